@@ -1,0 +1,1 @@
+"""The built-in annotators. Each module or package here is searched for `Annotator` subclasses."""

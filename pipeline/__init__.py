@@ -1,0 +1,1 @@
+"""Documents, the annotator contract, descriptors and the runner."""

@@ -1,0 +1,1 @@
+"""The UIMA types and the frame schema."""

@@ -1,0 +1,39 @@
+"""Labelled text: what the taggers are trained and scored on."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Element:
+    role: str
+    begin: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A trigger and its elements. Only a model's frames have a confidence."""
+
+    frame: str
+    begin: int
+    end: int
+    elements: tuple[Element, ...] = ()
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch of a note, up to all of it, in which every frame is labelled.
+
+    `text` starts at offset `begin` of the note. Frames and elements carry offsets into the note.
+    """
+
+    note_id: str
+    patient_id: str | None
+    text: str
+    begin: int = 0
+    frames: tuple[Frame, ...] = ()
+
+    @property
+    def end(self) -> int:
+        return self.begin + len(self.text)

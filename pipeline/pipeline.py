@@ -1,0 +1,82 @@
+"""Runs the annotators of a descriptor over documents."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from ocpipe.pipeline.descriptor import Descriptor
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.record import Record, to_record
+from ocpipe.pipeline.schema_files import load_schema
+from ocpipe.typesystem.schema import FrameSchema
+
+BATCH_SIZE = 64
+BATCH_CHARACTERS = 500_000
+
+Item = TypeVar("Item", bound=str | Note | Document)
+
+
+class Pipeline:
+    """Call it on a text, or `pipe` many. Making one loads its rules and models."""
+
+    def __init__(self, descriptor: Descriptor) -> None:
+        self.descriptor = descriptor
+        self.annotators = [step.build() for step in descriptor.steps]
+        for annotator in self.annotators:
+            annotator.prepare()
+
+    @property
+    def schema(self) -> FrameSchema:
+        return next(filter(None, (annotator.schema() for annotator in self.annotators)), None) or load_schema()
+
+    def __call__(self, text: str | Note | Document) -> Document:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[str | Note | Document], batch_size: int = BATCH_SIZE) -> Iterator[Document]:
+        """Streams the annotated documents, in order. A bare text gets its number, from 1, as its id."""
+        if isinstance(texts, str):
+            raise OcpipeError("`pipe` takes many texts. For one, call the pipeline itself.")
+        documents = (_as_document(text, number) for number, text in enumerate(texts, 1))
+        for batch in batched(documents, batch_size):
+            for _ in self.annotate(batch):
+                pass
+            yield from batch
+
+    def annotate(self, documents: list[Document]) -> Iterator[str]:
+        """Annotates one batch, yielding each annotator's name before it runs."""
+        for annotator in self.annotators:
+            yield annotator.name
+            annotator.process(documents)
+        for document in documents:
+            document.cache.clear()
+            document.pre_annotated |= bool(self.annotators)
+
+    def records(self, notes: Iterable[Note], workers: int = 1) -> Iterator[Record]:
+        """Streams each note's record with its `columns`, in order. A note that fails raises OcpipeError."""
+        for document in self.pipe(notes):
+            yield to_record(document) | {"columns": document.columns}
+
+
+def batched(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
+    """Batches of at most `size` notes, and fewer where they are long."""
+    batch: list[Item] = []
+    characters = 0
+    for item in items:
+        batch.append(item)
+        characters += item.size if isinstance(item, Note) else len(item if isinstance(item, str) else item.text)
+        if len(batch) >= size or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _as_document(text: object, number: int) -> Document:
+    if isinstance(text, Document):
+        return text
+    if isinstance(text, Note):
+        return text.open()
+    if isinstance(text, str):
+        return Note(str(number), text).open()
+    raise OcpipeError(f"Text number {number} is of type {type(text).__name__}, not a string.")

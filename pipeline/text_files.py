@@ -1,0 +1,30 @@
+"""Reads users' text files."""
+
+from pathlib import Path
+
+from ocpipe.pipeline.errors import OcpipeError
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """UTF-8, UTF-16 with its byte order mark, or Windows-1252. Line ends stay as they are."""
+    from bs4.dammit import UnicodeDammit
+
+    if encoding is None:
+        return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise OcpipeError(f"The text is not in {encoding}. Give the right --encoding, or none.") from None
+
+
+def read_text(path: Path, max_bytes: int, encoding: str | None = None) -> str:
+    return decode(read_bytes(path, max_bytes), encoding)
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    try:
+        if path.stat().st_size > max_bytes:
+            raise OcpipeError(f"{path} is larger than the limit of {max_bytes / 1e6:g} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise OcpipeError(f"{path} cannot be read: {error.strerror}.") from None

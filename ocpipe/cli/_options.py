@@ -1,0 +1,79 @@
+"""Options that several commands share."""
+
+import codecs
+import dataclasses
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ocpipe.pipeline.errors import suggest
+from ocpipe.pipeline.formats.reader import ReadOptions
+
+_FIELDS = ("text", "note_id", "patient_id", "date", "note_type")
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _columns(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    columns = {}
+    for pair in given:
+        name, _, column = pair.partition("=")
+        if not column:
+            raise click.BadParameter(f"write FIELD=COLUMN, such as text={pair}.")
+        if name.lower() not in _FIELDS:
+            raise click.BadParameter(f"there is no field '{name}'. {suggest(name, _FIELDS)}")
+        columns[name.lower()] = column
+    return columns
+
+
+def _encoding(_context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
+    try:
+        return name and codecs.lookup(name).name
+    except LookupError:
+        raise click.BadParameter(f"'{name}' is unknown. Try utf-8, utf-16 or windows-1252.") from None
+
+
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), default=_all_cores, show_default="all cores", help="Worker processes."
+)
+settings_option = click.option(
+    "--set", "settings", multiple=True, metavar="ANNOTATOR.PARAMETER=VALUE", help="Change a setting of the descriptor."
+)
+
+_READ_OPTIONS = (
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="FIELD=COLUMN",
+        callback=_columns,
+        help=f"The table column that holds one of: {', '.join(_FIELDS)}.",
+    ),
+    click.option("--metadata", type=_FILE, help="A table of patient, date and note type, joined on note_id."),
+    click.option("--patient-from-folder", is_flag=True, help="The top folder of each note names its patient."),
+    click.option("--patient-from-ctakes", is_flag=True, help="Trust the patient id in cTAKES's XMI."),
+    click.option("--encoding", callback=_encoding, help="Of text files, if not UTF-8, UTF-16 or Windows-1252."),
+    click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Settles dates such as 03/04/2021."),
+    click.option("--typesystem", type=_FILE, help="The UIMA type system of XMI input."),
+    click.option("--query", help="The SQL that selects the notes of a database URL.  [default: OMOP's NOTE table]"),
+)
+
+
+def read_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options for reading notes, and passes them to the command as one `options: ReadOptions`."""
+
+    @functools.wraps(command)
+    def with_options(**given: Any) -> None:
+        options = ReadOptions(**{field.name: given.pop(field.name) for field in dataclasses.fields(ReadOptions)})
+        command(options=options, **given)
+
+    for option in reversed(_READ_OPTIONS):
+        option(with_options)
+    return with_options

@@ -7,12 +7,12 @@ from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
-from ocpipe.pipeline.record import Record, to_record
 from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.typesystem.schema import FrameSchema
 
 BATCH_SIZE = 64
 BATCH_CHARACTERS = 500_000
+TIMEOUT_SECONDS = 60.0
 
 Item = TypeVar("Item", bound=str | Note | Document)
 
@@ -51,11 +51,6 @@ class Pipeline:
         for document in documents:
             document.cache.clear()
             document.pre_annotated |= bool(self.annotators)
-
-    def records(self, notes: Iterable[Note], workers: int = 1) -> Iterator[Record]:
-        """Streams each note's record with its `columns`, in order. A note that fails raises OcpipeError."""
-        for document in self.pipe(notes):
-            yield to_record(document) | {"columns": document.columns}
 
 
 def batched(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:

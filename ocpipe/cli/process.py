@@ -1,0 +1,116 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ocpipe.cli._options import read_options, settings_option, workers_option
+from ocpipe.pipeline.descriptor import load_descriptor
+from ocpipe.pipeline.formats import format_names
+from ocpipe.pipeline.formats.reader import ReadOptions
+from ocpipe.pipeline.pipeline import BATCH_SIZE, TIMEOUT_SECONDS
+
+if TYPE_CHECKING:
+    from ocpipe.pipeline.engines import Engine
+    from ocpipe.pipeline.run.report import Report
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--descriptor", "-d", default="frames.yaml", help="A YAML file, or the name of a built-in one.")
+@click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), default="ocpipe-output")
+@click.option(
+    "--to",
+    "formats",
+    type=click.Choice(format_names(), case_sensitive=False),
+    multiple=True,
+    default=["xmi"],
+    help="An output format. Repeat it for several.",
+)
+@settings_option
+@click.option("--overwrite", is_flag=True, help="Remove what an earlier run wrote there, and start again.")
+@read_options
+@workers_option
+@click.option("--batch-size", type=click.IntRange(min=1), default=BATCH_SIZE, help="Notes a worker takes at a time.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0.1),
+    default=TIMEOUT_SECONDS,
+    help="Seconds after which a note counts as hung. Long notes get more.",
+)
+@click.option("--engine", type=click.Choice(["local", "dask"]), default="local")
+@click.option("--scheduler", metavar="ADDRESS", help="The Dask scheduler, such as tcp://HOST:8786.")
+def command(
+    inputs: tuple[str, ...],
+    descriptor: str,
+    output: Path,
+    formats: tuple[str, ...],
+    settings: tuple[str, ...],
+    overwrite: bool,
+    options: ReadOptions,
+    workers: int,
+    batch_size: int,
+    timeout: float,
+    engine: str,
+    scheduler: str | None,
+) -> None:
+    """Annotate notes: files, folders, tables or a database URL.
+
+    The same command again goes on with a stopped run, and later takes only new and changed notes.
+    Exit status: 0 all done, 1 some notes failed, 2 nothing could start.
+    """
+    from tqdm import tqdm
+
+    from ocpipe.pipeline.batch import Job
+    from ocpipe.pipeline.run.runner import RunStopped, run
+
+    if (engine == "dask") != bool(scheduler):
+        raise click.UsageError("--engine dask and --scheduler ADDRESS go together.")
+    job = Job(load_descriptor(descriptor, settings), tuple(dict.fromkeys(formats)), timeout)
+    try:
+        with tqdm(unit=" notes", disable=None, leave=False) as bar:
+            report = run(
+                job,
+                inputs,
+                output,
+                _engine(scheduler, workers),
+                options,
+                overwrite=overwrite,
+                batch_size=batch_size,
+                on_progress=lambda report: bar.update(report.read - bar.n),
+            )
+    except RunStopped as error:
+        raise click.ClickException(str(error)) from None
+    except KeyboardInterrupt:
+        click.echo("Stopped. Run the same command again to go on.", err=True)
+        sys.exit(130)
+    _summarize(report, output)
+    sys.exit(1 if report.failed else 0)
+
+
+def _engine(scheduler: str | None, workers: int) -> Engine:
+    if scheduler:
+        from ocpipe.pipeline.engines.dask import DaskEngine
+
+        return DaskEngine(scheduler)
+    from ocpipe.pipeline.engines.local import LocalEngine
+
+    return LocalEngine(workers)
+
+
+def _summarize(report: Report, output: Path) -> None:
+    from ocpipe.pipeline.run.report import ERRORS_FILE
+
+    click.echo(
+        f"Read {report.read:,} {'note' if report.read == 1 else 'notes'} in {report.seconds:.1f} s: "
+        f"{report.written:,} written, {report.skipped:,} skipped, {report.failed:,} failed."
+    )
+    if found := [f"{count:,} {kind}" for kind, count in report.findings.items() if count]:
+        click.echo(f"Found {', '.join(found)}.")
+    click.echo(f"Output: {', '.join(str(output / name) for name in report.settings['formats'])}")
+    for notice, count in report.notices.most_common():
+        click.echo(f"{notice} ({count:,})", err=True)
+    if report.failed:
+        click.echo(f"The first failure: {report.first_failure}\nAll are in {output / ERRORS_FILE}.", err=True)

@@ -1,0 +1,130 @@
+"""The batch function that every engine runs: notes in; for each, its rendered output or its failure."""
+
+import faulthandler
+import os
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+import zstandard
+
+from ocpipe.pipeline.descriptor import Descriptor
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats import find_writer
+from ocpipe.pipeline.formats.writer import Rendered
+from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.pipeline import TIMEOUT_SECONDS, Pipeline
+from ocpipe.pipeline.record import to_record
+from ocpipe.typesystem import own
+
+RECORDS = "records"  # stands beside the formats, for the records that annotators conclude from
+_SLOWEST_CHARACTERS_A_SECOND = 20_000
+
+
+@dataclass(frozen=True)
+class Job:
+    descriptor: Descriptor
+    formats: tuple[str, ...]
+    timeout: float = TIMEOUT_SECONDS
+
+    def time_limit(self, notes: list[Note]) -> float:
+        return self.timeout + max(note.size for note in notes) / _SLOWEST_CHARACTERS_A_SECOND
+
+
+class Failure(NamedTuple):
+    """`annotator` may also be `reader`, or a format's writer."""
+
+    annotator: str
+    cause: str
+
+
+@dataclass
+class Outcome:
+    """The entries in `rendered` are compressed: see `unpack`."""
+
+    rendered: dict[str, Rendered] = field(default_factory=dict)
+    findings: dict[str, int] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    failure: Failure | None = None
+
+
+def unpack(entry: bytes) -> bytes:
+    return zstandard.decompress(entry)
+
+
+class BatchProcessor:
+    """Holds a job's loaded pipeline. `on_stage` hears the name of each reader, annotator and writer before it runs."""
+
+    def __init__(self, job: Job, on_stage: Callable[[str], None] = lambda _: None) -> None:
+        self.job = job
+        self.pipeline = Pipeline(job.descriptor)
+        self.schema = self.pipeline.schema
+        self._renderers = {
+            name: _render_record if name == RECORDS else find_writer(name)(self.schema).render for name in job.formats
+        }
+        self._compress = zstandard.ZstdCompressor(level=1).compress
+        self._on_stage = on_stage
+        self._stage = ""
+
+    def __call__(self, notes: list[Note]) -> list[Outcome]:
+        try:
+            return self._process(notes)
+        except Exception as error:
+            if len(notes) == 1:
+                return [Outcome(failure=Failure(self._stage, cause_of(error)))]
+        # Halving finds the note at fault while most others still share a batch.
+        return self(notes[: len(notes) // 2]) + self(notes[len(notes) // 2 :])
+
+    def _process(self, notes: list[Note]) -> list[Outcome]:
+        self._enter("reader")
+        documents = [note.open() for note in notes]
+        for name in self.pipeline.annotate(documents):
+            self._enter(name)
+        outcomes = [Outcome(findings=_count_findings(document), notices=document.notices) for document in documents]
+        for name, render in self._renderers.items():
+            self._enter(f"{name} writer")
+            for document, outcome in zip(documents, outcomes, strict=True):
+                files, entry = render(document)
+                outcome.rendered[name] = Rendered(dict(files), None if entry is None else self._compress(entry))
+        return outcomes
+
+    def _enter(self, stage: str) -> None:
+        self._stage = stage
+        self._on_stage(stage)
+
+
+def cause_of(error: Exception) -> str:
+    """Another library's message may quote the note, so only its type and place are told."""
+    if isinstance(error, OcpipeError):
+        return str(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {place.name} ({Path(place.filename).name}:{place.lineno})"
+
+
+@contextmanager
+def exit_after(seconds: float) -> Iterator[None]:
+    """Ends this process if the block takes longer, even when it is stuck in compiled code."""
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _render_record(document: Document) -> Rendered:
+    return Rendered(entry=orjson.dumps(to_record(document) | {"columns": document.columns}))
+
+
+def _count_findings(document: Document) -> dict[str, int]:
+    return {
+        "frames": len(document.select(own.FRAME)),
+        "mentions": len(document.mentions()),
+        "values": len(document.select(own.VALUE)),
+        "labels": len(document.select(own.LABEL)),
+    }

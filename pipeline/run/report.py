@@ -1,0 +1,66 @@
+"""What a run tells about itself in `run.json`."""
+
+import json
+import platform
+import re
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from ocpipe.pipeline.run.ledger import FORMAT_VERSION
+from ocpipe.pipeline.run.settings import Settings
+
+REPORT_FILE = "run.json"
+ERRORS_FILE = "errors.jsonl"
+_LIBRARIES = ("dkpro-cassis", "numpy", "scikit-learn", "spacy", "torch")
+# The user and password of a URL, and its options, which may hold a password too.
+_SECRETS = re.compile(r"(?<=://).*@|\?.*", re.DOTALL)
+
+
+@dataclass
+class Report:
+    """The counts are those of the last command. A note is read once it is written, skipped or failed."""
+
+    descriptor: Path
+    inputs: list[str]
+    settings: Settings
+    notices: Counter[str]
+    status: Literal["running", "stopped", "finished"] = "running"
+    written: int = 0
+    skipped: int = 0
+    failed: int = 0
+    first_failure: str | None = None
+    findings: Counter[str] = field(default_factory=Counter)
+    started: float = field(default_factory=time.time)
+
+    @property
+    def read(self) -> int:
+        return self.written + self.skipped + self.failed
+
+    @property
+    def seconds(self) -> float:
+        return time.time() - self.started
+
+    def to_json(self) -> bytes:
+        content = {
+            "format_version": FORMAT_VERSION,
+            "status": self.status,
+            "started": datetime.fromtimestamp(self.started, UTC).isoformat(timespec="seconds"),
+            "seconds": round(self.seconds, 2),
+            "counts": {"read": self.read, "written": self.written, "skipped": self.skipped, "failed": self.failed},
+            "findings": self.findings,
+            "notices": self.notices,
+            "inputs": [_SECRETS.sub("", source) if "://" in source else source for source in self.inputs],
+            "descriptor": str(self.descriptor),
+            "settings": self.settings,
+            "versions": {
+                "ocpipe": self.settings["ocpipe"],
+                "python": platform.python_version(),
+                **{name: version(name) for name in _LIBRARIES},
+            },
+        }
+        return json.dumps(content, indent=2).encode() + b"\n"

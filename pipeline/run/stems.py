@@ -1,0 +1,44 @@
+"""Makes a note's id into a path that is safe on Linux, macOS and Windows."""
+
+import hashlib
+import re
+import unicodedata
+from urllib.parse import quote
+
+_MAX_BYTES = 180
+# What some system forbids, and % itself. Also a dot, space or ~ in front, and a dot or space at the end.
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*%\ud800-\udfff]|\A[. ~]|[. ]\Z')
+# Windows's devices, such as nul.txt, and the page that lists all notes.
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|index", re.IGNORECASE)
+# A folder by such a name could collide with another note's file.
+_LIKE_A_FILE = re.compile(r".*\.(xmi|xml|txt|ann|conf|html|js|css)", re.IGNORECASE)
+
+
+def stem_of(note_id: str) -> str:
+    """The id itself where it is safe; its slashes then make folders. Otherwise it is percent-encoded."""
+    *folders, name = note_id.split("/")
+    if not name or any(not folder or _escape(folder) != folder or _LIKE_A_FILE.fullmatch(folder) for folder in folders):
+        folders, name = [], note_id
+    stem = "/".join([*folders, _escape(name)])
+    return stem if 0 < len(stem.encode()) <= _MAX_BYTES else distinct_stem_of(note_id)
+
+
+def distinct_stem_of(note_id: str) -> str:
+    """For an id that is too long, or whose stem another id has taken."""
+    start = _escape(note_id).encode()[: _MAX_BYTES // 2].decode(errors="ignore")
+    return f"{start or 'note'}~{hashlib.sha256(note_id.encode(errors='surrogatepass')).hexdigest()[:16]}"
+
+
+def collision_key(stem: str) -> str:
+    """Equal for stems that some file system takes for the same."""
+    return unicodedata.normalize("NFC", stem).casefold()
+
+
+def _escape(name: str) -> str:
+    if _RESERVED.fullmatch(name):
+        return _percent(name[0]) + _UNSAFE.sub(lambda match: _percent(match[0]), name[1:])
+    return _UNSAFE.sub(lambda match: _percent(match[0]), name)
+
+
+def _percent(character: str) -> str:
+    return f"%{ord(character):02X}" if character.isascii() else quote(character, errors="surrogatepass")

@@ -1,0 +1,1 @@
+"""Tables as users bring them, and as they need them."""

@@ -1,0 +1,136 @@
+"""Finds the wanted columns of a table, whatever kind of file holds it."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.text_files import decode
+
+HEADER_WITHIN = 50  # rows
+TEXT = "text"
+
+_NOT_IN_A_KEY = re.compile(r"[\W_]+")
+
+
+class MissingColumnError(OcpipeError):
+    """The table is readable, but is not the table that was asked for."""
+
+    def __init__(self, message: str, field: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class Row(NamedTuple):
+    """`fields` holds the wanted columns that the table has, and `others` the rest, under the table's own names.
+
+    Cells are trimmed, except the field "text". `place` is such as "notes.csv, line 7". A row with a `problem`, a
+    whole message, has no cells.
+    """
+
+    place: str
+    fields: dict[str, str]
+    others: dict[str, str]
+    problem: str | None = None
+
+
+def bad_row(place: str, cause: str) -> Row:
+    return Row(place, {}, {}, f"{place}: {cause}")
+
+
+def column_key(name: str) -> str:
+    """The same for "Note ID", "NOTE_ID" and "noteId"."""
+    return _NOT_IN_A_KEY.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def cell_text(value: object, encoding: str | None = None) -> str:
+    """A typed cell as a person would write it."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float() | Decimal() if value != value:
+            return ""
+        # A column of ids with a gap becomes floats. Those above 2**53 have lost digits, and must not look whole.
+        case float() if value.is_integer():
+            return str(int(value)) if abs(value) < 2**53 else f"{value:.16e}"
+        case date():
+            return value.isoformat().removesuffix("T00:00:00")
+        case bytes() | memoryview():
+            return decode(bytes(value), encoding)
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+class Layout(NamedTuple):
+    """Where the fields and the other columns are in a row."""
+
+    fields: dict[str, int]
+    others: dict[str, int]
+
+    def row(self, place: str, cells: Sequence[str]) -> Row:
+        fields = {name: cells[at] if name == TEXT else _trimmed(cells[at]) for name, at in self.fields.items()}
+        return Row(place, fields, {name: _trimmed(cells[at]) for name, at in self.others.items()})
+
+
+def _trimmed(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell.strip())
+
+
+class Columns:
+    """Each field with the names that its column may have, the preferred one first."""
+
+    def __init__(self, names: Mapping[str, Sequence[str]], required: Iterable[str]) -> None:
+        self.names = names
+        self.required = tuple(required)
+        self._keys = {field: [column_key(name) for name in spellings] for field, spellings in names.items()}
+        self.layout = lru_cache(maxsize=256)(self._layout)
+
+    def found_in(self, header: Iterable[str]) -> list[str]:
+        keys = {column_key(name) for name in header if len(name) < 200}
+        return [field for field, wanted in self._keys.items() if keys.intersection(wanted)]
+
+    def find_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+        """The number of fields in the likeliest header, and its index. Titles may stand above it."""
+        best, above = (0, 0), 0
+        for index, cells in enumerate(rows):
+            count, filled = len(self.found_in(cells)), sum(bool(cell.strip()) for cell in cells)
+            # One cell that reads "text", right below a row as wide, is a value.
+            if count > best[0] and (count > 1 or filled > above):
+                best = count, index
+            above = filled
+        return best
+
+    def check(self, source: str, header: Sequence[str]) -> None:
+        """`header` is quoted, so it is empty unless it is surely no row of data."""
+        found = self.found_in(header)
+        for field in self.required:
+            if field not in found:
+                wanted = " or ".join(f"'{name}'" for name in self.names[field])
+                listed = ", ".join(name.strip()[:60] for name in header[:60] if name.strip())
+                has = f"Its columns are: {listed}." if listed else "A header row must name the columns."
+                raise MissingColumnError(f"{source} has no column {wanted}. {has}", field)
+
+    def _layout(self, source: str, header: tuple[str, ...]) -> Layout:
+        keys = [column_key(name) for name in header]
+        fields = {}
+        for field, wanted in self._keys.items():
+            if key := next((key for key in wanted if key in keys), None):
+                if keys.count(key) > 1:
+                    name = header[keys.index(key)].strip()
+                    raise OcpipeError(f"{source} has two columns named like '{name}'. Rename or remove one.")
+                fields[field] = keys.index(key)
+        others: dict[str, int] = {}
+        for at, name in enumerate(map(_trimmed, header)):
+            if name and at not in fields.values():
+                others[f"{name}.{at + 1}" if name in others else name] = at
+        return Layout(fields, others)

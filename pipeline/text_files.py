@@ -1,8 +1,13 @@
 """Reads users' text files."""
 
+import logging
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
+
+# Latin-1 comes last for the five bytes that Windows-1252 leaves undefined.
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of replaced characters on an empty file
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -10,7 +15,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     from bs4.dammit import UnicodeDammit
 
     if encoding is None:
-        return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:

@@ -5,14 +5,14 @@ Only full stops and line breaks are looked at, and the words on either side of e
 
 import re
 from collections.abc import Iterator
-from importlib.resources import files
+from pathlib import Path
 
-import yaml
+from ocpipe.pipeline.yaml_files import read_yaml
 
 MAX_SENTENCE_LENGTH = 2000  # characters; a longer run of text is cut at a space
 WRAPPED_LINE_LENGTH = 45  # a shorter line was ended by its writer, not by the page
 
-_WORDS = yaml.safe_load(files(__package__).joinpath("words.yaml").read_text("utf-8"))
+_WORDS = read_yaml(Path(__file__).with_name("words.yaml"))
 _TITLES, _ABBREVIATIONS, _NUMBERED, _LINKING, _MODIFIERS, _CONTINUING, _OPENING = (
     frozenset(_WORDS[kind].split())
     for kind in ("titles", "abbreviations", "numbered", "linking", "modifiers", "continuing", "opening")
@@ -22,7 +22,7 @@ _LINE_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
 # A place where a sentence may end. The pattern starts with one set of characters, which `re` scans for quickly.
 _CANDIDATE = re.compile(
     rf"""[.!?{_LINE_BREAKS}]
-    (?: (?<=[.!?]) (?P<closers>["'”’)\]]{{0,3}}) (?: (?=\s) | (?<=[a-z)]{{2}}\.)(?=[A-Z][a-z]) )  # `mass.) `, `mass.The`
+    (?: (?<=[.!?]) (?P<closers>["'”’)\]]{{0,3}}) (?: (?=\s) | (?<=[a-z)]{{2}}\.)(?=[A-Z][a-z]) )  # or `mass.The`
       | (?<![.!?]) (?<!\t\r) )  # some PDFs part their words with a tab and a CR
     (?P<gap>\s*+)
     (?=(?P<word>\S[^\s.,;:]{{0,20}}))""",
@@ -132,9 +132,7 @@ def _stop_ends_sentence(
         return True
     elif _STARTS_ANSWER(text, following):
         return False
-    elif capitalised:
-        return True
-    elif not (
+    elif capitalised or not (
         first == "("
         or word.lower() in _CONTINUING
         or (_is_open(words, tight) and word.lower() not in _OPENING)

@@ -1,0 +1,1 @@
+"""Labelled notes: reading them, scoring against them, and choosing what to label next."""

@@ -1,0 +1,104 @@
+"""Reads frames from JSON Lines: labelled passages, and the records of the `jsonl` format."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ocpipe.components.frames.passage import Element, Frame, Passage
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.tables.columns import cell_text
+from ocpipe.pipeline.formats.tables.lines import read_lines
+from ocpipe.pipeline.record import FORMAT_VERSION
+from ocpipe.review.labels import Labels, Span
+
+_SUFFIXES = (".jsonl", ".ndjson", ".json")
+
+
+def is_json_lines(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)
+
+
+def read_json_labels(path: Path, encoding: str | None, need_text: bool) -> Iterator[Labels]:
+    """A line without a note_id is named by its file and number. Any fault stops the reading."""
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if line.strip():
+            try:
+                yield _labels(_parse(line), f"{path.stem}-{number}", need_text)
+            except OcpipeError as error:
+                raise OcpipeError(f"{path}, line {number}: {error}") from None
+
+
+def _parse(line: str) -> dict[str, Any]:
+    try:
+        item = json.loads(line, strict=False)
+    except (ValueError, RecursionError):
+        item = None
+    if not isinstance(item, dict):
+        raise OcpipeError("this is not a whole JSON object. Is the file cut short, or not JSON Lines?")
+    return {key.lower(): value for key, value in item.items()}
+
+
+def _labels(item: dict[str, Any], default_id: str, need_text: bool) -> Labels:
+    if item.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise OcpipeError("this version of ocpipe does not know the format. Upgrade ocpipe.")
+    if item.get("frames") is None:
+        raise OcpipeError("'frames' is missing. Labelled text without a frame has \"frames\": [].")
+    text = item.get("text", None if need_text else "")
+    if not isinstance(text, str):
+        raise OcpipeError("'text' must hold the labelled text.")
+    begin = 0 if item.get("begin") is None else _offset(item, "begin")
+    note_id, patient_id = (cell_text(item.get(key)).strip() for key in ("note_id", "patient_id"))
+    bare = Passage(note_id or default_id, patient_id or None, text, begin)
+    if "text" in item and item.get("end") not in (None, bare.end):
+        raise OcpipeError("'end' is not 'begin' plus the length of 'text'. Offsets count code points.")
+    within = bare if "text" in item else None
+    frames = tuple(_frame(frame, within) for frame in _objects(item, "frames"))
+    reviewed = [_span(span, within) for span in _objects(item, "reviewed")]
+    return Labels(
+        Passage(bare.note_id, bare.patient_id, text, begin, frames), reviewed, bool(item.get("pre_annotated"))
+    )
+
+
+def _frame(item: dict[str, Any], within: Passage | None) -> Frame:
+    elements = tuple(Element(_name(e, "role"), *_span(e, within)) for e in _objects(item, "elements"))
+    return Frame(_name(item, "frame"), *_span(item, within), elements)
+
+
+def _span(item: dict[str, Any], within: Passage | None) -> Span:
+    begin, end = _offset(item, "begin"), _offset(item, "end")
+    if begin >= end:
+        raise OcpipeError(f"the span {begin}-{end} is empty.")
+    if within is None:
+        return begin, end
+    if begin < within.begin or end > within.end:
+        raise OcpipeError(
+            f"the span {begin}-{end} lies outside the text at {within.begin}-{within.end}. "
+            "Offsets count from the start of the note."
+        )
+    if item.get("text") not in (None, within.text[begin - within.begin : end - within.begin]):
+        raise OcpipeError(f"the 'text' of the span {begin}-{end} is not what stands there. Offsets count code points.")
+    return begin, end
+
+
+def _offset(item: dict[str, Any], key: str) -> int:
+    value = item.get(key)
+    if isinstance(value, float) and value.is_integer():  # as pandas writes a column with gaps
+        value = int(value)
+    if type(value) is not int or value < 0:
+        raise OcpipeError(f"'{key}' must be a whole number, 0 or more.")
+    return value
+
+
+def _name(item: dict[str, Any], key: str) -> str:
+    value = item.get(key)
+    if not isinstance(value, str) or not value.strip():
+        raise OcpipeError(f"a '{key}' is missing, or is not a name.")
+    return value.strip()
+
+
+def _objects(item: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    values = item.get(key) or []
+    if not isinstance(values, list) or not all(isinstance(value, dict) for value in values):
+        raise OcpipeError(f"'{key}' must be a list of objects.")
+    return values

@@ -1,0 +1,72 @@
+"""A text with its frames, and the parts of it that count as evidence."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from operator import attrgetter
+
+from ocpipe.components.frames.passage import Element, Frame, Passage
+from ocpipe.pipeline.document import Document, members
+from ocpipe.typesystem import own
+
+Span = tuple[int, int]
+
+_BEGIN = attrgetter("begin")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """`content` is a note, or all that a file holds of one, with every frame that it came with."""
+
+    content: Passage
+    reviewed: Sequence[Span] = ()
+    pre_annotated: bool = False
+
+    @classmethod
+    def of(cls, document: Document) -> "Labels":
+        content = Passage(document.note_id, document.patient_id, document.text, frames=frames_of(document))
+        return cls(content, [(span.begin, span.end) for span in document.select(own.REVIEWED)], document.pre_annotated)
+
+    def passages(self) -> list[Passage]:
+        """The text that is marked as reviewed; without any mark, all of it unless ocpipe made the frames."""
+        content = self.content
+        spans = merged(self.reviewed) if self.reviewed or self.pre_annotated else [(content.begin, content.end)]
+        frames = sorted(content.frames, key=_BEGIN)
+        passages = []
+        for begin, end in spans:
+            inside = frames_within(frames, begin, end)
+            # A mark that stops in the middle of a label takes in the rest of it.
+            last = max([end, *(span.end for frame in inside for span in (frame, *frame.elements))])
+            text = content.text[begin - content.begin : last - content.begin]
+            if text.strip():
+                passages.append(replace(content, text=text, begin=begin, frames=inside))
+        return passages
+
+
+def frames_of(document: Document, shift: int = 0) -> tuple[Frame, ...]:
+    return tuple(
+        Frame(
+            frame.frame,
+            frame.begin + shift,
+            frame.end + shift,
+            tuple(Element(e.role, e.begin + shift, e.end + shift) for e in members(frame.frameElements)),
+        )
+        for frame in document.select(own.FRAME)
+    )
+
+
+def frames_within(frames: Sequence[Frame], begin: int, end: int) -> tuple[Frame, ...]:
+    """Of frames in text order, those that begin in the span, with the elements that do."""
+    inside = frames[bisect_left(frames, begin, key=_BEGIN) : bisect_left(frames, end, key=_BEGIN)]
+    return tuple(replace(f, elements=tuple(e for e in f.elements if begin <= e.begin < end)) for f in inside)
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """In text order, with those that touch or overlap joined."""
+    joined: list[Span] = []
+    for begin, end in sorted(spans):
+        if joined and begin <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(joined[-1][1], end))
+        else:
+            joined.append((begin, end))
+    return joined

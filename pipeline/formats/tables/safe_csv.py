@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
@@ -17,13 +18,19 @@ def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    return ",".join(map(csv_cell, cells)) + "\r\n"
-
-
-def csv_cell(value: object) -> str:
     """None is empty, and booleans are true and false. Text that begins like a formula gets a leading apostrophe."""
-    if not isinstance(value, str):
-        return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    if _FORMULA.match(value) and not _NUMBER.fullmatch(value):
-        value = "'" + value
-    return '"' + value.replace('"', '""') + '"' if _NEEDS_QUOTES.search(value) else value
+    return ",".join(map(_cell, cells)) + "\r\n"
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return _text_cell(value)
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+@lru_cache(maxsize=256)  # rows repeat their note's identity and their sentence
+def _text_cell(text: str) -> str:
+    text = text.replace("\0", " ")  # many programs end the cell or the file there
+    if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

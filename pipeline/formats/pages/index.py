@@ -1,0 +1,68 @@
+"""The page that lists a run's notes, to search and filter them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import orjson
+
+from ocpipe.pipeline.formats.pages import wording
+from ocpipe.pipeline.formats.pages.page import asset, render_page
+from ocpipe.pipeline.formats.writer import Entry
+from ocpipe.pipeline.record import Record
+
+INDEX_FILE = "index.html"
+TEXTS_FILE = "texts.js"  # loaded at the first search, so that the index opens at once
+MAX_NOTES = 50_000
+MAX_TEXT_BYTES = 200_000_000
+
+_HEADLINE_ROLES = ("METASTASIS", "RECURRENCE", "EXTENT", "HISTOLOGY")
+
+
+def index_entry(record: Record) -> bytes:
+    """Two lines of JSON: the note's row, and its text."""
+    row = [record["note_id"], record["patient_id"], record["date"], record["note_type"]]
+    findings = [finding for finding, _ in Counter(_findings(record)).most_common()]
+    return orjson.dumps([*row, findings]) + b"\n" + orjson.dumps(record["text"])
+
+
+def _findings(record: Record) -> Iterator[tuple[str, str, str, str]]:
+    """Each is its kind, its name, further words to find it by, and its assertion."""
+
+    def tags(finding: Record) -> str:
+        return ",".join(wording.assertion_tags(finding))
+
+    for label in record["labels"]:
+        yield "label", f"{label['name']}: {label['value']}", "", ""
+    for frame in record["frames"]:
+        before = [element["text"] for element in frame["elements"] if element["role"] in _HEADLINE_ROLES]
+        sites = [element["text"] for element in frame["elements"] if element["role"] == "LOCATION"]
+        name = ", ".join([" ".join([*before[:3], frame["text"]]), *sites[:1]])
+        yield wording.frame_kind(frame), wording.one_line(name, 70).lower(), "", tags(frame)
+    for value in record["values"]:
+        yield "value", f"{wording.plain_name(value['kind'])} {wording.value_text(value)}", "", tags(value)
+    for mention in record["mentions"]:
+        words = f"{wording.one_line(mention['text']).lower()} {mention['cui'] or ''}"
+        yield wording.concept_kind(mention), wording.concept_name(mention), words, tags(mention)
+
+
+def write_index(entries: Iterable[Entry], folder: Path) -> None:
+    numbers: dict[tuple[str, ...], int] = {}
+    rows, with_text, stream = [], 0, iter(entries)
+    with (folder / TEXTS_FILE).open("wb") as texts:
+        texts.write(b"receiveTexts([\n")
+        for stem, content in islice(stream, MAX_NOTES):
+            row, _, text = content.partition(b"\n")
+            *identity, findings = orjson.loads(row)
+            rows.append(orjson.dumps([stem, *identity, [numbers.setdefault(tuple(f), len(numbers)) for f in findings]]))
+            if texts.tell() < MAX_TEXT_BYTES:
+                texts.write(text + b",\n")
+                with_text += 1
+        texts.write(b"]);\n")
+    run = {"total": len(rows) + sum(1 for _ in stream), "withText": with_text, "texts": TEXTS_FILE}
+    data = b"[%b,%b,[%b]]" % (orjson.dumps(run), orjson.dumps(list(numbers)), b",".join(rows))
+    # With no < left, nothing in the data can end its element.
+    element = '<script type="application/json" id="data">' + data.decode().replace("<", "\\u003c") + "</script>"
+    page = render_page("Notes", asset("index.html") + element, style=asset("index.css"), script=asset("index.js"))
+    (folder / INDEX_FILE).write_bytes(page.encode())

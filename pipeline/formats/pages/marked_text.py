@@ -1,0 +1,84 @@
+"""Marks findings in a note's text. They overlap freely, so the text is cut wherever one begins or ends."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+from itertools import pairwise
+from typing import NamedTuple
+
+from ocpipe.pipeline.formats.pages import wording
+from ocpipe.pipeline.record import Record
+
+# Each is replaced by one character, so that offsets still count in the page.
+_LINE_BREAK = re.compile("\r(?!\n)|[\x0b\x0c\x85\u2028\u2029]")
+_UNSHOWABLE = re.compile("[\x00-\x08\r\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Mark(NamedTuple):
+    """Where marks of one `layer` overlap, the innermost shows."""
+
+    begin: int
+    end: int
+    layer: str
+    classes: str
+    title: str = ""
+    tags: tuple[str, ...] = ()
+
+
+def marks_of(record: Record) -> Iterator[Mark]:
+    for section in record["sections"]:
+        if section["heading_begin"] is not None:
+            title = f"Section: {wording.plain_name(section['name'])}"
+            yield Mark(section["heading_begin"], section["heading_end"], "heading", "heading", title)
+    for frame in record["frames"]:
+        kind, name = wording.frame_kind(frame), wording.plain_name(frame["frame"])
+        yield _finding(frame, "trigger", f"trigger {kind}", name.capitalize())
+        for element in frame["elements"]:
+            title = f"{wording.plain_name(element['role']).capitalize()} of the {name}"
+            yield Mark(element["begin"], element["end"], "element", f"element of-{kind}", title)
+    for value in record["values"]:
+        yield _finding(value, "value", "value", f"{wording.plain_name(value['kind'])}: {wording.value_text(value)}")
+    for mention in record["mentions"]:
+        title = f"{wording.concept_name(mention)} ({mention['cui'] or mention['code'] or mention['type']})"
+        yield _finding(mention, "mention", f"mention {wording.concept_kind(mention)}", title)
+
+
+def _finding(finding: Record, layer: str, classes: str, title: str) -> Mark:
+    tags = wording.assertion_tags(finding)
+    if "negated" in tags:
+        classes += " denied"
+    return Mark(finding["begin"], finding["end"], layer, classes, ", ".join((title, *tags)), tags)
+
+
+def mark_text(
+    text: str, marks: Iterable[Mark], cuts: Iterable[int], anchors: Mapping[int, Iterable[str]]
+) -> Iterator[tuple[int, str]]:
+    """Pieces of HTML with their offsets. One starts at each of `cuts`; `anchors` are element ids by offset."""
+    text = _UNSHOWABLE.sub(" ", _LINE_BREAK.sub("\n", text))
+    starting: defaultdict[int, list[Mark]] = defaultdict(list)
+    tags_at: defaultdict[int, dict[str, None]] = defaultdict(dict)
+    for mark in sorted(marks, key=lambda mark: -mark.end):
+        starting[mark.begin].append(mark)
+        tags_at[mark.end].update(dict.fromkeys(mark.tags))
+    open_marks: defaultdict[str, list[Mark]] = defaultdict(list)
+    for begin, end in pairwise(sorted({0, len(text), *cuts, *anchors, *starting, *tags_at})):
+        for mark in starting.get(begin, ()):
+            open_marks[mark.layer].append(mark)
+        shown = []
+        for stack in open_marks.values():
+            while stack and stack[-1].end <= begin:
+                stack.pop()
+            shown += stack[-1:]
+        html = escape(text[begin:end], quote=False)
+        if shown:
+            classes, title = " ".join(m.classes for m in shown), "\n".join(m.title for m in shown)
+            html = f'<span class="{classes}" title="{escape(title)}">{html}</span>'
+        if begin in anchors:
+            html = "".join(f'<a id="{escape(name)}"></a>' for name in anchors[begin]) + html
+        yield begin, html + tag_marks(tags_at.get(end, ()))
+
+
+def tag_marks(tags: Iterable[str]) -> str:
+    """The stylesheet draws their words, which are then neither copied with the text nor counted in its offsets."""
+    return "".join(f'<i class="tag" data-tag="{tag}"></i>' for tag in tags)

@@ -1,0 +1,66 @@
+"""How findings are named and coloured for a clinical reader."""
+
+from ocpipe.pipeline.record import Record
+from ocpipe.typesystem.semantic_types import mention_kind
+
+# Each is a colour of the stylesheet.
+_FRAME_KINDS = {
+    "CANCER_DIAGNOSIS": "diagnosis",
+    "TUMOR_DESCRIPTION": "tumour",
+    "CANCER_THERAPEUTIC_PROCEDURE": "treatment",
+}
+_CONCEPT_KINDS = ("disorder", "drug", "procedure", "anatomy")
+
+# Names that are not simply their words.
+_NAMES = {
+    **_FRAME_KINDS,
+    "DATETIME": "when",
+    "FAMILYHISTORY": "relative",
+    "MARGINSTATUS": "margin",
+    "SIZETREND": "trend",
+    "size_mm": "size",
+    "er": "ER",
+    "pr": "PR",
+    "her2": "HER2",
+    "ki67": "Ki-67",
+    "pdl1": "PD-L1",
+    "msi": "MSI",
+    "mmr": "MMR",
+}
+_SUBJECTS = {"family_member": "family", "other": "other person"}
+_ATTRIBUTES = ("negated", "uncertain", "conditional", "historical")
+
+
+def plain_name(name: str | None) -> str:
+    name = name or ""
+    return _NAMES.get(name) or (name.lower() if name.isupper() and len(name) > 3 else name).replace("_", " ")
+
+
+def frame_kind(frame: Record) -> str:
+    return _FRAME_KINDS.get(frame["frame"], "frame")
+
+
+def concept_kind(mention: Record) -> str:
+    group = mention_kind(mention["tui"] or "").group
+    return group if group in _CONCEPT_KINDS else "concept"
+
+
+def concept_name(mention: Record) -> str:
+    return str(mention["name"] or one_line(mention["text"]))
+
+
+def value_text(value: Record) -> str:
+    return f"{value['value']}{' mm' if value['kind'] == 'size_mm' else ''}"
+
+
+def assertion_tags(finding: Record) -> tuple[str, ...]:
+    """None for what is affirmed of the patient now."""
+    tags = tuple(name for name in _ATTRIBUTES if finding[name])
+    # "ER negative" says so itself: to call it negated would read as a double negative.
+    if finding["negated"] and finding.get("value") in ("negative", 0):
+        tags = tags[1:]
+    return tags if finding["subject"] == "patient" else (*tags, _SUBJECTS[finding["subject"]])
+
+
+def one_line(text: str, limit: int = 120) -> str:
+    return " ".join(text[:limit].split()) + ("…" if len(text) > limit else "")

@@ -1,0 +1,81 @@
+"""The tidy tables of the `csv` and `parquet` formats: a row for each mention, frame, element, value and label."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ocpipe.pipeline.formats.tables.context import Context
+from ocpipe.pipeline.record import Record
+from ocpipe.typesystem.schema import FrameSchema
+
+FORMAT_VERSION = 1
+TABLE_SEPARATOR = b"\0"  # between the tables of a note's entry: neither our CSV nor JSON holds it
+
+_NOTE = {"note_id": str, "patient_id": str, "date": str, "note_type": str}
+_SPAN = {"begin": int, "end": int, "text": str}
+_ASSERTION = {"negated": bool, "uncertain": bool, "historical": bool, "conditional": bool, "subject": str}
+_FINDING = {"section": str, **_SPAN, **_ASSERTION}
+_OF_EVERY_VALUE = {"kind", "value", "frame", "part", "cues", *_SPAN, *_ASSERTION}
+
+
+def value_details(value: Record) -> Record:
+    """What only some kinds of value have, such as a test's method."""
+    return {name: detail for name, detail in value.items() if name not in _OF_EVERY_VALUE and detail is not None}
+
+
+class TidyTables:
+    """`columns` gives each table's columns with their types."""
+
+    def __init__(self, schema: FrameSchema) -> None:
+        concept = dict.fromkeys(("cui", "other_cuis", "tui", "name", "code", "type"), str)
+        roles = dict.fromkeys(map(_role_column, schema.roles), str)
+        value = {"kind": str, "value": str, "number": float, "details": str, "part": str, "frame_number": int}
+        frame = {"frame_number": int, "frame": str}
+        self.columns: dict[str, dict[str, type]] = {
+            "mentions": {**_NOTE, **_FINDING, **concept, "sentence": str},
+            "frames": {**_NOTE, **frame, **_FINDING, "confidence": float, **roles, "sentence": str},
+            "elements": {**_NOTE, **frame, "role": str, **_SPAN},
+            "values": {**_NOTE, **value, **_FINDING, "sentence": str},
+            "labels": {**_NOTE, "name": str, "value": str, "score": float},
+        }
+
+    def rows(self, record: Record) -> Iterator[list[list[object]]]:
+        """The rows of each table in turn."""
+        note, context = {name: record[name] for name in _NOTE}, Context(record)
+
+        def placed(finding: Record) -> Record:
+            return {**finding, "section": context.section(finding), "sentence": context.sentence(finding)}
+
+        frames = [{**frame, "frame_number": number} for number, frame in enumerate(record["frames"])]
+        tables = {
+            "mentions": (
+                placed(m) | {"other_cuis": " ".join(m.get("other_cuis", ())) or None} for m in record["mentions"]
+            ),
+            "frames": (placed(frame) | _roles(frame) for frame in frames),
+            "elements": (frame | element for frame in frames for element in frame["elements"]),
+            "values": (placed(value) | _content(value) for value in record["values"]),
+            "labels": record["labels"],
+        }
+        for table, columns in self.columns.items():
+            yield [list(map((row | note).get, columns)) for row in tables[table]]
+
+
+def _role_column(role: str) -> str:
+    return f"role_{role}".lower()
+
+
+def _roles(frame: Record) -> Record:
+    texts = defaultdict(list)
+    for element in frame["elements"]:
+        texts[_role_column(element["role"])].append(element["text"])
+    return {column: " | ".join(found) for column, found in texts.items()}
+
+
+def _content(value: Record) -> Record:
+    content, details = value["value"], value_details(value)
+    return {
+        "value": None if content is None else str(content),
+        "number": None if isinstance(content, str) else content,
+        "details": json.dumps(details, ensure_ascii=False) if details else None,
+        "frame_number": value["frame"],
+    }

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
-from importlib import import_module
 from itertools import count
 from pathlib import Path
 
 import orjson
 
+import ocpipe
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.tables.context import Context
 from ocpipe.pipeline.formats.tables.safe_csv import csv_line
@@ -42,7 +42,7 @@ class OmopWriter(Writer):
         return Rendered(entry=orjson.dumps([document.note_id, rows]))
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
-        system = f"ocpipe {import_module('ocpipe').__version__} (format {FORMAT_VERSION}),{date.today()},"
+        system = f"ocpipe {ocpipe.__version__} (format {FORMAT_VERSION}),{date.today()},"
         # A negative id can never attach a row to somebody else's note.
         row_ids, stand_ins = count(1), count(-1, -1)
         with (

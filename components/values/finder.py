@@ -1,0 +1,29 @@
+"""Every value of a note."""
+
+from datetime import date
+
+from ocpipe.components.values.dates import find_dates
+from ocpipe.components.values.genes import find_repair, find_variants
+from ocpipe.components.values.grades import find_gleason, find_grades
+from ocpipe.components.values.margins import find_margins
+from ocpipe.components.values.nodes import find_nodes
+from ocpipe.components.values.receptors import find_receptors
+from ocpipe.components.values.scan import Scan
+from ocpipe.components.values.sides import find_sides
+from ocpipe.components.values.sizes import find_sizes
+from ocpipe.components.values.staging import find_stages, find_tnm
+from ocpipe.components.values.value import Value
+
+PARSERS = (
+    *(find_sizes, find_tnm, find_stages, find_grades, find_gleason, find_nodes, find_margins, find_sides),
+    *(find_receptors, find_variants, find_repair),
+)
+
+
+def find_values(scan: Scan, written: date | None = None, day_first: bool = False) -> list[Value]:
+    """The values in order, with the note's own offsets. `written` is the note's date."""
+    values = [value for parser in PARSERS for value in parser(scan)] + find_dates(scan, written, day_first)
+    return [
+        Value(value.kind, value.value, *scan.span_in_note(value.begin, value.end), value.detail)
+        for value in sorted(dict.fromkeys(values), key=lambda value: (value.begin, value.end))
+    ]

@@ -1,0 +1,145 @@
+"""Histological grade and Gleason score."""
+
+import re
+from collections.abc import Iterator
+
+from ocpipe.components.values.forms import without_legends
+from ocpipe.components.values.scan import Scan
+from ocpipe.components.values.value import Value
+
+_LEVEL = r"(?:iv|[il]{1,3}|[1-4])"
+_NAMED = r"(?:low|intermediate|high)"
+# "grade 2", "Grade (1, 2, 3): II-III", "grade of the tumor is: high"
+_GRADE = re.compile(
+    rf"""grade(?:[ :=\-]|(?<=:)\s+|\([^()]{{0,40}}\)|is\b|of[ ](?:the[ ])?tumou?r|grade|who\b|figo\b){{0,12}}?
+         (?:g[ ]?)?(?:(?P<level>{_LEVEL})(?:[ ]?(?:-|to)[ ]?g?(?P<upper>{_LEVEL}))?|(?P<named>{_NAMED}))
+         (?![a-z0-9%+]|[.,]\d|/6|/vi|[ ]?[cm]m\b)""",
+    re.VERBOSE,
+)
+_NAMED_BEFORE = re.compile(
+    rf"\b(?:{_NAMED}(?:[ \-]+to[ \-]+|[\-/]))?(?P<named>{_NAMED})[ \-]+(?:(?:combined|nuclear|histologic(?:al)?) +){{0,2}}\Z"
+)
+_DEGREE = r"(?:well|[a-z]oderately|moderate|mod|poorly|poor)"
+_DIFFERENTIATION = re.compile(rf"\b(?:(?P<first>{_DEGREE})[ \-]*(?:to|/|-)[ \-]*)?(?P<degree>{_DEGREE}|un)[ \-]*\Z")
+_G_CODE = re.compile(r"(?:nh)?g ?(?P<level>[1-4])(?:-g?(?P<upper>[1-4]))?\b(?!-)")
+_G_CONTEXT = re.compile(
+    r"pt ?[1-4li]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|carcinoma[ ,(]+\Z"
+)
+_NOT_TUMOUR = (
+    r"fever|temp|murmur|systolic|diastolic|neuropathy|toxicit|nausea|vomit|diarrh|fatigue|mucositis|dermatitis|rash|[a-z]+penia"
+    r"|an(?:a)?emia|[a-z]+itis|sprain|strain|tear|stenosis|obstruct|block|spondylo|chondromalacia|varices|hemorrh|reflux|ulcer"
+    r"|dysplas|(?:[a-z]+ )?intra-? ?epithelial|pin\b|panin|cin\b|sil\b|steatosis|fibrosis|encephalopathy|hydroneph|cystocele|rectocele"
+    r"|prolapse|lacerat|student|school|reaction|hand-foot|[a-z]*edema|pain|ctcae|ecog|regression|bacteremia|injury|fracture|ptosis"
+    r"|erythema|constipation|dysphagia|dyspnea|alopecia|hypertension|contracture|changes|inflamm|activity|lesion of the (?:lad|rca)"
+)
+_NOT_TUMOUR_AFTER = re.compile(rf"[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}(?:{_NOT_TUMOUR})")
+_NOT_TUMOUR_BEFORE = re.compile(
+    rf"\b(?:{_NOT_TUMOUR}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*(?:\W{{1,3}}(?:is|was|now|sum|score))?[ ,(:\-]*\Z"
+)
+_IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal")
+_INVASIVE = re.compile(r"(?<!non-)(?<!non)invasive|infiltrating")
+_IN_SITU_AFTER = re.compile(
+    r"[ ,]+(?:(?:ductal|lobular|carcinoma|solid|cribriform|comedo) +){0,4}(?:in[ \-]+situ|dcis|intraductal)"
+)
+_DIGITS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "well": "1", "poor": "3", "poorly": "3", "un": "4"}
+
+
+def find_grades(scan: Scan) -> list[Value]:
+    """Grades 1 to 4, a range such as 2-3, or low, intermediate or high. Differentiation counts as G1 to G4 do."""
+    found = sorted([*_stated(scan), *_differentiation(scan), *_codes(scan)], key=lambda value: value.begin)
+    values: list[Value] = []
+    for value in found:
+        if (not values or value.begin >= values[-1].end) and _grades_a_tumour(scan, value):
+            values.append(value._replace(detail=_detail(scan, value)))
+    return without_legends(scan.low, values)
+
+
+def _digit(level: str) -> str:
+    return level if level.isdigit() else _DIGITS.get(level) or _DIGITS.get(level.replace("l", "i"), "2")
+
+
+def _range(lower: str, upper: str | None) -> str:
+    return _digit(lower) if upper is None or _digit(upper) <= _digit(lower) else f"{_digit(lower)}-{_digit(upper)}"
+
+
+def _stated(scan: Scan) -> Iterator[Value]:
+    for start in scan.starts((" grade",)):
+        found = _GRADE.match(scan.low, start)
+        if found and scan.low.startswith("grade group", start):
+            continue
+        if named := scan.before(_NAMED_BEFORE, start, 50):
+            yield Value("grade", named["named"], named.start(), start + len("grade"))
+        elif found and not _is_item_number(scan, found):
+            yield Value("grade", found["named"] or _range(found["level"], found["upper"]), start, found.end())
+
+
+def _is_item_number(scan: Scan, found: re.Match[str]) -> bool:
+    return "\n" in found[0] and scan.cased.startswith((". ", ") "), found.end())
+
+
+def _differentiation(scan: Scan) -> Iterator[Value]:
+    for start in scan.starts(("differentiated",)):
+        if found := scan.before(_DIFFERENTIATION, start, 30):
+            grade = _range(found["first"], found["degree"]) if found["first"] else _digit(found["degree"])
+            yield Value("grade", grade, found.start(), start + len("differentiated"), "differentiation")
+
+
+def _codes(scan: Scan) -> Iterator[Value]:
+    """ "G2" is also a tissue block and a count of pregnancies, so it needs staging words beside it."""
+    for start in scan.starts((" g1 ", " g2 ", " g3 ", " g4 ", " nhg")):
+        found = _G_CODE.match(scan.low, start)
+        if found and (
+            found[0].startswith("nh")
+            or scan.before(_G_CONTEXT, start, 40)
+            or _G_CONTEXT.search(scan.low, found.end(), found.end() + 8)
+        ):
+            yield Value("grade", _range(found["level"], found["upper"]), start, found.end())
+
+
+def _grades_a_tumour(scan: Scan, value: Value) -> bool:
+    if value.detail == "differentiation":
+        return True
+    if _NOT_TUMOUR_AFTER.match(scan.low, value.end):
+        return False
+    earlier = scan.low[max(0, value.begin - 30) : value.begin]
+    return not (_NOT_TUMOUR_BEFORE.search(earlier) or earlier.rstrip().endswith("pattern"))
+
+
+def _detail(scan: Scan, value: Value) -> str | None:
+    clause = scan.low[scan.clause_start(value.begin, 100) : value.begin]
+    in_situ = _IN_SITU.search(clause)
+    if (in_situ and not _INVASIVE.search(clause, in_situ.end())) or _IN_SITU_AFTER.match(scan.low, value.end):
+        return "in situ"
+    if (
+        "nuclear" in scan.low[max(0, value.begin - 10) : value.end]
+        and "fuhrman" not in scan.low[max(0, value.begin - 25) : value.end]
+    ):
+        return "nuclear"
+    return value.detail
+
+
+# "Gleason 3+4=7", "Gleason score 7 (3+4)", "Gleason's grade: 4 + 5", "Total Gleason score: 8"
+_GLEASON = re.compile(
+    r"""gleason(?:[\s:=\-(,]|'?s\b|score|sum|grades?|patterns?|combined|total|of\b|is\b|was\b|\([a-z +]{1,40}\)){0,14}?
+        (?:(?P<sum>[2-9]|10)(?:/10|[ ]of[ ]10)?(?:[\s,=(]|grades?|patterns?){1,5})??
+        (?:(?P<primary>[1-5])\s{0,2}\+\s{0,2}(?P<secondary>[1-5])(?(sum)\)?|(?:\)?[ ]?=[ ]?(?:10|\d))?))(?!\d)
+      | gleason(?:[\s:=\-(]|'?s\b|score|sum|grade|combined|total|of\b|is\b|was\b){0,10}?(?P<only>[6-9]|10)(?![\d%]|\.\d)""",
+    re.VERBOSE,
+)
+_PATTERN_FIELDS = re.compile(
+    r"primary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])(?:/5)?\D{0,30}secondary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])\b"
+)
+_GRADE_GROUP = re.compile(r"grade group[ :=]{1,3}([1-5])\b")
+
+
+def find_gleason(scan: Scan) -> Iterator[Value]:
+    """The score as "3+4=7", or as "7" where the patterns are not given; and the grade group."""
+    for start in scan.starts((" gleason", " grade group")):
+        if group := _GRADE_GROUP.match(scan.low, start):
+            yield Value("grade_group", group[1], start, group.end())
+        elif found := _GLEASON.match(scan.low, start):
+            patterns = found.group("primary", "secondary")
+            if found["only"] and (fields := scan.before(_PATTERN_FIELDS, start, 140)):
+                patterns = fields.groups() if int(fields[1]) + int(fields[2]) == int(found["only"]) else patterns
+            score = f"{'+'.join(patterns)}={sum(map(int, patterns))}" if patterns[0] else found["only"]
+            yield Value("gleason", score, start, found.end())

@@ -1,0 +1,235 @@
+"""How many lymph nodes held tumour, and how many were examined."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ocpipe.components.values.scan import Scan
+from ocpipe.components.values.value import Value
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_WORDS = {word: number for number, word in enumerate(_SMALL)} | {
+    word: 20 + 10 * index for index, word in enumerate(_TENS)
+}
+_WORDS |= {"none": 0, "no": 0, "o": 0, "single": 1, "both": 2}
+_SPELT = rf"(?:{'|'.join(_TENS)})(?:[ \-]{{1,2}}(?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(reversed(_SMALL))}|single|none"
+_COUNT = rf"(?:\d{{1,3}}|{_SPELT})\b"
+_ECHO = r"(?: ?\(\d{1,3}\))?"  # "two (2)"
+_MOST_NODES = 200
+
+_FRACTION = re.compile(r"(?<![\w/.+])(\d{1,3}|o) ?/\s{0,2}(\d{1,3})(?![\w/%+]|[.,]\d| ?(?:hpf|high|[cm]m\b|cores))")
+_NOT_NODES_BEFORE = re.compile(
+    r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|tubules?|nuclei|mitoses|\bon|dated?|since|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
+)
+_NODE = re.compile(
+    r"node|nodal|\bs?lns?\b|lymphaden|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
+)
+_OF = re.compile(
+    rf"(?<![\w.#/])({_COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? +(?:out +)?of +(?:the |a total of |total )?({_COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
+)
+_NODES_FOLLOW = re.compile(
+    r"\)?(?:[ ,\"]+(?!(?:cores?|blocks?|cycles?|and|with|in|the)\b)[a-z0-9\-]+){0,6}?[ \"]+(?:nodes?|s?lns?)\b"
+)
+# "Three reactive sentinel lymph nodes"
+_COUNTED = re.compile(
+    rf"(?<![\w.#/\-])({_COUNT}){_ECHO}\)? +(?:(?!(?:[cm]m|x|of|in|and|with|is|the|to|for|from|show\w*|{_SPELT})\b)[a-z\-]+,? +){{0,5}}\Z"
+)
+_LABEL_BEFORE = re.compile(r"(?:level|station|part|specimen|number|no|node|#|group|zone|grade|and|x|-)[\s#]*\Z")
+_TUMOUR = r"(?:tumou?r|[a-z]*carcinoma|malignan|metasta|neoplas|cancer|melanoma|disease|involv)"
+_CLEAN = re.compile(
+    rf"negative|benign|reactive|uninvolved|not involved|unremarkable|free (?:of|from)|-free|\b(?:no|without)\b[a-z \n]{{0,32}}?{_TUMOUR}"
+)
+_INVOLVED = re.compile(
+    r"(?<!er )(?<!pr )positive|metasta|involved|involving|carcinoma (?:is )?(?:present |identified |seen )?in\b|with [a-z ]{0,20}carcinoma"
+)
+_ISOLATED_CELLS = re.compile(r"isolated\s+tumou?r\s+cell|\bitcs?\b")
+_UNCOUNTED = re.compile(r"node[ \-]negative")
+
+# "Number of lymph nodes examined: 12", "Lymph nodes with macrometastases (>2 mm): 1"
+_FIELD_ANCHORS = (
+    " examined",
+    " involved",
+    " positive",
+    "metasta",
+    " evaluated",
+    " received",
+    " sampled",
+    " removed",
+    " total ",
+    " submitted",
+    " identified",
+)
+_FIELD_VALUE = re.compile(
+    rf"(?:[a-z ,\-]{{0,45}}?)(?:\s{{0,2}}\([^()]{{0,70}}\))?(?:\s{{0,2}}specify)?(?:\s{{0,2}}[:;=][\s:\-]{{0,6}}| is | )({_COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|\))"
+)
+_FIELD_NAME = re.compile(r"(?:n[uo]mber|total|\bno\b\.? of|#|nodes?(?:\(s\))?)[a-z \-()]{0,60}\Z")
+_FIELD_OF_OTHER = re.compile(
+    r"block|slide|core|cassette|extra|isolated|size|largest|diameter|margin|deposit|cell|slice|signal|foci|station|level|dimension"
+)
+_FIELD_POSITIVE = re.compile(r"involved|positive|metasta")
+
+
+class _Count(NamedTuple):
+    positive: int | None
+    examined: int | None
+    begin: int
+    end: int
+    detail: str | None = None
+
+
+def find_nodes(scan: Scan) -> Iterator[Value]:
+    """Counts as each statement gives them; the detail is "field" for a form's, and "total" for one beside pN."""
+    nouns = scan.starts((" node ", " nodes ", " ln ", " lns ", " sln ", " slns ", "lymphnode"))
+    counts = list(_fractions(scan))
+    if nouns:
+        counts = _add_new(scan, counts, _fields(scan))
+        counts = _add_new(scan, counts, _out_of(scan, nouns))
+        counts = _add_new(scan, counts, _counted(scan, nouns))
+    for count in counts:
+        for kind, number in (("nodes_positive", count.positive), ("nodes_examined", count.examined)):
+            if number is not None and number <= _MOST_NODES:
+                yield Value(kind, number, count.begin, count.end, count.detail)
+
+
+def _number(words: str) -> int:
+    return int(words) if words.isdigit() else sum(_WORDS[word] for word in re.findall("[a-z]+", words))
+
+
+def _add_new(scan: Scan, known: list[_Count], found: Iterator[_Count]) -> list[_Count]:
+    """ "Two of nine nodes (2/9)" is one count, so words give way to the figures that follow them."""
+    known = sorted(known, key=lambda count: count.begin)
+    ends = [count.end for count in known]
+    new = []
+    for count in found:
+        index = bisect_right(ends, count.begin)
+        if not any(_repeats(scan, count, other) for other in known[max(0, index - 1) : index + 1]):
+            new.append(count)
+    return known + new
+
+
+def _repeats(scan: Scan, count: _Count, other: _Count) -> bool:
+    if other.begin < count.end and count.begin < other.end:
+        return True
+    if count.detail == "field" or other.detail == "field" or other.begin - count.end > 130:
+        return False
+    same = count.examined == other.examined or (count.examined is None and count.positive == other.positive)
+    if other.begin < count.begin:
+        return same and count.begin - other.end < 60 and "\n" not in scan.low[other.end : count.begin]
+    between = scan.low[count.end : other.begin]
+    nouns = (scan.low[count.begin : count.end] + between).count("node")
+    return nouns <= 1 and (same or not ("\n" in between or ";" in between))
+
+
+def _fractions(scan: Scan) -> Iterator[_Count]:
+    slash = scan.low.find("/")
+    while slash >= 0:
+        found = scan.low[slash + 1 : slash + 4].lstrip()[:1].isdigit() and _FRACTION.search(
+            scan.low, max(0, slash - 4), slash + 14
+        )
+        if found and found.start() < slash < found.end() and (count := _fraction(scan, found)):
+            yield count
+        slash = scan.low.find("/", slash + 1)
+
+
+def _fraction(scan: Scan, found: re.Match[str]) -> _Count | None:
+    positive, examined = _number(found[1]), int(found[2])
+    begin, end = found.span()
+    if positive > examined or not examined or scan.before(_NOT_NODES_BEFORE, begin, 14):
+        return None
+    bracketed = scan.low[begin - 1 : begin] == "(" and scan.low[end : end + 2].lstrip().startswith(")")
+    near = scan.before(_NODE, begin, 160) if bracketed or not positive else scan.before(_NODE, begin, 45)
+    if not (near or _NODES_FOLLOW.match(scan.low, end)):
+        return None
+    if scan.before(_STAGED, begin, 16):
+        return _Count(positive, examined, begin, end, "total")
+    clean = not bracketed and _ALL_CLEAN.match(scan.low, end)
+    return _Count(0 if clean and positive == examined else positive, examined, begin, end)
+
+
+_STAGED = re.compile(r"pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(\Z")
+_ALL_CLEAN = re.compile(r"[a-z ]{0,40}?(?:negative|benign|free of|uninvolved)")
+
+
+def _fields(scan: Scan) -> Iterator[_Count]:
+    done = 0
+    for start in scan.starts(_FIELD_ANCHORS):
+        found = start >= done and _FIELD_VALUE.match(scan.low, start)
+        name = found and _FIELD_NAME.search(
+            scan.low, scan.clause_start(start, 70), start + 5 if scan.low.startswith("total", start) else start
+        )
+        if not found or not name:
+            continue
+        label = scan.low[scan.clause_start(name.start(), 25) : found.start(1)].rpartition(":")[0] or name[0] + found[0]
+        label = re.sub(r"\(.*", "", label.rpartition(":")[2].rpartition(";")[2], flags=re.DOTALL)
+        has_colon = any(mark in found[0] for mark in ":;=")
+        if _FIELD_OF_OTHER.search(label) or not (has_colon or ("umber" in label and len(found[0]) < 32)):
+            continue
+        if "node" not in scan.low[max(0, start - 200) : found.end()]:
+            continue
+        done, number = found.end(), _number(found[1])
+        detail = "sentinel field" if "sentinel" in label and "non" not in label else "field"
+        if _FIELD_POSITIVE.search(label):
+            yield _Count(number, None, name.start(), done, detail)
+        elif "negative" not in label:
+            yield _Count(None, number, name.start(), done, detail)
+
+
+def _clauses(scan: Scan, nouns: list[int]) -> Iterator[tuple[int, int]]:
+    done = 0
+    for noun in nouns:
+        if noun >= done:
+            begin, done = max(done, scan.clause_start(noun, 120)), scan.clause_end(noun, 140)
+            yield begin, done
+
+
+def _out_of(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
+    for begin, end in _clauses(scan, nouns):
+        if scan.low.find(" of ", begin, end) < 0:
+            continue
+        for found in _OF.finditer(scan.low, begin, end):
+            positive, examined = _number(found[1]), _number(found[2])
+            of_nodes = (
+                "node" in found[0]
+                or _NODES_FOLLOW.match(scan.low, found.end())
+                or scan.before(_NODE, found.start(), 50)
+            )
+            if positive > examined or not of_nodes or scan.before(_NOT_NODES_BEFORE, found.start(), 14):
+                continue
+            statement = scan.low[max(begin, found.start() - 50) : min(end, found.end() + 70)].rpartition(":")[2]
+            if (positive == examined and _CLEAN.search(statement)) or _ISOLATED_CELLS.search(statement):
+                positive = 0
+            elif positive and not _INVOLVED.search(
+                statement + scan.low[max(begin, found.start() - 50) : found.start()]
+            ):
+                continue
+            yield _Count(positive, examined, *found.span())
+
+
+def _counted(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
+    for noun in nouns:
+        if _UNCOUNTED.match(scan.low, noun):
+            yield _Count(0, None, noun, noun + len("node-negative"))
+            continue
+        clause = scan.clause_start(noun, 130)
+        found = _COUNTED.search(scan.low, max(clause, noun - 60), noun)
+        if not found or (found[1].isdigit() and scan.before(_LABEL_BEFORE, found.start(), 10)):
+            continue
+        number = _number(found[1])
+        end = noun + len(re.match(r"[a-z]+", scan.low[noun : noun + 10])[0])
+        if number > 1 and scan.low[end - 1] != "s" and found[1].isdigit():
+            continue  # "4 lymph node" is a station or a specimen's number.
+        earlier = scan.low[clause : found.start()].rpartition(":")[2].rpartition(";")[2].rpartition("node")[2]
+        later = scan.low[end : scan.clause_end(end, 90)].partition(";")[0].partition("node")[0]
+        if not later.strip(" ,:"):
+            later = scan.low[end : scan.clause_end(end + 3, 50)].partition("node")[0]
+        for words in (found[0], later, earlier):
+            clean, involved = _CLEAN.search(words), _INVOLVED.search(words)
+            if (clean and (not involved or clean.start() <= involved.start())) or _ISOLATED_CELLS.search(words):
+                yield _Count(0, number, found.start(), end)
+            elif involved and not _CLEAN.search(earlier):
+                yield _Count(number, None, found.start(), end)
+            else:
+                continue
+            break

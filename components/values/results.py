@@ -1,0 +1,75 @@
+"""Pairs the name of a test with its result, which may stand before it, after it, or after a list of names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ocpipe.components.values.scan import Scan
+
+
+class Wording(NamedTuple):
+    """`lead` ends where a name begins ("negative for "), and `result` starts where it ends (": negative")."""
+
+    lead: re.Pattern[str]
+    result: re.Pattern[str]
+
+
+class Result(NamedTuple):
+    name: re.Match[str]
+    wording: re.Match[str]
+    begin: int
+    end: int
+
+
+_LIST_JOIN = re.compile(
+    r"(?:[ ,/&]|\([^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?|the\b)*"
+)
+_REFERENCE_TITLE = re.compile(
+    r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)|\blegend|\bkey:|unfavou?rable"
+)
+_CLOSED_REFERENCE = re.compile(r"\)|\n\s*\n|result")
+# "negative <1%, positive >=1%", "positive is defined as", "negative (0-1+), equivocal (2+)"
+_DEFINITION = re.compile(
+    r"[ :]*(?:is|are)? ?(?:defined|if\b|when\b|control|means|requires)|[\s:=]*[<>][= ]*\d+\.\d"
+    r"|[ :=(]*(?:[<>=]+ ?\d+ ?%|0 ?(?:-|or|to) ?1\+|[23]\+)[\s,;)]+(?:positive|negative|equivocal)[ :=(]*(?:[<>=]|\d\+|0 ?-)"
+)
+_REACH = 170
+
+
+def find_names(scan: Scan, anchors: tuple[str, ...], pattern: re.Pattern[str]) -> list[re.Match[str]]:
+    names: list[re.Match[str]] = []
+    for start in scan.starts(anchors):
+        if (not names or start >= names[-1].end()) and (name := pattern.match(scan.low, start)):
+            names.append(name)
+    return names
+
+
+def read_results(scan: Scan, names: Sequence[re.Match[str]], wording: Wording) -> Iterator[Result]:
+    """ "Positive for ER and PR" and "ER and PR positive" both give two results. Reference ranges give none."""
+    lead: re.Match[str] | None = None
+    waiting: list[re.Match[str]] = []
+    for index, name in enumerate(names):
+        floor = names[index - 1].end() if index else 0
+        if not (index and name.start() - floor < 60 and _LIST_JOIN.fullmatch(scan.low, floor, name.start())):
+            lead, waiting = None, []
+        if _under_reference_title(scan, name.start()):
+            continue
+        limit = min(names[index + 1].start() if index + 1 < len(names) else len(scan.low), name.end() + _REACH)
+        own = wording.result.match(scan.low, name.end(), limit)
+        new_lead = wording.lead.search(scan.low, max(floor, name.start() - 60), name.start())
+        lead = new_lead or lead
+        if own and _DEFINITION.match(scan.low, own.end()):
+            waiting = []
+        elif own and not (lead and "\n" in own[0]):
+            for listed in (*waiting, name):
+                yield Result(listed, own, listed.start(), own.end())
+            waiting = []
+        elif lead:
+            yield Result(name, lead, lead.start(), name.end())
+        else:
+            waiting = [*waiting[-7:], name]
+
+
+def _under_reference_title(scan: Scan, position: int) -> bool:
+    title = scan.before(_REFERENCE_TITLE, position, 150)
+    return bool(title and not _CLOSED_REFERENCE.search(scan.low, title.end() + 4, position))

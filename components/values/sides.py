@@ -1,0 +1,52 @@
+"""The side of the body."""
+
+import re
+from collections.abc import Iterator
+
+from ocpipe.components.values.scan import Scan
+from ocpipe.components.values.value import Value
+
+_SIDES = {
+    "left": "left",
+    "lt": "left",
+    "l": "left",
+    "right": "right",
+    "rt": "right",
+    "r": "right",
+    "bilateral": "bilateral",
+}
+_LOBES = {"rul": "right", "rml": "right", "rll": "right", "lul": "left", "lll": "left"}
+_ANCHORS = tuple(f" {word} " for word in (*_SIDES, *_LOBES))
+_ORGANS = (
+    r"(?:breast|mamma|lung|lobe|kidney|renal|ovar|adnex|test[ie]|adrenal|thyroid|tonsil|parotid|submandibular|pleura|bronch|ureter|fallopian"
+    r"|eye|orbit|choroid|axill|neck|arm\b|leg\b|thigh|shoulder|chest wall|frontal|temporal|parietal|occipital|cerebell|vocal|tongue|ear\b|forearm|foot|hand\b(?!ed)"
+    r"|[a-z]*(?:mast|lump|nephr|orchi|orchid|oophor|pneumon|lob|adrenal)ectomy|quadrant(?! pain))"
+)
+_QUALIFIERS = r"(?:upper|lower|middle|mid|outer|inner|simple|total|modified|radical|partial|segmental|sided?|skin|sparing|main|true|invasive|ductal|lobular)"
+_ORGAN_AFTER = re.compile(rf"[\s\-]+(?:{_QUALIFIERS}[ \-]+){{0,4}}{_ORGANS}")
+_ORGAN_BEFORE = re.compile(rf"\b{_ORGANS}[a-z]*(?: gland)?\s?[,(:\-]\s*\Z")
+_FIELD = re.compile(r"(?:laterality|\bside)[\s:\-]+\Z")
+_WORD = re.compile(r"[a-z]+")
+_BOTH = re.compile(r" ?(?:and|&|/) ?(?:left|right)\b")
+
+
+def find_sides(scan: Scan) -> Iterator[Value]:
+    """Left, right or bilateral where it is said of a paired organ. The detail is "stated" after "Laterality:"."""
+    done = 0
+    for start in scan.starts(_ANCHORS):
+        word = _WORD.match(scan.low, start)
+        if not word or start < done:
+            continue
+        if word[0] in _LOBES:
+            yield Value("laterality", _LOBES[word[0]], *word.span())
+            continue
+        both = _BOTH.match(scan.low, word.end())
+        side, done = ("bilateral", both.end()) if both else (_SIDES[word[0]], word.end())
+        if len(word[0]) == 1 and scan.low[done : done + 1] != " ":
+            continue  # A specimen's letter.
+        if _ORGAN_AFTER.match(scan.low, done) and not scan.before(_FIELD, start, 16):
+            yield Value("laterality", side, start, done)
+        elif scan.before(_FIELD, start, 16):
+            yield Value("laterality", side, start, done, "stated")
+        elif len(word[0]) > 1 and scan.before(_ORGAN_BEFORE, start, 24):
+            yield Value("laterality", side, start, done)

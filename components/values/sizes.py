@@ -1,0 +1,129 @@
+"""The size of a tumour, told from the many other lengths in a report."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from ocpipe.components.values.scan import Scan
+from ocpipe.components.values.value import Value, plain_number
+
+_UNIT_ANCHORS = (
+    " cm ",
+    " mm ",
+    " cms ",
+    "centimet",
+    "millimet",
+    *(f"{digit}{unit}" for digit in range(10) for unit in ("cm", "mm")),
+)
+_NUMBER = r"(?:\d{1,3}(?:[.,]\d{1,2})?|\.\d{1,2})"
+_UNIT = r"(?:cms?|mm|centimet(?:er|re)s?|millimet(?:er|re)s?)"
+# "2.5 x 1.8 x 1 cm", "12 mm by 1.4 cm", "3-4 mm"
+_MEASURE = re.compile(
+    rf"(?<![\d.,/a-z]){_NUMBER}(?:(?:[ ]?{_UNIT})?[\s:]{{0,2}}(?:x|by|-|to)\s{{0,3}}{_NUMBER}){{0,3}}[\s:\-]{{0,2}}{_UNIT}(?![a-wyz2-9]|[ ]?hg|/)"
+)
+_DIMENSION = re.compile(rf"({_NUMBER})[\s:\-]{{0,2}}([cm](?=[mei]))?")
+_GROWTH = r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|[a-z]*(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma|idc|ilc|dcis|gist|invasive (?:focus|component)|invasion)"
+_GROWTH_ANCHORS = (
+    "tumor",
+    "tumour",
+    " mass",
+    "lesion",
+    "nodul",
+    " lump ",
+    "neoplasm",
+    "cancer",
+    "malignancy",
+    "oma ",
+    " idc ",
+    " ilc ",
+    " dcis ",
+    " gist ",
+    "invasi",
+)
+_LAST_GROWTH = re.compile(rf"(?s:.*)\b{_GROWTH}\b")
+_OTHER_THINGS = (
+    r"specimen|margin|nodes?\b|nodal|lymph|ellipse|fragment|portion|piece|segment\b|aggregate|cavity|cyst\b|scar|polyp\b|cores?\b"
+    r"|incision|cortex|ulcer\b|tissue|section|biopsy site|clip|deposit|metasta|ectomy"
+)
+_DISTANCE_AFTER = re.compile(
+    r"[ )]*(?:\n (?=from|away))?(?:\w+ly )?(?:from|of (?:\w+ )?(?:depth|thick|normal)|away|of (?:the|a|an)\b|to (?:the )?(?:\w+ ){0,2}margin|(?:\w+ ){0,2}margin|proximal|distal|above|below|beyond|into"
+    r"|(?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent) to|deep\b|thick|in (?:\w+ )?(?:depth|thickness)|depth|apart"
+    r"|or (?:less|more|smaller|greater|larger)|but\b|clear|free)"
+)
+_GROWTH_AFTER = re.compile(
+    rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{_OTHER_THINGS}|with|of|in|is|the|a|an|at|to|on|that|which|for|no|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
+    rf"[ ,)]+{_GROWTH}\b(?![ \-](?:bed|cavity|free|specimen))"
+)
+_NOT_ITS_SIZE = re.compile(
+    rf"\b(?:{_OTHER_THINGS}|distance|depth|deep|thick|breslow|within|closest|nearest|invad|extend|penetrat|free|negative|away|weigh|received"
+    r"|label|consist|submitted|additional dim|other dim|width|previous|prior|from|formerly|was\b.*\bnow|bank|bed\b|an?\b(?! (?:\w+ )?(?:diam|dimen|size|area|span|max|great)))|[;\"]|[cm]m (?:si|ml|ap) x"
+)
+_LIMIT_BEFORE = re.compile(
+    r"(?:[<>]=?|than|within|exceeds?|over|under|less|at|located|by|previously|from|was previously)[ (]*(?:or equal to |approximately |about )?\Z"
+)
+_SIZE_FIELD = re.compile(
+    r"(?:(?:tumou?r|lesion|mass|carcinoma|cancer|invasive)[a-z ]{0,12} (?:size|dimensions?|diameter)|size of (?:the )?(?:[a-z]+ ){0,2}(?:tumou?r|lesion|mass|carcinoma|invasi\w+))"
+    r"(?:[\s:=\-]|\([^()]{0,40}\)|greatest|largest|maxim\w+|dimensions?|diameter|length|invasive|invasion|component|focus|of\b|is\b|in\b|about|approximately|at least|up to|over 0.1 cm|gross\w*|microscopic\w*)*\Z"
+    r"|greatest dimension \(pt\)[ :]*\Z"
+)
+_OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")
+_IN_SITU = re.compile(r"in[ \-]+situ|dcis|intraductal")
+_REACH = 130
+_LARGEST_MM = 600
+
+
+def find_sizes(scan: Scan) -> Iterator[Value]:
+    """The greatest dimension in mm. The detail is "stated" after a field such as "Tumor size:", or "in situ"."""
+    for measure in _measures_near_growths(scan):
+        begin, end = measure.span()
+        if _DISTANCE_AFTER.match(scan.low, end) or scan.before(_LIMIT_BEFORE, begin, 28):
+            continue
+        clause = scan.clause_start(begin, _REACH)
+        if field := _field_before(scan, begin):
+            subject = scan.low[scan.clause_start(field.start(), 30) : begin]
+        elif growth := _GROWTH_AFTER.match(scan.low, end):
+            subject = scan.low[max(clause, begin - 25) : growth.end() + 8]
+        elif (growth := _LAST_GROWTH.match(scan.low, clause, begin)) and not _NOT_ITS_SIZE.search(
+            scan.low, growth.end(), begin
+        ):
+            subject = scan.low[max(clause, growth.end() - 45) : begin].rpartition(";")[2]
+        else:
+            continue
+        size = _greatest_mm(measure[0])
+        if 0 < size <= _LARGEST_MM and not _OF_ANOTHER.search(subject):
+            in_situ = _IN_SITU.search(subject) and "invasive" not in subject
+            yield Value("size_mm", size, begin, end, "in situ" if in_situ else "stated" if field else None)
+
+
+def _field_before(scan: Scan, position: int) -> re.Match[str] | None:
+    earlier = scan.low[max(0, position - _REACH) : position]
+    return (
+        scan.before(_SIZE_FIELD, position, _REACH)
+        if "size" in earlier or "dimension" in earlier or "diameter" in earlier
+        else None
+    )
+
+
+def _measures_near_growths(scan: Scan) -> Iterator[re.Match[str]]:
+    units = scan.starts(_UNIT_ANCHORS)
+    growths = scan.starts(_GROWTH_ANCHORS) if units else []
+    done = 0
+    for unit in units:
+        nearest = bisect_left(growths, unit - _REACH - 30)
+        near = nearest < len(growths) and growths[nearest] < scan.clause_end(unit, 100)
+        if unit < done or not (near or "(pt)" in scan.low[max(0, unit - 30) : unit]):
+            continue
+        for measure in _MEASURE.finditer(scan.low, max(done, unit - 30), unit + 50):
+            if measure.end() > unit:
+                if measure.start() <= unit:
+                    done = measure.end()
+                    yield measure
+                break
+
+
+def _greatest_mm(measure: str) -> int | float:
+    sizes, factor = [], 1
+    for number, unit in reversed(_DIMENSION.findall(measure)):
+        factor = {"c": 10, "m": 1}.get(unit, factor)
+        sizes.append(float(number.replace(",", ".")) * factor)
+    return plain_number(max(sizes))

@@ -1,0 +1,159 @@
+"""TNM categories and stage groups."""
+
+import re
+from collections.abc import Iterator
+
+from ocpipe.components.values.forms import without_legends
+from ocpipe.components.values.scan import Scan
+from ocpipe.components.values.value import Value
+
+_PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", "u")
+_TNM_ANCHORS = (
+    *(f" {prefix}{letter}{gap}{digit}" for prefix in _PREFIXES for letter in "tnm" for gap in ("", " ") for digit in "01234x"),
+    *(f" {prefix}{misread}" for prefix in _PREFIXES[1:] for misread in ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")),
+    *(" tis ", " tla", " tlb", " tlc", " ta "),
+)  # fmt: skip
+# Scanning turns 1 into l or I, and 0 into O: "pTlb NO MO".
+_CATEGORY = re.compile(
+    r"""(?P<prefix>[yr]?m?[pc]|ap|[yru]|)[ ]?
+        (?: t[ ]?(?P<t>is|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
+          | n[ ]?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
+          | m[ ]?(?P<m>[1l][a-d]?|[0ox]) )
+        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|[lvrg][0-4ox]|sn)(?![.,]\d|%)
+        (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|[ ]?i[+-])*)""",
+    re.VERBOSE,
+)
+_BETWEEN = re.compile(r"(?:[\s,;/\-]|\(\d{1,3} ?/ ?\d{1,3}\)){0,14}")
+_WORD_FOLLOWS = re.compile(r"\s{1,2}(?!y?[pc]?m ?[01oxl]|[lvrg][0-4ox]\b|stage)[a-z]{2}")
+_STAGING_CUE = re.compile(
+    r"(?:stag(?:e|ed|ing)|tnm|ajcc|uicc|categor(?:y|ies)|classification|tumou?r extent|primary tumou?r|\(p?[tnm]\))"
+    r"(?:\W|\([^()]{0,30}\)|is\b|as\b|of\b|was\b|at least|pathologic(?:al)?|clinical|[0-4iv]{1,3}[abc]?\b)*\Z"
+)
+_STAGED_THING = re.compile(
+    r"\)? (?:(?!hyper|hypo|iso|weight|signal|bright|vertebr|level|spin|metasta|with|and|from|for|in |of )[a-z\-]+,? ){0,3}"
+    r"(?:disease|cancer|[a-z]*carcinoma|melanoma|nsclc|scc|idc)\b"
+)
+_BASIS = re.compile(
+    r"(?:(?P<c>clinical(?:ly)?|\bctnm)|(?P<p>patholog\w+|\bptnm?))(?:\W|tnm|ajcc|tumou?r|stag\w+|is\b|[0-4iv]{1,3}[abc]?\b)*\Z"
+)
+_MISREAD = str.maketrans("lio", "110")
+
+
+def find_tnm(scan: Scan) -> Iterator[Value]:
+    """Each category with its prefix and suffixes. A prefix holds for the whole formula: "ypT2 N0" has ypN0."""
+    values: list[Value] = []
+    done = 0
+    for start in scan.starts(_TNM_ANCHORS):
+        if start >= done and (formula := _formula(scan, start)) and _is_staging(scan, formula):
+            values += _categories(scan, formula)
+            done = formula[-1].end()
+    for kind in ("tnm_t", "tnm_n", "tnm_m"):
+        yield from without_legends(scan.low, [value for value in values if value.kind == kind])
+
+
+def _letter(category: re.Match[str]) -> str:
+    return "t" if category["t"] else "n" if category["n"] else "m"
+
+
+def _formula(scan: Scan, position: int) -> list[re.Match[str]]:
+    formula: list[re.Match[str]] = []
+    while category := _CATEGORY.match(scan.low, position):
+        if formula and "tnm".index(_letter(category)) <= "tnm".index(_letter(formula[-1])):
+            break
+        if _is_word(scan, category):
+            break
+        formula.append(category)
+        between = _BETWEEN.match(scan.low, category.end())
+        position = between.end() if between else category.end()
+    return formula
+
+
+def _is_word(scan: Scan, category: re.Match[str]) -> bool:
+    """Whether "no", "to" or "ml" is the word and not a misread category."""
+    letter = _letter(category)
+    if category[letter] not in ("o", "l", "i", "a", "is"):
+        return False
+    written = scan.cased[category.start() : category.end(letter)]
+    if category["prefix"]:
+        return written.islower() or written[0] not in "pycrP"
+    glued = category.start() > 0 and scan.low[category.start() - 1].isalnum()
+    if glued or written in ("Tis", "Ta"):
+        return False
+    return not written.isupper() or bool(_WORD_FOLLOWS.match(scan.low, category.end()))
+
+
+def _is_staging(scan: Scan, formula: list[re.Match[str]]) -> bool:
+    """A lone "T2" is as often an MRI sequence, a vertebra or a tissue block."""
+    first = formula[0]
+    written = scan.cased[first.start() : first.end()]
+    if len(formula) > 1:
+        return True
+    if first["prefix"] not in ("", "r", "u", "y") and written[0].islower() and not written.islower():
+        return True
+    if scan.before(_STAGING_CUE, first.start(), 60):
+        return True
+    return " " not in written and bool(_STAGED_THING.match(scan.low, first.end()))
+
+
+def _categories(scan: Scan, formula: list[re.Match[str]]) -> Iterator[Value]:
+    basis = None if formula[0]["prefix"] else scan.before(_BASIS, formula[0].start(), 50)
+    prefix = (basis.lastgroup or "") if basis else ""
+    for category in formula:
+        letter = _letter(category)
+        suffixes = re.findall(r"[a-z0-9+-]+", category["suffixes"].replace(" ", ""))
+        if "m" in category["prefix"]:
+            suffixes.insert(0, "m")
+        prefix = category["prefix"].replace("m", "") or prefix
+        level = category[letter].replace(" ", "").replace("mic", "mi")
+        if level != "is":
+            level = level[0].translate(_MISREAD).replace("x", "X") + level[1:]
+        if level == "1" and suffixes[:1] in (["mi"], ["mic"]):
+            level, suffixes = "1mi", suffixes[1:]
+        name = prefix + letter.upper() + level + "".join(f"({suffix})" for suffix in suffixes)
+        yield Value(f"tnm_{letter}", name, category.start(), category.end())
+
+
+_STAGE = re.compile(
+    r"""stage(?:[ ]group(?:ing)?)?
+        (?:[\s:=\-]|\([^()]{0,30}\)|is\b|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|pathologic(?:al)?|clinical){0,12}?
+        (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
+        (?:(?:[ \-](?=[abc](?![ ][a-z]{3}ly|[.\-]\w)))?(?P<letter>[abc][1-3]?|e))?
+        (?![a-z0-9%]|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)""",
+    re.VERBOSE,
+)
+_OTHER_DISEASES = (
+    r"ckd|kidney (?:disease|failure|injury)|renal (?:disease|failure|insuff)|aki\b|ulcer|decub|pressure|sacral|wound|fibrosis"
+    r"|cirrhosis|ishak|hepatitis|batts|metavir|copd|gold\b|hypertension|htn|heart failure|chf|sleep|labou?r|tanner|bruce"
+    r"|prolapse|cystocele|rectocele|endometriosis|sarcoid|lymphedema|diastolic|retinopathy|parkinson|yahr|necrosis|mohs|repair"
+)
+_OTHER_BEFORE = re.compile(
+    rf"(?:{_OTHER_DISEASES}|\b[tnm]\b(?<!\.m))\w*(?:[ ,(:\-]+(?:protocol|disease|is|at|grade \w+)\b)*[ ,(:\-]*\Z"
+)
+_OTHER_AFTER = re.compile(rf"[ )]+(?:(?!with|and|cancer|ca\b|\w*oma\b)[a-z\-]+ ){{0,2}}(?:{_OTHER_DISEASES})")
+_STAGE_BASIS = re.compile(r"(?P<clinical>clinical)|(?P<pathological>patholog|surgical)")
+_ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two": "II", "three": "III", "four": "IV"}
+
+
+def find_stages(scan: Scan) -> list[Value]:
+    """Stage groups in Roman numerals: "stage 2a" is IIA. Not those of kidney disease, ulcers or fibrosis."""
+    values: list[Value] = []
+    for start in scan.starts((" stage",)):
+        found = _STAGE.match(scan.low, start)
+        if not found or (values and start < values[-1].end):
+            continue
+        if scan.before(_OTHER_BEFORE, start, 40) or _OTHER_AFTER.match(scan.low, found.end()):
+            continue
+        letter, end = found["letter"] or "", found.end()
+        if letter and scan.cased[found.start("letter") - 1 : end] == " a":
+            letter, end = "", found.end("number")
+        if found["number"].isdigit() and "\n" in found[0] and scan.low.startswith(("\n", ")"), end):
+            continue  # An empty field, and then the next item's number.
+        number = _ROMAN.get(found["number"]) or found["number"].replace("l", "i").upper()
+        basis = _STAGE_BASIS.search(scan.low, scan.clause_start(start, 22), end)
+        detail = (
+            {"c": "clinical", "p": "pathological"}[found["prefix"][-1]]
+            if found["prefix"]
+            else basis and basis.lastgroup
+        )
+        values.append(Value("stage", number + letter.upper(), start, end, detail))
+    return without_legends(scan.low, values)

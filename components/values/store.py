@@ -1,0 +1,98 @@
+"""Puts a note's values in its document, each tied to its frame and specimen part."""
+
+import json
+from bisect import bisect_left, bisect_right
+from datetime import date
+from functools import lru_cache
+
+from ocpipe.components.values.finder import find_values
+from ocpipe.components.values.parts import find_parts
+from ocpipe.components.values.scan import Scan
+from ocpipe.components.values.value import Value
+from ocpipe.pipeline.document import Annotation, Document, members
+from ocpipe.typesystem import ctakes, own
+
+# The wording of these holds its own yes or no: "ER negative" is an affirmed result, "no tumour in 3 nodes" a count.
+_SELF_ASSERTING = frozenset(
+    (
+        "er",
+        "pr",
+        "her2",
+        "her2_fish",
+        "ki67",
+        "pd_l1",
+        "msi",
+        "mmr",
+        "variant",
+        "margins",
+        "nodes_positive",
+        "nodes_examined",
+        "date",
+        "laterality",
+    )
+)
+_TUMOUR_FRAMES = ("CANCER_DIAGNOSIS", "TUMOR_DESCRIPTION")
+_NEAR = 150
+
+
+def add_values(document: Document, day_first: bool) -> None:
+    scan = Scan(document.text)
+    known = {(value.kind, value.begin, value.end) for value in document.select(own.VALUE)}
+    values = [
+        value
+        for value in find_values(scan, _day(document.date), day_first)
+        if (value.kind, value.begin, value.end) not in known
+    ]
+    if not values:
+        return
+    parts = find_parts(scan, [section.begin for section in document.sections()])
+    part_starts = [part.begin for part in parts]
+    frames = _Frames(document.select(own.FRAME), scan)
+    for value in values:
+        index = bisect_right(part_starts, value.begin) - 1
+        is_text = isinstance(value.value, str)
+        document.add(
+            own.VALUE,
+            value.begin,
+            value.end,
+            kind=value.kind,
+            value=value.value if is_text else None,
+            number=None if is_text else float(value.value),
+            details=_details(value.detail),
+            part=parts[index].label if index >= 0 and value.begin < parts[index].end else None,
+            frame=frames.of(value),
+            polarity=ctakes.AFFIRMED if value.kind in _SELF_ASSERTING else None,
+        )
+
+
+def _day(iso: str | None) -> date | None:
+    return date.fromisoformat(iso[:10]) if iso and len(iso) >= 10 else None
+
+
+@lru_cache(maxsize=256)
+def _details(detail: str | None) -> str | None:
+    return json.dumps({"detail": detail}) if detail else None
+
+
+class _Frames:
+    def __init__(self, frames: list[Annotation], scan: Scan) -> None:
+        self._frames = frames
+        self._starts = [frame.begin for frame in frames]
+        self._scan = scan
+
+    def of(self, value: Value) -> Annotation | None:
+        """The nearest frame with an element on the value; failing that, the nearest tumour in its sentence."""
+        near = self._frames[
+            bisect_left(self._starts, value.begin - _NEAR) : bisect_right(self._starts, value.end + _NEAR)
+        ]
+        owners = [
+            frame
+            for frame in near
+            if any(element.begin < value.end and value.begin < element.end for element in members(frame.frameElements))
+        ]
+        if near and not owners and value.kind not in ("date", "laterality"):
+            scan = self._scan
+            begin = scan.in_note(scan.clause_start(scan.from_note(value.begin), _NEAR))
+            end = scan.in_note(scan.clause_end(scan.from_note(value.end), _NEAR))
+            owners = [frame for frame in near if frame.frame in _TUMOUR_FRAMES and begin <= frame.begin < end]
+        return min(owners, key=lambda frame: max(frame.begin - value.end, value.begin - frame.end), default=None)

@@ -106,6 +106,13 @@ class Document:
     def __repr__(self) -> str:
         return f"Document({self.note_id!r}, {len(self.text)} characters)"
 
+    def _repr_html_(self) -> str:
+        """A notebook shows the note with its findings marked."""
+        from ocpipe.pipeline.formats.pages.note import note_fragment
+        from ocpipe.pipeline.record import to_record
+
+        return note_fragment(to_record(self))
+
 
 def new_cas(text: str, types: TypeSystem) -> Cas:
     from cassis import Cas

@@ -5,8 +5,23 @@ from pathlib import Path
 
 import pytest
 
+from tests.runs import Workplace
+
 ROOT = Path(__file__).parent.parent
 UIMA_JAR = Path("/usr/share/java/uimaj-core.jar")
+NO_SHARED_DATA = "needs the public data in ../shared"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail a test that skips for want of a program.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips") and NO_SHARED_DATA not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"Skipped under --no-skips: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -14,7 +29,7 @@ def shared():
     """The public corpora and interoperability files, which are not part of the repository."""
     folder = ROOT.parent / "shared"
     if not (folder / "corpora").is_dir():
-        pytest.skip("needs the public data in ../shared")
+        pytest.skip(NO_SHARED_DATA)
     return folder
 
 
@@ -42,3 +57,8 @@ def uima(shared, tmp_path_factory):
         return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
     return check
+
+
+@pytest.fixture
+def workplace(tmp_path):
+    return Workplace(tmp_path)

@@ -14,6 +14,7 @@ from ocpipe.pipeline.note import Note
 from ocpipe.review.json_labels import is_json_lines, read_json_labels
 from ocpipe.review.labels import Labels
 
+_NO_NOTES = (".md", ".yaml", ".yml", ".conf")
 _LABELLED = "Frames are read from brat's events, ocpipe's XMI, and JSON Lines."
 _UNREVIEWED = "Left out: a note that ocpipe pre-annotated and nobody marked as reviewed"
 _UNLABELLED = "Left out: a note that comes without labels"
@@ -33,7 +34,7 @@ def read_gold(source: Path, options: ReadOptions, notices: Counter[str]) -> list
     gold, unreviewed, has_frames = [], 0, False
     for labels in read_labels(source, options, notices):
         # cTAKES's XMI, or a brat folder of bare spans, would teach that no text has a frame.
-        has_frames |= bool(labels.content.frames or labels.reviewed) or is_json_lines(source)
+        has_frames |= bool(labels.content.frames or labels.reviewed)
         if labels.passages():
             gold.append(labels)
         else:
@@ -60,12 +61,12 @@ def read_labels(source: Path, options: ReadOptions, notices: Counter[str], need_
 
 
 def _json_files(source: Path) -> list[Path]:
-    """The source itself, or the files of a folder that holds nothing else, such as a run's `jsonl`."""
+    """The source itself, or the files of a folder that holds no other notes, such as a run's `jsonl`."""
     if not source.is_dir():
         return [source] if source.exists() and is_json_lines(source) else []
     if (source / RUN_MARK).exists():
         return [] if (source / "brat").is_dir() else sorted(source.glob("jsonl/*.jsonl"))
-    files = [path for path in sorted(source.iterdir()) if not path.name.startswith(".")]
+    files = [path for path in sorted(source.iterdir()) if path.name[0] != "." and path.suffix not in _NO_NOTES]
     return files if all(map(is_json_lines, files)) else []
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +56,10 @@ def _labels(item: dict[str, Any], default_id: str, need_text: bool) -> Labels:
     within = bare if "text" in item else None
     frames = tuple(_frame(frame, within) for frame in _objects(item, "frames"))
     reviewed = [_span(span, within) for span in _objects(item, "reviewed")]
-    return Labels(
-        Passage(bare.note_id, bare.patient_id, text, begin, frames), reviewed, bool(item.get("pre_annotated"))
-    )
+    pre_annotated = bool(item.get("pre_annotated"))
+    if "begin" in item and not (reviewed or pre_annotated):
+        reviewed = [(begin, bare.end)]
+    return Labels(replace(bare, frames=frames), reviewed, pre_annotated)
 
 
 def _frame(item: dict[str, Any], within: Passage | None) -> Frame:

@@ -1,0 +1,136 @@
+"""Sets gold passages beside the frames of a model, of a finished run, or of a second reviewer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+from ocpipe.components.frames.passage import Frame, Passage
+from ocpipe.pipeline.descriptor import Descriptor
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.pipeline import Pipeline
+from ocpipe.review.labels import Labels, Span, frames_of, frames_within, merged
+from ocpipe.review.matching import Trial
+from ocpipe.review.tagger import up_to, without_triggers
+from ocpipe.typesystem import own
+
+_BEGIN = attrgetter("begin")
+
+
+def model_trials(gold: Sequence[Labels], descriptor: Descriptor, gold_triggers: bool = False) -> list[Trial]:
+    """Tags all the text that there is of each note, as a run would, and keeps what lies in the gold passages."""
+    _by_note(gold)  # refuses an id that is used twice
+    tagger = up_to(descriptor, own.FRAME_ELEMENT)
+    pipeline = Pipeline(without_triggers(tagger) if gold_triggers else tagger)
+    documents = pipeline.pipe(_document(labels, gold_triggers) for labels in gold)
+    return [
+        trial
+        for labels, document in zip(gold, documents, strict=True)
+        for trial in _trials(labels.passages(), frames_of(document, labels.content.begin))
+    ]
+
+
+def run_trials(gold: Sequence[Labels], predicted: Iterable[Labels], notices: Counter[str]) -> list[Trial]:
+    """A note that the run lacks counts as one in which it found nothing."""
+    passages = _by_note(gold)
+    said: defaultdict[str, list[Frame]] = defaultdict(list)
+    for content in (labels.content for labels in predicted if labels.content.note_id in passages):
+        _check_same_text([*passages[content.note_id], content])
+        said[content.note_id] += content.frames
+    if not said:
+        raise OcpipeError(f"The predictions have no note of the gold, such as '{next(iter(passages))}'.")
+    if lacking := len(passages) - len(said):
+        notices["Gold notes without predictions, whose frames count as missed"] += lacking
+    return [trial for note_id in passages for trial in _trials(passages[note_id], said[note_id])]
+
+
+def reviewer_trials(first: Sequence[Labels], second: Sequence[Labels], notices: Counter[str]) -> list[Trial]:
+    """Only the text that both have labelled is compared."""
+    ours, theirs = _by_note(first), _by_note(second)
+    trials: list[Trial] = []
+    for note_id in (note_id for note_id in ours if note_id in theirs):
+        _check_same_text(ours[note_id] + theirs[note_id])
+        said = [frame for passage in theirs[note_id] for frame in passage.frames]
+        spans = merged((passage.begin, passage.end) for passage in theirs[note_id])
+        for passage in ours[note_id]:
+            if common := _clipped(spans, passage):
+                trials += _trials(Labels(passage, common).passages(), said)
+    if not trials:
+        raise OcpipeError("There is no text that both reviewers have labelled. Do their notes have the same ids?")
+    if apart := len(ours.keys() | theirs.keys()) - len({trial.gold.note_id for trial in trials}):
+        notices["Left out: a note in which the two reviewers have no labelled text in common"] += apart
+    return trials
+
+
+def on_shared_triggers(trials: Iterable[Trial]) -> list[Trial]:
+    """Only the frames whose trigger both sides have: the nearest to gold triggers that fixed labels allow."""
+    return [
+        Trial(replace(t.gold, frames=_also_in(t.gold.frames, t.said)), _also_in(t.said, t.gold.frames)) for t in trials
+    ]
+
+
+def in_whole_notes(gold: Sequence[Labels], notes: Iterable[Note]) -> list[Labels]:
+    """Puts passages back into their notes, so that a model finds the sentences for itself."""
+    passages = _by_note(gold)
+    whole = []
+    for note in notes:
+        if own_passages := passages.pop(note.note_id, None):
+            document = note.open()
+            frames = tuple(frame for passage in own_passages for frame in passage.frames)
+            patient_id = own_passages[0].patient_id or document.patient_id
+            content = Passage(note.note_id, patient_id, document.text, frames=frames)
+            if any(document.text[p.begin : p.end] != p.text for p in own_passages):
+                raise OcpipeError(f"The gold passages of '{note.note_id}' do not stand at their offsets in that note.")
+            whole.append(Labels(content, [(passage.begin, passage.end) for passage in own_passages]))
+    if passages:
+        raise OcpipeError(f"--notes lacks {len(passages):,} of the gold's notes, such as '{next(iter(passages))}'.")
+    return whole
+
+
+def _document(labels: Labels, with_triggers: bool) -> Document:
+    content = labels.content
+    document = Document(content.text, content.note_id)
+    if with_triggers:
+        for name, begin, end in sorted({_trigger(frame) for passage in labels.passages() for frame in passage.frames}):
+            document.add(own.FRAME, begin - content.begin, end - content.begin, frame=name)
+    return document
+
+
+def _trials(passages: Iterable[Passage], said: Iterable[Frame]) -> Iterator[Trial]:
+    in_order = sorted(said, key=_BEGIN)
+    return (Trial(passage, frames_within(in_order, passage.begin, passage.end)) for passage in passages)
+
+
+def _by_note(gold: Iterable[Labels]) -> dict[str, list[Passage]]:
+    passages: dict[str, list[Passage]] = {}
+    for labels in gold:
+        passages.setdefault(labels.content.note_id, []).extend(labels.passages())
+    for of_one_note in passages.values():
+        _check_same_text(of_one_note)
+    return passages
+
+
+def _clipped(spans: Iterable[Span], passage: Passage) -> list[Span]:
+    clipped = ((max(begin, passage.begin), min(end, passage.end)) for begin, end in spans)
+    return [(begin, end) for begin, end in clipped if begin < end]
+
+
+def _check_same_text(passages: Iterable[Passage]) -> None:
+    """Wherever passages of one note overlap, they must read the same."""
+    first, *others = sorted(passages, key=_BEGIN)
+    for passage in others:
+        shared = first.text[passage.begin - first.begin : passage.end - first.begin]
+        if not passage.text.startswith(shared):
+            raise OcpipeError(f"The id '{passage.note_id}' stands for two different texts, so offsets cannot match.")
+        first = max(first, passage, key=attrgetter("end"))
+
+
+def _also_in(frames: Iterable[Frame], others: Iterable[Frame]) -> tuple[Frame, ...]:
+    triggers = set(map(_trigger, others))
+    return tuple(frame for frame in frames if _trigger(frame) in triggers)
+
+
+def _trigger(frame: Frame) -> tuple[str, int, int]:
+    return frame.frame, frame.begin, frame.end

@@ -47,7 +47,8 @@ def read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
             widths.add(len(cells))
             yield layout.row(place, cells)
         else:
-            yield bad_row(place, f"the header has {named} columns, but this row has {len(cells)}. {_QUOTING}")
+            cut = " If it is the rest of the row above, that row is cut short." if len(cells) < named else ""
+            yield bad_row(place, f"the header has {named} columns, but this row has {len(cells)}.{cut} {_QUOTING}")
 
 
 def _find_header(head: Sequence[str], separator: str, columns: Columns) -> _Header:

@@ -1,6 +1,7 @@
 """Reads JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -13,6 +14,7 @@ from ocpipe.pipeline.record import FORMAT_VERSION
 
 _IDENTITY_AND_TEXT = ("note_id", "patient_id", "date", "note_type", "text")
 _NO_OBJECT = "this is not a JSON object. JSON Lines has one whole object on each line, with no [ ] around them."
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 # Unlike orjson, this keeps every digit of a long id, and accepts the NaN that pandas writes.
 _DECODER = json.JSONDecoder(strict=False)
@@ -51,4 +53,9 @@ def _row(source: str, place: str, item: dict[str, Any], columns: Columns) -> Row
             return bad_row(place, f"'{columns.names[field][0]}' holds a list or an object, not a string.")
     if missing := [field for field in columns.required if field not in layout.fields]:
         return bad_row(place, f"the key '{columns.names[missing[0]][0]}' is missing.")
-    return layout.row(place, [cell_text(value) for value in values])
+    return layout.row(place, [_whole_characters(cell_text(value)) for value in values])
+
+
+def _whole_characters(cell: str) -> str:
+    """An emoji that was cut in half can be written to no output. Its stand-in keeps the offsets."""
+    return cell if cell.isascii() else _HALF_CHARACTER.sub("\ufffd", cell)

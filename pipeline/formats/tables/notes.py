@@ -41,8 +41,8 @@ def notes_of_rows(
     try:
         for number, row in enumerate(read(), 1):
             note = _note(row, dates)
-            if row.problem is None and not note.text and note.note_id.lower() in ("total", "totals", "sum"):
-                notices["Left out: a table's row of totals"] += 1
+            if _is_no_note(row, note):
+                notices["Left out: a table's row of totals or units"] += 1
                 continue
             if not note.note_id:
                 note.note_id = f"{table_id}-{number}"
@@ -51,6 +51,11 @@ def notes_of_rows(
             yield note
     except MissingColumnError as error:
         raise MissingColumnError(f"{error} Name the right one with --column {error.field}=NAME.", error.field) from None
+
+
+def _is_no_note(row: Row, note: Note) -> bool:
+    unnamed = "note_id" in row.fields and note.note_id.lower() in ("", "total", "totals", "sum")
+    return unnamed and not note.text and not note.patient_id
 
 
 def _date_cells(rows: Iterator[Row]) -> Iterator[tuple[str, str]]:

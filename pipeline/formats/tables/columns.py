@@ -83,7 +83,7 @@ class Layout(NamedTuple):
 
 
 def _trimmed(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip())
+    return unicodedata.normalize("NFC", cell.rstrip("\0").strip())  # fixed-width exports pad with NUL
 
 
 class Columns:

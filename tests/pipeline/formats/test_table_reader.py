@@ -50,6 +50,7 @@ def facts(notes):
         "Export of notes\nDate,2024-01-01\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN + "Total,,,\n",
+        CLEAN.replace("p1", " p1\0\0"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(read, content):

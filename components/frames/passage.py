@@ -37,3 +37,8 @@ class Passage:
     @property
     def end(self) -> int:
         return self.begin + len(self.text)
+
+    @property
+    def patient(self) -> str:
+        """A note without a patient id is taken as its own patient."""
+        return self.patient_id or self.note_id

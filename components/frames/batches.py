@@ -1,0 +1,124 @@
+"""Token sequences as padded tensors."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ocpipe.components.frames.vectors import normal_form
+from ocpipe.pipeline.tokens import Tokens
+
+GAPS = 5  # what stands before a token: nothing, a space, several, a line break, an empty line
+CASES = 4
+GRAM_BUCKETS = 1 << 14
+_LONGEST_SPELLING = 24  # of a longer word, the start and the end are read
+_PRIME = np.uint32(0x01000193)
+_SCRAMBLE = np.uint32(0x9E3779B1)
+
+
+class Line(NamedTuple):
+    """A run of tokens that the encoder reads at once."""
+
+    words: list[str]
+    gaps: list[int]
+
+
+def read_line(text: str, tokens: Tokens, first: int, stop: int) -> Line:
+    begins, ends = tokens.begins[first:stop].tolist(), tokens.ends[first:stop].tolist()
+    gaps = [text[end:begin] for end, begin in zip([*begins[:1], *ends], begins, strict=False)]
+    return Line(
+        [text[begin:end] for begin, end in zip(begins, ends, strict=True)],
+        [1 if gap == " " else _gap_kind(gap) if gap else 0 for gap in gaps],
+    )
+
+
+def _gap_kind(gap: str) -> int:
+    breaks = gap.count("\n") or gap.count("\r")
+    return 2 + min(breaks, 2) if breaks else min(len(gap), 2)
+
+
+@dataclass(frozen=True)
+class Words:
+    """Distinct words: a row of each tensor for each. Zero is padding, and the row of a word without a vector."""
+
+    rows: Tensor
+    cases: Tensor
+    letters: Tensor
+    grams: Tensor
+
+    @classmethod
+    def of(cls, words: Sequence[str], vocabulary: Mapping[str, int], device: torch.device) -> "Words":
+        forms = [normal_form(word) for word in words]
+        half = _LONGEST_SPELLING // 2
+        marked = [f"<{form if len(form) <= _LONGEST_SPELLING else form[:half] + form[-half:]}>" for form in forms]
+        letters = np.array(marked).view(np.uint32).reshape(len(words), -1)
+        columns = (
+            [vocabulary.get(form, 0) for form in forms],
+            [word.isupper() + 2 * word[0].isupper() - (len(word) == 1 and word.isupper()) * 2 for word in words],
+            letters,
+            _hashed_grams(letters),
+        )
+        return cls(*(torch.from_numpy(np.asarray(column, np.int64)).to(device) for column in columns))
+
+
+def _hashed_grams(letters: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Buckets of each word's runs of three and four letters, and of the whole word."""
+    threes = (letters[:, :-2] * _PRIME + letters[:, 1:-1]) * _PRIME + letters[:, 2:]
+    fours = threes[:, :-1] * _PRIME + letters[:, 3:]
+    whole = (letters * _PRIME ** np.arange(1, letters.shape[1] + 1, dtype=np.uint32)).sum(1, np.uint32, keepdims=True)
+    buckets = (np.hstack([threes, fours, whole]) * _SCRAMBLE >> np.uint32(8)) % np.uint32(GRAM_BUCKETS - 1) + 1
+    complete = np.hstack([letters[:, 2:], letters[:, 3:], letters[:, :1]]) > 0
+    return np.asarray(buckets * complete, np.uint32)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Lines, padded on the right. `index` says which of `words` each token is."""
+
+    words: Words
+    index: Tensor
+    gaps: Tensor
+    mask: Tensor
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], vocabulary: Mapping[str, int], device: torch.device) -> "Batch":
+        distinct: dict[str, int] = {}
+        index = [[distinct.setdefault(word, len(distinct) + 1) for word in line.words] for line in lines]
+        padded = pad(index, device)
+        words = Words.of(list(distinct), vocabulary, device)
+        return cls(words, (padded - 1).clamp(min=0), pad([line.gaps for line in lines], device), padded > 0)
+
+
+def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
+    lengths = np.array([len(row) for row in rows])
+    padded = np.zeros((len(rows), lengths.max()), np.int64)
+    padded[np.arange(lengths.max()) < lengths[:, None]] = list(chain.from_iterable(rows))
+    return torch.from_numpy(padded).to(device)
+
+
+def by_length(lengths: Sequence[float], most_tokens: int) -> Iterator[list[int]]:
+    """Groups of positions whose lengths are alike, so that little is padding."""
+    group: list[int] = []
+    total = 0.0
+    for position in sorted(range(len(lengths)), key=lengths.__getitem__):
+        padded = (len(group) + 1) * lengths[position]
+        if group and (padded > most_tokens or padded - total > most_tokens / 8 + lengths[position]):
+            yield group
+            group, total = [], 0
+        group.append(position)
+        total += lengths[position]
+    if group:
+        yield group
+
+
+def reverse(values: Tensor, mask: Tensor) -> Tensor:
+    """Each row backwards, its padding still on the right, where it cannot touch what is read before it."""
+    rows, width = mask.shape
+    order = (mask.sum(1, keepdim=True) - 1 - torch.arange(width, device=mask.device)) % width
+    order += torch.arange(rows, device=mask.device)[:, None] * width
+    return values.flatten(0, 1).index_select(0, order.flatten()).view(values.shape)

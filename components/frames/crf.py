@@ -1,0 +1,71 @@
+"""pytorch-crf's layer, with the probability of each tag, and sums done as matrix products."""
+
+import torch
+from torch import Tensor
+from torchcrf import CRF
+
+from ocpipe.components.frames.batches import reverse
+
+
+class Chain(CRF):  # type: ignore[misc]
+    """Tag 0 is outside; label n begins with tag 2n + 1 and goes on with 2n + 2."""
+
+    def __init__(self, labels: int) -> None:
+        super().__init__(2 * labels + 1, batch_first=True)
+        with torch.no_grad():
+            for inside in range(2, self.num_tags, 2):
+                self.start_transitions[inside] = self.transitions[:, inside] = -6
+                self.transitions[inside - 1 : inside + 1, inside] = 0
+
+    def marginals(self, scores: Tensor, mask: Tensor) -> Tensor:
+        """The probability of each tag at each token, by the forward-backward algorithm."""
+        weights = self._with_ends(scores, mask).softmax(2)
+        transitions = self.transitions.exp()
+        both_ways = torch.stack([weights, reverse(weights, mask)])
+        forward, backward = _messages(both_ways, torch.stack([transitions, transitions.T]))
+        joint = forward * weights * reverse(backward, mask)
+        return joint / joint.sum(2, keepdim=True)
+
+    def _with_ends(self, scores: Tensor, mask: Tensor) -> Tensor:
+        rows = torch.arange(len(scores), device=scores.device)
+        scores = scores.clone()
+        scores[:, 0] += self.start_transitions
+        scores[rows, mask.sum(1) - 1] += self.end_transitions
+        return scores
+
+    # The library loops over tokens in log space, which takes longer than the network does. It passes time first.
+
+    def _compute_score(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        emitted = self._with_ends(emissions.transpose(0, 1), mask.T).gather(2, tags.T[..., None])[..., 0]
+        moves: Tensor = self.transitions.take(tags[:-1] * self.num_tags + tags[1:])
+        return (emitted * mask.T).sum(1) + (moves * mask[1:]).sum(0)
+
+    def _compute_normalizer(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        scores = self._with_ends(emissions.transpose(0, 1), mask.T)
+        weights = scores.softmax(2)
+        steps = (_messages(weights, self.transitions.exp()) * weights).sum(2).log() + scores.logsumexp(2)
+        return (steps * mask.T).sum(1)
+
+
+def _messages(weights: Tensor, transitions: Tensor) -> Tensor:
+    """For each token, the weight that the tokens before it give to each tag; rescaled at each step."""
+    steps = weights.unbind(-2)
+    messages = [torch.ones_like(steps[0])]
+    for step in steps[:-1]:
+        belief = messages[-1] * step
+        messages.append((belief / belief.sum(-1, keepdim=True)) @ transitions)
+    return torch.stack(messages, -2)
+
+
+def tag_span(tags: list[int], label: int, span: range) -> None:
+    tags[span.start : span.stop] = [2 * label + 1] + [2 * label + 2] * (len(span) - 1)
+
+
+def tagged_spans(tags: Tensor) -> list[list[int]]:
+    """Row, first token, stop and label of each span in rows of tags."""
+    labels = (tags + 1) // 2
+    goes_on = torch.zeros_like(tags, dtype=torch.bool)
+    goes_on[:, 1:] = (tags[:, 1:] % 2 == 0) & (labels[:, 1:] == labels[:, :-1])
+    rows, firsts = ((tags > 0) & ~goes_on).nonzero().T
+    lasts = ((tags > 0) & ~goes_on.roll(-1, 1)).nonzero()[:, 1]
+    return torch.stack([rows, firsts, lasts + 1, labels[rows, firsts] - 1], 1).tolist()

@@ -1,0 +1,66 @@
+"""How far a model is from the labels of a batch."""
+
+import random
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from ocpipe.components.frames.batches import Batch, pad
+from ocpipe.components.frames.crf import tag_span
+from ocpipe.components.frames.examples import Example, head_of, with_noise
+from ocpipe.components.frames.model import FrameModel
+from ocpipe.components.frames.network import Targets, window_around
+from ocpipe.components.frames.optimizing import half_precision
+from ocpipe.components.frames.tagging import Trigger
+
+_MISSED_TRIGGER = 5.0  # weighs this much more with the gate than a sentence read for nothing
+
+
+def loss_of(model: FrameModel, examples: Sequence[Example], noise: float, chance: random.Random) -> Tensor:
+    """The negative log likelihood of both taggers, and the gate's error, summed over the batch."""
+    network, device = model.network, model.device
+    batch = Batch.of([with_noise(example.line, noise, chance) for example in examples], model.vocabulary, device)
+    batch.words.rows.mul_(torch.rand(len(batch.words.rows), device=device) >= noise)
+    width = batch.mask.shape[1]
+    trigger_tags, element_tags, windows, heads = [], [], [], []
+    for row, example in enumerate(examples):
+        labelled = [(trigger.frame, trigger.span) for trigger in example.triggers]
+        trigger_tags.append(_tags(range(len(example.line.words)), labelled, network.frames))
+        for trigger in example.triggers:
+            window = window_around(trigger.span, len(example.line.words))
+            windows.append((row * width, window, trigger.span, network.frames.index(trigger.frame)))
+            element_tags.append(_tags(window, _beside_trigger(trigger), network.roles))
+            heads.append(row * width + head_of(trigger, example.line))
+
+    with half_precision(device):
+        trigger_scores, context, gate_scores = network.read(batch)
+    loss: Tensor = -network.trigger_chain(trigger_scores, pad(trigger_tags, device), batch.mask)
+    if windows:
+        with half_precision(device):
+            targets = Targets.of(context.flatten(0, 1), windows)
+            element_scores = network.element_scores(targets)
+        loss = loss - network.element_chain(element_scores, pad(element_tags, device), targets.mask)
+    if gate_scores is not None:
+        wanted = torch.zeros_like(gate_scores)
+        wanted[batch.index.flatten()[heads]] = 1
+        weights = 1 + wanted * (_MISSED_TRIGGER - 1)
+        loss = loss + torch.nn.functional.binary_cross_entropy_with_logits(
+            gate_scores, wanted, weights, reduction="sum"
+        )
+    return loss
+
+
+def _beside_trigger(trigger: Trigger) -> list[tuple[str, range]]:
+    own = trigger.span
+    return [(role, span) for role, span in trigger.elements if span.stop <= own.start or span.start >= own.stop]
+
+
+def _tags(window: range, spans: list[tuple[str, range]], labels: list[str]) -> list[int]:
+    """Of spans that overlap, a tagger can give only one: the longest."""
+    tags = [0] * len(window)
+    for label, span in sorted(spans, key=lambda pair: -len(pair[1])):
+        first, stop = span.start - window.start, span.stop - window.start
+        if first >= 0 and stop <= len(window) and not any(tags[first:stop]):
+            tag_span(tags, labels.index(label), range(first, stop))
+    return tags

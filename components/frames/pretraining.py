@@ -1,0 +1,52 @@
+"""Teach the encoder a language from unlabelled notes: guess each word from the words on either side of it."""
+
+import random
+from collections.abc import Iterable
+
+import torch
+from torch import nn
+from tqdm import tqdm
+
+from ocpipe.components.frames.batches import Batch, read_line
+from ocpipe.components.frames.model import FrameModel
+from ocpipe.components.frames.network import SharedNetwork
+from ocpipe.components.frames.optimizing import Optimizer, half_precision
+from ocpipe.components.frames.settings import Recipe
+from ocpipe.pipeline.tokens import tokenize
+
+_LINE_TOKENS = 48
+_LINES = 40
+
+
+def pretrain(model: FrameModel, texts: Iterable[str], *, epochs: int, seed: int = 0) -> None:
+    """The cloze task of Baevski et al. (2019); the candidates are the words of the same batch."""
+    network = model.network
+    assert isinstance(network, SharedNetwork)
+    torch.manual_seed(seed)
+    chance = random.Random(seed)
+    notes = [(text, tokenize(text)) for text in texts]
+    hidden, size = network.encoder.ahead.hidden_size, network.word.out_features
+    guess = nn.Sequential(nn.Linear(2 * hidden, 2 * size), nn.ReLU(), nn.Linear(2 * size, size)).to(model.device)
+    recipe = Recipe(rate=5e-3, weight_decay=0.01)
+    optimizer = Optimizer(nn.ModuleList([network, guess]), recipe)
+    network.train().dropout = 0.05
+    for epoch in range(epochs):
+        starts = [
+            (text, tokens, first)
+            for text, tokens in notes
+            for first in range(chance.randrange(_LINE_TOKENS), len(tokens) - _LINE_TOKENS, _LINE_TOKENS)
+        ]
+        chance.shuffle(starts)
+        progress = tqdm(range(0, len(starts), _LINES), f"Pretraining {epoch + 1}/{epochs}", mininterval=30)
+        for at in progress:
+            lines = [read_line(*start, start[2] + _LINE_TOKENS) for start in starts[at : at + _LINES]]
+            batch = Batch.of(lines, model.vocabulary, model.device)
+            batch.words.rows.mul_(torch.rand(len(batch.words.rows), device=model.device) > recipe.noise)
+            with half_precision(model.device):
+                embedded = network.embed(batch.words)
+                ahead, back = network.encode(embedded, batch)[1].chunk(2, 2)
+                scores = guess(torch.cat([ahead[:, :-2], back[:, 2:]], 2)) @ embedded.T
+                loss = nn.functional.cross_entropy(scores.flatten(0, 1), batch.index[:, 1:-1].flatten())
+            optimizer.step(loss, epoch + at / len(starts), epochs)
+            progress.set_postfix(loss=loss.item(), refresh=False)
+    network.eval()

@@ -1,0 +1,33 @@
+"""The sizes of a network, and how it is trained."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """Hidden sizes count one direction. `paper` selects the two separate taggers of Si and Roberts."""
+
+    paper: bool = False
+    spelling: int = 48
+    word: int = 96
+    hidden: int = 128
+    context: int = 96
+    element_hidden: int = 64
+    element_layers: int = 1
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: int = 20
+    patience: int = 6
+    batch_tokens: int = 1000
+    rate: float = 4e-3
+    decay: float | None = None  # of the rate, by epoch; None warms up, then falls in a line to zero
+    weight_decay: float = 0.05
+    dropout: float = 0.25
+    noise: float = 0.03  # the share of words that are misspelt, and of vectors that are hidden
+
+
+PAPER_ARCHITECTURE = Architecture(paper=True, spelling=100, hidden=400, element_hidden=400)
+PAPER_RECIPE = Recipe(epochs=100, batch_tokens=500, rate=1e-4, decay=0.99, weight_decay=0, dropout=0.5, noise=0)
+FINE_TUNING = Recipe(rate=1e-3, batch_tokens=500, weight_decay=0)

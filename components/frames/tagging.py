@@ -1,0 +1,99 @@
+"""Runs a model over lines of tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+from ocpipe.components.frames.batches import Batch, Line, by_length, pad, read_line
+from ocpipe.components.frames.crf import Chain, tagged_spans
+from ocpipe.components.frames.model import FrameModel
+from ocpipe.components.frames.network import Targets, window_around
+from ocpipe.pipeline.tokens import tokenize
+
+_BATCH_TOKENS = 2500
+_SENTENCES_AT_ONCE = 2000
+
+
+@dataclass
+class Trigger:
+    """A frame, in the token positions of its line."""
+
+    frame: str
+    span: range
+    elements: list[tuple[str, range]] = field(default_factory=list)
+    log_odds: float = 0.0
+
+
+@dataclass
+class TaggedLine:
+    context: Tensor
+    triggers: list[Trigger]
+    certainty: float = 1.0  # the probability of the least sure tag
+
+
+@torch.inference_mode()
+def find_triggers(model: FrameModel, lines: Sequence[Line]) -> list[TaggedLine]:
+    network = model.network
+    tagged = {}
+    for group in by_length([len(line.words) for line in lines], _BATCH_TOKENS):
+        batch = Batch.of([lines[number] for number in group], model.vocabulary, model.device)
+        scores, context, _ = network.read(batch)
+        spans, chances = _decode(model, network.trigger_chain, scores, batch.mask)
+        for number, states, certainty in zip(group, context, chances.amin(1).tolist(), strict=True):
+            tagged[number] = TaggedLine(states[: len(lines[number].words)], [], certainty)
+        log_odds = chances.logit(1e-6).tolist()
+        for row, first, stop, label in spans:
+            frame = network.frames[label]
+            if model.may_evoke(frame, lines[group[row]].words[first:stop]):
+                trigger = Trigger(frame, range(first, stop), log_odds=min(log_odds[row][first:stop]))
+                tagged[group[row]].triggers.append(trigger)
+    return [tagged[number] for number in range(len(lines))]
+
+
+@torch.inference_mode()
+def find_elements(model: FrameModel, lines: Sequence[TaggedLine]) -> None:
+    """Fills in the elements of each trigger."""
+    network = model.network
+    lines = [line for line in lines if line.triggers]
+    if not lines:
+        return
+    context = torch.cat([line.context for line in lines])
+    starts = accumulate((len(line.context) for line in lines), initial=0)
+    frames = [
+        (line, trigger, start, window_around(trigger.span, len(line.context)))
+        for line, start in zip(lines, starts, strict=False)
+        for trigger in line.triggers
+    ]
+    for group in by_length([len(window) for *_, window in frames], _BATCH_TOKENS):
+        chosen = [frames[number] for number in group]
+        targets = Targets.of(
+            context, [(start, window, t.span, network.frames.index(t.frame)) for _, t, start, window in chosen]
+        )
+        spans, chances = _decode(model, network.element_chain, network.element_scores(targets), targets.mask)
+        for (line, *_), certainty in zip(chosen, chances.amin(1).tolist(), strict=True):
+            line.certainty = min(line.certainty, certainty)
+        for row, first, stop, label in spans:
+            _, trigger, _, window = chosen[row]
+            trigger.elements.append((network.roles[label], window[first:stop]))
+
+
+def doubt(model: FrameModel, sentences: Sequence[str]) -> list[float]:
+    """For each sentence, the chance that its least sure tag is wrong."""
+    doubts = []
+    for at in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        texts = [(text, tokenize(text)) for text in sentences[at : at + _SENTENCES_AT_ONCE]]
+        tagged = find_triggers(model, [read_line(text, tokens, 0, len(tokens)) for text, tokens in texts if tokens])
+        find_elements(model, tagged)
+        lines = iter(tagged)
+        doubts += [1 - next(lines).certainty if tokens else 0.0 for _, tokens in texts]
+    return doubts
+
+
+def _decode(model: FrameModel, chain: Chain, scores: Tensor, mask: Tensor) -> tuple[list[list[int]], Tensor]:
+    """The spans, and the probability of each token's tag."""
+    marginals = chain.marginals(scores, mask)
+    tags = pad(chain.decode(scores, mask), model.device) if model.architecture.paper else marginals.argmax(2) * mask
+    return tagged_spans(tags), marginals.gather(2, tags[..., None])[..., 0].masked_fill(~mask, 1)

@@ -1,0 +1,118 @@
+"""Word vectors: trained on notes, or read from GloVe and word2vec files."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from sys import intern
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.tokens import tokenize
+
+_YEAR = re.compile(r"(19|20)\d\d")
+_DIGIT = re.compile(r"\d")
+_WORD2VEC_HEADER = re.compile(r"\d+ \d+\s*")
+_COMMON_WORDS = 50_000
+
+
+@dataclass(frozen=True)
+class Vectors:
+    words: list[str]
+    table: NDArray[np.float32]
+
+
+def normal_form(word: str) -> str:
+    """The spelling under which a word's vector is kept: numbers of one shape share a vector."""
+    if len(word) > 1 and word[0].isdigit():
+        return "2000" if _YEAR.fullmatch(word) else _DIGIT.sub("0", word)
+    return word.lower()
+
+
+def normal_words(text: str) -> list[str]:
+    tokens = tokenize(text)
+    spans = zip(tokens.begins.tolist(), tokens.ends.tolist(), strict=True)
+    return [intern(normal_form(text[begin:end])) for begin, end in spans]
+
+
+def train_vectors(texts: Iterable[str], *, size: int = 100, seed: int = 0) -> Vectors:
+    """Skip-gram vectors of the words that occur three times or more."""
+    from gensim.models import Word2Vec
+    from gensim.models.word2vec import MAX_WORDS_IN_BATCH
+
+    lines = []
+    for words in map(normal_words, texts):
+        # gensim silently drops what lies past its limit.
+        lines += [words[at : at + MAX_WORDS_IN_BATCH] for at in range(0, len(words), MAX_WORDS_IN_BATCH)]
+    model = Word2Vec(
+        vector_size=size,
+        sg=1,
+        window=4,
+        min_count=3,
+        sample=2e-4,
+        epochs=8,
+        workers=1,  # with more, the result depends on thread timing
+        seed=seed,
+    )
+    model.build_vocab(lines)
+    if not len(model.wv):
+        raise OcpipeError("These notes are too few to train word vectors on.")
+    model.train(lines, total_examples=len(lines), epochs=model.epochs)
+    return Vectors(list(model.wv.index_to_key), _standardized(model.wv.vectors))
+
+
+def _standardized(table: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Centred, and every number about 0.5 in size, so that one learning rate suits vectors of any origin."""
+    centred = table - table.mean(0)
+    sizes = np.sqrt(np.square(centred).mean(1, keepdims=True))
+    return np.asarray(0.5 * centred / np.maximum(sizes, 1e-6), np.float32)
+
+
+def read_vectors(path: Path, wanted: Container[str]) -> Vectors:
+    """The first words of a GloVe or word2vec file, which are its commonest, and any later ones that are wanted."""
+    found: dict[str, NDArray[np.float32]] = {}
+    try:
+        for word, numbers in _binary_rows(path) if path.suffix.lower() == ".bin" else _text_rows(path):
+            form = normal_form(word)
+            if form not in found and (len(found) < _COMMON_WORDS or form in wanted):
+                found[form] = np.array(numbers, np.float32)
+        table = np.stack(list(found.values()))
+        if not table.size or not np.isfinite(table).all():
+            raise ValueError("no finite numbers")
+    except (ValueError, EOFError):
+        raise OcpipeError(
+            f"{path} is cut short, or holds no word vectors. Give a GloVe or word2vec text file, or word2vec's .bin."
+        ) from None
+    return Vectors(list(found), _standardized(table))
+
+
+def _binary_rows(path: Path) -> Iterator[tuple[str, ArrayLike]]:
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True, unicode_errors="replace")
+    return zip(vectors.index_to_key, vectors.vectors, strict=True)
+
+
+def _text_rows(path: Path) -> Iterator[tuple[str, ArrayLike]]:
+    size = 0
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        for line in filter(str.strip, file):
+            if not size and _WORD2VEC_HEADER.fullmatch(line):
+                continue
+            size = size or len(line.split()) - 1
+            word, *numbers = line.rsplit(maxsplit=size)  # from the right: some of GloVe's words hold spaces
+            if len(numbers) == size:
+                yield word, numbers
+            elif not line[0].isspace():  # a vector for a space is no fault
+                raise ValueError("too few numbers")
+
+
+def joined(sets: Sequence[Vectors]) -> Vectors:
+    """Several sets side by side, with zeros where a set lacks a word."""
+    rows = {word: row for row, word in enumerate(dict.fromkeys(word for vectors in sets for word in vectors.words))}
+    tables = [np.zeros((len(rows), vectors.table.shape[1]), np.float32) for vectors in sets]
+    for table, vectors in zip(tables, sets, strict=True):
+        table[[rows[word] for word in vectors.words]] = vectors.table
+    return Vectors(list(rows), np.hstack(tables))

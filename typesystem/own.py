@@ -1,16 +1,43 @@
 """The types that cTAKES has no name for."""
 
 from ocpipe.typesystem.ctakes import IDENTIFIED_ANNOTATION, SEGMENT
-from ocpipe.typesystem.declaration import ANNOTATION, BOOLEAN, DOUBLE, INTEGER, STRING, TOP, ArrayOf, declare
+from ocpipe.typesystem.declaration import (
+    ANNOTATION,
+    BOOLEAN,
+    DOUBLE,
+    INTEGER,
+    INTEGER_ARRAY,
+    STRING,
+    STRING_ARRAY,
+    TOP,
+    ArrayOf,
+    declare,
+)
 
 PREFIX = "org.ocpipe.type."
 
+# Stands in XMI files only; a document has these as attributes.
 # `preAnnotated` says that ocpipe's annotators ran on the note: its frames are evidence only inside REVIEWED text.
+# XML cannot carry every character: the text has a space at each of `replacedOffsets` for one of `replacedCodes`.
 NOTE = declare(
-    PREFIX + "Note", TOP, formatVersion=INTEGER, patientId=STRING, date=STRING, noteType=STRING, preAnnotated=BOOLEAN
+    PREFIX + "Note",
+    TOP,
+    formatVersion=INTEGER,
+    noteId=STRING,
+    patientId=STRING,
+    date=STRING,
+    noteType=STRING,
+    preAnnotated=BOOLEAN,
+    replacedOffsets=INTEGER_ARRAY,
+    replacedCodes=INTEGER_ARRAY,
 )
+# Keeps what a feature of unknown range may refer to, since UIMA drops what it cannot reach.
+KEPT = declare(PREFIX + "Kept", TOP, structures=ArrayOf(TOP))
+
 # Text whose annotations a person has checked. Annotators add no frames or mentions there.
-REVIEWED = declare(PREFIX + "Reviewed", ANNOTATION)
+REVIEWED = declare(PREFIX + "Reviewed", ANNOTATION, basis=STRING)
+# Its basis: they marked it so (also where unset), they changed something in it, or there is no telling if they did.
+MARKED, EDITED, ASSUMED = "marked", "edited", "assumed"
 
 HEADING = declare(PREFIX + "Heading", ANNOTATION, segment=SEGMENT)
 
@@ -38,3 +65,19 @@ CUE = declare(PREFIX + "AssertionCue", ANNOTATION, attribute=STRING, target=IDEN
 
 KEYWORD_WINDOW = declare(PREFIX + "KeywordWindow", ANNOTATION, keyword=STRING)
 LABEL = declare(PREFIX + "Label", TOP, name=STRING, value=STRING, score=DOUBLE)
+
+# The parts of a discontinuous `target`, as begin and end in turn. They count code points, also in XMI.
+PIECES = declare(PREFIX + "Pieces", TOP, target=ANNOTATION, offsets=INTEGER_ARRAY)
+# A line of a brat file that has no other home. Its `kind` is brat's letter: E, R, *, A, N or #.
+# `roles` go with the `targets` of an event or a relation. An event with roles is also a `frame`.
+BRAT_LINK = declare(
+    PREFIX + "BratLink",
+    TOP,
+    kind=STRING,
+    label=STRING,
+    roles=STRING_ARRAY,
+    targets=ArrayOf(TOP),
+    value=STRING,
+    comment=STRING,
+    frame=FRAME,
+)

@@ -1,0 +1,43 @@
+"""What a document holds beside its CAS, as the features of an `own.NOTE`."""
+
+from typing import Any
+
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.xmi.markup import ILLEGAL
+from ocpipe.pipeline.offsets import Utf16Offsets
+
+FORMAT_VERSION = 1
+
+
+def identity_of(document: Document) -> dict[str, Any]:
+    replaced = list(ILLEGAL.finditer(document.text))
+    offsets = Utf16Offsets(document.text)
+    return {
+        "formatVersion": FORMAT_VERSION,
+        "noteId": document.note_id,
+        "patientId": document.patient_id,
+        "date": document.date,
+        "noteType": document.note_type,
+        "preAnnotated": document.pre_annotated,
+        "replacedOffsets": [offsets.python_to_external(match.start()) for match in replaced] or None,
+        "replacedCodes": [ord(match[0]) for match in replaced] or None,
+    }
+
+
+def restore_identity(document: Document, identity: dict[str, Any]) -> None:
+    if identity.get("formatVersion") != FORMAT_VERSION:
+        raise OcpipeError(f"It is not in ocpipe's format version {FORMAT_VERSION}. Read it with a newer ocpipe.")
+    document.note_id = identity.get("noteId") or document.note_id
+    document.patient_id = identity.get("patientId")
+    document.date = identity.get("date")
+    document.note_type = identity.get("noteType")
+    document.pre_annotated = bool(identity.get("preAnnotated"))
+    if identity.get("replacedOffsets"):
+        characters, offsets = list(document.text), Utf16Offsets(document.text)
+        for offset, code in zip(identity["replacedOffsets"], identity["replacedCodes"], strict=True):
+            place = offsets.external_to_python(offset)
+            if characters[place] != " " or not ILLEGAL.match(chr(code)):
+                raise OcpipeError("Its text has changed since ocpipe wrote it.")
+            characters[place] = chr(code)
+        document.text = document.cas.sofa_string = "".join(characters)

@@ -1,0 +1,59 @@
+"""What reading and writing XML have in common: escapes, namespaces, and a parser that is safe on any input."""
+
+import re
+from collections.abc import Callable
+from xml.parsers import expat
+
+from ocpipe.pipeline.errors import OcpipeError
+
+XMI = "http://www.omg.org/XMI"
+NO_NAMESPACE = "uima.noNamespace"
+# XML 1.0 cannot carry these, even escaped.
+ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A parser would turn a raw line break or tab inside an attribute into a space.
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+
+
+def escape(text: str) -> str:
+    """For an attribute or an element. A character that XML cannot carry becomes a space, which keeps offsets."""
+    for character, escaped in _ESCAPES.items():
+        if character in text:
+            text = text.replace(character, escaped)
+    return text if text.isprintable() else ILLEGAL.sub(" ", text)
+
+
+def namespace_of(package: str) -> str:
+    return f"http:///{package.replace('.', '/')}.ecore"
+
+
+def type_name_of(tag: str) -> str:
+    """From a tag as the parser gives it, such as "http:///uima/tcas.ecore Annotation"."""
+    namespace, _, name = tag.rpartition(" ")
+    package = namespace.removeprefix("http:///").removesuffix(".ecore").replace("/", ".")
+    return name if package == NO_NAMESPACE else f"{package}.{name}"
+
+
+def parse(
+    data: bytes,
+    start: Callable[[str, dict[str, str]], object],
+    end: Callable[[str], object] | None = None,
+    characters: Callable[[str], object] | None = None,
+) -> None:
+    """Refuses a DOCTYPE, and with it all entities: UIMA never writes one."""
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.buffer_text = True
+    parser.StartDoctypeDeclHandler = _refuse_doctype
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, characters
+    try:
+        parser.Parse(data, True)
+    except expat.ExpatError as error:
+        cause = expat.errors.messages[error.code]
+        if cause in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN):
+            raise OcpipeError("The XML ends too early: the file is empty or truncated.") from None
+        raise OcpipeError(f"The XML is broken at line {error.lineno}, column {error.offset + 1}: {cause}.") from None
+    except (LookupError, ValueError):
+        raise OcpipeError("The XML is in an encoding that cannot be read. Save it as UTF-8.") from None
+
+
+def _refuse_doctype(*_: object) -> None:
+    raise OcpipeError("The XML has a DOCTYPE, which could define entities. UIMA files have none: remove it.")

@@ -36,7 +36,7 @@ def report(note_id="42", **identity):
     add_mention(document, *span_of(document, "Ductal carcinoma"), "Carcinoma", "C0007097")
     add_mention(document, *span_of(document, "metastasis"), "Metastasis", polarity=ctakes.NEGATED)
     document.add(own.VALUE, *span_of(document, "1.2 cm"), kind="size_mm", number=12.0, frame=frame)
-    document.add(own.VALUE, *span_of(document, "left"), kind="side", value="left", details='{"method": "stated"}')
+    document.add(own.VALUE, *span_of(document, "left"), kind="side", value="left", details='{"detail": "stated"}')
     document.add_label("recurrence", "0", 0.25)
     return document
 

@@ -12,7 +12,7 @@ import ocpipe
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.tables.context import Context
 from ocpipe.pipeline.formats.tables.safe_csv import csv_line
-from ocpipe.pipeline.formats.tables.tidy import FORMAT_VERSION, value_details
+from ocpipe.pipeline.formats.tables.tidy import FORMAT_VERSION
 from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
 from ocpipe.pipeline.record import Record, to_record
 
@@ -72,8 +72,7 @@ def _findings(record: Record) -> Iterator[tuple[Record, list[tuple[str, object]]
         elements = ((element["role"], element["text"]) for element in frame["elements"])
         yield frame, [("row", "frame"), ("frame", frame["frame"]), *elements]
     for value in record["values"]:
-        content = ((name, value[name]) for name in ("kind", "value", "part"))
-        yield value, [("row", "value"), *content, *value_details(value).items()]
+        yield value, [("row", "value"), *((name, value.get(name)) for name in ("kind", "value", "detail", "part"))]
 
 
 def _row(text: str, context: Context, finding: Record, own: list[tuple[str, object]]) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 // Filters the notes in memory and draws a page of rows at a time. Whatever comes from a note is set as text.
-const PAGE = 100, CHIPS = 7;
-const HEADLINE = { label: 3, diagnosis: 2, value: 4, treatment: 2, drug: 2, frame: 2, tumour: 1, disorder: 1 };
+const PAGE = 100, CHIPS = 9;
+const HEADLINE = { label: 3, diagnosis: 2, value: 5, treatment: 2, drug: 2, frame: 2, tumour: 1, disorder: 1 };
 const NOT_AFFIRMED = ["negated", "uncertain", "conditional", "family", "other person"];
 const byId = (id) => document.getElementById(id);
 const [run, findingRows, noteRows] = JSON.parse(byId("data").textContent);
@@ -36,11 +36,13 @@ function receiveTexts(received) {
   update();
 }
 
-// A term matches from the start of a word, and a phrase across line breaks.
+// A term matches from the start of a word, a short one such as ER only a whole word, and a phrase across line breaks.
 function parse(search) {
   const words = [...search.matchAll(/"([^"]*)"?|\S+/g)].map((match) => (match[1] ?? match[0]).trim()).filter(Boolean);
   const literal = (word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+");
-  return words.map((word) => new RegExp((/^[a-z]/i.test(word) ? "(?<![a-z])" : "") + literal(word), "i"));
+  const start = (word) => (/^[a-z]/i.test(word) ? "(?<![a-z])" : "");
+  const end = (word) => (/^[a-z]{1,3}$/i.test(word) ? "(?![a-z])" : "");
+  return words.map((word) => new RegExp(start(word) + literal(word) + end(word), "i"));
 }
 
 function update() {

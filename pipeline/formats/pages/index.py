@@ -17,6 +17,8 @@ TEXTS_FILE = "texts.js"  # loaded at the first search, so that the index opens a
 MAX_NOTES = 50_000
 MAX_TEXT_BYTES = 200_000_000
 
+# A row shows these only when they are sought: a note has many, and one says little without its sentence.
+_MINOR_VALUES = ("date", "laterality", "size_mm", "margins", "nodes_positive", "nodes_examined")
 _HEADLINE_ROLES = ("METASTASIS", "RECURRENCE", "EXTENT", "HISTOLOGY")
 
 
@@ -41,7 +43,10 @@ def _findings(record: Record) -> Iterator[tuple[str, str, str, str]]:
         name = ", ".join([" ".join([*before[:3], frame["text"]]), *sites[:1]])
         yield wording.frame_kind(frame), wording.one_line(name, 70).lower(), "", tags(frame)
     for value in record["values"]:
-        yield "value", f"{wording.plain_name(value['kind'])} {wording.value_text(value)}", "", tags(value)
+        kind, name = wording.plain_name(value["kind"]), wording.value_text(value)
+        # "pT2" and "EGFR positive" speak for themselves.
+        name = name if value["kind"].startswith(("tnm_", "variant")) else f"{kind} {name}"
+        yield "minor-value" if value["kind"] in _MINOR_VALUES else "value", name, "", tags(value)
     for mention in record["mentions"]:
         words = f"{wording.one_line(mention['text']).lower()} {mention['cui'] or ''}"
         yield wording.concept_kind(mention), wording.concept_name(mention), words, tags(mention)

@@ -90,12 +90,14 @@ def _frame_cards(record: Record) -> Iterator[tuple[Record, str]]:
         facts = "".join(_fact(wording.plain_name(role), "; ".join(texts)) for role, texts in by_role.items())
         name = f'<span class="kind">{escape(wording.plain_name(frame["frame"]))}</span>'
         words = f'<b class="words">{escape(wording.one_line(frame["text"]))}</b>'
-        content = f"{name} {words}{_tags(frame)} {facts}"
+        content = f'<span class="head">{name} {words}{_tags(frame)}</span> {facts}'
         yield frame, _card(f"frame-card {wording.frame_kind(frame)}", [frame, *frame["elements"]], content)
 
 
 def _value_cards(record: Record) -> Iterator[tuple[Record, str]]:
     for value in record["values"]:
+        if value["kind"] == "laterality":
+            continue  # the margin would only repeat the word, on every other line
         content = _fact(wording.plain_name(value["kind"]), wording.value_text(value)) + _tags(value)
         yield value, _card("value-card", [value], content)
 

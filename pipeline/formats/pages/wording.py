@@ -23,10 +23,20 @@ _NAMES = {
     "pr": "PR",
     "her2": "HER2",
     "ki67": "Ki-67",
-    "pdl1": "PD-L1",
+    "her2_fish": "HER2 FISH",
+    "pd_l1": "PD-L1",
+    "gleason": "Gleason",
+    "laterality": "side",
+    "tnm_t": "T",
+    "tnm_n": "N",
+    "tnm_m": "M",
+    "variant": "gene",
     "msi": "MSI",
     "mmr": "MMR",
 }
+_UNITS = {"size_mm": " mm", "ki67": "%"}
+# The detail of these is part of the result. That of others says how it was worded.
+_WITH_DETAIL = ("er", "pr", "her2", "her2_fish", "pd_l1", "variant")
 _SUBJECTS = {"family_member": "family", "other": "other person"}
 _ATTRIBUTES = ("negated", "uncertain", "conditional", "historical")
 
@@ -50,15 +60,14 @@ def concept_name(mention: Record) -> str:
 
 
 def value_text(value: Record) -> str:
-    return f"{value['value']}{' mm' if value['kind'] == 'size_mm' else ''}"
+    """Such as "12 mm" or "positive (95%)"."""
+    text, detail = f"{value['value']}{_UNITS.get(value['kind'], '')}", value.get("detail")
+    return f"{text} ({detail})" if detail and value["kind"] in _WITH_DETAIL else text
 
 
 def assertion_tags(finding: Record) -> tuple[str, ...]:
     """None for what is affirmed of the patient now."""
     tags = tuple(name for name in _ATTRIBUTES if finding[name])
-    # "ER negative" says so itself: to call it negated would read as a double negative.
-    if finding["negated"] and finding.get("value") in ("negative", 0):
-        tags = tags[1:]
     return tags if finding["subject"] == "patient" else (*tags, _SUBJECTS[finding["subject"]])
 
 

@@ -1,6 +1,5 @@
 """The tidy tables of the `csv` and `parquet` formats: a row for each mention, frame, element, value and label."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -15,12 +14,6 @@ _NOTE = {"note_id": str, "patient_id": str, "date": str, "note_type": str}
 _SPAN = {"begin": int, "end": int, "text": str}
 _ASSERTION = {"negated": bool, "uncertain": bool, "historical": bool, "conditional": bool, "subject": str}
 _FINDING = {"section": str, **_SPAN, **_ASSERTION}
-_OF_EVERY_VALUE = {"kind", "value", "frame", "part", "cues", *_SPAN, *_ASSERTION}
-
-
-def value_details(value: Record) -> Record:
-    """What only some kinds of value have, such as a test's method."""
-    return {name: detail for name, detail in value.items() if name not in _OF_EVERY_VALUE and detail is not None}
 
 
 class TidyTables:
@@ -29,7 +22,7 @@ class TidyTables:
     def __init__(self, schema: FrameSchema) -> None:
         concept = dict.fromkeys(("cui", "other_cuis", "tui", "name", "code", "type"), str)
         roles = dict.fromkeys(map(_role_column, schema.roles), str)
-        value = {"kind": str, "value": str, "number": float, "details": str, "part": str, "frame_number": int}
+        value = {"kind": str, "value": str, "number": float, "detail": str, "part": str, "frame_number": int}
         frame = {"frame_number": int, "frame": str}
         self.columns: dict[str, dict[str, type]] = {
             "mentions": {**_NOTE, **_FINDING, **concept, "sentence": str},
@@ -72,10 +65,9 @@ def _roles(frame: Record) -> Record:
 
 
 def _content(value: Record) -> Record:
-    content, details = value["value"], value_details(value)
+    content = value["value"]
     return {
         "value": None if content is None else str(content),
         "number": None if isinstance(content, str) else content,
-        "details": json.dumps(details, ensure_ascii=False) if details else None,
         "frame_number": value["frame"],
     }

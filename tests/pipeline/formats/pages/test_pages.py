@@ -113,7 +113,7 @@ def test_the_index_searches_and_filters(browser, tmp_path):
     assert listed(browser, scope="affirmed") == ["p2/a #1?"]
     assert listed(browser, scope="negated") == ["42"]
     assert listed(browser, scope="", search="c0007097") == ["42"]
-    assert listed(browser, search="table") == []
+    assert listed(browser, search="table") == listed(browser, search="met") == []
     assert listed(browser, search="", patient="007") == ["42"]
     assert listed(browser, patient="", type="Clinic") == ["p2/a #1?"]
     assert listed(browser, type="", to="2021-12-31") == ["42"]

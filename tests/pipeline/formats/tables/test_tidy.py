@@ -32,8 +32,8 @@ def test_rows_hold_identity_context_and_assertion(tmp_path):
         (0, "LOCATION", 38, "left"),
         (0, "LOCATION", 43, "breast"),
     ]
-    assert [(v["value"], v["number"], v["details"], v["frame_number"]) for v in tables["values"]] == [
-        ("left", None, '{"method": "stated"}', None),
+    assert [(v["value"], v["number"], v["detail"], v["frame_number"]) for v in tables["values"]] == [
+        ("left", None, "stated", None),
         ("12", 12.0, None, 0),
     ]
     assert tables["labels"] == [note | {"name": "recurrence", "value": "0", "score": 0.25}]

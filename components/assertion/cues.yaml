@@ -1,0 +1,216 @@
+# The cues of the assertion annotator; docs/assertion.md explains each key.
+# Phrases are parted by commas. `{a|b}` is a or b, `{a|}` is a or nothing, and `$name` is any phrase of that list.
+# Case, hyphens, stops and fillers do not matter, and the longest phrase wins.
+version: 1
+
+lists:
+  seen: >
+    seen, identified, identify, found, noted, present, observed, detected, appreciated, visualized, visualised,
+    demonstrated, evident, apparent, visible, palpable, palpated, elicited, recognized, recognised, encountered,
+    reported, documented, detectable, identifiable, demonstrable, discernible, revealed, heard, felt
+  show: >
+    show, shows, showed, showing, reveal, reveals, revealed, demonstrate, demonstrates, detect, identify, find, see,
+    note, observe, appreciate, indicate, disclose, display, displayed, exhibit, exhibited, contain, yield, suggest,
+    support, represent, confirm, document, visualize, notice, noticed, grow, harbor, harbour, elicit
+  have: >
+    have, has, had, having, develop, developed, experience, experienced, experiencing, report, reporting, describe,
+    endorse, complain of, complained of, complaining of, present with, presented, suffer from, suffered, suffering from,
+    feel, recall, admit to, give, get, cause, caused, result in, produce, use, used, using, smoke, drink, take, taking,
+    taken, receive, received, receiving, undergo, undergone, require, required, need
+  evidence: evidence, sign, signs, symptoms, findings, features, indication, suggestion, complaint, complaints, episodes
+  excluded: excluded, ruled out, dismissed, eliminated
+  cannot: cannot, can not, can't, could not, couldn't, not, unable to, not possible to, difficult to, impossible to
+  gone: resolved, disappeared, subsided, ceased, abated, remitted, vanished
+  whose: her, his, my, their, a, an, the, one, two, three, both, several, multiple, patient's, the patient's, pt's
+  relative: >
+    mother, father, mom, mum, dad, parent, parents, sister, sisters, brother, brothers, sibling, siblings, son, sons,
+    daughter, daughters, aunt, aunts, uncle, uncles, cousin, cousins, niece, nieces, nephew, nephews, grandmother,
+    grandmothers, grandfather, grandma, grandpa, grandparent, grandparents, grandson, granddaughter, relative,
+    relatives, family member, family members, wife, husband, spouse, mgm, mgf, pgm, pgf
+  other_person: friend, friends, roommate, neighbor, neighbour, coworker, co worker, colleague, partner, boyfriend, girlfriend
+  companion: >
+    mother, father, mom, dad, parents, sister, brother, son, sons, daughter, daughters, niece, nephew, granddaughter,
+    grandson, relatives, family member, family members, wife, husband, spouse, partner, friend, boyfriend, girlfriend
+  tells: >
+    reports, reported, states, stated, says, said, notes, noted, noticed, denies, denied, feels, felt, thinks, believes,
+    describes, brought, brings, called, calls, found her, found him, present, concerned, worried, asks, asked, agrees,
+    understands, at bedside, informed, told, declined, refused, declared, requests, requested, observed, witnessed, helps
+  span_of_time: hour, hours, day, days, week, weeks, month, months, year, years, wk, mo, yr
+
+negated:
+  before: >
+    no, neither, nor, without, with out, w/o, never, none of, denies, denied, deny, denying, {no|without} $evidence {of|for},
+    {negative|neg|-ve} for, {free|devoid|clear|absence|lack|freedom} of, free from, lacks, lacking, lacked, absent for,
+    unremarkable for, {uninvolved|not involved|not infiltrated|not invaded|not affected|unaffected} {by|with},
+    {not|never|doesn't|don't|didn't|hasn't|hadn't|haven't} {$show|$have}, {fail|fails|failed|failing} to $show,
+    not {appear|appears|seem|seems|known|thought|felt|found} to {have|be|$show}, not {appear|seem},
+    not {believe|think|feel} {that|} {the patient|she|he|this|there|it} {is|has|is having|represents},
+    nor {did|does|has} {he|she|the patient} {have|had|report}, not typical {for|of}, recovered from,
+    not {associated|diagnosed|infected|consistent|compatible|treated|in keeping} with,
+    not {accompanied|complicated|followed} by, not {suggestive|indicative|diagnostic|aware} of, not {a|an},
+    not {suspicious|concerning|worrisome} for, not in any, not meet criteria {for|of}, not meet the criteria {for|of},
+    {ruled out|rules out} for, rules out, excludes, {argue|argues|arguing|evidence} against, incompatible with,
+    rather than, instead of, pertinent negatives, no longer {has|have|}, {can|cannot|could not} see no,
+    {cannot|can not|could not|unable to} {see|find|identify|detect|appreciate|palpate|demonstrate},
+    {resolution|disappearance|cessation} of, {zero|0} of
+  before_word: not, none, negative, neg, -ve, (-), isn't, wasn't, aren't, weren't
+  prefix: non
+  before_treatment: >
+    declined, declines, refused, refuses, decided against, opted against, not a candidate for, not on, not want,
+    not {start|started|pursue|proceed with}
+  after: >
+    not {performed|done|given|administered|obtained|achieved|suspected},
+    {cannot|can not|could not} be $seen, {no longer|never} $seen, {isn't|wasn't|aren't|weren't} $seen,
+    {was|were|is} {denied|declined|refused}, {did|does} not occur, undetectable, none $seen
+  after_word: negative, neg, -ve, (-), free, negativity
+  either: not $seen, absent, $excluded, $gone
+  answer: not appear, not develop, no, none, nil, never, denies, denied, absent, none known, without, not involved, uninvolved, no evidence
+
+uncertain:
+  before: >
+    {suspicious|suspicion|concern|concerns|concerning|worrisome|worry|equivocal|indeterminate|questionable} {for|of},
+    {suggestive|possibility|question|impression|suspect|suggestion|probability|suspected} of, suspect, suspects,
+    suggest, suggests, suggesting, {consistent|compatible|in keeping} with, c/w, favor, favors, favoring, favour, favours,
+    favouring, {rule|ruling} out, r/o, to exclude, $cannot {exclude|rule out|r/o}, not {excluding|preclude},
+    {evaluate|evaluation|evaluated|assess|workup|work up|investigate} for, differential, ddx,
+    differential {diagnosis|diagnoses|considerations|} {include|includes|included|is|of|would include},
+    differential {diagnosis|diagnoses}, {may|might|could} {be|represent|reflect|indicate|suggest|have},
+    {may|might|could} be {due|related|secondary} to, {likely|probably|possibly} {represents|representing|reflects},
+    {likely|probably|possibly} {due|related|secondary} to, {thought|felt|believed|presumed|suspected|supposed} to {be|have|represent},
+    {appears|appear|seems} to {be|represent}, whether, {unclear|uncertain|unsure|not sure|not clear} {if|whether}
+  before_item: >
+    possible, possibly, probable, probably, likely, presumed, presumably, presumptive, questionable, query, perhaps,
+    equivocal, indeterminate, provisional, putative, ?, versus, vs
+  after: >
+    $cannot {be|been|} $excluded, {to|should|must} be $excluded, {is|are|was|were|be|remains} {possible|likely|probable|
+    considered|questioned|questionable|uncertain|equivocal|indeterminate|a possibility|a consideration|in the differential},
+    {may|might|could} be present, $cannot be {assessed|determined|evaluated}, not {assessed|evaluated}, less likely
+  after_word: versus, vs
+  either: suspected, favored, favoured, unlikely, doubtful
+  answer: possible, probable, likely, suspicious, indeterminate, equivocal, uncertain, unknown, questionable, ?, pending
+
+historical:
+  before: >
+    {history|hx} of, h/o, hx, pmh, pmhx, psh, {past|prior|previous|remote} history, {medical|surgical} history,
+    history {is|was|} {significant|notable|remarkable|positive} for, history {includes|included}, status post, s/p,
+    {previously|formerly} {had|treated for|treated with|diagnosed with|underwent|received}, survivor of,
+    {resolution|disappearance|cessation} of
+  before_item: prior, previous, former, remote, childhood, healed, old
+  after: in the past, years ago, year ago, as a child, in childhood, in remission, in complete remission
+  after_word: history, survivor
+  either: $gone
+
+conditional:
+  before_clause: >
+    if, unless, should {she|he|you|they|there|the patient|patient|her|his|any}, in {case|the event} {of|that|},
+    {risks|side effects|complications} {include|includes|including|included|such as}, risks {of|were|are}
+  before: >
+    {risk|chance|chances|likelihood|odds|potential|danger} {of|for}, {return|call|watch|monitor|monitored|monitoring|
+    look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid},
+    {prevention|prophylaxis} {of|for|against}, {as needed|prn|p.r.n} for, prn, {may|might|can|could} {cause|develop|lead to|
+    result in|experience}, {predisposition|susceptibility} {to|for}, warned {of|about}
+  before_item: future, potential, eventual
+  before_treatment: >
+    consider, considering, consideration {of|for}, {candidate|eligible|scheduled|plan|plans|planned|planning} for,
+    {option|options} {of|include|includes|including}, recommend, recommends, offered, benefit from, {role|benefit|benefits} of,
+    {will|would|may|might|could|should} {need|require|start|begin|receive|undergo|have|get|proceed with|be treated with|
+    be started on}, {plan|plans|planned|planning|scheduled|is} to {start|begin|receive|undergo|have|proceed with}, upcoming
+  after: >
+    {is|was|be|been|are|were} {planned|scheduled|recommended|offered}, {will|would|may|could|should} be {considered|given|started},
+    {may|might|can|could} {occur|develop}
+  after_word: risk, prophylaxis, prevention, screening, precautions
+
+family_member:
+  before_clause: $relative, family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, fam hx
+  after: >
+    in {$whose|} {$relative|family}, {runs|run} in {the|her|his} family, ( $relative,
+    on {her|his|the} {mother's|father's} side
+  answer: $relative
+
+other_person:
+  before_clause: $other_person, donor {had|has|with}
+  after: in {$whose|} $other_person
+
+# Phrases that hold a cue's words but are none.
+ignore: >
+  not {only|necessarily|just|limited to|otherwise specified|otherwise|certain|significant}, no doubt, without doubt,
+  {gram|triple|false|double} negative, negative {pressure|predictive|control|controls|with}, whether or not, with or without,
+  with {and|and/or} without, without {contrast|difficulty|iv contrast|intravenous contrast}, no special type,
+  no {particular|specific} type, not {tolerate|tolerated|tolerating|respond|responded|responding|responsive|changed|improved},
+  {not|never|partially|partly|nearly|almost|incompletely|mostly|largely|until|if|once} $gone, not {been|} $gone,
+  {partial|near|incomplete|near complete|nearly complete|almost complete|partial interval} {resolution|disappearance},
+  free {air|fluid|flap|margin|margins|edge|floating|t4|psa|light|survival}, non {contrast|diagnostic}, yes/no,
+  $span_of_time {history|hx} {of|}, {history|hx} of {the|} {present|presenting} illness, {clinical|social|natural|interval|
+  interim|brief|recent|patient|short} history {of|}, history and physical, prior to, $span_of_time old, y/o,
+  {as|when|where|whenever|if} {possible|any|applicable|known|present|available}, {as|even} if, relative to,
+  {prior|previous} {study|studies|exam|examination|scan|imaging|report}, {mother|father} of,
+  {with|by|per|to|from} {her|his|the|the patient's|} $companion, {patient|she|he} and {her|his} $companion,
+  {with|by} {her|his} {husband|wife|mother|father|son|daughter} and {her|his|} {son|daughter|mother|father|sister},
+  $companion {who|has|is|} $tells, $companion and {was|is|has|had|presents}, sister mary joseph,
+  {daughter|son} {cyst|cysts|nodule|nodules|cells}, {low|high|intermediate|standard|average} risk
+
+# Where a cue's reach ends.
+ends:
+  every_cue: >
+    ;, but, however, although, though, yet, whereas, nevertheless, except, {apart|aside} from, other than, besides,
+    because, therefore, so, now, {presents|presented|presenting|admitted|referred|comes|returns|here} {today|} {with|for|to},
+    {who|and} {presents|presented|comes|returns|is here|was admitted}, new onset of, newly diagnosed, herself, himself,
+    personal history, the patient {has|had|is|was}, patient {has|had|is|was}, {for|of} {her|his} own
+  list: >
+    which, who, whose, that, while, when, where, until, since, after, before, following, during, despite, upon, as, then,
+    due to, secondary to, related to, given, from, for, with, only, still, causing, resulting, requiring, using, revealing,
+    showing, otherwise, currently on
+  # What follows these is there all the same.
+  unchanged: >
+    {change|changes|increase|decrease|reduction|improvement|growth|difference|progression|enlargement|response} in,
+    {progression|growth|enlargement|worsening|improvement|regression|shrinkage|relief|control|treatment|cause|source|
+    etiology|size|exacerbation|complication|complications|effect} of, response to, {effect|impact} on
+
+# Phrases that a cue reaches through, although they hold a word that ends it.
+through: >
+  $evidence {of|for}, {history|presence|area|areas|focus|foci|type|kind|form|component|diagnosis|development} of,
+  to {suggest|indicate|support|explain}, such as, as well as, associated with, {involved|involvement|infiltration|invasion|infiltrated|invaded} {by|with},
+  positive for, infection with, in situ, need for, {problems|problem|difficulty|trouble|issues} with, criteria for, any of the, of the following,
+  the following, at {this time|present}, in the past for
+
+words:
+  fillers: >
+    entirely, completely, totally, fully, definitely, definitively, clearly, grossly, absolutely, really, actually, also,
+    yet, ever, currently, previously, readily, reliably, confidently, convincingly, unequivocally, histologically,
+    microscopically, highly, strongly, very, most, maternal, paternal, older, younger, great, all, well, further,
+    already, gradually, rapidly, promptly, spontaneously, subsequently, eventually
+  be: is, are, was, were, be, been, being
+  singular: is, was, has, does
+  verbs: >
+    has, have, had, does, do, did, will, would, can, could, may, should, shows, show, showed, reveals, reveal, revealed,
+    demonstrates, contains, contain, measures, measured, appears, appear, appeared, remains, remain, remained, reports,
+    admits, endorses, complains, complained, states, notes, continues, continued, developed, underwent, received,
+    began, started, takes, uses, drinks, smokes, feels, persists, persisted, confirmed, confirms, extends, invades,
+    involves, consists, became, died, present, positive, intact, clear, normal, unremarkable, stable, unchanged
+  seen: $seen
+  places: in, within, at, on, to, into, over, around, along, near, throughout, between, through, beyond, under, involving, by
+  determiners: the, her, his, their, this, these, its, known, my
+  # After a comma or "and", they start something new.
+  openers: the, there, he, she, it, they, we, i, patient, pt, her, his, this, these, a, an, some, +
+  # They do too, unless the list goes on to an "or".
+  affirming: >
+    mild, mildly, moderate, moderately, slight, slightly, minimal, marked, good, soft, regular, supple, occasional, few,
+    multiple, several, scattered, trace, extensive, small, one, two, three, 1, 2, 3, persistent, full, warm, alert
+  # A mention before one of these only says what kind is meant: "no tumor necrosis".
+  aspects: >
+    necrosis, size, site, type, grade, stage, marker, markers, board, bed, response, regression, progression, growth,
+    treatment, treatments, therapy, surgery, medication, medications, medicine, control, relief, screening, capsule,
+    margin, margins, location, focality, configuration, border, specimen, cavity, scar, infiltrating, change, changes
+
+# The attribute of whatever stands in the first paragraph of a section.
+sections:
+  family_member: family_history
+  historical: past_medical_history, past_surgical_history
+
+# What a frame's elements say when their words are no cue.
+elements:
+  negated: POLARITY
+  uncertain: CERTAINTY
+  family_member: FAMILYHISTORY
+  # Unless they start with one of these.
+  affirming: positive, pos, +, present, involved, yes, definite, definitive, unequivocal, certain, confirmed, diagnostic

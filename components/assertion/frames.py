@@ -1,0 +1,121 @@
+"""What a frame's own elements say, and agreement between a frame and the mentions on its words."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from ocpipe.components.assertion.cues import (
+    CONDITIONAL,
+    FAMILY_MEMBER,
+    FEATURES,
+    HISTORICAL,
+    NEGATED,
+    OTHER_PERSON,
+    TOKEN,
+    UNCERTAIN,
+    Cues,
+)
+from ocpipe.components.assertion.rules import Verdict
+from ocpipe.components.assertion.sentence import Sentence
+from ocpipe.pipeline.document import Annotation, members
+from ocpipe.typesystem import ctakes
+
+_CONTEXT = 30  # characters read on each side of an element, to see the whole cue that it is part of
+_MAX_DISTANCE = 300
+_NO_CUE = (0, 0)
+
+
+def reconcile(
+    text: str,
+    cues: Cues,
+    frames: list[Annotation],
+    mentions: list[Annotation],
+    values: list[Annotation],
+    verdicts: dict[int, Verdict],
+) -> None:
+    """Gives one verdict to each group of overlapping frames and mentions, and to the values on their words.
+
+    One that was assessed before decides. Otherwise the cues of the widest do, amended by the frames' elements.
+    """
+    value_begins = [value.begin for value in values]
+    for group_frames, group_mentions in _groups(frames, mentions):
+        group = group_frames + group_mentions
+        if earlier := next((member for member in group if member.polarity), None):
+            verdict = _verdict_of(earlier)
+        else:
+            widest = max(group_mentions or group, key=lambda member: member.end - member.begin)
+            verdict = verdicts.get(id(widest)) or {}
+            for frame in group_frames:
+                for element in members(frame.frameElements):
+                    _amend(verdict, text, cues, frame, element)
+        begin, end = min(member.begin for member in group), max(member.end for member in group)
+        on_words = [
+            v for v in values[bisect_left(value_begins, begin) : bisect_left(value_begins, end)] if v.end >= end
+        ]
+        for member in group + on_words:
+            verdicts[id(member)] = dict(verdict)
+
+
+def _groups(
+    frames: list[Annotation], mentions: list[Annotation]
+) -> Iterator[tuple[list[Annotation], list[Annotation]]]:
+    """Each frame with the mentions that overlap it. Frames that share a mention are one group."""
+    group_frames: list[Annotation] = []
+    group_mentions: list[Annotation] = []
+    position = reached = 0
+    for frame in frames:
+        if group_frames and frame.begin >= reached:
+            yield group_frames, group_mentions
+            group_frames, group_mentions = [], []
+        group_frames.append(frame)
+        reached = max(reached, frame.end)
+        while position < len(mentions) and (mention := mentions[position]).begin < frame.end:
+            position += 1
+            if mention.end > frame.begin:
+                group_mentions.append(mention)
+                reached = max(reached, mention.end)
+    yield group_frames, group_mentions
+
+
+def _verdict_of(annotation: Annotation) -> Verdict:
+    verdict = {name: _NO_CUE for name, (_, feature, value) in FEATURES.items() if getattr(annotation, feature) == value}
+    if annotation.subject not in (None, ctakes.PATIENT, ctakes.FAMILY_MEMBER):
+        verdict[OTHER_PERSON] = _NO_CUE
+    return verdict
+
+
+def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: Annotation) -> None:
+    attribute = cues.roles.get(element.role)
+    if attribute is None and element.role != "STATUS":
+        return
+    begin, end = element.begin, element.end
+    if attribute and set(TOKEN.findall(text[begin:end].lower())[:1]) <= cues.affirming_elements:
+        # "positive" asserts the frame, unless a denial stands before it: "no nodes positive for tumor".
+        if verdict.get(attribute, _NO_CUE)[0] > begin or _nearer(verdict.get(attribute), begin, text):
+            del verdict[attribute]
+        return
+    if attribute in verdict:
+        return
+    last = frame.begin if 0 < frame.begin - end < _MAX_DISTANCE else end
+    sentence = Sentence(text, max(begin - _CONTEXT, 0), max(end + _CONTEXT, last), cues)
+    first, stop = sentence.words_of(begin, end)
+    overlapping = [mark for mark in sentence.marks if mark.first < stop and mark.stop > first]
+    said = {said for mark in overlapping for said in mark.phrase.attributes}
+    if attribute == NEGATED:
+        # The wording decides: "not" in "cannot be excluded", or "no" in "no change in", denies nothing.
+        between = [mark for mark in sentence.marks if mark.first >= stop and sentence.begins[mark.first] < last]
+        is_other_cue = any(mark.role == "ignore" for mark in overlapping) or (said and NEGATED not in said)
+        if is_other_cue or any(mark.role == "unchanged" for mark in between):
+            return
+    elif attribute == UNCERTAIN and (NEGATED in verdict or (said and UNCERTAIN not in said)):
+        attribute = CONDITIONAL if CONDITIONAL in said else None
+    elif attribute == FAMILY_MEMBER:
+        verdict.pop(OTHER_PERSON, None)
+    elif attribute is None:
+        attribute = next((name for name in (HISTORICAL, CONDITIONAL) if name in said), None)
+    if attribute:
+        verdict.setdefault(attribute, (begin, end))
+
+
+def _nearer(cue: tuple[int, int] | None, element_begin: int, text: str) -> bool:
+    """Whether a cue before an affirming element belongs to an earlier item or clause."""
+    return cue is not None and any(mark in text[cue[1] : element_begin] for mark in (",", ";", ":", " and "))

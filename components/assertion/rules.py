@@ -1,0 +1,204 @@
+"""Applies the cues of one sentence to the spans in it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ocpipe.components.assertion.cues import CONDITIONAL, FAMILY_MEMBER, NEGATED, OTHER_PERSON, UNCERTAIN, Rule
+from ocpipe.components.assertion.reach import (
+    SEPARATORS,
+    Stretch,
+    following_clause,
+    following_list,
+    is_answer,
+    preceding_subject,
+)
+from ocpipe.components.assertion.sentence import Mark, Sentence
+
+Span = tuple[int, int]
+Verdict = dict[str, Span]  # each attribute that holds, with the cue that says so
+
+_RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
+_RESULT_WORDS = frozenset(("status", "receptor", "receptors", "neu", "test", "testing", "stain", "expression", "both"))
+_MAX_CHAIN = 12
+
+
+class Kind(Enum):
+    SITE = auto()
+    PROCEDURE = auto()
+    DRUG = auto()
+    DISORDER = auto()
+    OTHER = auto()
+
+
+class Target(NamedTuple):
+    """A span to assess, as words of its sentence."""
+
+    first: int
+    stop: int
+    kind: Kind
+    verdict: Verdict
+
+
+def assess(sentence: Sentence, targets: Sequence[Target]) -> None:
+    """Fills in the verdict of each target. They are ordered by their first word."""
+    firsts = [target.first for target in targets]
+    for index, cue in enumerate(sentence.marks):
+        if not cue.phrase.rules:
+            continue
+        span = sentence.span_of(cue)
+        for rule in _rules_in_force(sentence, index, targets, firsts):
+            attribute = rule.attribute
+            for target in _reached(sentence, index, rule, targets, firsts):
+                verdict = target.verdict
+                if attribute == UNCERTAIN and NEGATED in verdict and cue.first < target.first:
+                    continue  # "no findings suspicious for malignancy"
+                if cue.first < target.first or attribute not in verdict:
+                    verdict.pop(_RIVALS.get(attribute, ""), None)
+                    verdict[attribute] = span
+
+
+def _rules_in_force(sentence: Sentence, index: int, targets: Sequence[Target], firsts: list[int]) -> list[Rule]:
+    """The cue's rules, with the choice made between looking back and looking ahead."""
+    cue = sentence.marks[index]
+    rules = cue.phrase.rules
+    answers = [Rule(attribute, "after") for attribute, position in rules if position == "answer"]
+    if answers and is_answer(sentence, index):
+        return answers
+    if sentence.words[cue.first] == "?" and _follows_word(sentence, cue):
+        return []  # it ends a question
+    return [
+        Rule(attribute, "before" if _looks_ahead(sentence, index, targets, firsts) else "after")
+        if position == "either"
+        else Rule(attribute, position)
+        for attribute, position in rules
+        if position != "answer"
+    ]
+
+
+def _follows_word(sentence: Sentence, cue: Mark) -> bool:
+    return (
+        cue.first > 0
+        and sentence.ends[cue.first - 1] == sentence.begins[cue.first]
+        and sentence.words[cue.first - 1].isalnum()
+    )
+
+
+def _looks_ahead(sentence: Sentence, index: int, targets: Sequence[Target], firsts: list[int]) -> bool:
+    """For a cue such as "excluded": "CT excluded a mass", but "a mass was excluded by CT"."""
+    words, lists, cue = sentence.words, sentence.lists, sentence.marks[index]
+    before, after = sentence.previous_word(cue.first), sentence.next_word(cue.stop)
+    if before < 0:
+        return True
+    if words[before] in lists["be"] or not words[after] or words[after].endswith("ly"):
+        return False
+    if any(mark.first == after and not mark.phrase.rules for mark in sentence.marks[index + 1 : index + 2]):
+        return False
+    if words[after] in lists["determiners"] or words[after] in ("a", "an", "any"):
+        return True
+    return not any(t.stop == before + 1 and t.kind is not Kind.PROCEDURE for t in _before(cue, targets, firsts))
+
+
+def _reached(
+    sentence: Sentence, index: int, rule: Rule, targets: Sequence[Target], firsts: list[int]
+) -> Iterator[Target]:
+    attribute, position = rule
+    cue = sentence.marks[index]
+    if attribute == NEGATED and cue.stop - cue.first > 1 and sentence.words[cue.first] in ("no", "not", "without"):
+        # A target may share words with the cue: "no [signs of thrombosis]", "not [palpable]".
+        yield from targets[bisect_left(firsts, cue.first + 1) : bisect_left(firsts, cue.stop)]
+    if position == "after_word":
+        yield from _just_before(sentence, cue, _before(cue, targets, firsts))
+        return
+    if position == "after":
+        stretches = preceding_subject(sentence, index, attribute) if firsts[0] < cue.first else []
+    elif firsts[-1] < cue.stop:
+        return
+    elif position in ("before_word", "prefix"):
+        yield from _just_after(sentence, index, position, targets[bisect_left(firsts, cue.stop) :][:_MAX_CHAIN])
+        return
+    elif position == "before_clause":
+        stretches = following_clause(sentence, index)
+    else:
+        stretches = following_list(sentence, index, attribute, one_item=position == "before_item")
+    for stretch in stretches:
+        for target in targets[bisect_left(firsts, stretch.first) : bisect_left(firsts, stretch.stop)]:
+            if (position != "after" or target.stop <= cue.first) and _is_meant(sentence, rule, stretch, target):
+                yield target
+
+
+def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) -> bool:
+    """Whether a cue is about a target that it reaches, or the target only tells where or what kind."""
+    if rule.position == "before_treatment":
+        return target.kind in (Kind.PROCEDURE, Kind.DRUG) and not stretch.located
+    words, lists = sentence.words, sentence.lists
+    if rule.attribute == CONDITIONAL:
+        return words[target.first - 1] != "known" and not _is_patients_own(sentence, stretch, target)
+    if rule.attribute not in (NEGATED, UNCERTAIN):
+        return True
+    following = words[target.stop]
+    if following in lists["aspects"] or (stretch.located and target.kind in (Kind.SITE, Kind.PROCEDURE)):
+        return False
+    if target.kind is Kind.SITE:  # "no lymph nodes", but not "no breast mass"
+        return not following.isalpha() or following in lists["seen"] or _starts_mark(sentence, target.stop)
+    return True
+
+
+def _is_patients_own(sentence: Sentence, stretch: Stretch, target: Target) -> bool:
+    """In "if she agrees to surgery for her breast cancer", the cancer is no hypothesis."""
+    before = sentence.words[max(stretch.first, target.first - 5) : target.first]
+    return any(
+        pair in (("for", "her"), ("for", "his"), ("of", "her"), ("of", "his")) for pair in zip(before, before[1:])
+    )
+
+
+def _starts_mark(sentence: Sentence, position: int) -> bool:
+    marks = sentence.marks
+    index = bisect_left(marks, (position,))
+    return index < len(marks) and marks[index].first == position
+
+
+def _before(cue: Mark, targets: Sequence[Target], firsts: list[int]) -> list[Target]:
+    """The nearest targets before a cue, the nearest first."""
+    stop = bisect_left(firsts, cue.first)
+    nearest = [target for target in targets[max(stop - _MAX_CHAIN, 0) : stop] if target.stop <= cue.first]
+    return sorted(nearest, key=lambda target: -target.stop)
+
+
+def _just_before(sentence: Sentence, cue: Mark, nearest: list[Target]) -> Iterator[Target]:
+    """The target next to the cue, and those of its kind listed before it: "ER, PR and HER2 are negative"."""
+    words, lists = sentence.words, sentence.lists
+    edge, kind = cue.first, None
+    for target in nearest:
+        between = [
+            word for word in words[target.stop : edge] if word not in _RESULT_WORDS and word not in lists["fillers"]
+        ]
+        if kind is None:
+            adjacent = all(word in SEPARATORS or word in lists["be"] or word == ")" for word in between)
+        else:
+            listed = between and target.kind is kind and all(word in (",", "/", "and", "&") for word in between)
+            adjacent = bool(listed) or target.stop > edge or between == ["("]
+        if not adjacent or (kind is None and target.kind in (Kind.SITE, Kind.PROCEDURE)):
+            return
+        edge, kind = min(edge, target.first), kind or target.kind
+        if target.kind is not Kind.SITE:
+            yield target
+
+
+def _just_after(sentence: Sentence, index: int, position: str, following: Sequence[Target]) -> Iterator[Target]:
+    """The target next to the cue, and those joined to it by "or": "not jaundiced or cyanosed"."""
+    words, cue = sentence.words, sentence.marks[index]
+    # "ER negative carcinoma": a cue that may look back does so if it follows a plain word.
+    before = sentence.marks[index - 1] if index else None
+    follows_plain_word = cue.first > 0 and not (before and before.stop == cue.first and before.role != "close")
+    if follows_plain_word and any(rule.position == "after_word" for rule in cue.phrase.rules):
+        return
+    edge = sentence.next_word(cue.stop)
+    for target in following:
+        if target.first > edge or (position == "prefix" and target.stop > cue.stop + 1):
+            continue
+        if target.kind not in (Kind.SITE, Kind.PROCEDURE):
+            yield target
+        if words[target.stop] in ("or", "nor") and position != "prefix":
+            edge = target.stop + 1

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ocpipe.pipeline.offsets import Utf16Offsets
 from ocpipe.typesystem import ctakes, own
-from ocpipe.typesystem.declaration import ANNOTATION, FS_ARRAY, typesystem
+from ocpipe.typesystem.declaration import ANNOTATION, DECLARED, FS_ARRAY, typesystem
 
 if TYPE_CHECKING:
     from cassis import Cas, TypeSystem
@@ -144,5 +144,7 @@ def _mention_types(types: TypeSystem) -> tuple[tuple[str, ...], tuple[str, ...]]
     """The types that are always mentions, and those that are mentions only with a concept."""
     never = _subtypes(types, own.FRAME) + _subtypes(types, own.VALUE)
     names = [name for name in _subtypes(types, ctakes.IDENTIFIED_ANNOTATION) if name not in never]
-    always = tuple(n for n in names if n in ctakes.CLINICAL_MENTIONS or not n.startswith(ctakes.PREFIX))
+    clinical = {n for kind in ctakes.CLINICAL_MENTIONS - {ctakes.ENTITY_MENTION} for n in _subtypes(types, kind)}
+    ours = {name for name in DECLARED if not name.startswith(ctakes.PREFIX)}
+    always = tuple(name for name in names if name in clinical | ours | ctakes.CLINICAL_MENTIONS)
     return always, tuple(name for name in names if name not in always)

@@ -22,7 +22,8 @@ class LinedList(list[Any]):
 
 
 def read_yaml(path: Path) -> Any:
-    return parse_yaml(read_text(path, MAX_BYTES), str(path))
+    # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+    return parse_yaml(read_text(path, MAX_BYTES).replace("\xa0", " "), str(path))
 
 
 def parse_yaml(text: str, origin: str) -> Any:

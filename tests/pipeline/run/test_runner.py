@@ -1,0 +1,114 @@
+import json
+import os
+
+import pytest
+
+from ocpipe import OcpipeError
+from ocpipe.pipeline.runs import read_run
+
+
+def test_only_new_changed_and_missing_notes_are_processed_again(workplace):
+    formats = ["--to=xmi", "--to=jsonl"]
+    workplace.write(b="Old mass", c="Same mass", d="Same lesion", e="Soon broken")
+    workplace.run(*formats)
+    workplace.write(a="New note", b="Changed mass", e="RAISE")
+    (workplace.folder / "out/xmi/d.xmi").unlink()
+    workplace.run(*formats, status=1)
+    assert workplace.counts() == {"written": 3, "skipped": 1, "failed": 1}
+    workplace.run(*formats, output="fresh", status=1)
+    assert workplace.output() == workplace.output("fresh")
+
+
+def test_notes_that_have_left_the_input_stay_in_the_output(workplace):
+    workplace.write(monday="A mass")
+    workplace.run("--to=jsonl")
+    (workplace.folder / "notes/monday.txt").unlink()
+    workplace.write(friday="A lesion")
+    workplace.run("--to=jsonl")
+    assert [record["note_id"] for record in read_run(workplace.folder / "out")] == ["monday", "friday"]
+
+
+def test_changed_settings_are_refused_by_name(workplace):
+    workplace.write(a="A mass")
+    (workplace.folder / "rules.csv").write_text("one")
+    workplace.run("--set=faulty.rules=rules.csv")
+    before = workplace.output()
+    (workplace.folder / "rules.csv").write_text("two")
+    printed = workplace.run("--set=faulty.rules=rules.csv", "--set=faulty.label=Other", "--to=jsonl", status=2)
+    assert "the content of faulty.rules" in printed
+    assert "faulty.label was Word and is now Other" in printed
+    assert "--to was ['xmi']" in printed
+    assert workplace.output() == before
+
+
+def test_overwrite_removes_only_what_ocpipe_wrote(workplace):
+    workplace.write(a="A mass")
+    workplace.run("--to=xmi", "--to=brat")
+    (workplace.folder / "out/xmi/mine.xmi").write_text("mine")
+    workplace.run("--to=jsonl", "--overwrite")
+    assert set(workplace.output()) == {"xmi/mine.xmi", "jsonl/notes.jsonl"}
+
+
+def test_no_run_destroys_a_reviewers_file(workplace):
+    workplace.write(a="A mass", b="A lesion")
+    workplace.run("--to=brat")
+    (workplace.folder / "out/brat/a.ann").write_text("T1\tMine 2 6\tmass\n")
+    workplace.write(a="Another text")
+    for arguments in (["--to=brat"], ["--to=brat", "--overwrite"], ["--to=jsonl", "--overwrite"]):
+        printed = workplace.run(*arguments)
+        assert workplace.output()["brat/a.ann"] == b"T1\tMine 2 6\tmass\n"
+        assert workplace.output()["brat/a.txt"] == b"A mass"
+        assert "a person has changed it" in printed
+    assert "brat/b.ann" not in workplace.output()
+    workplace.run("--to=brat", "--overwrite")
+    assert workplace.output()["brat/a.txt"] == b"A mass"
+
+
+def test_the_output_cannot_replace_its_own_input(workplace):
+    workplace.write(a="A mass")
+    workplace.run("--to=brat")
+    assert "lies where the output would go" in workplace.run("--overwrite", source="out/brat", status=2)
+
+
+def test_files_from_no_known_run_are_not_replaced(workplace):
+    workplace.write(a="A mass")
+    (workplace.folder / "out/xmi").mkdir(parents=True)
+    (workplace.folder / "out/xmi/a.xmi").write_text("theirs")
+    assert "from no known run" in workplace.run(status=2)
+
+
+def test_awkward_and_repeated_ids(workplace):
+    ids = ["../x", "/etc/y", "Ab", "aB", "007", "nul", "z" * 400, "index", "twice", "twice", "copy", "copy"]
+    rows = [{"note_id": note_id, "text": "Same" if note_id == "copy" else f"Note {n}"} for n, note_id in enumerate(ids)]
+    (workplace.folder / "notes.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    workplace.run("--to=xmi", source="notes.jsonl", status=1)
+    assert workplace.counts() == {"written": 10, "skipped": 1, "failed": 1}
+    assert [(error["note_id"], "same id" in error["cause"]) for error in workplace.errors()] == [("twice", True)]
+    assert len({name.lower() for name in os.listdir(workplace.folder / "out/xmi") if name.endswith(".xmi")}) == 10  # noqa: PTH208
+    texts = {record["note_id"]: record["text"] for record in read_run(workplace.folder / "out")}
+    assert texts.keys() == set(ids)
+    assert texts["twice"] == "Note 8"
+
+
+def test_a_worker_has_one_thread(workplace):
+    workplace.write(a="A mass")
+    workplace.run("--to=jsonl", env=os.environ | {"OMP_NUM_THREADS": "8"})
+    assert next(read_run(workplace.folder / "out"))["labels"][0]["value"] == "1"
+
+
+def test_nothing_is_written_where_nothing_can_start(workplace):
+    assert "holds no notes" in workplace.run(status=2)
+    assert "no file or folder absent" in workplace.run(source="absent", status=2)
+    assert not (workplace.folder / "out").exists()
+
+
+def test_an_unfinished_or_newer_run_is_not_read(workplace):
+    workplace.write(a="A mass")
+    workplace.run("--to=jsonl")
+    records = workplace.folder / "out/jsonl/notes.jsonl"
+    records.write_text(records.read_text().replace('"format_version":1', '"format_version":2'))
+    with pytest.raises(OcpipeError, match="newer ocpipe"):
+        list(read_run(workplace.folder / "out"))
+    (workplace.folder / "out/run.json").write_text('{"status": "running"}')
+    with pytest.raises(OcpipeError, match="has not finished"):
+        read_run(workplace.folder / "out")

@@ -1,0 +1,46 @@
+import random
+from collections import Counter
+
+import pytest
+
+from ocpipe import OcpipeError, ReadOptions, read_notes
+
+TEXT = "Tumour 1.2 × 0.8 cm – “firm”.\r\nNo mass.\x0c\x00"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_read_as_it_was_written(tmp_path, encoding):
+    (tmp_path / "a.TXT").write_bytes(TEXT.encode(encoding))
+    assert [note.text for note in read_notes([tmp_path])] == [TEXT]
+
+
+def test_a_folder_tree_with_what_people_leave_in_it(tmp_path):
+    (tmp_path / "p1/2021").mkdir(parents=True)
+    (tmp_path / "p1/2021/a.b.txt").write_text("A mass.")
+    (tmp_path / "p1/empty.txt").touch()
+    (tmp_path / "p1/loop").symlink_to(tmp_path)
+    (tmp_path / "p1/self").symlink_to("self")
+    (tmp_path / "p1/._a.txt").write_bytes(b"\0\5")
+    (tmp_path / "p1/scan.png").write_bytes(b"\x89PNG")
+    (tmp_path / "p1/x.txt").write_bytes(random.Random(0).randbytes(2000))
+    (tmp_path / "p1/y.txt").write_text("{\\rtf1 A mass.}")
+    (tmp_path / "out/.ocpipe").mkdir(parents=True)
+    (tmp_path / "out/earlier.txt").write_text("Output.")
+    notices = Counter()
+    notes = list(read_notes([tmp_path], ReadOptions(patient_from_folder=True), notices))
+    assert [(note.note_id, note.patient_id) for note in notes[:2]] == [("p1/2021/a.b", "p1"), ("p1/empty", "p1")]
+    assert ["not text" in notes[2].problem, "RTF" in notes[3].problem, len(notes)] == [True, True, 4]
+    assert sorted(notices.values()) == [1, 1]
+
+
+def test_a_wrong_encoding_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes(TEXT.encode("cp1252"))
+    with pytest.raises(OcpipeError, match="not in utf-8"):
+        read_notes([tmp_path], ReadOptions(encoding="utf-8"))
+
+
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    with (tmp_path / "a.txt").open("wb") as file:
+        file.truncate(10**11)
+    with pytest.raises(OcpipeError, match="limit"):
+        read_notes([tmp_path])

@@ -1,0 +1,10 @@
+description: The recurrence study on TCGA breast reports, with a later distant metastasis as the label.
+extends: recurrence.yaml
+
+study:
+  title: Distant metastasis from TCGA breast reports
+  label: distant_metastasis_event
+  structured: [age_at_initial_pathologic_diagnosis, race]
+  # Every patient has one report, from day 0, so nothing is cut and no record is longer for lack of an event.
+  timeline: {cutoff: null, landmark_days: null}
+  evaluation: {test_folds: 5, repeats: 3}

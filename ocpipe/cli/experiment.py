@@ -1,0 +1,37 @@
+import sys
+from pathlib import Path
+
+import click
+
+from ocpipe.cli._study_options import StudyOptions, study_options, tell
+
+
+@click.command()
+@click.argument("descriptor", metavar="NAME.yaml")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+@study_options
+def command(descriptor: str, inputs: tuple[str, ...], output: Path, given: StudyOptions) -> None:
+    """Run a study: train and test every model, and write a report.
+
+    NAME.yaml is a study, such as treatment-change.yaml or recurrence.yaml; with frames.yaml, the default classifier is
+    tested. Change a setting like this: --set study.evaluation.repeats=10. The same command again goes on with a
+    stopped study.
+    """
+    from ocpipe.components.classifier.cohort import build_cohort
+    from ocpipe.components.classifier.reading import Reading
+    from ocpipe.experiment.report import write_report
+    from ocpipe.experiment.trials import cache_folder, run_trials
+
+    pipeline, study = given.load(descriptor)
+    reading = Reading(inputs, study, given.options, given.table)
+    cache = cache_folder(output)
+    try:
+        records = reading.records(pipeline, given.workers, cache / "records.sqlite")
+        cohort = build_cohort(records, study, reading.notices, given.options.date_order)
+        tell(reading.notices)
+        trials = run_trials(cohort, study, cache, given.workers, given.device)
+    except KeyboardInterrupt:
+        click.echo("Stopped. Run the same command again to go on.", err=True)
+        sys.exit(130)
+    click.echo(write_report(cohort, study, trials, reading.notices, output))

@@ -1,0 +1,178 @@
+"""The report's plots, each as the address of an SVG image that holds its own data."""
+
+import base64
+import copy
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from sklearn.metrics import precision_recall_curve, roc_curve
+
+from ocpipe.components.classifier.cohort import Cohort
+from ocpipe.components.classifier.features import Bag
+from ocpipe.components.classifier.inputs import Floats, Integers
+from ocpipe.experiment.measures import MEASURES
+from ocpipe.experiment.results import Result
+from ocpipe.experiment.trials import BASELINE
+
+# Okabe and Ito's colours, which people with any colour vision tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+STYLE = {
+    "font.size": 9,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ocpipe",
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+}
+WIDTH = 11
+GRID = np.linspace(0, 1, 101)
+CALIBRATION_BINS = 8
+MOST_POINTS = 3000
+
+
+def _image(draw: Callable[[Figure], None], height: float, width: float = WIDTH) -> str:
+    content = io.BytesIO()
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        # The browser draws the text, with its own fonts.
+        warnings.filterwarnings("ignore", "Glyph")
+        figure = Figure((width, height))
+        draw(figure)
+        figure.savefig(content, format="svg", metadata={"Date": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(content.getvalue()).decode()
+
+
+def comparison(results: Sequence[Result]) -> str:
+    def draw(figure: Figure) -> None:
+        colours = ["black" if result.model == BASELINE else COLOURS[0] for result in results]
+        panels = figure.subplots(1, 5, sharey=True)
+        for axes, name in zip(panels, MEASURES, strict=False):
+            means, lows, highs, _ = zip(*(result.estimates[name] for result in results), strict=True)
+            axes.hlines(range(len(results)), lows, highs, colors=colours, alpha=0.5)
+            axes.scatter(means, range(len(results)), 14, colours)
+            axes.set(title=MEASURES[name], ylim=(len(results) - 0.5, -0.5))
+            axes.grid(color="#eee")
+            axes.set_axisbelow(True)
+        panels[0].axvline(0.5, color="grey", linestyle=":")
+        panels[0].set_yticks(range(len(results)), [result.model for result in results])
+
+    return _image(draw, 0.8 + 0.2 * len(results))
+
+
+def curves(results: Sequence[Result]) -> str:
+    """The models with the highest AUC are in colour, the others in grey."""
+
+    def draw(figure: Figure) -> None:
+        roc, precision, calibration = figure.subplots(1, 3)
+        colours = iter(COLOURS)
+        for result in results:
+            style: dict[str, Any] = {"color": "#ccc", "linewidth": 0.6, "zorder": 1}
+            if result.model == BASELINE:
+                style = {"color": "black", "linestyle": "--", "linewidth": 1, "label": result.model}
+            elif colour := next(colours, None):
+                style = {"color": colour, "linewidth": 1.5, "label": result.model}
+            pairs = [(test.truth == c, test.probabilities[:, c]) for test in result.tests for c in test.scored_classes]
+            if mixed := [(actual, scores) for actual, scores in pairs if 0 < actual.sum() < len(actual)]:
+                roc.plot([0, *GRID], [0, *np.mean([_roc(*pair) for pair in mixed], axis=0)], **style)
+                precision.plot(GRID, np.mean([_precision(*pair) for pair in mixed], axis=0), **style)
+            calibration.plot(*_calibration(result), **style, marker="." if "label" in style else "")
+        for axes in (roc, calibration):
+            axes.axline((0, 0), slope=1, color="grey", linestyle=":", linewidth=0.8)
+        limits = {"xlim": (-0.01, 1.01), "ylim": (-0.01, 1.01)}
+        roc.set(title="ROC", xlabel="1 − specificity", ylabel="Recall", **limits)
+        precision.set(title="Precision and recall", xlabel="Recall", ylabel="Precision", **limits)
+        top = min(1.01, 1.1 * max(calibration.dataLim.max))
+        calibration.set(
+            title="Calibration", xlabel="Probability given", ylabel="Share observed", xlim=(0, top), ylim=(0, top)
+        )
+        figure.legend(*calibration.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+
+    return _image(draw, 4)
+
+
+def _roc(actual: Integers, scores: Floats) -> Floats:
+    false_rate, true_rate, _ = roc_curve(actual, scores)
+    return np.asarray(np.interp(GRID, false_rate, true_rate))
+
+
+def _precision(actual: Integers, scores: Floats) -> Floats:
+    """The precision at the highest threshold that reaches each recall."""
+    precision, recall, _ = precision_recall_curve(actual, scores)
+    return np.asarray(precision[-2::-1][recall[-2::-1].searchsorted(GRID)])
+
+
+def _calibration(result: Result) -> tuple[list[float], list[float]]:
+    """In bins of equal size: for the positive class or, with many classes, for the likeliest one."""
+    probabilities = np.vstack([test.probabilities for test in result.tests])
+    judged = probabilities.argmax(axis=1) if probabilities.shape[1] > 2 else np.ones(len(probabilities), int)
+    given = probabilities[np.arange(len(judged)), judged]
+    observed = np.concatenate([test.truth for test in result.tests]) == judged
+    bins = np.array_split(np.argsort(given), min(CALIBRATION_BINS, len(given)))
+    return [given[rows].mean() for rows in bins], [observed[rows].mean() for rows in bins]
+
+
+def training_curves(results: Sequence[Result]) -> str | None:
+    """Of each network's first split."""
+    networks = [result for result in results if result.trials[0].epochs]
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(2, len(networks), sharex="col", sharey="row", squeeze=False)
+        for column, result in zip(panels.T, networks, strict=True):
+            epochs = result.trials[0].epochs
+            for axes, quantity in zip(column, ("accuracy", "loss"), strict=True):
+                for part, colour in zip(("training", "validation"), COLOURS, strict=False):
+                    axes.plot(
+                        range(1, len(epochs) + 1),
+                        [epoch[f"{part}_{quantity}"] for epoch in epochs],
+                        ".-",
+                        color=colour,
+                        label=part,
+                    )
+                axes.axvline(int(result.trials[0].chosen["epoch"]), color="grey", linestyle=":", label="epoch kept")
+            column[0].set_title(result.model, fontsize=9)
+            column[1].set_xlabel("Epoch")
+            column[1].locator_params(axis="x", integer=True)
+        panels[0, 0].set_ylabel("Accuracy")
+        panels[1, 0].set_ylabel("Loss")
+        figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+
+    return _image(draw, 4.2) if networks else None
+
+
+def svd_scatter(cohort: Cohort, bag: Bag, train: Integers) -> str | None:
+    """The examples on the first two singular vectors of the training examples' TF-IDF, by each kind of label."""
+    reducer = copy.copy(bag)
+    reducer.svd = 2
+    reducer.fit([cohort.examples[row] for row in train], seed=0)
+    rows = np.random.default_rng(0).permutation(len(cohort.examples))[:MOST_POINTS]
+    points = reducer.transform([cohort.examples[row] for row in rows]).values
+
+    def draw(figure: Figure) -> None:
+        palette = (
+            COLOURS
+            if len(cohort.classes) <= len(COLOURS)
+            else matplotlib.colormaps["turbo"](np.linspace(0, 1, len(cohort.classes)))
+        )
+        for axes, (kind, labels) in zip(
+            figure.subplots(1, len(cohort.labels), squeeze=False)[0], cohort.labels.items(), strict=True
+        ):
+            dots = [
+                axes.scatter(*points[labels[rows] == n].T, 10, color=palette[n], alpha=0.6, linewidths=0)
+                for n in range(len(cohort.classes))
+            ]
+            axes.set(title=f"By {kind} label", xlabel="First component", ylabel="Second component")
+        figure.legend(
+            dots, cohort.classes, loc="outside right upper", ncols=1 + len(cohort.classes) // 18, markerscale=2
+        )
+
+    return (
+        _image(draw, 4, min(WIDTH, 2 + 5 * len(cohort.labels)))
+        if points.shape[1] == 2 and reducer.components is not None
+        else None
+    )

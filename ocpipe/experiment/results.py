@@ -1,0 +1,115 @@
+"""What the trials of one model add up to."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ocpipe.components.classifier.cohort import Cohort
+from ocpipe.components.classifier.inputs import Integers
+from ocpipe.components.classifier.study import Study
+from ocpipe.experiment.measures import Estimate, Predictions, estimate
+from ocpipe.experiment.trials import Trial
+
+WORST = 10
+STRONGEST = 12
+
+
+class Error(NamedTuple):
+    """`probability` is what the model gave the right class, on average over the test sets where it was wrong."""
+
+    name: str
+    note_ids: list[str]
+    truth: str
+    decided: str
+    probability: float
+
+
+@dataclass
+class Result:
+    """One model against one kind of label, on the test or the validation splits."""
+
+    model: str
+    part: str
+    labels: str
+    cohort: Cohort
+    trials: list[Trial]
+    tests: list[Predictions]
+    estimates: dict[str, Estimate]
+
+    @property
+    def example_count(self) -> int:
+        return len(np.unique(np.concatenate([test.rows for test in self.tests])))
+
+    def mean(self, quantity: str) -> float:
+        return float(np.mean([getattr(trial, quantity) for trial in self.trials]))
+
+    @property
+    def chosen(self) -> str:
+        """The value of each searched setting that was chosen most often."""
+        names = self.trials[0].chosen
+        return ", ".join(
+            f"{name} {Counter(t.chosen[name] for t in self.trials).most_common(1)[0][0]}" for name in names
+        )
+
+    @cached_property
+    def confusion(self) -> Integers:
+        counts = np.zeros((len(self.cohort.classes),) * 2, int)
+        for test in self.tests:
+            np.add.at(counts, (test.truth, test.decided), 1)
+        return counts
+
+    @cached_property
+    def errors(self) -> list[Error]:
+        wrong: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
+        for test in self.tests:
+            for at in np.flatnonzero(test.truth != test.decided):
+                wrong[test.rows[at]].append((test.probabilities[at, test.truth[at]], test.decided[at]))
+        errors = []
+        for row, verdicts in wrong.items():
+            example, classes = self.cohort.examples[row], self.cohort.classes
+            note_ids = [record["note_id"] for record in example.records]
+            probability = sum(probability for probability, _ in verdicts) / len(verdicts)
+            errors.append(
+                Error(
+                    example.name,
+                    note_ids,
+                    classes[self.cohort.labels[self.labels][row]],
+                    classes[min(verdicts)[1]],
+                    probability,
+                )
+            )
+        return sorted(errors, key=lambda error: error.probability)[:WORST]
+
+    @cached_property
+    def strongest(self) -> dict[str, list[tuple[str, float]]]:
+        """For each class, the features with the largest mean weight over the splits."""
+        totals: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for trial in self.trials:
+            classes = self.cohort.classes if len(trial.strongest) > 1 else ["any class"]
+            for name, weights in zip(classes, trial.strongest, strict=False):
+                for feature, weight in weights.items():
+                    totals[name][feature] += weight / len(self.trials)
+        return {
+            name: sorted(weights.items(), key=lambda pair: -pair[1])[:STRONGEST] for name, weights in totals.items()
+        }
+
+
+def summarise(cohort: Cohort, study: Study, trials: list[Trial]) -> dict[tuple[str, str], list[Result]]:
+    """By part and kind of label, each list from the highest AUC down."""
+    grouped: defaultdict[tuple[str, str], list[Trial]] = defaultdict(list)
+    for trial in trials:
+        grouped[trial.split.part, trial.model].append(trial)
+    results: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
+    for (part, model), group in grouped.items():
+        for kind, labels in cohort.labels.items():
+            tests = [Predictions.of(trial.split.test, labels, trial.probabilities, trial.decided) for trial in group]
+            if tests := [test for test in tests if len(test.rows)]:
+                estimates = estimate(tests, cohort.patients, study.evaluation.bootstrap, study.seed)
+                results[part, kind].append(Result(model, part, kind, cohort, group, tests, estimates))
+    return {
+        key: sorted(group, key=lambda result: -np.nan_to_num(result.estimates["auc"].mean))
+        for key, group in results.items()
+    }

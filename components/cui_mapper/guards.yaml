@@ -1,0 +1,235 @@
+# The context that ambiguous names need.
+#
+# A guard lets a name through if an `always` pattern is found; else not if a `never` pattern is found; else only if
+# a `needs` pattern is found (where there are any). `only_in_cancer_notes` also asks for one of the `cancer_words`.
+# A pattern stands just `before` the name, just `after` it, or `near` it (70 characters). Patterns are regular
+# expressions that ignore case, in which a space is any white space and $name is one of the terms below.
+
+terms:
+  cancer: >-
+    cancer carcino [a-z]{0,14}(?:carcin|sarc|lymph|melan|myel|gli|blast|cyt|mesotheli|thym|semin|meningi|chord|aden)oma
+    tumou?r neoplas malignan leuka?emi metasta oncolog chemo radiotherapy (?-i:DCIS|NSCLC|SCLC|GBM|HCC|RCC|SCC|BCC|AML|CLL|DLBCL|GIST|CA)\b
+  not_cancer: >-
+    UTIs? infections? pneumonias? hernias? seizures? strokes? ulcers? stones? calcul(?:us|i) depression pain symptoms?
+    bleeding h(?:a?e)morrhage thrombosis DVT embol(?:ism|us|i) fibrillation arrhythmias? tachycardia syncope falls?
+    abscess(?:es)? cysts? effusions? pneumothorax obstruction stenosis strictures? prolapse dislocations? herniation
+    headaches? fevers? rash vomiting angina [a-z]+itis episodes? attacks? alcohol drinking smoking sclerosis
+  treatment: >-
+    chemo cycles? regimen adjuvant induction consolidation salvage conditioning protocol dose[-\s]dense
+    (?:first|second|third)[-\s]line
+  molecular: >-
+    mutat mutant amplif fusion rearrange exon genes?\b variant alteration wild[-\s]?type inhibitor sequenc express
+    germline transloc deletion oncogene (?-i:EGFR|ALK|KRAS|BRAF|ROS-?1|NTRK|BRCA|PDGFRA|TP53|CHEK2|PALB2|NGS|FISH)
+  result: positiv\w* negativ\w* pos\b neg\b status (?:non-?)?reactive equivocal
+  stain: immuno stain receptor (?-i:IHC|CK\d|CD\d) her-?2 ki-?67 allred express
+  blood: >-
+    leuka?emi lymphoblast blasts?\b marrow relapse remission induction intrathecal philadelphia bcr transplant chemo
+    (?-i:AML|CLL|CML|MDS)\b
+
+# Parts of words, of which a note about cancer has at least one.
+cancer_words: >-
+  cancer carcino tumor tumour neoplas malignan metasta oncolog chemo sarcoma lymphoma melanoma myeloma glioma blastoma
+  cytoma mesothelioma thymoma seminoma meningioma leukemi leukaemi dcis sclc
+# In any lexicon these count only as acronyms, in capitals.
+function_words: >-
+  about after all also an and any are as at be been before but by can could did do does for from had has have he her
+  here him his how if in into is it its may me more most my no none nor not now of off on one only or other our out
+  over per see she so some such than that the their them then there these they this those to too two up us very via
+  was we were what when which who why will with without would yes yet you
+# Acronyms that are also words. Among other words in capitals, they are taken as the word.
+ordinary_words: >-
+  ace act add age aid aids aim air arm art bad bag bed beam big bun cap car cast cat chop cold cup cut date day dish
+  ear end eye face fan far fast fat fed few fish fit flag gap gas get gist got had hand head help hip hit ice kit lab
+  lad lap led left leg let lip low maid man map mass max men met mid min mm net new nose old pad pan pap part past pat
+  peg pen pet pin pole ram ran rat red rest rib rice sad sat set sex side sit six skin smile sob son stop tag tan tap
+  tare tee ten test time tip toe top use vain wet
+
+guards:
+  # Two guards for every lexicon.
+  ordinary_word:
+    never:
+      before: ['(?-i:[A-Z]{2,})']
+      after: ['(?-i:\s[A-Z]{2,})']
+  inverted: # "carcinoma, ductal", but not "cancer, lung nodules" or "metastatic carcinoma, lung"
+    never:
+      before: ['metastatic(?: [\w-]+){0,3}']
+    needs:
+      after: ['[^\w\s]', '\Z', '[\r\n\t]', '\d', '(?:sub)?type|variant|grade|stage|NOS|with|of|in|on|is|was|left|right']
+
+  # Cancers.
+  ALL:
+    names: ALL
+    always:
+      before: ['[BT][-\s]cell', '(?:ph|philadelphia)[-\s]?(?:\+|-|pos\w*|neg\w*|like)', 'childhood|pa?ediatric|relapsed']
+      after: ['in (?:\w+ )?remission']
+    never:
+      before: ['at|in|above|after']
+      after: [':', '(?!(?:in|on|with|at|and|or|who|which|was|is|diagnosed|treated|status|since|s/p)\b)(?<=[ ])[a-z0-9]']
+    needs:
+      before: ['ha[sd]|have|with|for|(?:history|hx|diagnosis|evidence|recurrence) of|h/o|dx:?|diagnosis:|known|his|her|\(']
+      near: [$blood]
+  CA:
+    names: CA, Ca
+    always:
+      before: ['(?:history|hx) of|h/o|metastatic|invasive|cell']
+    never:
+      before: [',']
+      after: ['[-:=+/(]', '\d', 'level|channel|of \d|is|was']
+    needs:
+      after: [of, in situ]
+  met:
+    names: met
+    never:
+      after: ['with|the|by|criteria|her|his|him|at|today']
+    needs:
+      before: ['solitary|single|isolated|new|possible']
+  metastatic:
+    names: metastatic
+    never:
+      after: ['calcification|abscess\w*|infection|work-?up|survey|potential']
+  recurrence:
+    names: recurrence, recurred, recur, relapse, relapsed, reoccurrence, recurrent disease
+    always:
+      before: ['$cancer\w*(?: has| had)?']
+      after: ['(?:of )?(?:[\w''-]+ ){0,3}$cancer\w*']
+    never:
+      before: ['$not_cancer(?: has| had)?']
+      after: ['(?:of )?(?:(?!and|or|with|but)[\w''-]+ ){0,3}$not_cancer']
+    only_in_cancer_notes: true
+  recurrent:
+    names: recurrent
+    never:
+      after: ['(?:(?!and|or|with)[\w''-]+ ){0,2}$not_cancer']
+    needs:
+      before: ['$cancer\w*(?:,|\s*\(| is| was)']
+      after: ['(?:/\s*)?(?:(?!and|with|after|in\b|from|due)[\w''/-]+,? ){0,5}$cancer\w*']
+  about_cancer:
+    names: >-
+      remission, progressive disease, disease progression, progression of disease, stable disease, partial response,
+      complete response, mixed response, residual disease, induction therapy, maintenance therapy, systemic therapy,
+      systemic treatment, hormone therapy, hormonal therapy, hormonal treatment, hormone treatment, salvage therapy,
+      active surveillance, watchful waiting, regional relapse, disease relapse, disease recurrence, local recurrence,
+      radioactive iodine, inoperable, margin, CIS, CIN, VIN, SRS, ICI, NED, CRC, APL, CLL, MDS, MSS,
+      MSI, TCC, PTC, MTC, IDC, ILC, ALH, EPE, ECE, ENE, LAR, EMA, ADT, RAI, SCT, BMT, MRD, ISH
+    never:
+      before: ['(?:costal|lid|safety|wide|obtuse|acute)']
+    only_in_cancer_notes: true
+  NET:
+    names: NET, PIN, VAIN, GIST, TARE
+    always:
+      near: [$cancer, neuroendocrine, 'high[-\s]grade', prostat, stromal]
+    never:
+      before: ['(?-i:[A-Z]{2,})']
+      after: ['(?-i:\s[A-Z]{2,})', ':', '#', '\d']
+
+  # Treatment.
+  regimen:
+    names: >-
+      AC, TC, EC, TAC, THP, FAC, CAF, FEC, ECF, DCF, EP, VIP, TIP, PCV, CAV, AIM, MAID, MAP, VAC, CVP, AVD, ICE, RICE, GDP,
+      BR, FCR, BEAM, SMILE, FLAG, MEC, POMP, VAD, VMP, VCd, DPd, DRd, VIDE, TPF, CMF, TCH, BEP
+    always:
+      before: ['(?:cycles?|courses?|rounds?) of', '(?:neo)?adjuvant']
+      after: ['[x×]\s?\d(?!\d)', 'chemo\w*|regimen|followed by|cycle']
+    never:
+      before: ['wound|external']
+      after: ['joint|radiation|radiotherapy|chips|to|is to|of', '[:=]', '\d']
+    needs:
+      near: [$treatment]
+  drug_nickname:
+    names: carbo, oxali, adria, bleo, dara, ipi, nivo, platinum, BCG
+    never:
+      after: ['vaccin\w*|coils?|wire|score']
+    needs:
+      near: [$treatment, $cancer, bladder, intravesical, 'tax(?:ol|el|ane)', '\w+(?:mab|nib)\b', 'nivo|ipi\b|pembro|gem', 'resistan|sensitiv|refractory|doublet', '(?<=[/+])\w']
+  radiation:
+    names: radiation, irradiation, irradiated
+    always:
+      after: ['to (?:the )?(?:\w+ )?(?:breast|pelvis|brain|prostate|spine|tumou?r|wall)']
+      before: ['(?:chemo\w*|surgery),? (?:and|or)', 'received|completed|underwent|adjuvant|palliative|definitive|s/p|post']
+    never:
+      after: ['oncolog\w*|safety|down|into|of (?:the )?pain', '\.?\s*(?:breast|lung|lobe|ovary|kidney|side|upper|lower|axilla\w*|pelvic|neck|tube)']
+      near: ['pain\b', radicul]
+    only_in_cancer_notes: true
+  RT:
+    names: RT
+    never:
+      after: ['-?PCR']
+    needs:
+      before: ['chemo\w*(?:,? and|,? or|\s*[/+])?', 'received|completed|underwent|adjuvant|palliative|definitive|concurrent|salvage']
+      after: ['to\b']
+      near: ['c?Gy\b', fractions]
+  surgery:
+    names: surgery, transplant
+    never:
+      before: ['(?:department|division|dept\.?) of|general|plastic|vascular|orthopa?edic']
+      after: ['date|cent(?:er|re)|clinic|service|team|department|suite']
+  US:
+    names: US
+    needs:
+      before: ['abdominal|pelvic|breast|renal|neck|thyroid|axillary|liver|RUQ|targeted|ultraso\w+ \(']
+      after: ['-?\s*guid\w+|showed|shows|revealed|demonstrated']
+  scan:
+    names: PET, FISH, TEE, SOB, AIDS, CHOP, BUN
+    never:
+      before: ['(?-i:A|NO|EATS|AND|HEARING|VISUAL|PORK)']
+      after: ['(?-i:OIL|DOG|CAT|DANDER|ALLERGY)']
+  CT:
+    names: CT
+    never:
+      after: ['\d{5}']
+
+  # Markers.
+  receptor:
+    names: ER, PR
+    always:
+      after: ['[/,&]\s*(?:and )?(?-i:P[gG]?R|ER)|and (?-i:P[gG]?R|ER)\b(?! interval)', '[(:-]?\s*$result']
+      before: ['(?-i:ER|PR)\s*(?:\(?[+-]\)?)?\s*(?:[/,&]|and)']
+    never:
+      before: ['(?:to|in|from|at|by) the|to|mg|\d']
+      after: ['interval|segment|visit|physician|doctor|admission|depression|prolongation|bleed\w*|\d+\s?mg']
+    needs:
+      before: ['$result (?:for|to)']
+      after: ['(?<=R)[+-](?![a-z])', '\(?\s*[+-]\s*(?:[),;./]|\Z|ve)', '[:(]?\s*[<>]?\d+\s*%', '(?:is|was|are) (?:\w+ )?$result']
+      near: [$stain]
+  HER2:
+    names: HER 2, Her 2
+    needs:
+      after: ['[-/\s]*neu', '[(:]?\s*(?:$result|[+-]|\d\+)']
+      near: [$stain, $molecular, '(?-i:ER|PR)\b']
+  gene:
+    names: MET, RET, KIT, ATM, APC, POLE, FUS, RAS, ERG, SMO, BLM, CBL, MPL, KDR, NBN, ALK, MYB, TERT, IDH, RARA, MLL, NF1, NF2
+    never:
+      before: ['test|detection|extraction|assay|PCR|upper|lower|superior|inferior|criteria|\d']
+      after: ['with|phos\w*|the|criteria']
+    needs:
+      after: ['[(:-]?\s*$result', '(?<=\w)[+]', '(?:p\.)?(?-i:[A-Z]\d{2,4}[A-Z])', '(?:is|was) $result']
+      near: [$molecular, $stain]
+
+  # Ordinary words.
+  mass:
+    names: mass
+    never:
+      before: ['body|muscle|bone|molecular|ventricular|LV|lean|fat']
+      after: ['spec\w*|general|index|media']
+  node:
+    names: node, nodal
+    never:
+      before: ['AV|SA|sinus|atrioventricular|sinoatrial|heberden\S*|bouchard\S*|schmorl\S*']
+  body_word:
+    names: arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit
+    never:
+      before: ['on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting']
+      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|decision|commission|sinus|mask|dominant|side|piece|sewn|delivered)']
+  cyst_removal:
+    names: cystectomy
+    never:
+      near: ['ovar', dermoid]
+  mood:
+    names: depression
+    never:
+      before: ['ST|segment|respiratory|marrow|central|slight|shallow|a']
+  pelvis:
+    names: pelvis, pelvic
+    never:
+      before: ['calyces and|ureter and']
+      near: [nephrectomy, calyx, calyce]

@@ -1,0 +1,141 @@
+"""A compiled lexicon: a few flat arrays, saved as safetensors and opened as a shared memory map."""
+
+import json
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from ocpipe.components.cui_mapper.concept import Concept
+from ocpipe.components.cui_mapper.guards import Guard, guards
+from ocpipe.components.cui_mapper.words import Hashes, Indexes
+from ocpipe.pipeline.errors import OcpipeError
+
+# Keys are hashes of normal forms, so any change to spelling.py or words.py that moves them needs a new version.
+_FORMAT = "ocpipe lexicon 1"
+_DTYPES = {"U8": np.uint8, "U32": np.uint32, "U64": np.uint64}
+LONGEST_NAME = 16  # words
+
+
+class Conditions(NamedTuple):
+    """What a form asks of the text, besides its words. The order of the fields is the order in which forms are tried."""
+
+    sign: int  # code of the character that must follow, as in "ER+"; else 0
+    capitals: int  # the fewest that an acronym may have
+    written: int  # 1 if the source has this form, 0 if it was derived
+    precedence: int  # of its source
+    guard: int  # position in the lexicon's list of guards, whose first is ""
+
+
+class Sense(NamedTuple):
+    sign: str
+    capitals: int
+    guard: Guard | None
+    concepts: tuple[Concept, ...]
+
+
+@dataclass
+class Lexicon:
+    keys: Hashes  # one for each form of each name, sorted
+    conditions: NDArray[np.uint8]  # a row of Conditions for each key
+    concept_numbers: NDArray[np.uint32]  # for each key
+    beginnings: NDArray[np.uint8]  # a bit set: the keys, and those of their first words
+    concept_text: NDArray[np.uint8]
+    concept_offsets: NDArray[np.uint64]
+    guard_names: list[str]
+    _senses: dict[int, tuple[Sense, ...]] = field(default_factory=dict)
+
+    def may_begin(self, keys: Hashes) -> Indexes:
+        """The phrases that may be a name or begin one. A few that do neither get through."""
+        byte, bit = bit_positions(keys, len(self.beginnings))
+        return np.flatnonzero(self.beginnings[byte] & bit)
+
+    def rows(self, keys: Hashes) -> Indexes:
+        """The first row of each key, or -1."""
+        rows = np.searchsorted(self.keys, keys)
+        return np.where(self.keys.take(rows, mode="clip") == keys, rows, -1)
+
+    def senses(self, row: int) -> tuple[Sense, ...]:
+        """The meanings of the key in that row, the most demanding first."""
+        if row not in self._senses:
+            rows = slice(row, int(np.searchsorted(self.keys, self.keys[row], side="right")))
+            forms = zip(self.conditions[rows].tolist(), self.concept_numbers[rows].tolist(), strict=True)
+            self._senses[row] = tuple(
+                Sense(
+                    chr(sign) if sign else "",
+                    capitals,
+                    guards().get(self.guard_names[guard]),
+                    tuple(dict.fromkeys(self.concept(number) for _, number in group)),
+                )
+                for (sign, capitals, _, _, guard), group in groupby(
+                    sorted(forms, key=lambda form: form[0], reverse=True), key=lambda form: form[0]
+                )
+            )
+        return self._senses[row]
+
+    def concept(self, number: int) -> Concept:
+        begin, end = self.concept_offsets[number : number + 2].tolist()
+        name, cui, tuis, code, scheme = self.concept_text[begin:end].tobytes().decode().split("\0")
+        return Concept(name, cui, tuple(tuis.split()), code, scheme)
+
+    def save(self, path: Path) -> None:
+        arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        # Running workers may have the old file mapped, so it is replaced and never rewritten.
+        partial = path.with_name(path.name + ".partial")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.touch()
+            mode = partial.stat().st_mode
+            save_file(arrays, partial, {"format": _FORMAT, "guards": " ".join(self.guard_names)})
+            partial.chmod(mode)  # safetensors makes files that only their owner can read
+            partial.replace(path)
+        except (OSError, SafetensorError) as error:
+            raise OcpipeError(f"Cannot write the lexicon {path}: {error}") from error
+
+
+def encode_concept(concept: Concept) -> bytes:
+    fields = (concept.name, concept.cui, " ".join(concept.tuis), concept.code, concept.scheme)
+    return "\0".join(value.replace("\0", "") for value in fields).encode(errors="replace")
+
+
+def bit_positions(keys: Hashes, size: int) -> tuple[Indexes, NDArray[np.uint8]]:
+    """The byte and the bit for each key, in a set whose size in bytes is a power of two."""
+    byte = (keys >> np.uint64(65 - size.bit_length())).astype(np.intp)
+    return byte, np.uint8(1) << (keys.astype(np.uint8) & np.uint8(7))
+
+
+def is_built(path: Path) -> bool:
+    """Whether a file begins as safetensors do: the length of a JSON header, then that header."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(9)[4:] == b"\0\0\0\0{"
+
+
+def open_built(path: Path) -> Lexicon:
+    again = "Build it again with `ocpipe lexicon build`."
+    try:
+        with safe_open(path, "numpy") as file:  # checks the header against the size of the file
+            metadata = file.metadata() or {}
+    except SafetensorError as error:
+        raise OcpipeError(f"The lexicon {path} is cut short or damaged. {again}") from error
+    guard_names = metadata.get("guards", "").split(" ")
+    if metadata.get("format") != _FORMAT or not set(guard_names[1:]) <= set(guards()):
+        found = metadata.get("format", "none")
+        raise OcpipeError(
+            f"{path} is not a lexicon that this version reads (format {found!r}, not {_FORMAT!r}). {again}"
+        )
+    # The library copies what it loads, and each worker would then hold a lexicon of its own.
+    mapped = np.asarray(np.memmap(path, np.uint8, "r"))
+    start = 8 + int.from_bytes(mapped[:8].tobytes(), "little")
+    arrays: dict[str, Any] = {
+        name: mapped[start:][slice(*layout["data_offsets"])].view(_DTYPES[layout["dtype"]]).reshape(layout["shape"])
+        for name, layout in json.loads(mapped[8:start].tobytes()).items()
+        if name != "__metadata__"
+    }
+    return Lexicon(**arrays, guard_names=guard_names)

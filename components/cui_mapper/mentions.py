@@ -1,0 +1,71 @@
+"""Stores matches as cTAKES does: a mention for each semantic group, with a UmlsConcept for each concept and type."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ocpipe.components.cui_mapper.concept import Concept, Match
+from ocpipe.pipeline.document import Annotation, Document
+from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.semantic_types import MentionKind, mention_kind
+
+_Features = dict[str, str | None]
+
+
+class MentionWriter:
+    def __init__(self, wanted_tuis: frozenset[str]) -> None:
+        self._wanted_tuis = wanted_tuis
+        self._plans: dict[tuple[Concept, ...], dict[MentionKind, list[_Features]]] = {}
+
+    def write(self, document: Document, matches: Iterable[Match]) -> None:
+        earlier = _Earlier(document)
+        shared: dict[tuple[Concept, ...], list[tuple[MentionKind, list[Annotation]]]] = {}
+        for begin, end, concepts in matches:
+            if (kinds := shared.get(concepts)) is None:
+                kinds = shared[concepts] = [
+                    (kind, [document.new(ctakes.UMLS_CONCEPT, **features) for features in members])
+                    for kind, members in self._plan(concepts).items()
+                ]
+            for kind, members in kinds:
+                if not (earlier.any and earlier.rule_out(begin, end, kind.type_name)):
+                    document.add(
+                        kind.type_name,
+                        begin,
+                        end,
+                        ontologyConceptArr=document.array(members),
+                        typeID=kind.type_id,
+                        discoveryTechnique=ctakes.BY_DICTIONARY,
+                    )
+
+    def _plan(self, concepts: tuple[Concept, ...]) -> dict[MentionKind, list[_Features]]:
+        if (plan := self._plans.get(concepts)) is None:
+            plan = self._plans[concepts] = {}
+            for concept in concepts:
+                for tui in concept.tuis or (None,):
+                    if not self._wanted_tuis or tui in self._wanted_tuis:
+                        plan.setdefault(mention_kind(tui), []).append(
+                            {
+                                "cui": concept.cui or None,
+                                "tui": tui,
+                                "preferredText": concept.name,
+                                "code": concept.code or None,
+                                "codingScheme": concept.scheme or None,
+                            }
+                        )
+        return plan
+
+
+class _Earlier:
+    """The mentions and the reviewed text that a document came with."""
+
+    def __init__(self, document: Document) -> None:
+        mentions, reviewed = document.mentions(), document.select(own.REVIEWED)
+        self.any = bool(mentions or reviewed)
+        self._spans = {(mention.begin, mention.end) for mention in mentions}
+        self._covered: dict[str, bytearray] = defaultdict(lambda: bytearray(len(document.text)))
+        for span in (*mentions, *reviewed):
+            self._covered[span.type.name][span.begin : span.end] = b"\1" * (span.end - span.begin)
+
+    def rule_out(self, begin: int, end: int, type_name: str) -> bool:
+        return (begin, end) in self._spans or any(
+            self._covered[name].find(1, begin, end) >= 0 for name in (type_name, own.REVIEWED)
+        )

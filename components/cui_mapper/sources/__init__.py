@@ -1,0 +1,88 @@
+"""The importers, one module for each format, and the choice among them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ocpipe.components.cui_mapper import BUILT_IN
+from ocpipe.components.cui_mapper.concept import Entry
+from ocpipe.components.cui_mapper.lexicon import is_built
+from ocpipe.components.cui_mapper.sources import bsv, built_in, ncit, obo, oncotree, table, umls
+from ocpipe.pipeline.errors import OcpipeError
+
+_BY_SUFFIX = {".rrf": "umls", ".obo": "obo", ".bsv": "bsv", ".json": "oncotree", ".dat": "cui map"}
+# How the formats begin that have no suffix of their own.
+_BY_OPENING = {
+    "umls": rb"C\d{7}\|[A-Z]{3}\|[PS]\|",
+    "ncit": rb"C\d+\t<http",
+    "cui map": rb"C\d+\|C(?:L\d+|\d{7})\|",
+    "bsv": rb"(?:(?://|#).*\s+)*C?\d+\|",
+    "obo": rb"format-version:",
+}
+
+
+class Filters(NamedTuple):
+    """Empty `tuis` or `vocabularies` keep all. Only UMLS has vocabularies and languages."""
+
+    tuis: frozenset[str] = frozenset()
+    vocabularies: frozenset[str] = frozenset()
+    languages: frozenset[str] = frozenset({"ENG"})
+
+
+def read_sources(sources: Sequence[str], filters: Filters) -> Iterator[Iterator[Entry]]:
+    """The entries of each source in turn. A file that only adds CUIs or types to another gives none."""
+    formats = {source: _format_of(source) for source in sources}
+    if (filters.vocabularies or filters.languages != Filters().languages) and "umls" not in formats.values():
+        raise OcpipeError("--source and --language choose among the rows of UMLS, and no SOURCE is UMLS.")
+    if "cui map" in formats.values() and "ncit" not in formats.values():
+        raise OcpipeError("A CUI map has no names. Give it together with the NCI Thesaurus's Thesaurus.txt.")
+
+    def all_of(wanted: str) -> list[Path]:
+        return [Path(source) for source, kind in formats.items() if kind == wanted]
+
+    for source, kind in formats.items():
+        path = Path(source)
+        match kind:
+            case "built in":
+                entries = built_in.read()
+            case "umls" if path == all_of(kind)[0]:
+                entries = umls.read(all_of(kind), filters.vocabularies, filters.languages)
+            case "bsv" if path == all_of(kind)[0]:
+                entries = bsv.read(all_of(kind))
+            case "ncit":
+                entries = ncit.read(path, all_of("cui map"))
+            case "obo":
+                entries = obo.read(path)
+            case "oncotree":
+                entries = oncotree.read(path)
+            case "table":
+                entries = table.read(path)
+            case _:
+                continue
+        yield _filtered(entries, source, filters.tuis)
+
+
+def _filtered(entries: Iterator[Entry], source: str, tuis: frozenset[str]) -> Iterator[Entry]:
+    entry = None
+    for entry in entries:
+        if not tuis or tuis.intersection(entry.concept.tuis):
+            yield entry
+    if entry is None:
+        raise OcpipeError(f"{source} has no concepts.")
+
+
+def _format_of(source: str) -> str:
+    if source == BUILT_IN:
+        return "built in"
+    path = Path(source)
+    if path.is_dir():
+        return "umls"
+    if not path.is_file():
+        raise OcpipeError(f"There is no file or folder {source}. The built-in lexicon is called {BUILT_IN}.")
+    if is_built(path):
+        raise OcpipeError(f"{source} is built already. Combine it in a run: --set cui_mapper.lexicon={source},OTHER")
+    with path.open("rb") as file:
+        opening = file.read(4096).removeprefix(b"\xef\xbb\xbf").lstrip()
+    recognised = (kind for kind, pattern in _BY_OPENING.items() if re.match(pattern, opening))
+    return _BY_SUFFIX.get(path.suffix.lower()) or next(recognised, "table")

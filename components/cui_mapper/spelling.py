@@ -1,0 +1,107 @@
+"""The spellings that count as one word, and the other ways in which a name may be written."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+_GREEK = str.maketrans({"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "λ": "lambda"})
+_IRREGULAR = {
+    "apices": "apex",
+    "appendices": "appendix",
+    "cortices": "cortex",
+    "diverticula": "diverticulum",
+    "feet": "foot",
+    "foci": "focus",
+    "foramina": "foramen",
+    "ganglia": "ganglion",
+    "naevi": "nevus",
+    "nevi": "nevus",
+    "pelves": "pelvis",
+    "teeth": "tooth",
+    "testes": "testis",
+    "varices": "varix",
+}
+# Notes and names are folded alike, so a result need not be a word: metastasis and metastases both give "metastase".
+_ENDINGS = {
+    "ies": "y",
+    "sis": "se",
+    "sses": "ss",
+    "xes": "x",
+    "shes": "sh",
+    "ches": "ch",
+    "che": "ch",
+    "uses": "us",
+    "use": "us",
+    "omata": "oma",
+    "ae": "a",
+    "i": "us",
+    "ss": "ss",
+    "us": "us",
+    "is": "is",
+    "s": "",
+}
+_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
+_AMERICAN = {
+    "ae": "e",
+    "oe": "e",
+    "our": "or",
+    "isation": "ization",
+    "ised": "ized",
+    "sulph": "sulf",
+    "leuco": "leuko",
+    "tre": "ter",
+    "bre": "ber",
+}
+_BRITISH = re.compile(r"ae|oe|our|isation|ised$|sulph|leuco|tre$|bre$")
+_LONGEST_UNFOLDED = 4  # "mets" is not the plural of "met", nor "AIDS" of "aid"
+
+
+def normal_form(word: str) -> str:
+    """One spelling for a word in any case, number, accents or variety of English: "Tumours" gives "tumor"."""
+    if word.endswith(("'s", "'S")) or (word[-1] == "s" and len(word) > 2 and word[:-1].isupper()):
+        word = word[:-1]
+    word = word.casefold().replace("'", "")
+    if not word.isascii():
+        word = "".join(c for c in unicodedata.normalize("NFKD", word.translate(_GREEK)) if not unicodedata.combining(c))
+    word = _IRREGULAR.get(word, word)
+    if len(word) <= _LONGEST_UNFOLDED or not word.isalpha():
+        return word
+    if ending := _ENDING.search(word, max(2, len(word) - 5)):
+        word = word[: ending.start()] + _ENDINGS[ending[0]]
+    return _BRITISH.sub(lambda british: _AMERICAN[british[0]], word)
+
+
+def count_capitals(text: str) -> int:
+    return sum(map(str.isupper, text))
+
+
+def is_acronym(name: str) -> bool:
+    """Whether a name is short enough to be another word in another case: ALL, T-ALL and HER 2, but not HER2."""
+    if len(name) > 9 or count_capitals(name) < 2 or sum(map(str.isalpha, name)) > 5:
+        return False
+    return len(name) < 4 or name.isalpha() or not name.isalnum()
+
+
+_LINK = re.compile(r", | of (?:the )?", re.IGNORECASE)
+_LONGEST_INVERTED = 5  # words
+
+
+def other_forms(name: str) -> Iterator[str]:
+    """A name without its hyphens, in the other word order, and in the plurals that `normal_form` leaves alone."""
+    acronym = is_acronym(name)
+    if "-" in name[:-1] and not (acronym and name.replace("-", "").isalpha()):  # T-ALL is not TALL
+        yield name[:-1].replace("-", "") + name[-1]
+    if acronym:
+        return
+    words = name.split(" ")
+    if len(words[-1]) == _LONGEST_UNFOLDED - 1 and words[-1].isalpha() and words[-1][1:].islower():
+        yield name + "s"
+    if not 1 < len(words) <= _LONGEST_INVERTED or "(" in name:
+        return
+    parts = _LINK.split(name)
+    if len(parts) == 2:
+        yield f"{parts[1]} {parts[0]}"
+    elif len(parts) == 1 and len(words[-1]) > 2:
+        # The comma stands for "of" too: "liver biopsy" is also "biopsy of the liver".
+        for cut in range(1, len(words)):
+            yield f"{' '.join(words[cut:])}, {' '.join(words[:cut])}"

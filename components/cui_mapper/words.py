@@ -1,0 +1,129 @@
+"""A text as arrays: a hash for each word, and what stands between it and the next."""
+
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ocpipe.components.cui_mapper.spelling import normal_form
+
+Hashes = NDArray[np.uint64]
+Indexes = NDArray[np.intp]
+
+# What a gap holds besides spaces, hyphens and slashes. A name matches only where its gaps are the same.
+LINK = 1  # a comma or "of": "cancer, breast" and "cancer of the breast"
+_PLUS = 2
+_BRACKET = 4
+_OTHER_MARK = 8
+MARKS = LINK | _PLUS | _BRACKET | _OTHER_MARK
+DOUBTFUL = 16  # perhaps a wrapped line, perhaps a new sentence
+BREAK = 32  # no name goes on past it
+_WORD = 64
+_CAPITAL = 128
+
+SEPARATOR = "\f"  # joins texts that are split in one go
+_LONGEST_WORD = 80
+_CACHED_WORDS = 500_000
+
+
+def _character_kinds() -> NDArray[np.uint8]:
+    characters = np.arange(0x10000, dtype=np.uint32).view("U1")
+    kinds = np.full(len(characters), _OTHER_MARK, np.uint8)
+    kinds[np.char.isspace(characters)] = 0
+    kinds[np.char.isalnum(characters)] = _WORD
+    kinds[np.char.isupper(characters) & (kinds == _WORD)] |= _CAPITAL
+    kinds[0x300:0x370] = _WORD  # combining accents
+    for kind, members in ((0, "-/'\"“”®™\u200b"), (LINK, ","), (_PLUS, "+"), (_BRACKET, "()[]"), (BREAK, SEPARATOR)):
+        kinds[[ord(member) for member in members]] = kind
+    return kinds
+
+
+_KINDS = _character_kinds()
+_PLAIN = np.arange(0x10000, dtype=np.uint16)
+_PLAIN[[ord(dash) for dash in "‐‑‒–−\xad"]] = ord("-")
+_PLAIN[ord("’")] = ord("'")
+
+
+class _WordHashes(dict[str, int]):
+    def __missing__(self, word: str) -> int:
+        if len(word) > _LONGEST_WORD:
+            return 1
+        if len(self) > _CACHED_WORDS:
+            self.clear()
+        self[word] = value = int.from_bytes(blake2b(normal_form(word).encode(), digest_size=8).digest())
+        return value
+
+
+_HASHES = _WordHashes()
+_OF, _THE, _NON = (np.uint64(_HASHES[word]) for word in ("of", "the", "non"))
+
+
+class Words(NamedTuple):
+    """The words of a text, less "of" and "the"."""
+
+    begins: Indexes
+    ends: Indexes
+    hashes: Hashes
+    gaps: NDArray[np.uint8]  # after each word
+    joined: Hashes  # of a word and the next as one, where a hyphen links them; else 0
+
+    def may_begin_name(self) -> Indexes:
+        """All words but those after "non": a non-invasive carcinoma is no invasive carcinoma."""
+        denies_next = (self.hashes == _NON) & (self.gaps & ~np.uint8(DOUBTFUL) == 0)
+        return np.flatnonzero(~np.roll(denies_next, 1))
+
+
+def extend_keys(keys: Hashes, hashes: Hashes) -> Hashes:
+    """The keys of phrases made one word longer. A phrase's key starts at 0, and each gap's marks are added to it."""
+    return keys * np.uint64(0x9E3779B97F4A7C15) + hashes
+
+
+def split_words(text: str) -> Words:
+    # The padding lets every rule look two characters past the last word.
+    codes = _PLAIN.take(np.frombuffer(f"{text}{SEPARATOR * 3}".encode("utf-32-le", "replace"), np.uint32), mode="clip")
+    kinds = _KINDS.take(codes)
+    apostrophes = np.flatnonzero(codes == ord("'"))
+    kinds[apostrophes] = kinds[apostrophes - 1] & kinds[apostrophes + 1] & _WORD
+    in_word = kinds >= _WORD
+    edges = np.flatnonzero(np.diff(in_word, prepend=False))
+    begins, ends = edges[::2], edges[1::2]
+    spellings = ((codes - 32) * in_word + 32).tobytes().decode("utf-16-le").split()
+    hashes = np.fromiter(map(_HASHES.__getitem__, spellings), np.uint64, len(spellings))
+    gaps = _read_gaps(codes, kinds, begins, ends)
+
+    joined = np.zeros_like(hashes)
+    hyphenated = np.flatnonzero((codes[ends] == ord("-")) & (gaps & (MARKS | BREAK) == 0))
+    joined[hyphenated] = [_HASHES[spellings[i] + spellings[i + 1]] for i in hyphenated.tolist()]
+
+    is_of = hashes == _OF
+    dropped = is_of | (hashes == _THE)
+    gaps[is_of] |= LINK
+    joined[:-1][dropped[1:]] = 0
+    kept = np.flatnonzero(~dropped)
+    return Words(begins[kept], ends[kept], hashes[kept], np.bitwise_or.reduceat(gaps, kept), joined[kept])
+
+
+def _read_gaps(
+    codes: NDArray[np.uint16], kinds: NDArray[np.uint8], begins: Indexes, ends: Indexes
+) -> NDArray[np.uint8]:
+    marks = kinds & (MARKS | BREAK)
+    dashes = np.flatnonzero(codes == ord("-"))
+    marks[dashes[kinds[dashes - 1] < _WORD]] = _OTHER_MARK  # a bullet or a dash, not a hyphen
+
+    # Scanning turns line ends into full stops: "lymph. node", "LYMPH. NODE". "Invasive. Carcinoma" is two sentences.
+    stops = ends[(codes[ends] == ord(".")) & (codes[ends + 1] == ord(" "))]
+    before_small_letter = kinds[stops + 2] == _WORD
+    amid_capitals = kinds[stops - 1] & kinds[stops + 2] & kinds.take(stops + 3, mode="clip") >= _CAPITAL
+    marks[stops[before_small_letter | amid_capitals]] = DOUBTFUL
+    gaps: NDArray[np.uint8] = np.bitwise_or.reduceat(marks, ends)
+
+    returns = np.flatnonzero(codes == ord("\r"))
+    codes[returns[codes[returns + 1] != ord("\n")]] = ord("\n")
+    line_ends = np.searchsorted(ends, np.flatnonzero(codes == ord("\n")), side="right") - 1
+    line_ends = line_ends[(line_ends >= 0) & (line_ends < len(ends) - 1)]
+    gaps[line_ends[1:][line_ends[1:] == line_ends[:-1]]] |= BREAK
+    opening, closing = begins[line_ends + 1], ends[line_ends + 1]
+    capitalised = (kinds[opening] >= _CAPITAL) & ((kinds[opening + 1] & kinds[ends[line_ends] - 1]) < _CAPITAL)
+    gaps[line_ends[capitalised | (codes[closing] == ord(":"))]] |= DOUBTFUL
+    return gaps

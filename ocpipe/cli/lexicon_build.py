@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+from ocpipe.components.cui_mapper import wanted_types
+from ocpipe.pipeline.errors import OcpipeError
+
+
+def _names(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [name.strip().upper() for names in given for name in names.split(",") if name.strip()]
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+@click.option("--source", "vocabularies", multiple=True, callback=_names, help="Keep these UMLS sources, such as NCI.")
+@click.option("--language", "languages", multiple=True, callback=_names, help="Keep these UMLS languages, not English.")
+@click.option("--type", "types", multiple=True, callback=_names, help="Keep these TUIs or groups, such as T191,drug.")
+def command(sources: list[str], output: Path, vocabularies: list[str], languages: list[str], types: list[str]) -> None:
+    """Compile terminologies into one lexicon for the CUI mapper.
+
+    A SOURCE is a UMLS folder or MRCONSO.RRF, the NCI Thesaurus's Thesaurus.txt or its CUI map, an OBO file, OncoTree's
+    JSON, a cTAKES BSV file, a table with a `name` column, or `oncology`, the built-in lexicon.
+    """
+    from ocpipe.components.cui_mapper.build import build_lexicon
+    from ocpipe.components.cui_mapper.lexicon import is_built
+    from ocpipe.components.cui_mapper.sources import Filters
+
+    if output.exists() and output.stat().st_size and not is_built(output):
+        raise OcpipeError(f"{output} exists and is no lexicon, so it is left alone. Choose another --output.")
+    filters = Filters(wanted_types(types), frozenset(vocabularies), frozenset(languages) or Filters().languages)
+    lexicon, counts = build_lexicon(sources, filters)
+    lexicon.save(output)
+    click.echo(
+        f"{counts.concepts:,} concepts with {counts.names:,} names; {counts.without_cui:,} have no CUI and "
+        f"{counts.without_type:,} no semantic type.\nUse it with: --set cui_mapper.lexicon={output}"
+    )

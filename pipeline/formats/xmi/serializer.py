@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 Narrowing = Callable[[Any], tuple[str, Container[str]] | None]
 
 BYTE, SHORT = "uima.cas.Byte", "uima.cas.Short"
-_MISFIT = (TypeError, ValueError, KeyError, AttributeError, OverflowError)
+STRUCTURES = "uima.cas.FS"  # what an FSArray or an FSList holds
+MISFIT = (TypeError, ValueError, KeyError, AttributeError, OverflowError)
 
 
 def _whole_number(bits: int) -> Callable[[Any], str]:
@@ -53,7 +54,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
 
 
 def element_kind(owner: Any, feature: Any) -> str | None:
-    """For an array or list that is written inside its owner: what it holds, such as uima.cas.FS or uima.cas.String."""
+    """For an array or list that is written inside its owner: what it holds, STRUCTURES or a primitive type."""
     if owner.supertype.name == "uima.cas.ArrayBase":
         return str(owner.name.removesuffix("Array"))
     name: str = feature.rangeType.name
@@ -110,7 +111,7 @@ class _Plan:
             if value is not None:
                 try:
                     attributes += f' {name}="{_FORMATS[kind](value)}"'
-                except _MISFIT:
+                except MISFIT:
                     raise OcpipeError(f"The feature '{name}' of a {self.name} must be a {kind}.") from None
         return attributes
 
@@ -214,7 +215,7 @@ class _Serializer:
                         inside += strings
                     else:
                         attributes += f' {name}=""'
-            except _MISFIT:
+            except MISFIT:
                 raise OcpipeError(
                     f"A {plan.name} has offsets outside its text, or a value of the wrong type."
                 ) from None

@@ -22,12 +22,14 @@ from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.typesystem import ctakes, own
 
 MAX_SENTENCE_LENGTH = 4000  # a longer sentence, from another tool, is read in pieces
+MAX_HEADING_LENGTH = 80
 
 _KINDS = {
     ctakes.ANATOMICAL_SITE_MENTION: Kind.SITE,
     ctakes.PROCEDURE_MENTION: Kind.PROCEDURE,
     ctakes.MEDICATION_MENTION: Kind.DRUG,
     ctakes.DISEASE_DISORDER_MENTION: Kind.DISORDER,
+    own.SPAN: Kind.MARKED,
 }
 _WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
@@ -100,7 +102,7 @@ class Assessor:
         for number in sorted({bisect_right(ends, hit) for hit in hits} - {len(ends)}):
             begin, end = sentences[number]
             # A heading is in no sentence. If it holds a target, it is read with the next: "COMPLICATIONS: none".
-            outside = bisect_left(begins, max(ends[number - 1] if number else 0, begin - 80))
+            outside = bisect_left(begins, ends[number - 1] if number else 0)
             if outside < len(begins) and begins[outside] < begin:
                 begin = begins[outside]
             yield begin, end
@@ -143,16 +145,18 @@ def _folded(text: str) -> bytes:
 
 
 def _sentences(document: Document) -> list[Span]:
-    """Ordered, without overlap, and of bounded length, whoever made them."""
+    """Ordered, without overlap and of bounded length, whoever made them. Text that they leave out counts as one."""
     spans: list[Span] = []
     reached = 0
-    for sentence in document.select(ctakes.SENTENCE):
-        begin, end = sentence.begin, sentence.end
-        if begin >= reached and end - begin <= MAX_SENTENCE_LENGTH:
-            spans.append((begin, reached := end))
-        else:
-            for start in range(max(begin, reached), end, MAX_SENTENCE_LENGTH):
-                spans.append((start, reached := min(start + MAX_SENTENCE_LENGTH, end)))
+    length = len(document.text)
+    for begin, end in [*map(attrgetter("begin", "end"), document.select(ctakes.SENTENCE)), (length, length)]:
+        if 0 <= begin - reached <= MAX_HEADING_LENGTH and 0 < end - begin <= MAX_SENTENCE_LENGTH:
+            spans.append((begin, end))
+            reached = end
+            continue
+        for limit in (begin, end):
+            for start in range(reached, limit, MAX_SENTENCE_LENGTH):
+                spans.append((start, reached := min(start + MAX_SENTENCE_LENGTH, limit)))
     return spans
 
 

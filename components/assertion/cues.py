@@ -24,16 +24,16 @@ FEATURES: dict[str, tuple[str, str, object]] = {
 ATTRIBUTES = tuple(FEATURES)
 POSITIONS = (
     *("before", "before_clause", "before_item", "before_treatment", "before_word", "prefix"),
-    *("after", "after_word", "either", "answer"),
+    *("after", "after_treatment", "after_word", "either", "answer"),
 )
 MAX_PHRASES = 200_000  # with every alternative counted
 
 # A word, or a mark that matters. A dash counts unless it joins two words: "rule-out" is "rule out".
-TOKEN = re.compile(r"([^\W_]+|[,;:()\[\]?=/+&]|[-–—](?:(?![^\W_])|(?<![^\W_].)))")
+TOKEN = re.compile(r"([^\W_]++(?:\.\d+)?|[,;:()\[\]?=/+&%]|[-–—](?:(?![^\W_])|(?<![^\W_].)))")
 
 _BUILT_IN = Path(__file__).with_name("cues.yaml")
 _CHOICE = re.compile(r"\{([^{}]*)\}|\$(\w+)")
-_ENDS = ("every_cue", "list", "unchanged")
+_ENDS = ("every_cue", "person", "list", "unchanged")
 _WORD_LISTS = ("fillers", "be", "singular", "verbs", "seen", "places", "determiners", "openers", "affirming", "aspects")
 _GRAMMAR = {
     "comma": ",",

@@ -35,36 +35,39 @@ lists:
     reports, reported, states, stated, says, said, notes, noted, noticed, denies, denied, feels, felt, thinks, believes,
     describes, brought, brings, called, calls, found her, found him, present, concerned, worried, asks, asked, agrees,
     understands, at bedside, informed, told, declined, refused, declared, requests, requested, observed, witnessed, helps
+  is_possible: "{is|are|was|were|remains} {possible|likely|probable|questionable|equivocal|indeterminate}"
   span_of_time: hour, hours, day, days, week, weeks, month, months, year, years, wk, mo, yr
 
 negated:
   before: >
-    no, neither, nor, without, with out, w/o, never, none of, denies, denied, deny, denying, {no|without} $evidence {of|for},
-    {negative|neg|-ve} for, {free|devoid|clear|absence|lack|freedom} of, free from, lacks, lacking, lacked, absent for,
+    no, nobody, no evidence, neither, nor, {neither|none} of {which|them|these}, without, with out, w/o, never, none of, denies, denied, deny, denying, {no|without} $evidence {of|for},
+    {negative|neg|-ve} {for|of}, {free|devoid|clear|absence|lack|freedom} of, free from, lacks, lacking, lacked, absent for,
     unremarkable for, {uninvolved|not involved|not infiltrated|not invaded|not affected|unaffected} {by|with},
     {not|never|doesn't|don't|didn't|hasn't|hadn't|haven't} {$show|$have}, {fail|fails|failed|failing} to $show,
     not {appear|appears|seem|seems|known|thought|felt|found} to {have|be|$show}, not {appear|seem},
     not {believe|think|feel} {that|} {the patient|she|he|this|there|it} {is|has|is having|represents},
     nor {did|does|has} {he|she|the patient} {have|had|report}, not typical {for|of}, recovered from,
     not {associated|diagnosed|infected|consistent|compatible|treated|in keeping} with,
-    not {accompanied|complicated|followed} by, not {suggestive|indicative|diagnostic|aware} of, not {a|an},
+    not {accompanied|complicated|followed} by, not {suggestive|indicative|diagnostic|aware} of, not {a|an|any},
     not {suspicious|concerning|worrisome} for, not in any, not meet criteria {for|of}, not meet the criteria {for|of},
-    {ruled out|rules out} for, rules out, excludes, {argue|argues|arguing|evidence} against, incompatible with,
+    {ruled out|rules out} for, rules out, excludes, {argue|argues|arguing|evidence|rule|rules|ruling} against, incompatible with,
     rather than, instead of, pertinent negatives, no longer {has|have|}, {can|cannot|could not} see no,
     {cannot|can not|could not|unable to} {see|find|identify|detect|appreciate|palpate|demonstrate},
-    {resolution|disappearance|cessation} of, {zero|0} of
+    {resolution|disappearance|cessation} of, {zero|0} of, 0/, not {perform|form|suspect|know of}
   before_word: not, none, negative, neg, -ve, (-), isn't, wasn't, aren't, weren't
   prefix: non
   before_treatment: >
-    declined, declines, refused, refuses, decided against, opted against, not a candidate for, not on, not want,
+    declined, declines, refused, refuses, decided against, opted against, not {to be|be|} a candidate for, not on, not want,
     not {start|started|pursue|proceed with}
   after: >
     not {performed|done|given|administered|obtained|achieved|suspected},
     {cannot|can not|could not} be $seen, {no longer|never} $seen, {isn't|wasn't|aren't|weren't} $seen,
-    {was|were|is} {denied|declined|refused}, {did|does} not occur, undetectable, none $seen
+    {was|were|is} denied, {did|does} not occur, undetectable, none $seen,
+    {was|were} not received, in {0|zero|none} of, in 0/
+  after_treatment: "{was|were|is} {declined|refused}"
   after_word: negative, neg, -ve, (-), free, negativity
   either: not $seen, absent, $excluded, $gone
-  answer: not appear, not develop, no, none, nil, never, denies, denied, absent, none known, without, not involved, uninvolved, no evidence
+  answer: not appear, not develop, no, none, nil, never, denies, denied, absent, none known, no evidence, 0
 
 uncertain:
   before: >
@@ -77,21 +80,23 @@ uncertain:
     differential {diagnosis|diagnoses}, {may|might|could} {be|represent|reflect|indicate|suggest|have},
     {may|might|could} be {due|related|secondary} to, {likely|probably|possibly} {represents|representing|reflects},
     {likely|probably|possibly} {due|related|secondary} to, {thought|felt|believed|presumed|suspected|supposed} to {be|have|represent},
-    {appears|appear|seems} to {be|represent}, whether, {unclear|uncertain|unsure|not sure|not clear} {if|whether}
+    {appears|appear|seems|likely|unlikely} to {be|represent},
+    {is|are|was|were} likely {to be|to represent|due to|related to|secondary to}, whether, {unclear|uncertain|unsure|not sure|not clear} {if|whether}
   before_item: >
     possible, possibly, probable, probably, likely, presumed, presumably, presumptive, questionable, query, perhaps,
-    equivocal, indeterminate, provisional, putative, ?, versus, vs
+    equivocal, indeterminate, provisional, putative, ?, versus, vs, $is_possible, less likely
   after: >
-    $cannot {be|been|} $excluded, {to|should|must} be $excluded, {is|are|was|were|be|remains} {possible|likely|probable|
-    considered|questioned|questionable|uncertain|equivocal|indeterminate|a possibility|a consideration|in the differential},
-    {may|might|could} be present, $cannot be {assessed|determined|evaluated}, not {assessed|evaluated}, less likely
+    $cannot {be|been|} $excluded, {to|should|must} be $excluded, {is|are|was|were|remains} {a possibility|a consideration|in the differential},
+    {may|might|could} be present, $cannot be {assessed|determined|evaluated}, not {assessed|evaluated}
   after_word: versus, vs
   either: suspected, favored, favoured, unlikely, doubtful
-  answer: possible, probable, likely, suspicious, indeterminate, equivocal, uncertain, unknown, questionable, ?, pending
+  answer: >
+    possible, probable, likely, suspicious, indeterminate, equivocal, uncertain, unknown, questionable, ?, pending,
+    $is_possible, less likely, {is|are|was|were|be} {considered|questioned|uncertain}
 
 historical:
   before: >
-    {history|hx} of, h/o, hx, pmh, pmhx, psh, {past|prior|previous|remote} history, {medical|surgical} history,
+    {history|hx} of, h/o, hx, personal history {of|}, pmh, pmhx, psh, {past|prior|previous|remote} history, {medical|surgical} history,
     history {is|was|} {significant|notable|remarkable|positive} for, history {includes|included}, status post, s/p,
     {previously|formerly} {had|treated for|treated with|diagnosed with|underwent|received}, survivor of,
     {resolution|disappearance|cessation} of
@@ -111,13 +116,15 @@ conditional:
     result in|experience}, {predisposition|susceptibility} {to|for}, warned {of|about}
   before_item: future, potential, eventual
   before_treatment: >
-    consider, considering, consideration {of|for}, {candidate|eligible|scheduled|plan|plans|planned|planning} for,
+    consider, considering, consideration {of|for}, {candidate|eligible|plan|plans|planning} for,
+    {is|was|be|been|} {scheduled|planned} {for|to undergo|to receive|to start|to have}, {is|was|been} {offered|recommended},
     {option|options} {of|include|includes|including}, recommend, recommends, offered, benefit from, {role|benefit|benefits} of,
     {will|would|may|might|could|should} {need|require|start|begin|receive|undergo|have|get|proceed with|be treated with|
-    be started on}, {plan|plans|planned|planning|scheduled|is} to {start|begin|receive|undergo|have|proceed with}, upcoming
-  after: >
-    {is|was|be|been|are|were} {planned|scheduled|recommended|offered}, {will|would|may|could|should} be {considered|given|started},
-    {may|might|can|could} {occur|develop}
+    be started on}, {plan|plans|planning|is} to {start|begin|receive|undergo|have|proceed with}, upcoming
+  after: "{may|might|can|could} occur"
+  after_treatment: >
+    {is|was|be|been|are|were} {planned|scheduled|recommended|offered},
+    {will|would|may|could|should} be {considered|given|started|performed}
   after_word: risk, prophylaxis, prevention, screening, precautions
 
 family_member:
@@ -140,6 +147,7 @@ ignore: >
   {not|never|partially|partly|nearly|almost|incompletely|mostly|largely|until|if|once} $gone, not {been|} $gone,
   {partial|near|incomplete|near complete|nearly complete|almost complete|partial interval} {resolution|disappearance},
   free {air|fluid|flap|margin|margins|edge|floating|t4|psa|light|survival}, non {contrast|diagnostic}, yes/no,
+  presence {/|or} absence of, involved and uninvolved by, no {more|less|larger|greater} than, without fixative,
   $span_of_time {history|hx} {of|}, {history|hx} of {the|} {present|presenting} illness, {clinical|social|natural|interval|
   interim|brief|recent|patient|short} history {of|}, history and physical, prior to, $span_of_time old, y/o,
   {as|when|where|whenever|if} {possible|any|applicable|known|present|available}, {as|even} if, relative to,
@@ -154,12 +162,13 @@ ends:
   every_cue: >
     ;, but, however, although, though, yet, whereas, nevertheless, except, {apart|aside} from, other than, besides,
     because, therefore, so, now, {presents|presented|presenting|admitted|referred|comes|returns|here} {today|} {with|for|to},
-    {who|and} {presents|presented|comes|returns|is here|was admitted}, new onset of, newly diagnosed, herself, himself,
-    personal history, the patient {has|had|is|was}, patient {has|had|is|was}, {for|of} {her|his} own
+    {who|and} {presents|presented|comes|returns|is here|was admitted}, new onset of, newly diagnosed
+  # These turn from a relative back to the patient.
+  person: patient, pt, herself, himself, personal history, own
   list: >
     which, who, whose, that, while, when, where, until, since, after, before, following, during, despite, upon, as, then,
     due to, secondary to, related to, given, from, for, with, only, still, causing, resulting, requiring, using, revealing,
-    showing, otherwise, currently on
+    showing, confirming, describing, otherwise, currently on, labeled, labelled, designated
   # What follows these is there all the same.
   unchanged: >
     {change|changes|increase|decrease|reduction|improvement|growth|difference|progression|enlargement|response} in,
@@ -169,9 +178,9 @@ ends:
 # Phrases that a cue reaches through, although they hold a word that ends it.
 through: >
   $evidence {of|for}, {history|presence|area|areas|focus|foci|type|kind|form|component|diagnosis|development} of,
-  to {suggest|indicate|support|explain}, such as, as well as, associated with, {involved|involvement|infiltration|invasion|infiltrated|invaded} {by|with},
-  positive for, infection with, in situ, need for, {problems|problem|difficulty|trouble|issues} with, criteria for, any of the, of the following,
-  the following, at {this time|present}, in the past for
+  to {suggest|indicate|support|explain}, such as, as well as, associated with, {involved|involvement|infiltration|infiltrated|invaded} {by|with},
+  positive for, infection with, in situ, need for, {problems|problem|difficulty|trouble|issues} with, {criteria|support} for, {member|members|relative|relatives|anyone|diagnosed} with, any of the, of the following,
+  the following, at {this time|present}
 
 words:
   fillers: >
@@ -188,7 +197,9 @@ words:
     began, started, takes, uses, drinks, smokes, feels, persists, persisted, confirmed, confirms, extends, invades,
     involves, consists, became, died, present, positive, intact, clear, normal, unremarkable, stable, unchanged
   seen: $seen
-  places: in, within, at, on, to, into, over, around, along, near, throughout, between, through, beyond, under, involving, by
+  places: >
+    in, within, at, on, to, into, over, around, along, near, throughout, between, through, beyond, under, involving, by,
+    outside, containing, feeding, surrounding, overlying
   determiners: the, her, his, their, this, these, its, known, my
   # After a comma or "and", they start something new.
   openers: the, there, he, she, it, they, we, i, patient, pt, her, his, this, these, a, an, some, +
@@ -200,7 +211,8 @@ words:
   aspects: >
     necrosis, size, site, type, grade, stage, marker, markers, board, bed, response, regression, progression, growth,
     treatment, treatments, therapy, surgery, medication, medications, medicine, control, relief, screening, capsule,
-    margin, margins, location, focality, configuration, border, specimen, cavity, scar, infiltrating, change, changes
+    margin, margins, location, focality, configuration, border, specimen, cavity, scar, infiltrating, change, changes,
+    associated, related, characteristics
 
 # The attribute of whatever stands in the first paragraph of a section.
 sections:

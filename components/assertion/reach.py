@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from ocpipe.components.assertion.cues import UNCERTAIN
+from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN
 from ocpipe.components.assertion.sentence import Mark, Sentence
 
 MAX_MARKS = 60  # a cue reaches past no more phrases than this, which keeps the work linear
 _JOINTS = ("comma", "and", "or")
+_PLACES = ("place", "of", "unchanged")
 SEPARATORS = frozenset(":=-–—?([")
 
 
@@ -20,81 +21,112 @@ class Stretch(NamedTuple):
 
 def following_list(sentence: Sentence, index: int, attribute: str, one_item: bool = False) -> list[Stretch]:
     """The noun phrases after the cue `sentence.marks[index]`, less the places they name, up to the next clause."""
-    words, lists = sentence.words, sentence.lists
-    start = sentence.marks[index].stop
-    marks = sentence.marks[index + 1 : index + MAX_MARKS]
+    words, cue = sentence.words, sentence.marks[index]
+    marks, limit = _marks_after(sentence, index)
+    marks, asides = _without_asides(marks)
+    end = _list_end(sentence, index, marks, attribute, one_item) or limit
     stretches: list[Stretch] = []
-    opened: int | None = start  # None while a place is being named
-    joint: Mark | None = None
-    located = after_verb = has_comma = False
+    opened: int | None = cue.stop  # None while a place is being named
+    located = _counts_none(sentence, cue)
     resumes_at: tuple[str, ...] = ()
-    depth = 0
-    end = sentence.length if len(marks) < MAX_MARKS - 1 else marks[-1].first
-    for position, mark in enumerate(marks):
-        first, stop, role, phrase = mark
-        if role == "open" or (depth and role != "close"):
-            depth += role == "open"
-            continue
-        if role == "close" and depth:
-            depth -= 1
-        elif role in _JOINTS:
-            if (role != "or" and (after_verb or one_item)) or _starts_anew(sentence, marks, position, has_comma):
-                end = first
-                break
-            has_comma |= role == "comma"
-            if not (joint and joint.role == "or" and joint.stop == first) and words[first] != "/":
-                joint = mark
-            if opened is None and role in resumes_at:
-                opened = stop
-        elif role in ("place", "of", "unchanged"):
-            if first == start and role != "unchanged":
-                continue
-            definite = words[stop] in lists["determiners"]
+    for first, stop, role, _ in marks:
+        if first >= end:
+            break
+        if role in _PLACES and (first > cue.stop or role == "unchanged"):
+            definite = words[stop] in sentence.lists["determiners"]
             if opened is not None:
                 stretches.append(Stretch(opened, stop - 1, located))
                 opened = stop if role == "of" and not definite else None
             located = True
             resumes_at = ("comma", "or") if role != "unchanged" else () if definite else ("comma",)
-        elif role in ("colon", "dash"):
-            if first == start:
-                start = stop
-                continue
-            end = first
-            if role == "colon":
-                end = joint.first if joint and joint.role == "comma" else sentence.label_start(first, start + 1)
-            break
-        elif role == "verb" or attribute in phrase.attributes:
-            if first == start and role == "verb":
-                continue
-            is_subject = role == "verb" and _starts_clause(sentence, index)
-            seen = words[first] in lists["seen"] or words[sentence.next_word(stop)] in lists["seen"]
-            if joint and joint.role != "or" and not (is_subject and seen):
-                end = joint.first  # the last item is the subject of this verb
-                break
-            if not is_subject:
-                end = first
-                break
-            # "None of the nodes contains tumor"
-            after_verb, joint = True, None
-            if opened is None and not seen:
-                opened = stop
-        elif role in ("every_cue", "list", "close") and not (first == start and role == "list"):
-            end = first
-            break
+        elif opened is None and (role in resumes_at or role == "verb" or (role == "through" and words[first] == "to")):
+            opened = stop  # "no mass in the liver or ascites", "no opacity in the lung to suggest pneumonia"
     if opened is not None:
         stretches.append(Stretch(opened, end, located))
-    return [Stretch(first, min(stop, end), located) for first, stop, located in stretches]
+    for first, stop in asides:
+        stretches = [
+            part
+            for s in stretches
+            for part in (s._replace(stop=min(s.stop, first)), s._replace(first=max(s.first, stop)))
+            if part.first < part.stop
+        ]
+    return stretches
 
 
-def following_clause(sentence: Sentence, index: int) -> list[Stretch]:
+def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str, one_item: bool) -> int | None:
+    """The word before which the list after a cue ends, if one of `marks` ends it."""
+    words, seen_words = sentence.words, sentence.lists["seen"]
+    start = sentence.marks[index].stop
+    joint: Mark | None = None
+    after_verb = has_comma = False
+    for position, mark in enumerate(marks):
+        first, stop, role, phrase = mark
+        if role in _JOINTS:
+            if role != "or" and (after_verb or one_item or _starts_anew(sentence, marks, position, has_comma)):
+                return first
+            has_comma |= role == "comma"
+            if words[first] != "/":
+                joint = mark
+        elif first == start and role in ("colon", "dash", "verb", "list"):
+            start = stop  # "Denies: ...", "no positive nodes"
+        elif role == "colon":
+            return joint.first if joint and joint.role == "comma" else sentence.label_start(first, start + 1)
+        elif role in ("every_cue", "list", "dash", "close"):
+            if not (words[first] == "with" and _counts_none(sentence, sentence.marks[index])):
+                return first
+        elif role == "verb" or attribute in phrase.attributes:
+            is_subject = role == "verb" and _starts_clause(sentence, index)
+            seen = words[first] in seen_words or words[sentence.next_word(stop)] in seen_words
+            if joint and joint.role != "or" and not (is_subject and seen):
+                return joint.first  # "no fever, cough is worse": the last item belongs to this verb
+            if not is_subject:
+                return first
+            after_verb, joint = True, None  # "none of the nodes contains tumor"
+    return None
+
+
+def _counts_none(sentence: Sentence, cue: Mark) -> bool:
+    """Whether the cue is like "none of" or "0/": it denies what the things counted have, and not the things."""
+    return sentence.words[cue.first] in ("none", "zero", "0") and sentence.words[cue.stop - 1] in ("of", "/")
+
+
+def _marks_after(sentence: Sentence, index: int) -> tuple[list[Mark], int]:
+    """The phrases that a cue may reach past, and the word at which it stops if none of them stops it."""
+    beyond = index + MAX_MARKS
+    return sentence.marks[index + 1 : beyond], sentence.marks[beyond].first if beyond < len(
+        sentence.marks
+    ) else sentence.length
+
+
+def _without_asides(marks: list[Mark]) -> tuple[list[Mark], list[tuple[int, int]]]:
+    """The marks outside brackets, and the bracketed words that make a statement of their own and not a mere gloss."""
+    outside, asides = [], []
+    depth = opening = 0
+    is_statement = False
+    for mark in marks:
+        if mark.role == "open":
+            opening, is_statement = (opening, is_statement) if depth else (mark.first, False)
+            depth += 1
+        elif not depth:
+            outside.append(mark)
+        elif mark.role == "close":
+            depth -= 1
+            if is_statement and not depth:
+                asides.append((opening, mark.stop))
+        else:
+            is_statement |= mark.role in ("verb", "list", "every_cue", "colon", "place")
+    return outside, asides
+
+
+def following_clause(sentence: Sentence, index: int, attribute: str) -> list[Stretch]:
     """Everything after the cue, verbs and all, up to a turn such as "but" or the next field."""
     start = sentence.marks[index].stop
-    marks = sentence.marks[index + 1 : index + MAX_MARKS]
-    end = sentence.length if len(marks) < MAX_MARKS - 1 else marks[-1].first
+    marks, end = _marks_after(sentence, index)
+    ends = ("every_cue", "person") if attribute in (FAMILY_MEMBER, OTHER_PERSON) else ("every_cue",)
     depth = 0
     for mark in marks:
         depth += (mark.role == "open") - (mark.role == "close")
-        if depth < 0 or (mark.role == "every_cue" and mark.first > start):
+        if depth < 0 or (mark.role in ends and mark.first > start):
             return [Stretch(start, mark.first)]
     return [Stretch(start, end)]
 
@@ -144,12 +176,13 @@ def preceding_subject(sentence: Sentence, index: int, attribute: str) -> list[St
         start = next((mark.stop for mark in (*serial, *joints) if mark.role != "or"), start)
 
     stretches = []
-    opened: int | None = start
+    # In "foci away from the tumor: absent", the subject came before the preposition.
+    opened: int | None = None if words[start - 1] in ("from", "to") else start
     located = False
     for mark in inside:
         if mark.first < start:
             continue
-        if mark.role in ("place", "of", "unchanged") and opened is not None:
+        if mark.role in _PLACES and opened is not None:
             stretches.append(Stretch(opened, mark.stop - 1, located))
             opened, located = None, True
         elif mark.role in _JOINTS and opened is None:
@@ -161,11 +194,13 @@ def is_answer(sentence: Sentence, index: int) -> bool:
     """Whether the cue stands alone after a question: "Necrosis: no", also where the next field follows at once."""
     cue = sentence.marks[index]
     following = sentence.words[cue.stop]
-    if not following or following in ";)]":
-        return True
-    if sentence.words[cue.first - 1] not in SEPARATORS:
-        return False
-    if following in ",(-":
+    if sentence.words[cue.first - 1] not in SEPARATORS and not sentence.is_set_apart(cue.first):
+        return (
+            following in ";,"
+            and sentence.words[cue.first] not in ("no", "0")
+            and (not following or cue.stop > cue.first + 1)
+        )
+    if following in ";,()[]-":
         return True
     colon = next((mark for mark in sentence.marks[index + 1 : index + 5] if mark.role == "colon"), None)
     return colon is not None and sentence.label_start(colon.first, cue.stop) == cue.stop
@@ -174,7 +209,7 @@ def is_answer(sentence: Sentence, index: int) -> bool:
 def _starts_clause(sentence: Sentence, index: int) -> bool:
     """Whether the cue opens its clause, so that what follows is a subject: "No mass or effusion is seen"."""
     cue, before = sentence.marks[index], sentence.marks[index - 1]
-    if sentence.words[cue.first] not in ("no", "none", "neither"):
+    if sentence.words[cue.first] not in ("no", "none", "neither", "nobody", "zero", "0"):
         return False
     is_object = before.role == "verb" or sentence.words[before.first] == "with"
     return not (index and is_object and before.stop > sentence.previous_word(cue.first))
@@ -183,8 +218,6 @@ def _starts_clause(sentence: Sentence, index: int) -> bool:
 def _starts_anew(sentence: Sentence, marks: list[Mark], position: int, has_comma: bool) -> bool:
     """Whether what follows the comma or "and" at `marks[position]` is a new statement, and no further item."""
     joint, lists = marks[position], sentence.lists
-    if joint.role == "or":
-        return False
     word = sentence.words[sentence.next_word(joint.stop)]
     if word in lists["verbs"] or word in lists["be"]:
         return True

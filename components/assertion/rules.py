@@ -1,5 +1,6 @@
 """Applies the cues of one sentence to the spans in it."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -22,6 +23,12 @@ Verdict = dict[str, Span]  # each attribute that holds, with the cue that says s
 _RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
 _RESULT_WORDS = frozenset(("status", "receptor", "receptors", "neu", "test", "testing", "stain", "expression", "both"))
 _MAX_CHAIN = 12
+_NO_CUE = re.compile(
+    r"""(?<=\w)\?                      # the end of a question
+      | (?i:no)\.[ ]?\d                # a number: "block No. 3"
+      | NO,?[ ]?p?M[0OX1x]\b | (?:(?<=T\d[ ])|(?<=T\d[a-d,][ ])|(?<=T\d[a-d],[ ]))NO  # N0, misread by a scanner""",
+    re.VERBOSE,
+).match
 
 
 class Kind(Enum):
@@ -30,6 +37,7 @@ class Kind(Enum):
     DRUG = auto()
     DISORDER = auto()
     OTHER = auto()
+    MARKED = auto()  # a span that a person or another tool marked, of no known concept
 
 
 class Target(NamedTuple):
@@ -62,12 +70,12 @@ def assess(sentence: Sentence, targets: Sequence[Target]) -> None:
 def _rules_in_force(sentence: Sentence, index: int, targets: Sequence[Target], firsts: list[int]) -> list[Rule]:
     """The cue's rules, with the choice made between looking back and looking ahead."""
     cue = sentence.marks[index]
+    if _NO_CUE(sentence.text, sentence.begins[cue.first]):
+        return []
     rules = cue.phrase.rules
     answers = [Rule(attribute, "after") for attribute, position in rules if position == "answer"]
     if answers and is_answer(sentence, index):
         return answers
-    if sentence.words[cue.first] == "?" and _follows_word(sentence, cue):
-        return []  # it ends a question
     return [
         Rule(attribute, "before" if _looks_ahead(sentence, index, targets, firsts) else "after")
         if position == "either"
@@ -77,20 +85,12 @@ def _rules_in_force(sentence: Sentence, index: int, targets: Sequence[Target], f
     ]
 
 
-def _follows_word(sentence: Sentence, cue: Mark) -> bool:
-    return (
-        cue.first > 0
-        and sentence.ends[cue.first - 1] == sentence.begins[cue.first]
-        and sentence.words[cue.first - 1].isalnum()
-    )
-
-
 def _looks_ahead(sentence: Sentence, index: int, targets: Sequence[Target], firsts: list[int]) -> bool:
     """For a cue such as "excluded": "CT excluded a mass", but "a mass was excluded by CT"."""
     words, lists, cue = sentence.words, sentence.lists, sentence.marks[index]
     before, after = sentence.previous_word(cue.first), sentence.next_word(cue.stop)
-    if before < 0:
-        return True
+    if before < 0 or is_answer(sentence, index):
+        return before < 0
     if words[before] in lists["be"] or not words[after] or words[after].endswith("ly"):
         return False
     if any(mark.first == after and not mark.phrase.rules for mark in sentence.marks[index + 1 : index + 2]):
@@ -105,13 +105,21 @@ def _reached(
 ) -> Iterator[Target]:
     attribute, position = rule
     cue = sentence.marks[index]
-    if attribute == NEGATED and cue.stop - cue.first > 1 and sentence.words[cue.first] in ("no", "not", "without"):
-        # A target may share words with the cue: "no [signs of thrombosis]", "not [palpable]".
-        yield from targets[bisect_left(firsts, cue.first + 1) : bisect_left(firsts, cue.stop)]
+    if attribute == NEGATED and sentence.words[cue.first] in ("no", "not", "without"):
+        # A target may share words with the cue: "not [palpable]", "[no fever]". A concept's own name denies nothing.
+        for target in targets[bisect_left(firsts, cue.first) : bisect_left(firsts, cue.stop)]:
+            if target.first > cue.first or (target.kind is Kind.MARKED and target.stop > cue.stop):
+                yield target
     if position == "after_word":
-        yield from _just_before(sentence, cue, _before(cue, targets, firsts))
+        results = list(_just_before(sentence, cue, _before(cue, targets, firsts)))
+        if results and sentence.words[sentence.previous_word(cue.first)] in sentence.lists["be"]:
+            # Not the carcinoma in "stains on the carcinoma are negative".
+            subject = preceding_subject(sentence, index, attribute)
+            results = [target for target in results if any(s.first <= target.first < s.stop for s in subject)]
+        yield from results
         return
-    if position == "after":
+    looks_back = position in ("after", "after_treatment")
+    if looks_back:
         stretches = preceding_subject(sentence, index, attribute) if firsts[0] < cue.first else []
     elif firsts[-1] < cue.stop:
         return
@@ -119,18 +127,18 @@ def _reached(
         yield from _just_after(sentence, index, position, targets[bisect_left(firsts, cue.stop) :][:_MAX_CHAIN])
         return
     elif position == "before_clause":
-        stretches = following_clause(sentence, index)
+        stretches = following_clause(sentence, index, attribute)
     else:
         stretches = following_list(sentence, index, attribute, one_item=position == "before_item")
     for stretch in stretches:
         for target in targets[bisect_left(firsts, stretch.first) : bisect_left(firsts, stretch.stop)]:
-            if (position != "after" or target.stop <= cue.first) and _is_meant(sentence, rule, stretch, target):
+            if (not looks_back or target.stop <= cue.first) and _is_meant(sentence, rule, stretch, target):
                 yield target
 
 
 def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) -> bool:
     """Whether a cue is about a target that it reaches, or the target only tells where or what kind."""
-    if rule.position == "before_treatment":
+    if rule.position in ("before_treatment", "after_treatment"):
         return target.kind in (Kind.PROCEDURE, Kind.DRUG) and not stretch.located
     words, lists = sentence.words, sentence.lists
     if rule.attribute == CONDITIONAL:
@@ -138,10 +146,15 @@ def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) 
     if rule.attribute not in (NEGATED, UNCERTAIN):
         return True
     following = words[target.stop]
-    if following in lists["aspects"] or (stretch.located and target.kind in (Kind.SITE, Kind.PROCEDURE)):
+    if target.kind is Kind.PROCEDURE:
+        # The procedure in "uterus without adnexa, hysterectomy:" names the specimen.
+        joints = [word for word in words[stretch.first : target.first] if word in (",", "or", "nor", "and")]
+        return not (stretch.located or (joints[-1:] == [","] and following in ":-"))
+    if following in lists["aspects"] and words[target.stop + 1] != "with" and target.kind is not Kind.DRUG:
         return False
     if target.kind is Kind.SITE:  # "no lymph nodes", but not "no breast mass"
-        return not following.isalpha() or following in lists["seen"] or _starts_mark(sentence, target.stop)
+        is_head = not following.isalpha() or following in lists["seen"] or _starts_mark(sentence, target.stop)
+        return is_head and not stretch.located
     return True
 
 

@@ -72,13 +72,16 @@ class Sentence:
             position -= 1
         return position
 
+    def is_set_apart(self, position: int) -> bool:
+        """Whether more than a space parts a word from the one before: a line break, a tab, a stop or a wide gap."""
+        return position > 0 and self.text[self.ends[position - 1] : self.begins[position]] not in ("", " ", "-")
+
     def label_start(self, colon: int, earliest: int) -> int:
         """Where the label of a field starts, if other text runs into it: "no tumor Perineural invasion:"."""
         text, begins = self.text, self.begins
         start = colon
         for position in range(colon - 1, max(earliest, colon - 6) - 1, -1):
-            gap = text[self.ends[position - 1] : begins[position]] if position else ""
-            if not gap.isascii() or len(gap) > 1 or gap not in " -":
+            if self.is_set_apart(position):
                 return position
             if text[begins[position]].isupper():
                 start = position

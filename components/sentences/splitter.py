@@ -12,17 +12,18 @@ from ocpipe.pipeline.yaml_files import read_yaml
 MAX_SENTENCE_LENGTH = 2000  # characters; a longer run of text is cut at a space
 WRAPPED_LINE_LENGTH = 45  # a shorter line was ended by its writer, not by the page
 
-_WORDS = read_yaml(Path(__file__).with_name("words.yaml"))
-_TITLES, _ABBREVIATIONS, _NUMBERED, _LINKING, _MODIFIERS, _CONTINUING, _OPENING = (
-    frozenset(_WORDS[kind].split())
-    for kind in ("titles", "abbreviations", "numbered", "linking", "modifiers", "continuing", "opening")
-)
+_WORDS = {kind: frozenset(words.split()) for kind, words in read_yaml(Path(__file__).with_name("words.yaml")).items()}
+_TITLES, _ABBREVIATIONS, _NUMBERED = _WORDS["titles"], _WORDS["abbreviations"], _WORDS["numbered"]
+_LINKING, _MODIFIERS, _CONTINUING = _WORDS["linking"], _WORDS["modifiers"], _WORDS["continuing"]
+_OPENING, _CLOSING = _WORDS["opening"], _WORDS["closing"]
 
 _LINE_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
+# A stop without a space after it: "mass.The", "mass .A", "SEEN.MARGINS"
+_UNSPACED = r"(?<=[a-z)]{2}\.)(?=[A-Z][a-z]) | (?<=\S[ ]\.)(?=[A-Z][A-Za-z ]) | (?<=[A-Z]{4}\.)(?=[A-Z]{2}|[A-Z]\.)"
 # A place where a sentence may end. The pattern starts with one set of characters, which `re` scans for quickly.
 _CANDIDATE = re.compile(
     rf"""[.!?{_LINE_BREAKS}]
-    (?: (?<=[.!?]) (?P<closers>["'”’)\]]{{0,3}}) (?: (?=\s) | (?<=[a-z)]{{2}}\.)(?=[A-Z][a-z]) )  # or `mass.The`
+    (?: (?<=[.!?]) (?P<closers>["'”’)\]]{{0,3}}) (?: (?=\s) | {_UNSPACED} )
       | (?<![.!?]) (?<!\t\r) )  # some PDFs part their words with a tab and a CR
     (?P<gap>\s*+)
     (?=(?P<word>\S[^\s.,;:]{{0,20}}))""",
@@ -181,7 +182,7 @@ def _line_ends_sentence(text: str, begin: int, line: str, gap: str, word: str, f
         return False
     if lower_case:
         return not (wrapped or (text[begin].isupper() and ":" not in line))
-    return not wrapped or (word.isupper() and word in ("NO", "THE", "THERE"))
+    return not wrapped or previous in _CLOSING or word in ("NO", "THE", "THERE")
 
 
 def _trim(text: str, begin: int, end: int) -> tuple[int, int]:

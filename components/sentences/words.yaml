@@ -32,7 +32,7 @@ modifiers: >
   resection vascular lymphatic lymphovascular angiolymphatic perineural extranodal extracapsular extraprostatic capsular
   pleural bronchial seminal fallopian soft greatest focal focally definite obvious significant additional multiple
   possible probable grossly histologic nuclear gleason fuhrman nottingham modified radical partial chronic acute
-  small large chest evidence no
+  small large chest evidence no other
 
 # They carry on the sentence before them, unless capitalised.
 continuing: >
@@ -43,3 +43,7 @@ continuing: >
 # They start a sentence even after an open phrase (when capitalised) or in lower case (after a closed one).
 opening: >
   the there this these it he she they we i no pt patient denies reports will plan please however
+
+# They often end a statement, so a full line that ends in one was not wrapped, unless the next is in lower case.
+closing: >
+  identified seen present noted reported absent negative positive malignancy tumor tumour carcinoma invasion

@@ -1,6 +1,6 @@
 import importlib.util
 import random
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -126,7 +126,7 @@ def random_trials(seed):
     notes = {}
     for number in range(40):
         gold = random_frames(chance)
-        said = chance.sample(gold, 5) + random_frames(chance)
+        said = gold[::2] + [replace(f, end=f.end + 1) for f in gold[1::4]] + random_frames(chance)
         notes[f"n{number}"] = gold, sorted(said, key=lambda f: f.begin)
     return notes, [
         Trial(Passage(note, None, TEXT[b:e], b, frames_within(gold, b, e)), frames_within(said, b, e))

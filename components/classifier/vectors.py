@@ -13,6 +13,7 @@ from ocpipe.pipeline.errors import OcpipeError
 
 # gensim ignores whatever comes after this many words of one text.
 GENSIM_TEXT_LIMIT = 10_000
+ROUNDING_NOISE = 1e-5
 
 
 def random_vectors(count: int, size: int, seed: int) -> Floats:
@@ -31,23 +32,28 @@ def train_vectors(
     model.build_vocab(texts)
     if len(model.wv):
         model.train(texts, total_examples=len(texts), epochs=epochs)
-    return _standardised(model.wv.key_to_index, model.wv.vectors, terms)
+    return _whitened(model.wv.key_to_index, model.wv.vectors, terms)
 
 
 def read_vectors(path: Path, terms: Sequence[str]) -> Floats:
     positions, vectors = _read_file(path, path.stat().st_mtime_ns if path.is_file() else 0)
     if terms and not any(term.lower() in positions for term in terms):
         raise OcpipeError(f"{path} has a vector for none of the {len(terms)} terms. Is it a file of words, or of CUIs?")
-    return _standardised(positions, vectors, [term.lower() for term in terms])
+    return _whitened(positions, vectors, [term.lower() for term in terms])
 
 
-def _standardised(positions: dict[str, int], vectors: Floats, terms: Sequence[str]) -> Floats:
-    """A row for each term, centred and of unit variance so that one learning rate suits any source; 0 if unknown."""
+def _whitened(positions: dict[str, int], vectors: Floats, terms: Sequence[str]) -> Floats:
+    """A row for each term, and zeros for an unknown one.
+
+    The vectors are centred and turned so that every direction has unit variance. Those of a small corpus nearly all
+    point one way, and a network learns little from them as they are.
+    """
     rows = np.array([positions.get(term, -1) for term in terms], int)
     result = np.zeros((len(terms), vectors.shape[1]), np.float32)
     if len(known := vectors[rows[rows >= 0]]):
-        centred = known - known.mean(axis=0)
-        result[rows >= 0] = centred / (centred.std() or 1)
+        coordinates, spreads, _ = np.linalg.svd(known - known.mean(axis=0), full_matrices=False)
+        rank = int((spreads > spreads[0] * ROUNDING_NOISE).sum())
+        result[rows >= 0, :rank] = coordinates[:, :rank] * np.sqrt(len(known))
     return result
 
 

@@ -29,7 +29,12 @@ _KINDS = {
             "197 200",
         ),
         ("disorder", 2, "DiseaseDisorderMention", "5 6 19 20 37 47 48 49 50 190 191"),
-        ("finding", 3, "SignSymptomMention", "28 31 33 39 40 41 42 43 44 45 46 53 54 55 56 77 78 85 86 169 170 184 185 192"),
+        (
+            "finding",
+            3,
+            "SignSymptomMention",
+            "28 31 33 39 40 41 42 43 44 45 46 53 54 55 56 77 78 85 86 169 170 184 185 192",
+        ),
         ("procedure", 5, "ProcedureMention", "58 59 60 61 62 63 65 66"),
         ("anatomy", 6, "AnatomicalSiteMention", "17 18 21 22 23 24 25 26 29 30"),
         ("clinical_attribute", 7, "SignSymptomMention", "201"),
@@ -44,7 +49,7 @@ _KINDS = {
         ("modifier", 1006, "Modifier", "80 82"),
         ("lab_modifier", 1007, "LabValueModifier", "81"),
     )
-}  # fmt: skip
+}
 _KIND_OF_TUI = {tui: kind for kind, tuis in _KINDS.items() for tui in tuis}
 _UNKNOWN_KIND = MentionKind("unknown", 0, _TEXTSEM + "IdentifiedAnnotation")
 
@@ -59,7 +64,9 @@ GROUPS: dict[str, frozenset[str]] = {
     "recurrence_paper": RECURRENCE_PAPER,
     "ACTI": _tuis("51 52 53 54 55 56 57 64 66"),
     "ANAT": _tuis("17 18 21 22 23 24 25 26 29 30 31"),
-    "CHEM": _tuis("103 104 109 110 111 114 115 116 118 119 120 121 122 123 124 125 126 127 129 130 131 192 195 196 197 200"),
+    "CHEM": _tuis(
+        "103 104 109 110 111 114 115 116 118 119 120 121 122 123 124 125 126 127 129 130 131 192 195 196 197 200"
+    ),
     "CONC": _tuis("77 78 79 80 81 82 89 102 169 170 171 185"),
     "DEVI": _tuis("74 75 203"),
     "DISO": _tuis("19 20 33 37 46 47 48 49 50 184 190 191"),
@@ -72,7 +79,7 @@ GROUPS: dict[str, frozenset[str]] = {
     "PHEN": _tuis("34 38 67 68 69 70"),
     "PHYS": _tuis("32 39 40 41 42 43 44 45 201"),
     "PROC": _tuis("58 59 60 61 62 63 65"),
-}  # fmt: skip
+}
 
 
 def mention_kind(tui: str | None) -> MentionKind:

@@ -66,7 +66,8 @@ guards:
       before: ['at|in|above|after']
       after: [':', '(?!(?:in|on|with|at|and|or|who|which|was|is|diagnosed|treated|status|since|s/p)\b)(?<=[ ])[a-z0-9]']
     needs:
-      before: ['ha[sd]|have|with|for|(?:history|hx|diagnosis|evidence|recurrence) of|h/o|dx:?|diagnosis:|known|his|her|\(']
+      before: ['(?-i:[a-z]+)[:,]?|\(', 'ha[sd]|have|with|(?:history|hx|diagnosis|evidence) of|h/o|dx:?|diagnosis:']
+      after: ['[,.;)]?\s*(?-i:[a-z])']
       near: [$blood]
   CA:
     names: CA, Ca
@@ -83,6 +84,10 @@ guards:
       after: ['with|the|by|criteria|her|his|him|at|today']
     needs:
       before: ['solitary|single|isolated|new|possible']
+  mets: # also metabolic equivalents
+    names: mets
+    never:
+      near: ['exercis|functional|workload|treadmill|stress|achiev']
   metastatic:
     names: metastatic
     never:
@@ -185,7 +190,7 @@ guards:
       after: ['[/,&]\s*(?:and )?(?-i:P[gG]?R|ER)|and (?-i:P[gG]?R|ER)\b(?! interval)', '[(:-]?\s*$result']
       before: ['(?-i:ER|PR)\s*(?:\(?[+-]\)?)?\s*(?:[/,&]|and)']
     never:
-      before: ['(?:to|in|from|at|by) the|to|mg|\d']
+      before: ['(?:to|in|from|at|by) the|to|mg|\d|\d[A-Z]-']
       after: ['interval|segment|visit|physician|doctor|admission|depression|prolongation|bleed\w*|\d+\s?mg']
     needs:
       before: ['$result (?:for|to)']
@@ -216,10 +221,29 @@ guards:
     never:
       before: ['AV|SA|sinus|atrioventricular|sinoatrial|heberden\S*|bouchard\S*|schmorl\S*']
   body_word:
-    names: arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit
+    names: arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit, radius, trunk, mouth
     never:
-      before: ['on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting']
-      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|decision|commission|sinus|mask|dominant|side|piece|sewn|delivered)']
+      before: ['en|by|on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting']
+      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|decision|commission|committee|drill|sinus|mask|dominant|side|piece|sewn|delivered)']
+  back:
+    names: back
+    needs:
+      before: ['(?:of|on|in|to) (?:the|his|her)', 'his|her|mid|(?:left|right)', 'skin,']
+    never:
+      after: ['of|table|wall']
+  institution:
+    names: cancer
+    never:
+      before: ['(?:committee|commission|research) on']
+      after: ['cent(?:er|re)s?|institute|society|registry|clinic|hospital|network|genome|program|research']
+  intervention:
+    names: drainage, dissection, removal, repair
+    never:
+      before: ['aortic|artery|purulent|serous|nasal|sinus|venous|lymphatic|no|any|mismatch|DNA|serosanguineous|bloody|wound|or']
+  TB:
+    names: TB
+    needs:
+      near: ['tubercul|PPD|expos|history|infect|active|latent|test|pulmonary']
   cyst_removal:
     names: cystectomy
     never:

@@ -23,7 +23,7 @@ LONGEST_NAME = 16  # words
 
 
 class Conditions(NamedTuple):
-    """What a form asks of the text, besides its words. The order of the fields is the order in which forms are tried."""
+    """What a form asks of the text, besides its words. Forms are tried in falling order of these."""
 
     sign: int  # code of the character that must follow, as in "ER+"; else 0
     capitals: int  # the fewest that an acronym may have

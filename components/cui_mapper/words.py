@@ -34,7 +34,7 @@ def _character_kinds() -> NDArray[np.uint8]:
     kinds[np.char.isalnum(characters)] = _WORD
     kinds[np.char.isupper(characters) & (kinds == _WORD)] |= _CAPITAL
     kinds[0x300:0x370] = _WORD  # combining accents
-    for kind, members in ((0, "-/'\"“”®™\u200b"), (LINK, ","), (_PLUS, "+"), (_BRACKET, "()[]"), (BREAK, SEPARATOR)):
+    for kind, members in ((0, "-/'\"“”®™\u200b"), (LINK, ","), (_PLUS, "+&"), (_BRACKET, "()[]"), (BREAK, SEPARATOR)):
         kinds[[ord(member) for member in members]] = kind
     return kinds
 
@@ -56,7 +56,8 @@ class _WordHashes(dict[str, int]):
 
 
 _HASHES = _WordHashes()
-_OF, _THE, _NON = (np.uint64(_HASHES[word]) for word in ("of", "the", "non"))
+_OF, _THE = np.uint64(_HASHES["of"]), np.uint64(_HASHES["the"])
+_PREFIXES = np.array([_HASHES[prefix] for prefix in ("non", "extra", "para", "peri", "pseudo")], np.uint64)
 
 
 class Words(NamedTuple):
@@ -69,9 +70,9 @@ class Words(NamedTuple):
     joined: Hashes  # of a word and the next as one, where a hyphen links them; else 0
 
     def may_begin_name(self) -> Indexes:
-        """All words but those after "non": a non-invasive carcinoma is no invasive carcinoma."""
-        denies_next = (self.hashes == _NON) & (self.gaps & ~np.uint8(DOUBTFUL) == 0)
-        return np.flatnonzero(~np.roll(denies_next, 1))
+        """All words but those after a prefix: a non-invasive carcinoma is no invasive carcinoma."""
+        is_prefix = np.isin(self.hashes, _PREFIXES) & (self.gaps & (MARKS | BREAK) == 0)
+        return np.flatnonzero(~np.roll(is_prefix, 1))
 
 
 def extend_keys(keys: Hashes, hashes: Hashes) -> Hashes:

@@ -49,8 +49,11 @@ class _File:
         self._schema = pyarrow.schema(fields, metadata={"ocpipe_format_version": str(FORMAT_VERSION)})
         self._writer = pyarrow.parquet.ParquetWriter(path, self._schema, compression="zstd")
         self._lines = bytearray()
+        self._block_bytes = 1 << 20
 
     def add(self, lines: bytes) -> None:
+        # Arrow parses blocks on all cores, and needs each row to fit in one.
+        self._block_bytes = max(self._block_bytes, len(lines))
         self._lines += lines
         if len(self._lines) >= _ROW_GROUP_BYTES:
             self._flush()
@@ -64,8 +67,7 @@ class _File:
 
         lines, self._lines = self._lines, bytearray()
         if lines:
-            # One block, since a row may not straddle two.
-            reading = pyarrow.json.ReadOptions(block_size=len(lines) + 1, use_threads=False)
+            reading = pyarrow.json.ReadOptions(block_size=self._block_bytes)
             parsing = pyarrow.json.ParseOptions(explicit_schema=self._schema)
             self._writer.write_table(pyarrow.json.read_json(pyarrow.BufferReader(lines), reading, parsing))
 

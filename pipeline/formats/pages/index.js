@@ -1,6 +1,7 @@
 // Filters the notes in memory and draws a page of rows at a time. Whatever comes from a note is set as text.
-const PAGE = 100, CHIPS = 9;
-const HEADLINE = { label: 3, diagnosis: 2, value: 5, treatment: 2, drug: 2, frame: 2, tumour: 1, disorder: 1 };
+const PAGE = 100, CHIPS = 10;
+const HEADLINE = { label: 3, diagnosis: 2, value: 5, treatment: 2, drug: 3, frame: 2 };
+const WITHOUT_DIAGNOSIS = { tumour: 2, disorder: 3 };
 const NOT_AFFIRMED = ["negated", "uncertain", "conditional", "family", "other person"];
 const byId = (id) => document.getElementById(id);
 const [run, findingRows, noteRows] = JSON.parse(byId("data").textContent);
@@ -80,7 +81,8 @@ function showMore() {
 
 function headline(note) {
   const affirmed = note.findings.filter((finding) => finding.affirmed);
-  return Object.entries(HEADLINE).flatMap(([kind, most]) => affirmed.filter((f) => f.kind === kind).slice(0, most));
+  const pick = (most) => Object.keys(most).flatMap((kind) => affirmed.filter((f) => f.kind === kind).slice(0, most[kind]));
+  return [...pick(HEADLINE), ...(affirmed.some((finding) => finding.kind === "diagnosis") ? [] : pick(WITHOUT_DIAGNOSIS))];
 }
 
 function row(note) {
@@ -88,7 +90,9 @@ function row(note) {
   const chosen = terms.length || filters.scope.value ? note.findings.filter((finding) => sought.has(finding)) : headline(note);
   const chips = new Map(chosen.map((finding) => [`${finding.name.toLowerCase()} ${finding.tags}`, finding]));
   const cell = element("td", {}, ...[...chips.values()].slice(0, CHIPS).map(chip));
-  const match = !filters.scope.value && terms.map((term) => term.exec(note.text)).find(Boolean);
+  // The terms in a row are the best evidence. One of them alone is shown only if no finding says it better.
+  const candidates = [new RegExp(terms.map((term) => term.source).join("\\W+"), "i"), ...(chips.size ? [] : terms)];
+  const match = terms.length && !filters.scope.value && candidates.map((term) => term.exec(note.text)).find(Boolean);
   if (match) {
     const end = match.index + match[0].length, offset = (units) => [...note.text.slice(0, units)].length;
     link.hash = `at-${offset(match.index)}-${offset(end)}`;

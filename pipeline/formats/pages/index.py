@@ -37,11 +37,14 @@ def _findings(record: Record) -> Iterator[tuple[str, str, str, str]]:
 
     for label in record["labels"]:
         yield "label", f"{label['name']}: {label['value']}", "", ""
-    for frame in record["frames"]:
+    for frame in sorted(record["frames"], key=lambda frame: -len(frame["elements"])):
         before = [element["text"] for element in frame["elements"] if element["role"] in _HEADLINE_ROLES]
         sites = [element["text"] for element in frame["elements"] if element["role"] == "LOCATION"]
         name = ", ".join([" ".join([*before[:3], frame["text"]]), *sites[:1]])
-        yield wording.frame_kind(frame), wording.one_line(name, 70).lower(), "", tags(frame)
+        name = " ".join(
+            word.lower() if not any(map(str.isdigit, word)) else word for word in wording.one_line(name, 70).split()
+        )
+        yield wording.frame_kind(frame), name, "", tags(frame)
     for value in record["values"]:
         kind, name = wording.plain_name(value["kind"]), wording.value_text(value)
         # "pT2" and "EGFR positive" speak for themselves.
@@ -49,7 +52,9 @@ def _findings(record: Record) -> Iterator[tuple[str, str, str, str]]:
         yield "minor-value" if value["kind"] in _MINOR_VALUES else "value", name, "", tags(value)
     for mention in record["mentions"]:
         words = f"{wording.one_line(mention['text']).lower()} {mention['cui'] or ''}"
-        yield wording.concept_kind(mention), wording.concept_name(mention), words, tags(mention)
+        # The built-in lexicon's "drug:" is a drug that treats no cancer.
+        kind = "concept" if (mention["code"] or "").startswith("drug:") else wording.concept_kind(mention)
+        yield kind, wording.concept_name(mention), words, tags(mention)
 
 
 def write_index(entries: Iterable[Entry], folder: Path) -> None:

@@ -13,6 +13,7 @@ from ocpipe.pipeline.record import Record
 # Each is replaced by one character, so that offsets still count in the page.
 _LINE_BREAK = re.compile("\r(?!\n)|[\x0b\x0c\x85\u2028\u2029]")
 _UNSHOWABLE = re.compile("[\x00-\x08\r\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_RESULTS = (*wording.TEST_RESULTS, "margins")
 
 
 class Mark(NamedTuple):
@@ -39,7 +40,11 @@ def marks_of(record: Record) -> Iterator[Mark]:
             yield Mark(element["begin"], element["end"], "element", f"element of-{kind}", title)
     for value in record["values"]:
         yield _finding(value, "value", "value", f"{wording.plain_name(value['kind'])}: {wording.value_text(value)}")
+    result_ends = {value["begin"]: value["end"] for value in record["values"] if value["kind"] in _RESULTS}
     for mention in record["mentions"]:
+        # A tag in the middle of "PR negative" would read as a double negative.
+        if mention["end"] < result_ends.get(mention["begin"], 0):
+            mention = mention | {"negated": False}
         title = f"{wording.concept_name(mention)} ({mention['cui'] or mention['code'] or mention['type']})"
         yield _finding(mention, "mention", f"mention {wording.concept_kind(mention)}", title)
 

@@ -37,7 +37,7 @@
   addEventListener("load", followLink);
   addEventListener("mouseover", (event) => {
     const card = event.target.closest?.("[data-spans]");
-    light("pointed", card?.closest(".note"), card?.dataset.spans.split(" ") ?? []);
+    light("pointed", card?.closest(".note"), card?.dataset.spans.split(" ", 100) ?? []);
   });
   addEventListener("click", (event) => {
     const card = event.target.closest?.("[data-spans]");

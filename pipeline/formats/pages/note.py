@@ -1,7 +1,7 @@
 """Shows a note: its text with the findings marked, and in the margin what each passage says."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
@@ -39,8 +39,7 @@ def render_note(record: Record, *, evidence: Iterable[Span] = (), prefix: str = 
     for begin, end in sorted(set(evidence)):
         anchors[begin].append(anchor(begin, end, prefix))
     cards = _cards_by_passage(record)
-    headings = (section["heading_begin"] for section in record["sections"])
-    starts = sorted({0, *cards, *(_line_start(record["text"], at) for at in headings if at is not None)})
+    starts = sorted({0, *cards, *(_line_start(record["text"], at) for at, _ in _headings(record))})
     pieces = mark_text(record["text"], marks_of(record), starts, anchors)
     passages = "".join(
         f'<div class="passage"><div class="text" data-at="{start}">{"".join(html for _, html in group)}</div>'
@@ -64,17 +63,21 @@ def _header(record: Record) -> str:
 
 
 def _cards_by_passage(record: Record) -> dict[int, list[str]]:
-    """A passage starts at each sentence that has something for the margin."""
-    text, sentences = record["text"], record["sentences"]
-    begins = [sentence["begin"] for sentence in sentences]
+    """A passage starts at each sentence or heading that has something for the margin."""
+    units = sorted([*_headings(record), *((sentence["begin"], sentence["end"]) for sentence in record["sentences"])])
+    begins = [begin for begin, _ in units]
     cards = defaultdict(list)
     for finding, card in (*_frame_cards(record), *_value_cards(record)):
         at = finding["begin"]
         index = bisect_right(begins, at) - 1
-        if index >= 0 and at < sentences[index]["end"]:
+        if index >= 0 and at < units[index][1]:
             at = begins[index]
-        cards[_line_start(text, at)].append(card)
+        cards[_line_start(record["text"], at)].append(card)
     return cards
+
+
+def _headings(record: Record) -> list[Span]:
+    return [(s["heading_begin"], s["heading_end"]) for s in record["sections"] if s["heading_begin"] is not None]
 
 
 def _line_start(text: str, at: int) -> int:
@@ -103,10 +106,13 @@ def _value_cards(record: Record) -> Iterator[tuple[Record, str]]:
 
 
 def _card(classes: str, spans: list[Record], content: str) -> str:
-    offsets = " ".join(f"{span['begin']}-{span['end']}" for span in spans)
     if "negated" in wording.assertion_tags(spans[0]):
         classes += " denied"
-    return f'<div class="{classes}" data-spans="{offsets}">{content}</div>'
+    return f'<div class="{classes}" data-spans="{_offsets(spans)}">{content}</div>'
+
+
+def _offsets(spans: list[Record]) -> str:
+    return " ".join(f"{span['begin']}-{span['end']}" for span in spans)
 
 
 def _fact(name: object, value: object) -> str:
@@ -118,16 +124,16 @@ def _tags(finding: Record) -> str:
 
 
 def _concepts(record: Record) -> str:
-    counts: Counter[tuple[str, str, str, tuple[str, ...]]] = Counter()
-    first: dict[object, str] = {}
+    alike = defaultdict(list)
     for mention in record["mentions"]:
-        code = mention["cui"] or mention["code"] or mention["type"]
-        key = wording.concept_kind(mention), wording.concept_name(mention), code, wording.assertion_tags(mention)
-        counts[key] += 1
-        first.setdefault(key, f"{mention['begin']}-{mention['end']}")
-    items = "".join(
-        f'<li data-spans="{first[kind, name, code, tags]}"><span class="mention {kind}">{escape(name)}</span>'
-        f"{tag_marks(tags)} <small>{escape(code)}{f' ×{count}' if count > 1 else ''}</small></li>"
-        for (kind, name, code, tags), count in sorted(counts.items())
-    )
+        rank, name = wording.CONCEPT_KINDS.index(wording.concept_kind(mention)), wording.concept_name(mention)
+        alike[rank, name.lower(), mention["cui"] or "", wording.assertion_tags(mention)].append(mention)
+    items = "".join(_concept(mentions) for _, mentions in sorted(alike.items()))
     return f'<section class="card concepts"><h2>Concepts</h2><ul>{items}</ul></section>\n' if items else ""
+
+
+def _concept(mentions: list[Record]) -> str:
+    first, count = mentions[0], f" ×{len(mentions)}" if len(mentions) > 1 else ""
+    name = f'<span class="mention {wording.concept_kind(first)}">{escape(wording.concept_name(first))}</span>'
+    code = f"<small>{escape(first['cui'] or '')}{count}</small>"
+    return f'<li data-spans="{_offsets(mentions)}">{name}{_tags(first)} {code}</li>'

@@ -9,7 +9,7 @@ _FRAME_KINDS = {
     "TUMOR_DESCRIPTION": "tumour",
     "CANCER_THERAPEUTIC_PROCEDURE": "treatment",
 }
-_CONCEPT_KINDS = ("disorder", "drug", "procedure", "anatomy")
+CONCEPT_KINDS = ("disorder", "drug", "procedure", "anatomy", "concept")
 
 # Names that are not simply their words.
 _NAMES = {
@@ -35,8 +35,8 @@ _NAMES = {
     "mmr": "MMR",
 }
 _UNITS = {"size_mm": " mm", "ki67": "%"}
-# The detail of these is part of the result. That of others says how it was worded.
-_WITH_DETAIL = ("er", "pr", "her2", "her2_fish", "pd_l1", "variant")
+# The detail of these is part of the result. That of other values says how they were worded.
+TEST_RESULTS = ("er", "pr", "her2", "her2_fish", "pd_l1", "variant")
 _SUBJECTS = {"family_member": "family", "other": "other person"}
 _ATTRIBUTES = ("negated", "uncertain", "conditional", "historical")
 
@@ -52,7 +52,9 @@ def frame_kind(frame: Record) -> str:
 
 def concept_kind(mention: Record) -> str:
     group = mention_kind(mention["tui"] or "").group
-    return group if group in _CONCEPT_KINDS else "concept"
+    # UMLS files proteins with the drugs.
+    is_marker = (mention["code"] or "").startswith(("biomarker:", "gene:", "lab:"))
+    return group if group in CONCEPT_KINDS and not is_marker else "concept"
 
 
 def concept_name(mention: Record) -> str:
@@ -62,7 +64,7 @@ def concept_name(mention: Record) -> str:
 def value_text(value: Record) -> str:
     """Such as "12 mm" or "positive (95%)"."""
     text, detail = f"{value['value']}{_UNITS.get(value['kind'], '')}", value.get("detail")
-    return f"{text} ({detail})" if detail and value["kind"] in _WITH_DETAIL else text
+    return f"{text} ({detail})" if detail and value["kind"] in TEST_RESULTS else text
 
 
 def assertion_tags(finding: Record) -> tuple[str, ...]:

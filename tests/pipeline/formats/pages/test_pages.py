@@ -76,6 +76,15 @@ def test_a_note_shows_its_findings_beside_their_sentence():
     assert "recurrence 0 (score 0.25)" in page.find_class("facts")[0].text_content()
 
 
+def test_a_negative_result_is_not_also_struck_out():
+    document = Document("PR negative. No PR.")
+    document.add(own.VALUE, 0, 11, kind="pr", value="negative")
+    for begin in (0, 16):
+        add_mention(document, begin, begin + 2, polarity=ctakes.NEGATED)
+    [struck] = lxml.html.fromstring(note_page(to_record(document))).find_class("denied")
+    assert "value" not in struck.classes
+
+
 def test_markup_stays_text_everywhere(browser, tmp_path):
     document = Document(MARKUP, MARKUP, patient_id=MARKUP, note_type=MARKUP)
     add_mention(document, 0, 30, MARKUP, MARKUP)

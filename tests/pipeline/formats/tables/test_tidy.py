@@ -49,6 +49,13 @@ def test_csv_and_parquet_agree_over_many_row_groups(tmp_path, monkeypatch):
         assert table.num_rows >= 30
 
 
+def test_parquet_takes_a_row_of_megabytes(tmp_path):
+    long = Document("mass " * 700_000)
+    add_mention(long, 0, len(long.text))
+    texts = parquet_tables([report(), long, report()], tmp_path)["mentions"]["text"].to_pylist()
+    assert texts == ["Ductal carcinoma", "metastasis", long.text, "Ductal carcinoma", "metastasis"]
+
+
 def test_a_run_without_findings_gives_typed_empty_tables(tmp_path):
     mentions = parquet_tables([Document("")], tmp_path)["mentions"]
     assert (mentions.num_rows, str(mentions.schema.field("negated").type)) == (0, "bool")

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-import orjson
-
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.tables.tidy import FORMAT_VERSION, TABLE_SEPARATOR, TidyTables
 from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
@@ -17,17 +15,14 @@ _ARROW_TYPES = {str: "string", int: "int64", float: "double", bool: "bool"}
 
 
 class ParquetWriter(Writer):
-    """Workers write JSON Lines and need no pyarrow. The main process hands those to Arrow without looking at them."""
+    """Workers write CSV and need no pyarrow. The main process hands it to Arrow without looking at it."""
 
     def __init__(self, schema: FrameSchema) -> None:
         super().__init__(schema)
         self.tables = TidyTables(schema)
 
     def render(self, document: Document) -> Rendered:
-        tables = (
-            b"".join(orjson.dumps(dict(zip(columns, row, strict=True))) + b"\n" for row in rows)
-            for columns, rows in zip(self.tables.columns.values(), self.tables.rows(to_record(document)), strict=True)
-        )
+        tables = ("".join(map(_line, rows)).encode() for rows in self.tables.rows(to_record(document)))
         return Rendered(entry=TABLE_SEPARATOR.join(tables))
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
@@ -41,6 +36,12 @@ class ParquetWriter(Writer):
                     file.add(lines)
 
 
+def _line(cells: list[object]) -> str:
+    """Every string is quoted, which tells an empty one from a null."""
+    written = ['"' + c.replace('"', '""') + '"' if isinstance(c, str) else "" if c is None else str(c) for c in cells]
+    return ",".join(written) + "\n"
+
+
 class _File:
     def __init__(self, path: Path, columns: dict[str, type]) -> None:
         import pyarrow.parquet
@@ -49,11 +50,8 @@ class _File:
         self._schema = pyarrow.schema(fields, metadata={"ocpipe_format_version": str(FORMAT_VERSION)})
         self._writer = pyarrow.parquet.ParquetWriter(path, self._schema, compression="zstd")
         self._lines = bytearray()
-        self._block_bytes = 1 << 20
 
     def add(self, lines: bytes) -> None:
-        # Arrow parses blocks on all cores, and needs each row to fit in one.
-        self._block_bytes = max(self._block_bytes, len(lines))
         self._lines += lines
         if len(self._lines) >= _ROW_GROUP_BYTES:
             self._flush()
@@ -63,13 +61,21 @@ class _File:
         self._writer.close()
 
     def _flush(self) -> None:
-        import pyarrow.json
+        import pyarrow
+        from pyarrow import csv
 
         lines, self._lines = self._lines, bytearray()
         if lines:
-            reading = pyarrow.json.ReadOptions(block_size=self._block_bytes)
-            parsing = pyarrow.json.ParseOptions(explicit_schema=self._schema)
-            self._writer.write_table(pyarrow.json.read_json(pyarrow.BufferReader(lines), reading, parsing))
+            table = csv.read_csv(
+                pyarrow.BufferReader(lines),
+                # One block, since a row may be of any length and must not straddle two.
+                csv.ReadOptions(column_names=self._schema.names, block_size=len(lines) + 1, use_threads=False),
+                csv.ParseOptions(newlines_in_values=True),
+                csv.ConvertOptions(
+                    column_types=self._schema, strings_can_be_null=True, quoted_strings_can_be_null=False
+                ),
+            )
+            self._writer.write_table(table)
 
 
 WRITER = ParquetWriter

@@ -82,7 +82,8 @@ function showMore() {
 function headline(note) {
   const affirmed = note.findings.filter((finding) => finding.affirmed);
   const pick = (most) => Object.keys(most).flatMap((kind) => affirmed.filter((f) => f.kind === kind).slice(0, most[kind]));
-  return [...pick(HEADLINE), ...(affirmed.some((finding) => finding.kind === "diagnosis") ? [] : pick(WITHOUT_DIAGNOSIS))];
+  const diagnosed = affirmed.some((finding) => finding.kind === "diagnosis" && !finding.tags.length);
+  return [...pick(HEADLINE), ...(diagnosed ? [] : pick(WITHOUT_DIAGNOSIS))];
 }
 
 function row(note) {

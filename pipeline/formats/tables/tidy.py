@@ -8,7 +8,7 @@ from ocpipe.pipeline.record import Record
 from ocpipe.typesystem.schema import FrameSchema
 
 FORMAT_VERSION = 1
-TABLE_SEPARATOR = b"\0"  # between the tables of a note's entry: neither our CSV nor JSON holds it
+TABLE_SEPARATOR = b"\xff"  # between the tables of a note's entry: UTF-8 never holds it
 
 _NOTE = {"note_id": str, "patient_id": str, "date": str, "note_type": str}
 _SPAN = {"begin": int, "end": int, "text": str}

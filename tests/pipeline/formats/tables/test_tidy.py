@@ -1,4 +1,5 @@
 import csv
+import random
 
 import pyarrow.parquet
 import pytest
@@ -54,6 +55,15 @@ def test_parquet_takes_a_row_of_megabytes(tmp_path):
     add_mention(long, 0, len(long.text))
     texts = parquet_tables([report(), long, report()], tmp_path)["mentions"]["text"].to_pylist()
     assert texts == ["Ductal carcinoma", "metastasis", long.text, "Ductal carcinoma", "metastasis"]
+
+
+def test_parquet_holds_random_text_exactly(tmp_path):
+    rng = random.Random(1)
+    pieces = ['"', ",", "\n", "\r\n", "\r", "\0", "\\", " ", "ÿ", "🙂", "\ufeff", "NULL", "=", "1"]
+    documents = [Document("".join(rng.choices(pieces, k=rng.randrange(9)))) for _ in range(500)]
+    for document in documents:
+        add_mention(document, 0, len(document.text))
+    assert parquet_tables(documents, tmp_path)["mentions"]["text"].to_pylist() == [d.text for d in documents]
 
 
 def test_a_run_without_findings_gives_typed_empty_tables(tmp_path):

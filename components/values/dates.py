@@ -17,7 +17,7 @@ _NUMERIC_ANCHORS = (
 )
 _SLASHED = re.compile(r"/\d\d?/\d\d")
 _NUMERIC = re.compile(
-    rf"""(?:(?<![\w/.\-#])|(?<=[ (]{_YEAR}-))(?:
+    rf"""(?:(?<![\w/.\-#])|(?<=[ (]{_YEAR}-)|(?<=\.\.))(?:
           (?P<iso_year>{_YEAR})(?P<dash>[\-/.]?)(?P<iso_month>[01]\d)(?P=dash)(?P<iso_day>[0-3]\d)(?:(?=t\d)|\b)
         | (?P<first>[0-3]?\d)(?P<mark>[/\-.])(?P<second>[0-3]?\d)(?P=mark)(?P<year>{_YEAR}|(?<=/)\d\d)\b
         | (?P<month>[01]?\d)[/\-](?P<month_year>{_YEAR})\b

@@ -28,7 +28,7 @@ class Scan:
     """
 
     def __init__(self, text: str) -> None:
-        plain = _ascii(_blank_unticked(text)).replace("\r\n", "\n ").replace("\r", "\n").replace("\t", " ")
+        plain = _ascii(blank_unticked(text)).replace("\r\n", "\n ").replace("\r", "\n").replace("\t", " ")
         if not plain.islower():
             plain = _WRAP.sub(" ", _FALSE_STOP.sub(" ", plain))
         low = (plain.lower() + " ").replace(". ", "\n ").replace(".\n", "\n\n")[:-1]
@@ -86,7 +86,7 @@ def _ascii(text: str) -> str:
     return text.encode("ascii", "replace").decode()
 
 
-def _blank_unticked(text: str) -> str:
+def blank_unticked(text: str) -> str:
     pieces, done = [], 0
     for begin, end in unticked_spans(text):
         begin = max(begin, done)

@@ -1,0 +1,115 @@
+"""Scores the first row of each patient in tumors.csv against the TCGA registry.
+
+    python benchmarks/registry.py [--split test] [--workers N]
+
+It runs `ocpipe process` and `ocpipe summarize` on ../shared/corpora/tcga/reports.csv. The splits train and dev leave
+out the patients of the published test sets.
+"""
+
+import argparse
+import csv
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+TCGA = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "tcga"
+Row = dict[str, str]
+
+# The sites at which each TCGA study enrolled its patients.
+SITES = {
+    **dict.fromkeys(("LUAD", "LUSC"), "lung"),
+    **dict.fromkeys(("KIRC", "KIRP", "KICH"), "kidney"),
+    **dict.fromkeys(("COAD", "READ"), "colon, rectum"),
+    **dict.fromkeys(("GBM", "LGG"), "brain"),
+    **dict.fromkeys(("UCEC", "UCS"), "uterus"),
+    **{"BRCA": "breast", "THCA": "thyroid", "PRAD": "prostate", "STAD": "stomach", "LIHC": "liver", "BLCA": "bladder"},
+    **{"CESC": "cervix", "PAAD": "pancreas", "ESCA": "esophagus", "OV": "ovary", "ACC": "adrenal gland", "UVM": "eye"},
+    **{"MESO": "pleura", "TGCT": "testis", "SKCM": "skin", "THYM": "thymus", "DLBC": "lymph node"},
+    "HNSC": "oral cavity, oropharynx, pharynx, larynx, head and neck",
+    "CHOL": "bile duct, liver",
+    "PCPG": "adrenal gland, soft tissue",
+    "SARC": "soft tissue, uterus",
+}
+
+
+def digit(category: str) -> str:
+    found = re.search(r"[TN]([0-4])", category)
+    return found[1] if found else ""
+
+
+def breast_side(registry: Row) -> str:
+    sides = set(re.findall("left|right", registry["brca_subsite"].lower()))
+    return sides.pop() if len(sides) == 1 else ""
+
+
+class Fact(NamedTuple):
+    name: str
+    right: Callable[[Row], str]
+    ours: Callable[[Row], str]
+    targets: tuple[int, int]
+
+
+FACTS = (
+    Fact("pT, by its digit", lambda r: digit(r["ajcc_pathologic_t"]), lambda t: digit(t["pT"]) or t["pT"], (95, 60)),
+    Fact("pN, by its digit", lambda r: digit(r["ajcc_pathologic_n"]), lambda t: digit(t["pN"]), (95, 55)),
+    Fact("Breast: side", breast_side, lambda t: t["laterality"], (96, 92)),
+    Fact("Breast: ER", lambda r: r["brca_er"].lower() * (r["brca_er"] in ("Positive", "Negative")), lambda t: t["er"], (95, 45)),
+    Fact("Breast: positive nodes, exact", lambda r: r["brca_nodes_positive_he"].removesuffix(".0"), lambda t: t["nodes_positive"], (85, 75)),
+    Fact("Primary site", lambda r: SITES[r["cancer_type"]], lambda t: t["site"], (93, 95)),
+)
+
+
+def read(path: Path) -> list[Row]:
+    csv.field_size_limit(1 << 30)
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def compare(fact: Fact, registry: list[Row], first_rows: dict[str, Row]) -> Iterator[tuple[str, str, str, bool]]:
+    """For each patient whose fact the registry has: the id, its value, ours, and whether ours is right."""
+    for patient in registry:
+        if right := fact.right(patient):
+            row = first_rows.get(patient["patient_id"])
+            ours = fact.ours(row) if row else ""
+            yield patient["patient_id"], right, ours, ours in right.split(", ")
+
+
+def report(registry: list[Row], first_rows: dict[str, Row]) -> None:
+    print("| fact | patients | right where filled | target | filled | target |\n|---|---|---|---|---|---|")
+    for fact in FACTS:
+        results = list(compare(fact, registry, first_rows))
+        filled = [correct for _, _, ours, correct in results if ours]
+        right, share = sum(filled) / max(len(filled), 1), len(filled) / max(len(results), 1)
+        print(f"| {fact.name} | {len(results):,} | {right:.1%} | {fact.targets[0]}% | {share:.1%} | {fact.targets[1]}% |")
+
+
+def summarize(reports: list[Row], workers: str) -> list[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        notes, run = Path(name, "notes.csv"), Path(name, "run")
+        with notes.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, ("note_id", "patient_id", "text"), extrasaction="ignore")
+            writer.writeheader()
+            writer.writerows(reports)
+        for arguments in (["process", notes, "-o", run, "--to", "jsonl", "--workers", workers], ["summarize", run, "--no-pages"]):
+            subprocess.run([sys.executable, "-m", "ocpipe", *map(str, arguments)], check=True, stdout=sys.stderr)
+        return read(run / "tumors.csv")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--split", choices=("train", "dev", "test"), default="test")
+    parser.add_argument("--workers", default="1")
+    options = parser.parse_args()
+    reports = [row for row in read(TCGA / "reports.csv") if row["split"] == options.split]
+    reports = [row for row in reports if options.split == "test" or not row["published_sets"]]
+    patients = {row["patient_id"] for row in reports}
+    first_rows = {row["patient_id"]: row for row in reversed(summarize(reports, options.workers))}
+    report([row for row in read(TCGA / "patients.csv") if row["patient_id"] in patients], first_rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("run_dir", type=click.Path(path_type=Path))
+@click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), help="The folder to write to.  [default: RUN_DIR]")
+@click.option("--pages/--no-pages", default=True, help="Also write a page for each patient, with their notes.")
+def command(run_dir: Path, output: Path | None, pages: bool) -> None:
+    """Make a table of tumours and one of patients from a run, with the evidence for every cell."""
+    from tqdm import tqdm
+
+    from ocpipe.patients.pages.index import INDEX_FILE
+    from ocpipe.patients.summary import PAGES, write_summary
+    from ocpipe.patients.tables import HEADERS
+    from ocpipe.pipeline.runs import read_run
+
+    folder = output or run_dir
+    totals = write_summary(tqdm(read_run(run_dir), unit=" notes", disable=None, leave=False), folder, pages)
+    click.echo(f"Notes: {totals.notes:,}. Patients: {totals.patients:,}. Tumours: {totals.tumours:,}, {totals.with_conflicts:,} with a conflict.")
+    click.echo(f"Tables: {', '.join(str(folder / name) for name in HEADERS)}")
+    if pages:
+        click.echo(f"Pages: {folder / PAGES / INDEX_FILE}")
+    if totals.without_patient:
+        click.echo(
+            f"Notes without a patient id: {totals.without_patient:,}. Each note is taken as its own patient. "
+            "Give ids in a patient_id column, or by --metadata or --patient-from-folder of ocpipe process.",
+            err=True,
+        )
+    if totals.without_date:
+        click.echo(f"Notes without a date: {totals.without_date:,}. Only the dates that they state are used.", err=True)
+    if totals.notes and not totals.has_values:
+        click.echo("The run holds no values, so size, stage and receptors are empty. frames.yaml finds them.", err=True)

@@ -1,0 +1,1 @@
+"""Work across a patient's notes: tumours, treatments, recurrence and metastasis, each with its evidence."""

@@ -1,0 +1,77 @@
+"""Primary sites, and where a text names them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ocpipe.pipeline.yaml_files import read_yaml
+
+NODE = "lymph node"
+_WORD = re.compile(r"[a-z0-9]+")
+# "renal function", "pulmonary artery" and "skin ellipse" say nothing of where a tumour is.
+_ANOTHER_THING = re.compile(
+    r"[ .\-]{1,3}(?:vein|arter|vessel|function|failure|insuff|embol|cartilage|ellipse|sparing|invasion|scan\b|density|bleeding|pain|intake|capsul|sinus\b|margin)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    name: str
+    region: str
+    sides: str | None
+    seeded: bool
+    spreads_to: tuple[str, ...]
+
+
+class Place(NamedTuple):
+    site: Site
+    begin: int
+    end: int
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    return dict(read_yaml(Path(__file__).with_name("sites.yaml")))
+
+
+def _listed(entry: dict[str, str], key: str) -> tuple[str, ...]:
+    return tuple(entry[key].split(", ")) if key in entry else ()
+
+
+@cache
+def site_named(name: str) -> Site:
+    entry = _table()[name]
+    return Site(name, entry.get("region", name), entry.get("sides"), "seeded" in entry, _listed(entry, "spreads_to"))
+
+
+@cache
+def _phrases(key: str) -> dict[str, list[tuple[re.Pattern[str], Site]]]:
+    """By first word, the longest first."""
+    phrases = [(_WORD.findall(phrase), site_named(name)) for name, entry in _table().items() for phrase in _listed(entry, key)]
+    index: dict[str, list[tuple[re.Pattern[str], Site]]] = {}
+    for words, site in sorted(phrases, key=lambda phrase: -len(phrase[0])):
+        pattern = re.compile(r"[\s.\-]{1,4}".join(words) + r"s?(?![a-z0-9])")
+        for first in (words[0], words[0] + "s"):
+            index.setdefault(first, []).append((pattern, site))
+    return index
+
+
+def find_places(low: str, key: str = "words") -> Iterator[Place]:
+    """The phrases under `key` of sites.yaml in a lower-case text."""
+    index, done = _phrases(key), 0
+    for word in _WORD.finditer(low):
+        if word[0] in index and word.start() >= done:
+            for pattern, site in index[word[0]]:
+                if found := pattern.match(low, word.start()):
+                    done = found.end()
+                    if not _ANOTHER_THING.match(low, done):
+                        yield Place(site, *found.span())
+                    break
+
+
+def site_of_histology(histology: str, key: str) -> Site | None:
+    return next((place.site for place in find_places(histology, key)), None)

@@ -1,0 +1,67 @@
+"""When something that a note mentions took place."""
+
+import re
+from typing import NamedTuple
+
+from ocpipe.patients.note import Evidence
+
+# A date does not reach across these: "mastectomy, followed by radiation in 2012".
+_NEXT_EVENT = re.compile(
+    r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|treated|underwent|received|started|began|completed|until|through|who|presents?"
+    r"|recur\w*|relaps\w*|develop\w*|found|new|last|revealed|show\w+)\b"
+)
+_OWN_VERB = re.compile(r"[ ,(]*(?:(?:which|was|were|is|first) )*(?:started|began|completed|found|performed)\b")
+_LATER_EVENT = re.compile(r";|\b(?:followed|then|later|subsequent\w*|now|history|h/o|known|her|his|prior|previous)\b")
+_OPENING = re.compile(r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnosed(?: \w+)?|ct|mri|pet|scan|biopsy|imaging|pathology)(?: [a-z/]+){0,5} ", re.DOTALL)
+_REACH = 110
+
+
+class When(NamedTuple):
+    """`stated` is False where only the note's own date is known: the event is then no later than that."""
+
+    date: str
+    stated: bool
+    evidence: Evidence
+
+    @property
+    def order(self) -> tuple[str, bool]:
+        """A year sorts after the days that lie in it, since they say more."""
+        return f"{self.date}~", not self.stated
+
+
+def stated_date(evidence: Evidence) -> When | None:
+    """The date that follows in the same clause, or else the one that opens it."""
+    note, low = evidence.note, evidence.note.low
+    begin, end = note.sentence(evidence.begin, evidence.end)
+    for date in note.dates_in(evidence.end, min(end, evidence.end + _REACH))[:1]:
+        verb = _OWN_VERB.match(low, evidence.end)
+        gap = low[verb.end() if verb else evidence.end : date["begin"]]
+        if not _NEXT_EVENT.search(gap) and not re.search(r"(?:,|and) (?:on|in) \Z", gap):
+            return When(date["value"], True, Evidence(note, date["begin"], date["end"]))
+    for date in note.dates_in(max(begin, evidence.begin - 2 * _REACH), evidence.begin)[-1:]:
+        clause = max(begin, low.rfind(";", begin, date["begin"]) + 1)
+        opens = _OPENING.fullmatch(low, clause, date["begin"]) or re.search(r"(?:,|and|then) (?:on|in) \Z", low[clause : date["begin"]])
+        if opens and not _LATER_EVENT.search(low, date["end"], evidence.begin):
+            return When(date["value"], True, Evidence(note, date["begin"], date["end"]))
+    return None
+
+
+def when(evidence: Evidence) -> When | None:
+    stated, written = stated_date(evidence), evidence.note.date
+    if stated and not lies_ahead(stated):
+        return stated
+    return When(written, False, evidence) if written else None
+
+
+def lies_ahead(stated: When) -> bool:
+    written = stated.evidence.note.date
+    return bool(written and stated.date[: len(written)] > written[: len(stated.date)])
+
+
+def earliest(dates: list[When | None]) -> When | None:
+    """A stated month or year wins over the date of a note that was written in it."""
+    known = [date for date in dates if date]
+    first = min(known, key=lambda date: date.order, default=None)
+    if first and not first.stated and not first.evidence.note.is_report:
+        return min((d for d in known if d.stated and first.date.startswith(d.date)), key=lambda date: date.order, default=first)
+    return first

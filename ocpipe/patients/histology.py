@@ -1,0 +1,95 @@
+"""The histology that a diagnosis names, in one spelling: "IDC" is "invasive ductal carcinoma"."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ocpipe.pipeline.yaml_files import read_yaml
+
+_TOKEN = re.compile(r"[a-z][a-z']*(?:-[a-z']+)*|[^\sa-z,.]+|\n")
+_IN_SITU = re.compile(r"[ ,.\-]{1,3}in[ .\-]{1,3}situ")
+_TYPE_AFTER = re.compile(r"[ ,.(\-]{1,4}(?:conventional \(?)?((?:[a-z\-]+\)?[ .]{1,2}){1,3}?)(?:sub)?type\b")
+# What may stand between a modifier and its head: "invasive, poorly differentiated lung carcinoma".
+_PASSED = re.compile(
+    r"(?:well|moderately|poorly|un|high|low|intermediate)?-?(?:differentiated|grade)?|to|malignant|keratinizing|non-?keratinizing|and|[iv123]+"
+    r"|breast|mammary|lung|thyroid|pancreatic|prostatic|ovarian|endometrial|bladder|left|right"
+)
+_REACH = 90
+
+
+@cache
+def _rules() -> Any:
+    return read_yaml(Path(__file__).with_name("histology.yaml"))
+
+
+@cache
+def _listed(key: str) -> frozenset[str]:
+    return frozenset(_rules()[key].split(", "))
+
+
+def name_histology(low: str, floor: int, begin: int, end: int) -> str | None:
+    """From the head word at `begin`-`end` of a lower-case text, and the words since `floor`. None for "cancer"."""
+    spellings = _rules()["spellings"]
+    head = " ".join(low[begin:end].split())
+    earlier = low[max(floor, begin - _REACH) : begin].replace("non small", "non-small").replace("small-cell", "small cell")
+    words = [word if word == "all" else spellings.get(word, word) for word in _TOKEN.findall(earlier)]
+    modifiers = _modifiers(words)
+    if typed := _TYPE_AFTER.match(low, end):
+        later = _modifiers(_TOKEN.findall(typed[1].replace(")", "")))
+        modifiers = (later if not set(later) - {"cell"} <= set(modifiers) else []) + modifiers
+    head = spellings.get(head, head)
+    if head in _listed("unspecific"):
+        if not set(modifiers) - {"invasive", "inflammatory", "large", "mixed", "cystic", "nodular", "superficial", "diffuse"}:
+            return None
+        head = "carcinoma" if head == "cancer" else head
+    name = " ".join([*(word for word in modifiers if word not in head.split()), head])
+    in_situ = _IN_SITU.match(low, end) or earlier.rstrip().endswith(("in situ", "in-situ"))
+    return f"{name} in situ" if in_situ and "in situ" not in name else name
+
+
+def _modifiers(words: list[str]) -> list[str]:
+    known = _listed("modifiers")
+    found: list[str] = []
+    while words:
+        if len(words) > 1 and " ".join(words[-2:]) in known:
+            found[:0] = words[-2:]
+            del words[-2:]
+        elif words[-1] in known and (len(words[-1]) > 1 or found[:1] == ["cell"]) and (words[-1] != "large" or found):
+            found.insert(0, words.pop())
+        elif _PASSED.fullmatch(words[-1]) and (words[-1] != "and" or found):
+            words.pop()
+        else:
+            break
+    return found
+
+
+def is_in_situ(histology: str | None) -> bool:
+    return bool(histology and re.search(r"in situ|intraductal|non-?invasive", histology) and not histology.startswith("invasive"))
+
+
+def lineage(histology: str | None) -> str | None:
+    if histology is None:
+        return None
+    for name, words in _rules()["lineages"].items():
+        if any(word in histology for word in words.split(", ")):
+            return str(name)
+    return "carcinoma" if "carcinoma" in histology else None
+
+
+def agree(one: str | None, other: str | None) -> bool:
+    """Whether one name only says more than the other, as "ductal carcinoma" does beside "adenocarcinoma"."""
+    if one is None or other is None:
+        return True
+    first, second = _features(one), _features(other)
+    return first <= second or second <= first
+
+
+_GLANDULAR = {"ductal", "lobular", "acinar", "mucinous", "serous", "endometrioid", "papillary", "lepidic", "signet", "adenocarcinoma"}
+
+
+def _features(histology: str) -> set[str]:
+    words = set(histology.replace("transitional", "urothelial").split()) - {"invasive", "cell", "cells", "in", "situ"}
+    if words & _GLANDULAR and "carcinoma" in histology:
+        words |= {"adenocarcinoma", "carcinoma", "non-small"}
+    return words | ({"non-small"} if "squamous" in words else set())

@@ -1,0 +1,185 @@
+"""A note's record, read for a summary: what stands where, and how much each part of it is to be trusted."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from enum import IntEnum
+from functools import cached_property
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
+
+from ocpipe.components.values.parts import Part, find_parts
+from ocpipe.components.values.scan import Scan, blank_unticked
+from ocpipe.patients.anatomy import Place, Site, find_places
+from ocpipe.pipeline.formats.tables.context import Context
+from ocpipe.pipeline.record import Record
+
+
+class Rank(IntEnum):
+    """Where sources disagree, the higher one is believed."""
+
+    PROVISIONAL = 1
+    HISTORY = 2
+    CLINIC = 3
+    GROSS = 4
+    PATHOLOGY = 5
+    FINAL = 6
+    ADDENDUM = 7
+
+
+_HISTORY_SECTIONS = ("clinical_history", "past_medical_history", "past_surgical_history", "problem_list")
+_PROVISIONAL_SECTIONS = ("clinical_diagnosis", "frozen_section")
+_REPORT_RANKS = {
+    "addendum": Rank.ADDENDUM,
+    **dict.fromkeys(("diagnosis", "synoptic", "impression"), Rank.FINAL),
+    **dict.fromkeys(("gross", "specimen"), Rank.GROSS),
+    **dict.fromkeys(("present_illness", "postoperative_diagnosis"), Rank.HISTORY),
+}
+_REPORT_SECTIONS = {"gross", "microscopic", "synoptic", "frozen_section"}
+_VISIT_SECTIONS = {
+    *("chief_complaint", "present_illness", "physical_exam", "assessment", "assessment_and_plan", "plan", "review_of_systems"),
+    *("medications", "hospital_course", "operative_details", "oncologic_history", "allergies", "social_history"),
+}
+_REPORT_TYPE = re.compile(r"path|histo|cyto|^sp$", re.IGNORECASE)
+_REPORT_WORDS = re.compile(r"final (?:patholog\w+ )?diagnos|pathology report|histopatholog|specimen|checklist|resection material|microscop")
+_VISIT_WORDS = re.compile(r"\b(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|year[ \-]old|\by/?o\b|\bs/p\b|status post|follow[ \-]?up")
+_SIDE = re.compile(r"\b(?:(?P<left>left|lt|lul|lll|l(?= (?:breast|lung|kidney)))|(?P<right>right|rt|rul|rml|rll|r(?= (?:breast|lung|kidney)))|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b")
+_BEFORE_ORGAN = re.compile(r"(?:[ .\-]+(?:upper|lower|middle|outer|inner|sided?|simple|total|modified|radical|partial|segmental|invasive|ductal|lobular|lobe|of|the)){0,4}[ .\-]*")
+_RESECTION = re.compile(r"ectomy|resection|excision|whipple")
+_CLEAR_MAJORITY = 0.7
+_BEGIN = attrgetter("begin")
+
+
+class Side(NamedTuple):
+    name: str
+    begin: int
+    end: int
+
+
+class Note:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.context = Context(record)
+        # One character in, one out: offsets hold even for "İ".
+        self.low = blank_unticked(record["text"]).encode("ascii", "replace").decode().lower()
+        self.values: list[Record] = [value for value in record["values"] if is_fact(value) and not value["negated"]]
+        own_dates = (value["value"] for value in record["values"] if value.get("detail") == "note")
+        self.date: str | None = (record["date"] or next(own_dates, ""))[:10] or None
+        self.places = list(find_places(self.low))
+        self.sides = [Side(found.lastgroup or "", *found.span()) for found in _SIDE.finditer(self.low)]
+        self.dates = [value for value in record["values"] if value["kind"] == "date" and value.get("detail") in (None, "relative")]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        sections = self.record["sections"]
+        return find_parts(Scan(self.record["text"]), [section["heading_begin"] or section["begin"] for section in sections])
+
+    @cached_property
+    def is_report(self) -> bool:
+        """Whether this is a pathology report."""
+        if _REPORT_TYPE.search(self.record["note_type"] or ""):
+            return True
+        sections = {section["name"] for section in self.record["sections"]}
+        if len(sections & _VISIT_SECTIONS) > len(sections & _REPORT_SECTIONS):
+            return False
+        if sections & _REPORT_SECTIONS or ("diagnosis" in sections and (self.parts or "final" in self.low)):
+            return True
+        visit_words = len(_VISIT_WORDS.findall(self.low))
+        if len(_REPORT_WORDS.findall(self.low)) > visit_words:
+            return True
+        staged = any(str(value["value"]).startswith(("pT", "ypT")) for value in self.values)
+        return not visit_words and not self.record["note_type"] and bool(self.parts or staged or "addendum" in sections)
+
+    @cached_property
+    def is_resection(self) -> bool:
+        return self.is_report and any(self.rank(found.start()) >= Rank.GROSS for found in _RESECTION.finditer(self.low))
+
+    def was_resected(self, offset: int) -> bool:
+        """Whether the specimen described there is more than a biopsy."""
+        part = self.part(offset)
+        return bool(_RESECTION.search(self.low, part.begin, part.heading_end)) if part else self.is_resection
+
+    def section_start(self, offset: int) -> int:
+        sections = self.record["sections"]
+        index = bisect_right(sections, offset, key=itemgetter("begin"))
+        return int(sections[index - 1]["begin"]) if index else 0
+
+    def section(self, offset: int) -> str | None:
+        return self.context.section({"begin": offset})
+
+    def rank(self, offset: int) -> Rank:
+        section = self.section(offset)
+        if section in _PROVISIONAL_SECTIONS:
+            return Rank.PROVISIONAL
+        if section in _HISTORY_SECTIONS:
+            return Rank.HISTORY
+        return _REPORT_RANKS.get(section or "", Rank.PATHOLOGY) if self.is_report else Rank.CLINIC
+
+    def sentence(self, begin: int, end: int) -> tuple[int, int]:
+        return self.context.sentence_span({"begin": begin, "end": end})
+
+    def part(self, offset: int) -> Part | None:
+        if not self.is_report:
+            return None
+        index = bisect_right(self.parts, offset, key=_BEGIN) - 1
+        return self.parts[index] if index >= 0 and offset < self.parts[index].end else None
+
+    def places_in(self, begin: int, end: int) -> list[Place]:
+        return self.places[bisect_left(self.places, begin, key=_BEGIN) : bisect_left(self.places, end, key=_BEGIN)]
+
+    def sides_in(self, begin: int, end: int) -> list[Side]:
+        return self.sides[bisect_left(self.sides, begin, key=_BEGIN) : bisect_left(self.sides, end, key=_BEGIN)]
+
+    def side_of(self, place: Place) -> Side | None:
+        """ "left upper lobe", "breast, left" """
+        for side in reversed(self.sides_in(place.begin - 50, place.begin + 1)):
+            if side.begin == place.begin or _BEFORE_ORGAN.fullmatch(self.low, side.end, place.begin):
+                return side
+        after = self.sides_in(place.end, place.end + 4)
+        return next((side for side in after if self.low[place.end : side.begin].strip(" .") in (",", "(", ":", "-")), None)
+
+    @cached_property
+    def organ_sides(self) -> dict[Site, Side]:
+        """For each organ, the side that "Laterality:" gives, or else the one that it is clearly given most."""
+        stated = [Side(v["value"], v["begin"], v["end"]) for v in self.values if v["kind"] == "laterality" and v.get("detail")]
+        sides: dict[Site, list[Side]] = {place.site: [] for place in self.places}
+        for place in self.places:
+            if (side := self.side_of(place)) and side.name != "bilateral":
+                sides[place.site].append(side)
+        chosen = {}
+        for site, own in sides.items():
+            candidates = stated or own or self.sides
+            for name, count in Counter(side.name for side in candidates).most_common(1):
+                if count >= _CLEAR_MAJORITY * len(candidates):
+                    chosen[site] = next(side for side in candidates if side.name == name)
+        return chosen
+
+    def dates_in(self, begin: int, end: int) -> list[Record]:
+        key = itemgetter("begin")
+        return self.dates[bisect_left(self.dates, begin, key=key) : bisect_left(self.dates, end, key=key)]
+
+
+def is_fact(finding: Record) -> bool:
+    """Said of the patient, and not as a possibility. It may still be negated or uncertain."""
+    return bool(finding["subject"] == "patient" and not finding["conditional"])
+
+
+class Evidence(NamedTuple):
+    note: Note
+    begin: int
+    end: int
+
+    @property
+    def rank(self) -> Rank:
+        return self.note.rank(self.begin)
+
+    @property
+    def wording(self) -> str:
+        """Its sentence, as text that was copied forward repeats it."""
+        begin, end = self.note.sentence(self.begin, self.end)
+        return " ".join(self.note.low[begin:end].split()).strip(" .-*")
+
+
+class Cell(NamedTuple):
+    value: str | int | float
+    evidence: list[Evidence]

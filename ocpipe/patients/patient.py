@@ -1,0 +1,43 @@
+"""One patient's summary, from the records of their notes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ocpipe.patients.columns import Row, fill_row
+from ocpipe.patients.note import Note
+from ocpipe.patients.ownership import Owners, Reading
+from ocpipe.patients.spread import Event, find_distant_metastasis, find_recurrence
+from ocpipe.patients.statements import read_statements
+from ocpipe.patients.treatments import Treatment, find_treatments
+from ocpipe.patients.tumours import Tumour, find_tumours
+from ocpipe.pipeline.record import Record
+
+
+@dataclass
+class Patient:
+    patient_id: str
+    notes: list[Note]
+    tumours: list[Row]
+    treatments: list[Treatment]
+    recurrence: Event | None
+    distant_metastasis: Event | None
+
+
+def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
+    notes = sorted(map(Note, records), key=lambda note: (note.date or "~", note.record["note_id"]))
+    statements = {note: read_statements(note) for note in notes}
+    tumours = find_tumours([statement for own in statements.values() for statement in own if statement.of_patient])
+    homes = {statement: tumour for tumour in reversed(tumours) for statement in tumour.statements}
+    readings: defaultdict[Tumour, list[Reading]] = defaultdict(list)
+    for note in notes:
+        for tumour, reading in Owners(note, statements[note], tumours, homes).readings():
+            readings[tumour].append(reading)
+    return Patient(
+        patient_id,
+        notes,
+        [fill_row(tumour, readings[tumour]) for tumour in tumours],
+        find_treatments(notes),
+        find_recurrence(notes),
+        find_distant_metastasis(notes, tumours),
+    )

@@ -1,0 +1,193 @@
+"""What each cancer diagnosis in a note says: of whom, of which organ and side, and of what histology."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ocpipe.patients.anatomy import NODE, Place, Site, site_of_histology
+from ocpipe.patients.histology import name_histology
+from ocpipe.patients.note import Evidence, Note, Rank, Side, is_fact
+from ocpipe.pipeline.record import Record
+
+# Registries count these tumours, though their names do not say that they are malignant.
+_REPORTABLE = ("neoplasm:pheochromocytoma", "neoplasm:paraganglioma", "neoplasm:germ-cell-tumor")
+_HEAD = re.compile(r"[a-z]*(?:oma|emia)s?\b|cancer|tumou?r|malignan\w+|neoplasm|syndrome|\bca\b")
+_NO_DIAGNOSIS = re.compile(
+    r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen|institute|society|registry"
+    r"|protocol|staging manual|patients|trial|committee|research|panel|clinic|free)\b"
+)
+# Registries accept these hedges in a pathologist's diagnosis.
+_ACCEPTED_HEDGE = re.compile(r"consistent|compatible|favou?r|most likely|in keeping", re.IGNORECASE)
+_BETWEEN_NAME = re.compile(r"(?:[ \-.]+(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule|metasta\w*)\b)[a-z0-9+\-']+){0,5}[ \-.]+")
+_OF_SITE = re.compile(
+    r"(?:[ \-]+in[ \-]situ| ?\([^()]{0,30}\)|,? [a-z\- ]{0,25}type,?| and (?:dcis|lcis)|,? grade \w+,?)*"
+    r"(?:[ .]+(?P<link>of|(?:arising|originating) (?:in|from)|from|in|involving)|,)[ .]+(?:(?:the|her|his|a|left|right|lt|rt|l|r|both|bilateral|upper|lower|distal|proximal"
+    r"|mid|head|body|tail|of|ascending|descending|transverse|urinary|lateral|anterior|posterior|floor|lobe|outer|inner)[ .]+){0,6}"
+)
+_ORIGIN_BEFORE = re.compile(r"(?:consistent with|compatible with|favou?r\w*|from|of|primary:?) (?:(?:an?|the|her|his|patient's|known|primary|left|right|metastatic|metastasis from) )*\Z")
+_ORIGIN_AFTER = re.compile(r" (?:primary|origin)")
+_METASTATIC_BEFORE = re.compile(r"(?:metasta[st][a-z]+|deposits? of|implants? of)(?:[ ,.\-]+(?!(?:and|but|with|no)\b)[a-z0-9+\-]+){0,6}[ ,.\-]+\Z")
+_RECURRENT_BEFORE = re.compile(r"(?:recurrent|relapsed|recurrence of)(?: [a-z\-]+){0,5} \Z")
+_SITE_FIELD = re.compile(r"(?:tumou?r|primary|anatomic(?:al)?)[ .]+(?:site|location)[ .]*:[ \n\-]*(?:(?:left|right|lt|rt),? )?|\bsite: ?(?:(?:left|right) )?")
+_NEAR = 120
+
+
+@dataclass(eq=False)
+class Statement:
+    """`named` is whether the site is called the cancer's own, and not only the place where it was found."""
+
+    evidence: Evidence
+    of_patient: bool
+    histology: str | None
+    metastatic: bool
+    recurrent: bool
+    historical: bool
+    site: Site | None = None
+    site_evidence: Evidence | None = None
+    named: bool = False
+    side: str | None = None
+    side_evidence: Evidence | None = None
+
+
+def read_statements(note: Note) -> list[Statement]:
+    """The affirmed diagnoses, and those of other people, which keep their values away from the patient's tumours."""
+    statements: list[Statement] = []
+    floor = 0
+    for finding, begin, end in _diagnoses(note):
+        sentence_begin, _ = note.sentence(begin, end)
+        earlier, floor = max(floor, sentence_begin), end
+        of_patient = finding["subject"] == "patient"
+        if not note.low[begin:end].strip() or _NO_DIAGNOSIS.match(note.low, end) or (of_patient and not _is_affirmed(note, finding)):
+            continue
+        lead = max(earlier, begin - _NEAR)
+        statement = Statement(
+            Evidence(note, begin, end),
+            of_patient,
+            name_histology(note.low, earlier, begin, end),
+            metastatic=bool(_METASTATIC_BEFORE.search(note.low, lead, begin)),
+            recurrent=bool(_RECURRENT_BEFORE.search(note.low, lead, begin)),
+            historical=finding["historical"],
+        )
+        _locate(statement, finding, lead)
+        statements.append(statement)
+    return statements
+
+
+def _diagnoses(note: Note) -> Iterator[tuple[Record, int, int]]:
+    """Frames, and the mentions that no frame covers, each with the span of its head word."""
+    found = [(frame, frame["begin"], frame["end"]) for frame in note.record["frames"] if frame["frame"] == "CANCER_DIAGNOSIS"]
+    covered = {offset for _, begin, end in found for offset in range(begin, end)}
+    for mention in note.record["mentions"]:
+        if _is_cancer(mention) and covered.isdisjoint(range(mention["begin"], mention["end"])):
+            head = _HEAD.search(note.low, mention["begin"], mention["end"])
+            found.append((mention, *(head.span() if head else (mention["begin"], mention["end"]))))
+    return iter(sorted(found, key=lambda each: each[1]))
+
+
+def _is_cancer(mention: Record) -> bool:
+    code = mention["code"] or ""
+    if ":" in code:
+        return code.startswith(("cancer:", *_REPORTABLE))
+    return mention["tui"] == "T191" and bool(re.search("cancer|carcinoma|sarcoma|melanoma|lymphoma|leuk|myeloma|blastoma", mention["text"].lower()))
+
+
+def _is_affirmed(note: Note, finding: Record) -> bool:
+    if finding["negated"] or not is_fact(finding):
+        return False
+    hedges = [cue["text"] for cue in finding["cues"] if cue["attribute"] == "uncertain"]
+    reported = note.is_report or re.search("biops|patholog", note.low[slice(*note.sentence(finding["begin"], finding["end"]))])
+    return not finding["uncertain"] or bool(reported and hedges and all(map(_ACCEPTED_HEDGE.search, hedges)))
+
+
+def _locate(statement: Statement, finding: Record, lead: int) -> None:
+    note, begin, end = statement.evidence
+    implied = site_of_histology(f"{note.low[begin:end]} {statement.histology or ''}", "implied_by")
+    place, statement.named = _own_place(statement, lead)
+    if place is None and not statement.metastatic:
+        place = _place_found_in(statement, finding)
+    if place and place.site.name == NODE:
+        place, statement.metastatic = None, statement.metastatic or "lymphoma" not in (statement.histology or "")
+    if implied and not (place and statement.named and implied.name in ("pleura", "skin")):
+        statement.site, statement.site_evidence, statement.named = implied, statement.evidence, True
+        place = place if place and place.site is implied else None
+    elif place:
+        statement.site, statement.site_evidence = place.site, Evidence(note, place.begin, place.end)
+    if side := _side(statement, place, lead):
+        statement.side, statement.side_evidence = side.name, Evidence(note, side.begin, side.end)
+
+
+def _own_place(statement: Statement, lead: int) -> tuple[Place | None, bool]:
+    """ "lung adenocarcinoma", "carcinoma of the left lung", "carcinoma, consistent with lung primary"."""
+    note, begin, end = statement.evidence
+    low, sentence_end = note.low, note.sentence(begin, end)[1]
+    later = note.places_in(end, min(sentence_end, end + _NEAR))
+    for place in later:
+        if _ORIGIN_AFTER.match(low, place.end) and (_ORIGIN_BEFORE.search(low, end, place.begin) or low[end : place.begin] == ", "):
+            statement.metastatic = statement.metastatic or bool(heading_place(note, begin) not in (None, place))
+            return place, True
+    for place in reversed(note.places_in(lead, begin + 1)):
+        in_heading = (part := note.part(begin)) and place.begin < part.heading_end <= begin
+        named = place.end > begin or _BETWEEN_NAME.fullmatch(low, place.end, begin)
+        if named and not in_heading and place.site.name != NODE and not low.startswith("ectomy", place.end - 6):
+            return place, True
+    if later and (link := _OF_SITE.fullmatch(low, end, later[0].begin)):
+        named = link["link"] not in ("in", "involving", None)
+        if named or not statement.metastatic:
+            return later[0], named or (link["link"] is None and not note.is_report)
+    return None, False
+
+
+def _place_found_in(statement: Statement, finding: Record) -> Place | None:
+    note, begin, end = statement.evidence
+    if place := heading_place(note, begin):
+        return place
+    spans = [(element["begin"], element["end"]) for element in finding.get("elements", ()) if element["role"] == "LOCATION"]
+    if places := [place for span in spans for place in note.places_in(*span)]:
+        return next((place for place in places if place.site.name == NODE), places[0])
+    sentence_begin = note.sentence(begin, end)[0]
+    earlier = note.places_in(max(sentence_begin, begin - _NEAR), begin)
+    if earlier and re.search(r"biops|ectomy|resect|:|reveal|show|confirm", note.low[earlier[0].begin : begin]):
+        return next((place for place in earlier if place.site.name == NODE), earlier[0])
+    return None
+
+
+def heading_place(note: Note, offset: int) -> Place | None:
+    """The first organ in the part's heading. A part that is only nodes is "lymph node", whatever organ they drain."""
+    part = note.part(offset)
+    places = note.places_in(part.begin, part.heading_end) if part else []
+    if not part or not places:
+        return None
+    removed = [place for place in places if place.site.name != NODE and note.low.startswith("ectomy", place.end - 6)]
+    nodes = [place for place in places if place.site.name == NODE]
+    with_organ = removed or re.search(r"\b(?:and|with)\b|&", note.low[places[0].end : nodes[0].begin] if nodes else "")
+    if nodes and not with_organ:
+        return nodes[0]
+    organs = [place for place in places if place.site.name != NODE]
+    return removed[0] if removed and organs[0].site.seeded else next(iter(organs), None)
+
+
+def _side(statement: Statement, place: Place | None, lead: int) -> Side | None:
+    note, begin, end = statement.evidence
+    part = note.part(begin)
+    if place and not (part and place.begin < part.heading_end) and (side := note.side_of(place)):
+        return side
+    for side in reversed(note.sides_in(lead, begin)):
+        if _BETWEEN_NAME.fullmatch(note.low, side.end, begin) and not statement.metastatic:
+            return side
+    if statement.metastatic:
+        return None
+    if part:
+        return _only(note.sides_in(part.begin, part.heading_end))
+    sentence = note.sentence(begin, end)
+    sides = [side for other in note.places_in(*sentence) if other.site is statement.site and (side := note.side_of(other))]
+    return _only(sides) if statement.site and statement.evidence.rank != Rank.GROSS else None
+
+
+def _only(sides: list[Side]) -> Side | None:
+    names = {side.name for side in sides}
+    return sides[0] if len(names) == 1 else sides[0]._replace(name="bilateral") if names == {"left", "right"} else next(iter(sides), None)
+
+
+def site_fields(note: Note) -> list[Place]:
+    """The organs that a form's "Tumor site:" names."""
+    return [place for field in _SITE_FIELD.finditer(note.low) for place in note.places_in(field.end(), field.end() + 1)]

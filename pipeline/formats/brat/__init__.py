@@ -1,0 +1,1 @@
+"""brat's standoff files, and their meaning as documents."""

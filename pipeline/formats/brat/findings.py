@@ -1,0 +1,173 @@
+"""Adds the lines of an .ann file to a document: frames, mentions, marks, and links for all the rest."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ocpipe.pipeline.document import Annotation, Document
+from ocpipe.pipeline.formats.brat import vocabulary
+from ocpipe.pipeline.formats.brat.side_file import State
+from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, NORMALISATION, SPAN, Line, split_at_breaks
+from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.declaration import INTEGER_ARRAY, STRING_ARRAY
+
+
+class Names(NamedTuple):
+    """The labels that stand for ocpipe's frames and roles, those of plain spans, and the roles of other events."""
+
+    frames: set[str]
+    roles: set[str]
+    spans: set[str]
+    events: dict[str, tuple[str, ...]]
+
+
+class Findings:
+    def __init__(
+        self,
+        document: Document,
+        names: Names,
+        concepts: Mapping[str, Sequence[str | None]],
+        states: dict[Line, State],
+    ) -> None:
+        self._document = document
+        self._names = names
+        self._concepts = concepts
+        self._states = states
+        self._made: dict[Line, Annotation] = {}
+        self._said: defaultdict[Line, list[Line]] = defaultdict(list)
+        self._events: defaultdict[Line, list[Line]] = defaultdict(list)
+        self._absorbed: set[Line] = set()
+
+    def add(self, lines: list[Line]) -> None:
+        for line in lines:
+            if line.kind == EVENT:
+                self._events[line.targets[0]].append(line)
+            elif line.kind in (ATTRIBUTE, NORMALISATION):
+                self._said[line.targets[0]].append(line)
+        frames = [line for line in lines if line.kind == EVENT and line.label in self._names.frames]
+        for line in frames:
+            self._made[line] = self._made[line.targets[0]] = self._frame(line)
+            self._absorb(line)
+        referred = {target for line in lines for target in line.targets}
+        for line in lines:
+            if line.kind != SPAN or line in self._made:
+                continue
+            if line.label in self._names.frames and line.label not in self._names.spans and line not in referred:
+                self._notice("a frame's trigger without its E line was taken as deleted")
+            else:
+                self._made[line] = self._span(line)
+        self._add_links([line for line in lines if line not in self._made and line.kind != SPAN])
+
+    def _notice(self, message: str) -> None:
+        self._document.notices.append(f"brat: {message}")
+
+    def _annotate(self, type_name: str, line: Line, /, **features: Any) -> Annotation:
+        begin, end = line.extent
+        annotation = self._document.add(type_name, begin, end, **features)
+        pieces = line.pieces or line.targets[0].pieces
+        if len(pieces) > 1 and pieces != split_at_breaks(self._document.text, begin, end):
+            offsets = self._array(INTEGER_ARRAY, [offset for piece in pieces for offset in piece])
+            self._document.cas.add(self._document.new(own.PIECES, target=annotation, offsets=offsets))
+        return annotation
+
+    def _array(self, type_name: str, elements: list[Any]) -> Annotation:
+        return self._document.cas.typesystem.get_type(type_name)(elements=elements)
+
+    def _frame(self, event: Line) -> Annotation:
+        is_own = event.label in self._names.frames
+        declared = self._names.events.get(event.label, ())
+        elements = []
+        for numbered, argument in zip(event.roles, event.targets[1:], strict=True):
+            role = numbered if numbered in (*declared, argument.label) else numbered.rstrip("0123456789") or numbered
+            elements.append(self._annotate(own.FRAME_ELEMENT, argument, role=role))
+            if is_own and argument.kind == SPAN and argument.label == role:
+                self._made[argument] = elements[-1]
+            elif is_own and argument.label in self._names.roles:
+                self._notice("an element's type differs from the role on its arc, and the role was taken")
+        state = self._states.get(event, State(confidence=1.0))
+        array = self._document.array(elements) if elements or state.elements_sought else None
+        features = self._features([event], state)
+        return self._annotate(own.FRAME, event, frame=event.label, frameElements=array, **features)
+
+    def _span(self, line: Line) -> Annotation:
+        if line.label == vocabulary.REVIEWED_NOTE:
+            return self._document.add(own.REVIEWED, 0, len(self._document.text), basis=own.MARKED)
+        if line.label == vocabulary.REVIEWED_PASSAGE:
+            return self._annotate(own.REVIEWED, line, basis=own.MARKED)
+        if line.label in self._names.roles and line not in self._events:
+            return self._annotate(own.FRAME_ELEMENT, line, role=line.label)
+        # A trigger is a mention too, and has what is said of its events.
+        hosts = [line, *(event for event in self._events.get(line, ()) if event.label == line.label)]
+        state = next(
+            (self._states[each] for each in (line, *self._events.get(line, ())) if each in self._states), State()
+        )
+        features = self._features(hosts, state)
+        if len(hosts) <= 2:
+            self._absorb(hosts[-1])
+        type_name = vocabulary.MENTION_TYPES.get(line.label)
+        if type_name and (type_name in ctakes.CLINICAL_MENTIONS or features["ontologyConceptArr"]):
+            return self._annotate(type_name, line, **features)
+        return self._annotate(own.SPAN, line, label=line.label, **features)
+
+    def _features(self, hosts: list[Line], state: State) -> dict[str, Any]:
+        said = [line for host in hosts for line in self._said.get(host, ())]
+        concepts = [self._concept(line) for line in said if line.kind == NORMALISATION]
+        features = {
+            "ontologyConceptArr": self._document.array(concepts) if concepts else None,
+            "confidence": state.confidence,
+            "discoveryTechnique": state.technique,
+        }
+        meanings = []
+        for line in said:
+            if line.kind == ATTRIBUTE and (meaning := vocabulary.meaning_of(line.label, line.value)) is not None:
+                meanings.append(meaning)
+            elif line.kind == ATTRIBUTE and vocabulary.is_assertion(line.label):
+                self._notice(
+                    f"the attribute {line.label} has a value of no known meaning, which was kept but not applied"
+                )
+        if meanings and not any(host in self._states for host in hosts):
+            features["discoveryTechnique"] = ctakes.BY_REVIEWER
+        if state.assessed or features["discoveryTechnique"] == ctakes.BY_REVIEWER:
+            features |= vocabulary.AFFIRMED
+        for meaning in meanings:
+            features |= meaning
+        return features
+
+    def _concept(self, line: Line) -> Annotation:
+        database, _, identifier = line.value.partition(":")
+        is_cui = database.upper() == vocabulary.UMLS
+        tui, scheme, code = self._concepts.get(line.value, (None, database, None if is_cui else identifier))
+        return self._document.new(
+            ctakes.UMLS_CONCEPT,
+            cui=identifier if is_cui else None,
+            tui=tui,
+            codingScheme=scheme,
+            code=code,
+            preferredText=line.comment or None,
+        )
+
+    def _absorb(self, host: Line) -> None:
+        """The lines that the export writes again from a finding's features need no link."""
+        self._absorbed.update(
+            line
+            for line in self._said.get(host, ())
+            if (line.label, line.value) in vocabulary.OWN_ATTRIBUTES
+            or (line.kind, line.label) == (NORMALISATION, "Reference")
+        )
+
+    def _add_links(self, lines: list[Line]) -> None:
+        lines = [line for line in lines if line not in self._absorbed]
+        for line in lines:
+            self._made[line] = link = self._document.new(
+                own.BRAT_LINK,
+                kind=line.kind,
+                label=line.label,
+                roles=self._array(STRING_ARRAY, line.roles) if line.roles else None,
+                value=line.value or None,
+                comment=line.comment or None,
+            )
+            self._document.cas.add(link)
+            if line.kind == EVENT and (line.roles or line.label in self._names.events):
+                link.frame = self._frame(line)
+        for line in lines:
+            self._made[line].targets = self._document.array(self._made[target] for target in line.targets)

@@ -65,7 +65,7 @@ class Compiler:
             name = _TAG.sub("", name)
         if len(name) < 2 or not _HAS_LETTER.search(name):
             return
-        if (len(name) == 2 and name.islower()) or name.lower() in word_list("function_words"):
+        if name.lower() in word_list("function_words"):
             name = name.upper()  # "all" and "was" can only be meant as acronyms
         if not guard and name.isupper() and name.lower() in word_list("function_words", "ordinary_words"):
             guard = "ordinary_word"

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -10,7 +10,6 @@ from typing import Any
 import yaml
 
 _REACH = 70  # characters on each side
-_SHORTEST_WITH_TOPIC = 400  # a shorter text is an excerpt, whose topic cannot be told
 
 
 @cache
@@ -60,14 +59,13 @@ class Guard:
         always, never, needs = self._contexts
         if always and always.surrounds(text, begin, end):
             return True
-        if (never and never.surrounds(text, begin, end)) or (needs and not needs.surrounds(text, begin, end)):
+        if never and never.surrounds(text, begin, end):
             return False
-        return not self.rule.get("only_in_cancer_notes") or _may_be_about_cancer(text)
+        return needs is None or needs.surrounds(text, begin, end)
 
-
-@lru_cache(maxsize=1)  # a note is searched once, however many of its names ask
-def _may_be_about_cancer(text: str) -> bool:
-    return len(text) < _SHORTEST_WITH_TOPIC or any(map(text.lower().__contains__, word_list("cancer_words")))
+    @property
+    def only_in_cancer_notes(self) -> bool:
+        return bool(self.rule.get("only_in_cancer_notes"))
 
 
 @cache

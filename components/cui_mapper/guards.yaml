@@ -1,9 +1,9 @@
 # The context that ambiguous names need.
 #
 # A guard lets a name through if an `always` pattern is found; else not if a `never` pattern is found; else only if
-# a `needs` pattern is found (where there are any). `only_in_cancer_notes` also asks for one of the `cancer_words`.
+# a `needs` pattern is found (where there are any). `only_in_cancer_notes` also asks for one of the `cancer_codes`.
 # A pattern stands just `before` the name, just `after` it, or `near` it (70 characters). Patterns are regular
-# expressions that ignore case, in which a space is any white space and $name is one of the terms below.
+# expressions that ignore case and, next to the name, match whole words, in which a space is any white space and $name is one of the terms below.
 
 terms:
   cancer: >-
@@ -26,10 +26,8 @@ terms:
     leuka?emi lymphoblast blasts?\b marrow relapse remission induction intrathecal philadelphia bcr transplant chemo
     (?-i:AML|CLL|CML|MDS)\b
 
-# Parts of words, of which a note about cancer has at least one.
-cancer_words: >-
-  cancer carcino tumor tumour neoplas malignan metasta oncolog chemo sarcoma lymphoma melanoma myeloma glioma blastoma
-  cytoma mesothelioma thymoma seminoma meningioma leukemi leukaemi dcis sclc
+# A note is about cancer if it has a mention whose code starts with one of these.
+cancer_codes: "cancer neoplasm metastasis regimen drug-class therapy:chemo biomarker:prostate"
 # In any lexicon these count only as acronyms, in capitals.
 function_words: >-
   about after all also an and any are as at be been before but by can could did do does for from had has have he her
@@ -60,14 +58,14 @@ guards:
   ALL:
     names: ALL
     always:
-      before: ['[BT][-\s]cell', '(?:ph|philadelphia)[-\s]?(?:\+|-|pos\w*|neg\w*|like)', 'childhood|pa?ediatric|relapsed']
+      before: ['[BT][-\s]cell', '(?:ph|philadelphia)[-\s]?(?:\+|-|pos\w*|neg\w*|like)', 'childhood|pa?ediatric|relapsed|(?:history|hx|diagnosis) of|h/o']
       after: ['in (?:\w+ )?remission']
     never:
       before: ['at|in|above|after']
-      after: [':', '(?!(?:in|on|with|at|and|or|who|which|was|is|diagnosed|treated|status|since|s/p)\b)(?<=[ ])[a-z0-9]']
+      after: [':', '(?!(?:in|on|with|at|and|or|who|which|was|is|diagnosed|treated|status|since|s/p|as|from|during|treatment|therapy|relapsed?|patients?)\b)(?<=[ ])\w+']
     needs:
-      before: ['(?-i:[a-z]+)[:,]?|\(', 'ha[sd]|have|with|(?:history|hx|diagnosis|evidence) of|h/o|dx:?|diagnosis:']
-      after: ['[,.;)]?\s*(?-i:[a-z])']
+      before: ['(?-i:[a-z]+)[:,]?|\(', 'ha[sd]|have|with|evidence of|dx:?|diagnosis:']
+      after: ['[,.;)]?\s*(?-i:[a-z]+)']
       near: [$blood]
   CA:
     names: CA, Ca
@@ -114,8 +112,8 @@ guards:
       complete response, mixed response, residual disease, induction therapy, maintenance therapy, systemic therapy,
       systemic treatment, hormone therapy, hormonal therapy, hormonal treatment, hormone treatment, salvage therapy,
       active surveillance, watchful waiting, regional relapse, disease relapse, disease recurrence, local recurrence,
-      radioactive iodine, inoperable, margin, CIS, CIN, VIN, SRS, ICI, NED, CRC, APL, CLL, MDS, MSS,
-      MSI, TCC, PTC, MTC, IDC, ILC, ALH, EPE, ECE, ENE, LAR, EMA, ADT, RAI, SCT, BMT, MRD, ISH
+      radioactive iodine, inoperable, margin, CIS, CIN, VIN, SRS, ICI, NED, APL, MSS,
+      PTC, MTC, IDC, ALH, EPE, ECE, ENE, LAR, EMA, RAI, SCT, BMT, MRD, ISH
     never:
       before: ['(?:costal|lid|safety|wide|obtuse|acute)']
     only_in_cancer_notes: true
@@ -176,7 +174,7 @@ guards:
   scan:
     names: PET, FISH, TEE, SOB, AIDS, CHOP, BUN
     never:
-      before: ['(?-i:A|NO|EATS|AND|HEARING|VISUAL|PORK)']
+      before: ['(?-i:HAS A|EATS|HEARING|VISUAL|PORK)']
       after: ['(?-i:OIL|DOG|CAT|DANDER|ALLERGY)']
   CT:
     names: CT

@@ -10,7 +10,7 @@ import numpy as np
 
 from ocpipe.components.cui_mapper.abbreviations import apply_definitions
 from ocpipe.components.cui_mapper.concept import Match
-from ocpipe.components.cui_mapper.guards import guards
+from ocpipe.components.cui_mapper.guards import guards, word_list
 from ocpipe.components.cui_mapper.lexicon import LONGEST_NAME, Lexicon
 from ocpipe.components.cui_mapper.spelling import count_capitals
 from ocpipe.components.cui_mapper.words import (
@@ -24,6 +24,8 @@ from ocpipe.components.cui_mapper.words import (
     extend_keys,
     split_words,
 )
+
+_SHORTEST_WITH_TOPIC = 400  # characters; a shorter text is an excerpt, whose topic cannot be told
 
 
 def find_matches(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> list[list[Match]]:
@@ -77,6 +79,7 @@ def _choose(text: str, columns: list[list[int]], lexicons: Sequence[Lexicon]) ->
     """Takes the candidates in turn, each where its words are still free and the text meets its conditions."""
     taken = bytearray(len(text))
     matches: list[Match] = []
+    if_cancer: list[Match] = []
     for begin, end, row, source, linked in zip(*columns, strict=True):
         # Longer names come first, so one that overlaps this one covers its first or last word.
         if taken[begin] or taken[end - 1]:
@@ -90,7 +93,13 @@ def _choose(text: str, columns: list[list[int]], lexicons: Sequence[Lexicon]) ->
                 continue
             if guard is None or guard.allows(text, begin, end):
                 taken[begin:end] = b"\1" * (end - begin)
-                matches.append((begin, end + len(sign), concepts))
+                (if_cancer if guard and guard.only_in_cancer_notes else matches).append(
+                    (begin, end + len(sign), concepts)
+                )
                 break
-    matches.sort()
-    return matches
+    return sorted(matches + if_cancer if if_cancer and _may_be_about_cancer(text, matches) else matches)
+
+
+def _may_be_about_cancer(text: str, matches: list[Match]) -> bool:
+    codes = tuple(word_list("cancer_codes"))
+    return len(text) < _SHORTEST_WITH_TOPIC or any(concepts[0].code.startswith(codes) for _, _, concepts in matches)

@@ -10,6 +10,7 @@ from ocpipe.components.cui_mapper.concept import Entry
 from ocpipe.components.cui_mapper.lexicon import is_built
 from ocpipe.components.cui_mapper.sources import bsv, built_in, ncit, obo, oncotree, table, umls
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.tables.rows import is_table
 
 _BY_SUFFIX = {".rrf": "umls", ".obo": "obo", ".bsv": "bsv", ".json": "oncotree", ".dat": "cui map"}
 # How the formats begin that have no suffix of their own.
@@ -17,7 +18,7 @@ _BY_OPENING = {
     "umls": rb"C\d{7}\|[A-Z]{3}\|[PS]\|",
     "ncit": rb"C\d+\t<http",
     "cui map": rb"C\d+\|C(?:L\d+|\d{7})\|",
-    "bsv": rb"(?:(?://|#).*\s+)*C?\d+\|",
+    "bsv": rb"(?:(?://|#).*\n\s*)*C?\d+\|",  # after any comments
     "obo": rb"format-version:",
 }
 
@@ -82,6 +83,8 @@ def _format_of(source: str) -> str:
         raise OcpipeError(f"There is no file or folder {source}. The built-in lexicon is called {BUILT_IN}.")
     if is_built(path):
         raise OcpipeError(f"{source} is built already. Combine it in a run: --set cui_mapper.lexicon={source},OTHER")
+    if is_table(path):
+        return "table"
     with path.open("rb") as file:
         opening = file.read(4096).removeprefix(b"\xef\xbb\xbf").lstrip()
     recognised = (kind for kind, pattern in _BY_OPENING.items() if re.match(pattern, opening))

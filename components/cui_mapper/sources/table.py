@@ -11,19 +11,10 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import Columns, Row
 from ocpipe.pipeline.formats.tables.rows import read_rows
 
-_TERM = ("term", "text", "synonym", "alias", "str", "string", "phrase")
+_TERM = ("term", "text", "synonym")
 _COLUMNS = Columns(
     {
-        "name": (
-            "preferred name",
-            "preferred term",
-            "preferred text",
-            "preferred",
-            "name",
-            "concept name",
-            *_TERM,
-            "label",
-        ),
+        "name": ("preferred name", "preferred term", "name", "concept name", *_TERM, "label"),
         "term": (*_TERM, "name"),
         "synonyms": ("synonyms", "aliases"),
         "cui": ("cui", "umls cui"),

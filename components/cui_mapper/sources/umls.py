@@ -18,14 +18,15 @@ _PREFERENCE = itemgetter(_TS, _STT, _ISPREF)
 def read(paths: Sequence[Path], vocabularies: frozenset[str], languages: frozenset[str]) -> Iterator[Entry]:
     """`paths` are RRF files, or folders that hold them directly or under META."""
     files = sorted({file for path in paths for file in _files(path)})
-    name_files = [file for file in files if not file.name.upper().startswith("MRSTY")]
+    type_files = [file for file in files if file.name.upper().startswith("MRSTY")]
+    name_files = [file for file in files if file.name.upper().startswith("MRCONSO")]
+    name_files = name_files or [file for file in files if file not in type_files]
     if not name_files:
         raise OcpipeError(f"{paths[0]} is not MRCONSO.RRF, nor a folder that holds it.")
     types: dict[str, tuple[str, ...]] = {}
-    for file in files:
-        if file not in name_files:
-            for cui, tui, *_ in _rows(file, _TYPE_COLUMNS):
-                types[cui] = (*types.get(cui, ()), sys.intern(tui))
+    for file in type_files:
+        for cui, tui, *_ in _rows(file, _TYPE_COLUMNS):
+            types[cui] = (*types.get(cui, ()), sys.intern(tui))
     for file in name_files:
         # UMLS sorts the file by CUI.
         for cui, group in groupby(_chosen_rows(file, vocabularies, languages), key=itemgetter(_CUI)):

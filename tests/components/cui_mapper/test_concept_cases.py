@@ -1,0 +1,111 @@
+"""What the built-in lexicon finds. A case lists every mention, as [words](slug)."""
+
+import re
+from functools import cache
+
+import pytest
+
+from ocpipe.components.cui_mapper.build import open_lexicons
+from ocpipe.components.cui_mapper.matcher import find_matches
+
+MARK = re.compile(r"\[([^]]+)\]\(([^)]+)\)")
+
+
+@cache
+def lexicons():
+    return open_lexicons(["oncology"])
+
+
+def marked(text):
+    for begin, end, concepts in reversed(find_matches([text], lexicons())[0]):
+        text = f"{text[:begin]}[{text[begin:end]}]({concepts[0].code.partition(':')[2]}){text[end:]}"
+    return text
+
+
+SPELLING = [
+    "[Melanoma](melanoma) / [melanoma](melanoma) / [MELANOMA](melanoma); [tumour](tumor) / [tumors](tumor)",
+    "[Oesophageal carcinomas](esophageal-carcinoma), [leukaemia](leukemia), [caecum](cecum), [naevi](nevus)",
+    "[metastases](metastasis), [biopsies](biopsy), [masses](mass), [bronchi](bronchus), [ribs](rib), [LNs](lymph-node)",
+    "[Hodgkin's lymphoma](hodgkin-lymphoma); [Hodgkins disease](hodgkin-lymphoma); [Sézary syndrome](sezary-syndrome)",
+    "[non small cell lung cancer](non-small-cell-lung-cancer), [nonsmall-cell lung cancer](non-small-cell-lung-cancer)",
+    "[intra-ductal papilloma](intraductal-papilloma), [Her-2](her2), [Ki67](ki-67), [CA125](ca-125), [5FU](fluorouracil)",
+    "[β-hCG](human-chorionic-gonadotropin)",
+    "🙂 No [mass](mass).",
+    "Page 1\x0c[Invasive carcinoma](invasive-carcinoma).",
+    "[Taxol](paclitaxel)/[Herceptin](trastuzumab), then [FOLFOX](folfox)",
+]
+LINES = [
+    "one [lymph \n  node](lymph-node)",
+    "one [lymph\r\nnode](lymph-node)",
+    "an [adeno-\ncarcinoma](adenocarcinoma)",
+    "[BREAST\nCANCER](breast-cancer)",
+    "a [non-\nHodgkin lymphoma](non-hodgkin-lymphoma)",
+    "two [lymph. nodes](lymph-node) with [SQUAMOUS CELL. CARCINOMA](squamous-cell-carcinoma)",
+    "left [breast](breast)\n\n[cancer](cancer)",
+    "Site: [liver](liver)\n[Metastasis](metastasis): none",
+    "SITE: [LIVER](liver)\n[METASTASIS](metastasis): NONE",
+    "-[bone](bone)\n-[pain](pain)",
+    "It is not invasive. [Carcinoma](carcinoma) is absent.",
+    "Clear [lungs](lung). [cancer screening](cancer-screening) is due",
+]
+WORD_ORDER = [
+    "[carcinoma, ductal](ductal-carcinoma)",
+    "[Carcinoma, squamous cell](squamous-cell-carcinoma), grade 2",
+    "[adenocarcinoma of the lung](lung-adenocarcinoma)",
+    "[Lymph nodes, pelvic](pelvic-lymph-node): three",
+    "[colon cancer](colon-cancer), [lung cancer](lung-cancer)",
+    "[cancer](cancer), [lung](lung) [fibrosis](fibrosis)",
+    "[metastatic](metastasis) [squamous cell carcinoma](squamous-cell-carcinoma), [lung](lung)",
+]
+OVERLAPS = [
+    "Mother had [metastatic](metastasis) [breast cancer](breast-cancer).",
+    "transverse [colon cancer](colon-cancer)",
+    "[ductal carcinoma](ductal-carcinoma) of the [breast](breast)",
+    "non-invasive [ductal carcinoma](ductal-carcinoma); non-metastatic",
+    "[Metastatic carcinoma](carcinoma) in 2/14 [axillary nodes](axillary-lymph-node)",
+    "No change in the [hepatic metastases](liver).",
+]
+AMBIGUITY = [
+    "All [nodes](lymph-node) are benign. She has [ALL](acute-lymphoblastic-leukemia).",
+    "ALL [NODES](lymph-node) ARE BENIGN. SHE HAS [ALL](acute-lymphoblastic-leukemia).",
+    "[ALL](acute-lymphoblastic-leukemia) was diagnosed in 2019.",
+    "History of [ALL](acute-lymphoblastic-leukemia) as a child. NO [SOB](dyspnea). WEARS HEARING AIDS.",
+    "ALL: none. Stop ALL medicines. NOT AT ALL. HE IS TALL.",
+    "Seen in the ER; [PR interval](pr-interval) 160",
+    "SEEN IN THE ER. Given 10 mg PR.",
+    "[ER](estrogen-receptor)-, [PR](progesterone-receptor)-, [HER2](her2)+ / [ER](estrogen-receptor)-positive",
+    "T2 hyperintense [lesion](lesion) at T4",
+    "We met. PATIENT MET WITH US. [MET](met) amplification. A test KIT.",
+    "[eGFR](glomerular-filtration-rate) 60; [EGFR](egfr) [wild-type](wild-type)",
+    "[Breast CA](breast-cancer). Ca 9.1. Lives in Fresno, CA.",
+    "We gave her 2 tablets. GAVE HER 2 TABLETS.",
+    "four cycles of [AC](ac); the AC [joint](joint)",
+    "[Body mass index](body-mass-index) 24, low [muscle](muscle) mass",
+    "taken en face; by mouth; American Joint Committee on Cancer",
+    "[pain](pain) with radiation to the [jaw](jaw)",
+    "Recurrent [UTI](urinary-tract-infection); [recurrent laryngeal nerve](recurrent-laryngeal-nerve); "
+    "[Oncotype recurrence score](oncotype-dx) 18",
+    "recurrence of the [hernia](hernia); [seizure](seizure) recurrence",
+    "We discussed the risk of [recurrence](cancer).",
+    "[recurrent](cancer) high-grade [urothelial carcinoma](urothelial-carcinoma)",
+]
+DEFINITIONS = [
+    "MCC first. [Merkel cell carcinoma](merkel-cell-carcinoma) ([MCC](merkel-cell-carcinoma)). "
+    "Two [MCCs](merkel-cell-carcinoma), no mcc.",
+    "[FL](follicular-lymphoma) ([follicular lymphoma](follicular-lymphoma)) since May; [FL](follicular-lymphoma) is back",
+    "[CT](computed-tomography) today. Her clotting time (CT) is long, and the CT is rising.",
+    "[partial response](partial-response) ([PR](partial-response)); [PR](partial-response) negative",
+    "[ductal carcinoma](ductal-carcinoma) in sltu ([DCIS](ductal-carcinoma-in-situ))",
+    "[liver](liver) (FSA), then FSA",
+]
+
+
+@pytest.mark.parametrize("case", SPELLING + LINES + WORD_ORDER + OVERLAPS + AMBIGUITY + DEFINITIONS)
+def test_case(case):
+    assert marked(MARK.sub(r"\1", case)) == case
+
+
+def test_a_long_note_must_be_about_cancer_for_a_bare_recurrence():
+    filler = " She is doing well at home and at work." * 12
+    assert "[" not in marked("No recurrence." + filler)
+    assert marked("No recurrence." + filler + " She takes Femara.").startswith("No [recurrence](cancer)")

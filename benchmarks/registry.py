@@ -57,8 +57,18 @@ FACTS = (
     Fact("pT, by its digit", lambda r: digit(r["ajcc_pathologic_t"]), lambda t: digit(t["pT"]) or t["pT"], (95, 60)),
     Fact("pN, by its digit", lambda r: digit(r["ajcc_pathologic_n"]), lambda t: digit(t["pN"]), (95, 55)),
     Fact("Breast: side", breast_side, lambda t: t["laterality"], (96, 92)),
-    Fact("Breast: ER", lambda r: r["brca_er"].lower() * (r["brca_er"] in ("Positive", "Negative")), lambda t: t["er"], (95, 45)),
-    Fact("Breast: positive nodes, exact", lambda r: r["brca_nodes_positive_he"].removesuffix(".0"), lambda t: t["nodes_positive"], (85, 75)),
+    Fact(
+        "Breast: ER",
+        lambda r: r["brca_er"].lower() * (r["brca_er"] in ("Positive", "Negative")),
+        lambda t: t["er"],
+        (95, 45),
+    ),
+    Fact(
+        "Breast: positive nodes, exact",
+        lambda r: r["brca_nodes_positive_he"].removesuffix(".0"),
+        lambda t: t["nodes_positive"],
+        (85, 75),
+    ),
     Fact("Primary site", lambda r: SITES[r["cancer_type"]], lambda t: t["site"], (93, 95)),
 )
 
@@ -84,7 +94,9 @@ def report(registry: list[Row], first_rows: dict[str, Row]) -> None:
         results = list(compare(fact, registry, first_rows))
         filled = [correct for _, _, ours, correct in results if ours]
         right, share = sum(filled) / max(len(filled), 1), len(filled) / max(len(results), 1)
-        print(f"| {fact.name} | {len(results):,} | {right:.1%} | {fact.targets[0]}% | {share:.1%} | {fact.targets[1]}% |")
+        print(
+            f"| {fact.name} | {len(results):,} | {right:.1%} | {fact.targets[0]}% | {share:.1%} | {fact.targets[1]}% |"
+        )
 
 
 def summarize(reports: list[Row], workers: str) -> list[Row]:
@@ -94,7 +106,10 @@ def summarize(reports: list[Row], workers: str) -> list[Row]:
             writer = csv.DictWriter(file, ("note_id", "patient_id", "text"), extrasaction="ignore")
             writer.writeheader()
             writer.writerows(reports)
-        for arguments in (["process", notes, "-o", run, "--to", "jsonl", "--workers", workers], ["summarize", run, "--no-pages"]):
+        for arguments in (
+            ["process", notes, "-o", run, "--to", "jsonl", "--workers", workers],
+            ["summarize", run, "--no-pages"],
+        ):
             subprocess.run([sys.executable, "-m", "ocpipe", *map(str, arguments)], check=True, stdout=sys.stderr)
         return read(run / "tumors.csv")
 

@@ -27,7 +27,7 @@ _NODE = re.compile(
     r"node|nodal|\bs?lns?\b|lymphaden|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
 )
 _OF = re.compile(
-    rf"(?<![\w.#/])({_COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? +(?:out +)?of +(?:the |a total of |total )?({_COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
+    rf"(?<![\w.#/])({_COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of (?:the |a total of |total )?({_COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
 )
 _NODES_FOLLOW = re.compile(
     r"\)?(?:[ ,\"]+(?!(?:cores?|blocks?|cycles?|and|with|in|the)\b)[a-z0-9\-]+){0,6}?[ \"]+(?:nodes?|s?lns?)\b"
@@ -36,7 +36,9 @@ _NODES_FOLLOW = re.compile(
 _COUNTED = re.compile(
     rf"(?<![\w.#/\-])({_COUNT}){_ECHO}\)? +(?:(?!(?:[cm]m|x|of|in|and|with|is|the|to|for|from|show\w*|{_SPELT})\b)[a-z\-]+,? +){{0,5}}\Z"
 )
-_LABEL_BEFORE = re.compile(r"(?:level|station|part|specimen|number|no|node|#|group|zone|grade|and|x|-)[\s#]*\Z")
+_LABEL_BEFORE = re.compile(
+    r"(?:level|station|part|specimen|number|no|node|#|group|zone|grade|and|x|-|\d to|\d or)[\s#]*\Z"
+)
 _TUMOUR = r"(?:tumou?r|[a-z]*carcinoma|malignan|metasta|neoplas|cancer|melanoma|disease|involv)"
 _CLEAN = re.compile(
     rf"negative|benign|reactive|uninvolved|not involved|unremarkable|free (?:of|from)|-free|\b(?:no|without)\b[a-z \n]{{0,32}}?{_TUMOUR}"
@@ -46,6 +48,9 @@ _INVOLVED = re.compile(
 )
 _ISOLATED_CELLS = re.compile(r"isolated\s+tumou?r\s+cell|\bitcs?\b")
 _UNCOUNTED = re.compile(r"node[ \-]negative")
+_REMOVED = re.compile(
+    rf" (?:were )?(?:removed|examined|sampled|retrieved|taken),? (?:with|of which|and) ({_COUNT}) (?:were |was |being )?(?:positive|involved)"
+)
 
 # "Number of lymph nodes examined: 12", "Lymph nodes with macrometastases (>2 mm): 1"
 _FIELD_ANCHORS = (
@@ -88,9 +93,10 @@ def find_nodes(scan: Scan) -> Iterator[Value]:
         counts = _add_new(scan, counts, _out_of(scan, nouns))
         counts = _add_new(scan, counts, _counted(scan, nouns))
     for count in counts:
+        detail = count.detail or ("total" if scan.before(_TOTAL, count.begin, 45) else None)
         for kind, number in (("nodes_positive", count.positive), ("nodes_examined", count.examined)):
             if number is not None and number <= _MOST_NODES:
-                yield Value(kind, number, count.begin, count.end, count.detail)
+                yield Value(kind, number, count.begin, count.end, detail)
 
 
 def _number(words: str) -> int:
@@ -142,13 +148,15 @@ def _fraction(scan: Scan, found: re.Match[str]) -> _Count | None:
     near = scan.before(_NODE, begin, 160) if bracketed or not positive else scan.before(_NODE, begin, 45)
     if not (near or _NODES_FOLLOW.match(scan.low, end)):
         return None
-    if scan.before(_STAGED, begin, 16):
-        return _Count(positive, examined, begin, end, "total")
-    clean = not bracketed and _ALL_CLEAN.match(scan.low, end)
-    return _Count(0 if clean and positive == examined else positive, examined, begin, end)
+    clean = positive == examined and not bracketed and _ALL_CLEAN.match(scan.low, end)
+    if positive and (clean or _ISOLATED_CELLS.search(scan.low, scan.clause_start(begin, 100), begin)):
+        positive = 0
+    return _Count(positive, examined, begin, end)
 
 
-_STAGED = re.compile(r"pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(\Z")
+_TOTAL = re.compile(
+    r"(?:pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether)(?! of)(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]*)\Z"
+)
 _ALL_CLEAN = re.compile(r"[a-z ]{0,40}?(?:negative|benign|free of|uninvolved)")
 
 
@@ -176,6 +184,11 @@ def _fields(scan: Scan) -> Iterator[_Count]:
             yield _Count(None, number, name.start(), done, detail)
 
 
+def _says_clean(words: str) -> bool:
+    clean, involved = _CLEAN.search(words), _INVOLVED.search(words)
+    return bool(clean and (not involved or clean.start() <= involved.start()))
+
+
 def _clauses(scan: Scan, nouns: list[int]) -> Iterator[tuple[int, int]]:
     done = 0
     for noun in nouns:
@@ -197,8 +210,9 @@ def _out_of(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
             )
             if positive > examined or not of_nodes or scan.before(_NOT_NODES_BEFORE, found.start(), 14):
                 continue
-            statement = scan.low[max(begin, found.start() - 50) : min(end, found.end() + 70)].rpartition(":")[2]
-            if (positive == examined and _CLEAN.search(statement)) or _ISOLATED_CELLS.search(statement):
+            statement = scan.low[max(begin, found.start() - 50) : found.start()].rpartition(":")[2]
+            statement += scan.low[found.start() : scan.clause_end(found.end(), 130)]
+            if (positive == examined and _says_clean(statement)) or _ISOLATED_CELLS.search(statement):
                 positive = 0
             elif positive and not _INVOLVED.search(
                 statement + scan.low[max(begin, found.start() - 50) : found.start()]
@@ -220,15 +234,17 @@ def _counted(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
         end = noun + len(re.match(r"[a-z]+", scan.low[noun : noun + 10])[0])
         if number > 1 and scan.low[end - 1] != "s" and found[1].isdigit():
             continue  # "4 lymph node" is a station or a specimen's number.
+        if removed := _REMOVED.match(scan.low, end):
+            yield _Count(_number(removed[1]), number, found.start(), removed.end())
+            continue
         earlier = scan.low[clause : found.start()].rpartition(":")[2].rpartition(";")[2].rpartition("node")[2]
         later = scan.low[end : scan.clause_end(end, 90)].partition(";")[0].partition("node")[0]
         if not later.strip(" ,:"):
             later = scan.low[end : scan.clause_end(end + 3, 50)].partition("node")[0]
         for words in (found[0], later, earlier):
-            clean, involved = _CLEAN.search(words), _INVOLVED.search(words)
-            if (clean and (not involved or clean.start() <= involved.start())) or _ISOLATED_CELLS.search(words):
+            if _says_clean(words) or _ISOLATED_CELLS.search(words):
                 yield _Count(0, number, found.start(), end)
-            elif involved and not _CLEAN.search(earlier):
+            elif _INVOLVED.search(words) and not _CLEAN.search(earlier):
                 yield _Count(number, None, found.start(), end)
             else:
                 continue

@@ -21,13 +21,25 @@ _LABEL = re.compile(
     r"\n[ \-]{0,8}(?P<whole>(?:(?P<word>part|specimen) ?#? ?(?P<named>[a-z]|\d\d?)\b[ \n:.)\-]+"
     r"|\(?(?:(?P<letter>[a-z])|(?P<number>\d\d?))(?:[\n:.)]|-\)| -)[ \n:.)]+)(?:sp: )?)(?=[\"(#]?[a-z0-9])"
 )
-_PROCEDURES = ("ectomy", "excision", "biopsy", "biopsies", "resection", "dissection", "curettage", "exenteration", "enucleation")
+_PROCEDURES = (
+    "ectomy",
+    "excision",
+    "biopsy",
+    "biopsies",
+    "resection",
+    "dissection",
+    "curettage",
+    "exenteration",
+    "enucleation",
+)
 _SPECIMEN = re.compile("|".join([*_PROCEDURES, r"\bbx\b|whipple|amputation"]))
 _NAMED_SPECIMEN = re.compile(
     r"(?:[a-z0-9#,\-\"()]+ +){0,6}?\"?(?:nodes?|s?ln|breast|axilla|margin|lobe|contents|tissue|gland)\b[^\n:]{0,50}:"
 )
 _HEADING_CLOSES = re.compile(r"[a-z]*[^\n:]{0,22}?(?::| -|-\n)")
-_FINDING = re.compile(r"carcinoma|negative|positive|benign|changes|previous|prior|\bfree\b|\bare\b|\bis\b|number|status")
+_FINDING = re.compile(
+    r"carcinoma|negative|positive|benign|changes|previous|prior|\bfree\b|\bare\b|\bis\b|number|status"
+)
 _FIELD = re.compile(r"margin|type|procedure|date|\bsite|\bwas\b|underwent|\bsize|\bof \w+\Z|performed|received|label")
 _SUMMARY_ANCHORS = ("synop", " summary", " checklist", " comment", " note ", "parameters", " template", " staging")
 _HEADING_END = re.compile(r"[:\n]| - ")
@@ -44,7 +56,10 @@ def find_parts(scan: Scan, section_starts: Sequence[int] = ()) -> list[Part]:
     heads.sort(key=lambda part: part.begin)
     stops = sorted([*(part.begin for part in heads), *map(scan.from_note, section_starts), *_summaries(scan)])
     stops.append(len(scan.low) + 1)
-    spans = [(part.begin, part.heading_end, min(len(scan.low), stops[bisect_right(stops, part.heading_end)])) for part in heads]
+    spans = [
+        (part.begin, part.heading_end, min(len(scan.low), stops[bisect_right(stops, part.heading_end)]))
+        for part in heads
+    ]
     return [Part(part.label, *map(scan.in_note, span)) for part, span in zip(heads, spans, strict=True)]
 
 
@@ -79,4 +94,6 @@ def _unlabelled(scan: Scan) -> Iterator[Part]:
 
 def _summaries(scan: Scan) -> list[int]:
     starts = [(scan.clause_start(start, 40), start) for start in scan.starts(_SUMMARY_ANCHORS)]
-    return [begin for begin, start in starts if start - begin < 40 and "see" not in scan.low[max(0, start - 20) : start]]
+    return [
+        begin for begin, start in starts if start - begin < 40 and "see" not in scan.low[max(0, start - 20) : start]
+    ]

@@ -19,10 +19,10 @@ _NUMBER = r"(?:\d{1,3}(?:[.,]\d{1,2})?|\.\d{1,2})"
 _UNIT = r"(?:cms?|mm|centimet(?:er|re)s?|millimet(?:er|re)s?)"
 # "2.5 x 1.8 x 1 cm", "12 mm by 1.4 cm", "3-4 mm"
 _MEASURE = re.compile(
-    rf"(?<![\d.,/a-z]){_NUMBER}(?:(?:[ ]?{_UNIT})?[\s:]{{0,2}}(?:x|by|-|to)\s{{0,3}}{_NUMBER}){{0,3}}[\s:\-]{{0,2}}{_UNIT}(?![a-wyz2-9]|[ ]?hg|/)"
+    rf"(?<![\d.,/a-z]){_NUMBER}(?:(?:[ ]?{_UNIT})?[\s:]{{0,2}}(?:x|by|-|to|and)\s{{0,3}}{_NUMBER}){{0,3}}[\s:\-]{{0,2}}{_UNIT}(?![a-wyz2-9]|[ ]?hg|/)"
 )
 _DIMENSION = re.compile(rf"({_NUMBER})[\s:\-]{{0,2}}([cm](?=[mei]))?")
-_GROWTH = r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|[a-z]*(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma|idc|ilc|dcis|gist|invasive (?:focus|component)|invasion)"
+_GROWTH = r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|[a-z]*(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma|idc|ilc|dcis|gist|invasive (?:focus|component)|large(?:r|st) focus|invasion)"
 _GROWTH_ANCHORS = (
     "tumor",
     "tumour",

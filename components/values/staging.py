@@ -11,6 +11,7 @@ _PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", 
 _TNM_ANCHORS = (
     *(f" {prefix}{letter}{gap}{digit}" for prefix in _PREFIXES for letter in "tnm" for gap in ("", " ") for digit in "01234x"),
     *(f" {prefix}{misread}" for prefix in _PREFIXES[1:] for misread in ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")),
+    *(f" p {letter}{digit}" for letter in "tn" for digit in "01234"),
     *(" tis ", " tla", " tlb", " tlc", " ta "),
 )  # fmt: skip
 # Scanning turns 1 into l or I, and 0 into O: "pTlb NO MO".
@@ -19,12 +20,15 @@ _CATEGORY = re.compile(
         (?: t[ ]?(?P<t>is|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
           | n[ ]?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
           | m[ ]?(?P<m>[1l][a-d]?|[0ox]) )
-        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|[lvrg][0-4ox]|sn)(?![.,]\d|%)
-        (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|[ ]?i[+-])*)""",
+        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|[lvrg][0-4ox]|sn|m\b)(?![.,]\d|%)
+        (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|m\b(?![ ]?[01ox]\b)|[ ]?i[+-])*)""",
     re.VERBOSE,
 )
-_BETWEEN = re.compile(r"(?:[\s,;/\-]|\(\d{1,3} ?/ ?\d{1,3}\)){0,14}")
-_WORD_FOLLOWS = re.compile(r"\s{1,2}(?!y?[pc]?m ?[01oxl]|[lvrg][0-4ox]\b|stage)[a-z]{2}")
+_BETWEEN = re.compile(r"(?:[\s,;/\-]|\(\d{1,3} ?/ ?\d{1,3}\)|[lvrg][0-4ox]|and ){0,14}")
+_WORD_FOLLOWS = re.compile(
+    r" (?!y?[pc]?m ?[01oxl]|[lvrg][0-4ox]\b|stage|and m)[a-z]{2}|\n (?:evidence|residual|tumor|lymph)"
+)
+_CLASS_OF_TUMOURS = re.compile(r"(?: (?:and|or) p?t[1-4][a-c]?)? tumou?rs\b")
 _STAGING_CUE = re.compile(
     r"(?:stag(?:e|ed|ing)|tnm|ajcc|uicc|categor(?:y|ies)|classification|tumou?r extent|primary tumou?r|\(p?[tnm]\))"
     r"(?:\W|\([^()]{0,30}\)|is\b|as\b|of\b|was\b|at least|pathologic(?:al)?|clinical|[0-4iv]{1,3}[abc]?\b)*\Z"
@@ -88,6 +92,8 @@ def _is_staging(scan: Scan, formula: list[re.Match[str]]) -> bool:
     written = scan.cased[first.start() : first.end()]
     if len(formula) > 1:
         return True
+    if _CLASS_OF_TUMOURS.match(scan.low, first.end()):
+        return False
     if first["prefix"] not in ("", "r", "u", "y") and written[0].islower() and not written.islower():
         return True
     if scan.before(_STAGING_CUE, first.start(), 60):
@@ -97,7 +103,7 @@ def _is_staging(scan: Scan, formula: list[re.Match[str]]) -> bool:
 
 def _categories(scan: Scan, formula: list[re.Match[str]]) -> Iterator[Value]:
     basis = None if formula[0]["prefix"] else scan.before(_BASIS, formula[0].start(), 50)
-    prefix = (basis.lastgroup or "") if basis else ""
+    prefix = (basis.lastgroup or "") if basis else "p" * (len(formula) > 1 and formula[1]["prefix"] == "p")
     for category in formula:
         letter = _letter(category)
         suffixes = re.findall(r"[a-z0-9+-]+", category["suffixes"].replace(" ", ""))

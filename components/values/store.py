@@ -61,8 +61,15 @@ def add_values(document: Document, day_first: bool) -> None:
             details=_details(value.detail),
             part=parts[index].label if index >= 0 and value.begin < parts[index].end else None,
             frame=frames.of(value),
-            polarity=ctakes.AFFIRMED if value.kind in _SELF_ASSERTING else None,
+            polarity=ctakes.AFFIRMED if _asserts_itself(value) else None,
         )
+
+
+def _asserts_itself(value: Value) -> bool:
+    """So does the pathologist's category in "negative for tumour (pN0)", though not that in "no N2 disease"."""
+    return value.kind in _SELF_ASSERTING or (
+        value.kind.startswith("tnm") and any(mark in str(value.value) for mark in "p0X")
+    )
 
 
 def _day(iso: str | None) -> date | None:

@@ -5,7 +5,12 @@ import click
 
 @click.command()
 @click.argument("run_dir", type=click.Path(path_type=Path))
-@click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), help="The folder to write to.  [default: RUN_DIR]")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write to.  [default: RUN_DIR]",
+)
 @click.option("--pages/--no-pages", default=True, help="Also write a page for each patient, with their notes.")
 def command(run_dir: Path, output: Path | None, pages: bool) -> None:
     """Make a table of tumours and one of patients from a run, with the evidence for every cell."""
@@ -18,7 +23,9 @@ def command(run_dir: Path, output: Path | None, pages: bool) -> None:
 
     folder = output or run_dir
     totals = write_summary(tqdm(read_run(run_dir), unit=" notes", disable=None, leave=False), folder, pages)
-    click.echo(f"Notes: {totals.notes:,}. Patients: {totals.patients:,}. Tumours: {totals.tumours:,}, {totals.with_conflicts:,} with a conflict.")
+    click.echo(
+        f"Notes: {totals.notes:,}. Patients: {totals.patients:,}. Tumours: {totals.tumours:,}, {totals.with_conflicts:,} with a conflict."
+    )
     click.echo(f"Tables: {', '.join(str(folder / name) for name in HEADERS)}")
     if pages:
         click.echo(f"Pages: {folder / PAGES / INDEX_FILE}")

@@ -51,7 +51,9 @@ def site_named(name: str) -> Site:
 @cache
 def _phrases(key: str) -> dict[str, list[tuple[re.Pattern[str], Site]]]:
     """By first word, the longest first."""
-    phrases = [(_WORD.findall(phrase), site_named(name)) for name, entry in _table().items() for phrase in _listed(entry, key)]
+    phrases = [
+        (_WORD.findall(phrase), site_named(name)) for name, entry in _table().items() for phrase in _listed(entry, key)
+    ]
     index: dict[str, list[tuple[re.Pattern[str], Site]]] = {}
     for words, site in sorted(phrases, key=lambda phrase: -len(phrase[0])):
         pattern = re.compile(r"[\s.\-]{1,4}".join(words) + r"s?(?![a-z0-9])")

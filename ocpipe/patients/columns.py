@@ -14,7 +14,19 @@ from ocpipe.patients.ownership import Reading
 from ocpipe.patients.tumours import Tumour
 
 COLUMNS = (
-    *("site", "laterality", "histology", "grade", "size_mm", "pT", "pN", "pM", "stage", "nodes_positive", "nodes_examined"),
+    *(
+        "site",
+        "laterality",
+        "histology",
+        "grade",
+        "size_mm",
+        "pT",
+        "pN",
+        "pM",
+        "stage",
+        "nodes_positive",
+        "nodes_examined",
+    ),
     *("margins", "er", "pr", "her2", "cT", "cN", "cM", "clinical_stage", "first_date"),
     *("ki67", "pd_l1", "msi", "mmr", "variants"),
 )
@@ -47,10 +59,20 @@ class Row:
         if not readings:
             return
         votes = Counter((reading.rank, reading.value) for reading in readings)
+        overall = Counter(reading.value for reading in readings)
 
         def merit(reading: Reading) -> tuple[object, ...]:
-            corrected = (reading.evidence.note.date or "", reading.evidence.begin) if reading.rank == Rank.ADDENDUM else ()
-            return reading.rank, *preference(reading), corrected, votes[reading.rank, reading.value], reading.evidence.note.date or ""
+            corrected = (
+                (reading.evidence.note.date or "", reading.evidence.begin) if reading.rank == Rank.ADDENDUM else ()
+            )
+            return (
+                reading.rank,
+                *preference(reading),
+                corrected,
+                votes[reading.rank, reading.value],
+                overall[reading.value],
+                reading.evidence.note.date or "",
+            )
 
         ranked = sorted(readings, key=merit, reverse=True)
         best = ranked[0]
@@ -98,23 +120,42 @@ def _identity(row: Row, tumour: Tumour) -> None:
         evidence = [s.site_evidence for s in statements if s.site is tumour.site and s.site_evidence]
         row.cells["site"] = Cell(tumour.site.name, _distinct(evidence) or [statements[0].evidence])
     own = [s for s in statements if s.site is None or (tumour.site and s.site.region == tumour.site.region)]
-    sides = [_as_reading(s.side, s.side_evidence, s.evidence.rank) for s in own if s.side and s.side_evidence and s.site]
+    sides = [
+        _as_reading(s.side, s.side_evidence, s.evidence.rank) for s in own if s.side and s.side_evidence and s.site
+    ]
     if tumour.site and tumour.site.sides == "joint":
         final = {reading.value for reading in sides if reading.rank == Rank.FINAL}
         sides = [r._replace(value="bilateral") for r in sides] if final >= {"left", "right"} else sides
     if tumour.site and tumour.site.sides:
-        sides = [r._replace(value=tumour.side) if tumour.side and r.value == "bilateral" else r for r in _first_said(sides)]
-        row.choose("laterality", [r._replace(rank=Rank.PROVISIONAL) if tumour.side not in (None, r.value) else r for r in sides], lambda r: (r.value == tumour.side,))
+        sides = [
+            r._replace(value=tumour.side) if tumour.side and r.value == "bilateral" else r for r in _first_said(sides)
+        ]
+        row.choose(
+            "laterality",
+            [r._replace(rank=Rank.PROVISIONAL) if tumour.side not in (None, r.value) else r for r in sides],
+            lambda r: (r.value == tumour.side,),
+        )
     named = [
-        _as_reading(s.histology, s.evidence, min(s.evidence.rank, Rank.HISTORY) if s.metastatic or s not in own else min(s.evidence.rank, Rank.FINAL))
+        _as_reading(
+            s.histology,
+            s.evidence,
+            min(s.evidence.rank, Rank.HISTORY) if s.metastatic or s not in own else min(s.evidence.rank, Rank.FINAL),
+        )
         for s in statements
         if s.histology
     ]
     invasive = [reading for reading in named if not is_in_situ(str(reading.value))]
-    specific = any(reading.value != "carcinoma" and reading.rank >= min(Rank.CLINIC, named[0].rank) for reading in invasive)
+    specific = any(
+        reading.value != "carcinoma" and reading.rank >= min(Rank.CLINIC, named[0].rank) for reading in invasive
+    )
     named = invasive if specific or len(invasive) == len(named) else [r for r in named if r not in invasive]
     informative = [reading for reading in named if reading.value not in ("carcinoma", "invasive carcinoma")]
-    row.choose("histology", _first_said(informative or named), lambda reading: (min(3, len(str(reading.value).split())),), agree)
+    row.choose(
+        "histology",
+        _first_said(informative or named),
+        lambda reading: (min(3, len(str(reading.value).split())),),
+        agree,
+    )
     if first := earliest([when(statement.evidence) for statement in tumour.statements]):
         row.first = first
         row.cells["first_date"] = Cell(first.date, [first.evidence])
@@ -137,22 +178,41 @@ def _extent(row: Row, by_kind: dict[str, list[Reading]], in_situ: bool) -> None:
 
     # The smaller foci and the other margins of one specimen are no conflict.
     sizes = _one_per_passage(own("size_mm"), lambda reading: (reading.detail == "stated", reading.value))
-    sizes = [reading._replace(rank=Rank.CLINIC) if reading.rank > Rank.GROSS and not _resected(reading) and any(map(_resected, sizes)) else reading for reading in sizes]
+    sizes = [
+        reading._replace(rank=Rank.CLINIC)
+        if reading.rank > Rank.GROSS and not _resected(reading) and any(map(_resected, sizes))
+        else reading
+        for reading in sizes
+    ]
     row.choose(
         "size_mm",
         sizes,
-        lambda reading: (_resected(reading), reading.value if reading.rank != Rank.ADDENDUM else 0),
+        lambda reading: (
+            _resected(reading),
+            "patholog" in reading.evidence.wording,
+            reading.value if reading.rank != Rank.ADDENDUM else 0,
+        ),
         rivals=lambda best, other: other.rank >= min(best.rank, Rank.GROSS),
     )
     margins = _one_per_passage(own("margins"), lambda reading: (_MARGIN_ORDER.index(str(reading.value)),))
     row.choose("margins", margins, lambda reading: (reading.evidence.note.date or "",), rivals=elsewhere)
     if by_kind["gleason"]:
         scores = [reading._replace(value=f"Gleason {reading.value}") for reading in by_kind["gleason"]]
-        row.choose("grade", scores, lambda r: (_resected(r), int(re.split("[ =]", str(r.value))[-1]), "+" in str(r.value)), _same_gleason)
+        row.choose(
+            "grade",
+            scores,
+            lambda r: (_resected(r), int(re.split("[ =]", str(r.value))[-1]), "+" in str(r.value)),
+            _same_gleason,
+        )
     else:
         grades = own("grade")
         overall = [reading for reading in grades if reading.detail != "nuclear"]
-        row.choose("grade", overall or grades, lambda r: (_resected(r), _GRADE_DETAILS[r.detail], str(r.value).isdigit()), _same_grade)
+        row.choose(
+            "grade",
+            overall or grades,
+            lambda r: (_resected(r), _GRADE_DETAILS[r.detail], str(r.value).isdigit()),
+            _same_grade,
+        )
 
 
 def _one_per_passage(readings: list[Reading], merit: Callable[[Reading], tuple[object, ...]]) -> list[Reading]:
@@ -188,19 +248,35 @@ def _staging(row: Row, by_kind: dict[str, list[Reading]]) -> None:
     """A category without a prefix is pathological in a pathologist's own words, and else clinical, as UICC has it."""
 
     def specific(reading: Reading) -> tuple[object, ...]:
-        return not str(reading.value).startswith("r"), str(reading.value)[0] in "pyc", _level(str(reading.value))
+        return (
+            not str(reading.value).startswith("r"),
+            str(reading.value)[0] in "pyc",
+            _level(str(reading.value)).replace("is", "0").replace("Ta", "T0"),
+        )
 
+    repeating: set[str] = set()
     for letter in "TNM":
         readings = [reading for reading in by_kind[f"tnm_{letter.lower()}"] if "X" not in str(reading.value)]
         prefixes = [str(reading.value).partition(letter)[0] for reading in readings]
-        is_p = ["p" in prefix or (not prefix.strip("yr") and r.rank >= Rank.GROSS) for prefix, r in zip(prefixes, readings, strict=True)]
-        pathological = [r if "p" in p else r._replace(value=f"{p}p{str(r.value)[len(p) :]}") for r, p, yes in zip(readings, prefixes, is_p, strict=True) if yes]
+        is_p = [
+            "p" in prefix or (not prefix.strip("yr") and r.rank >= Rank.GROSS)
+            for prefix, r in zip(prefixes, readings, strict=True)
+        ]
+        pathological = [
+            r if "p" in p else r._replace(value=f"{p}p{str(r.value)[len(p) :]}")
+            for r, p, yes in zip(readings, prefixes, is_p, strict=True)
+            if yes
+        ]
         row.choose(f"p{letter}", pathological, specific, _same_category)
-        repeats = {_level(str(reading.value)) for reading in pathological}
+        levels = {_level(str(reading.value)) for reading in pathological}
+        # A formula without a prefix that opens with the pathological category only repeats the pathology.
+        repeating |= {
+            r.evidence.wording for r in readings if any(_same_category(str(r.value), level) for level in levels)
+        }
         clinical = [
             reading
             for reading, prefix, yes in zip(readings, prefixes, is_p, strict=True)
-            if not yes and (prefix or not any(_same_category(str(reading.value), level) for level in repeats))
+            if not yes and (prefix or reading.evidence.wording not in repeating)
         ]
         row.choose(f"c{letter}", clinical, lambda reading: specific(reading)[:2], _same_category)
     clinical = [reading for reading in by_kind["stage"] if reading.detail == "clinical"]
@@ -210,7 +286,11 @@ def _staging(row: Row, by_kind: dict[str, list[Reading]]) -> None:
 
     def at_diagnosis(reading: Reading) -> tuple[object, ...]:
         """A cancer keeps its stage when it spreads later."""
-        return reading.detail == "pathological", bool(first and (first.value == "IV" or reading.value != "IV")), len(str(reading.value).strip("IV")) > 0
+        return (
+            reading.detail == "pathological",
+            bool(first and (first.value == "IV" or reading.value != "IV")),
+            len(str(reading.value).strip("IV")) > 0,
+        )
 
     row.choose("stage", others or clinical, at_diagnosis, _same_stage)
 
@@ -219,11 +299,19 @@ def _nodes(row: Row, readings: list[Reading]) -> None:
     count, others = count_nodes(readings)
     if count is None:
         return
+    # A positive node that was described without a count must not leave the tumour node-negative.
+    if count.positive == 0 and "pN" in row.cells and not _level(str(row.cells["pN"].value)).startswith("N0"):
+        row.conflicts.append(Conflict("pN", Cell("no positive node counted", count.evidence)))
+        count = count._replace(positive=None)
     for index, column in enumerate(("nodes_positive", "nodes_examined")):
         if (number := count.figures[index]) is not None:
             row.cells[column] = Cell(number, count.evidence)
             differing: dict[int | None, Count] = {other.figures[index]: other for other in others}
-            row.conflicts += [Conflict(column, Cell(n, other.evidence)) for n, other in differing.items() if n is not None and n != number]
+            row.conflicts += [
+                Conflict(column, Cell(n, other.evidence))
+                for n, other in differing.items()
+                if n is not None and n != number
+            ]
 
 
 def _markers(row: Row, by_kind: dict[str, list[Reading]]) -> None:
@@ -243,5 +331,7 @@ def _markers(row: Row, by_kind: dict[str, list[Reading]]) -> None:
         genes.choose(name, readings)
     if genes.cells:
         cells = genes.cells.values()
-        row.cells["variants"] = Cell("; ".join(str(cell.value) for cell in cells), [e for cell in cells for e in cell.evidence[:1]])
+        row.cells["variants"] = Cell(
+            "; ".join(str(cell.value) for cell in cells), [e for cell in cells for e in cell.evidence[:1]]
+        )
         row.conflicts += [Conflict("variants", conflict.other) for conflict in genes.conflicts]

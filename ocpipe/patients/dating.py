@@ -12,7 +12,13 @@ _NEXT_EVENT = re.compile(
 )
 _OWN_VERB = re.compile(r"[ ,(]*(?:(?:which|was|were|is|first) )*(?:started|began|completed|found|performed)\b")
 _LATER_EVENT = re.compile(r";|\b(?:followed|then|later|subsequent\w*|now|history|h/o|known|her|his|prior|previous)\b")
-_OPENING = re.compile(r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnosed(?: \w+)?|ct|mri|pet|scan|biopsy|imaging|pathology)(?: [a-z/]+){0,5} ", re.DOTALL)
+_OPENING = re.compile(
+    r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnosed(?: \w+)?|ct|mri|pet|scan|biopsy|imaging|pathology)(?: [a-z/]+){0,5} ",
+    re.DOTALL,
+)
+# A scan dates what it finds, and not the treatment that it judges.
+_STUDY = re.compile(r"\b(?:ct|mri|pet|scan|imaging)\b")
+_TREATED = re.compile(r"respon|\b(?:after|post|on|s/p)\b")
 _REACH = 110
 
 
@@ -40,8 +46,11 @@ def stated_date(evidence: Evidence) -> When | None:
             return When(date["value"], True, Evidence(note, date["begin"], date["end"]))
     for date in note.dates_in(max(begin, evidence.begin - 2 * _REACH), evidence.begin)[-1:]:
         clause = max(begin, low.rfind(";", begin, date["begin"]) + 1)
-        opens = _OPENING.fullmatch(low, clause, date["begin"]) or re.search(r"(?:,|and|then) (?:on|in) \Z", low[clause : date["begin"]])
-        if opens and not _LATER_EVENT.search(low, date["end"], evidence.begin):
+        opens = _OPENING.fullmatch(low, clause, date["begin"]) or re.search(
+            r"(?:,|and|then) (?:on|in) \Z", low[clause : date["begin"]]
+        )
+        studied = _STUDY.search(low, clause, date["begin"]) and _TREATED.search(low, date["end"], evidence.begin)
+        if opens and not studied and not _LATER_EVENT.search(low, date["end"], evidence.begin):
             return When(date["value"], True, Evidence(note, date["begin"], date["end"]))
     return None
 
@@ -63,5 +72,7 @@ def earliest(dates: list[When | None]) -> When | None:
     known = [date for date in dates if date]
     first = min(known, key=lambda date: date.order, default=None)
     if first and not first.stated and not first.evidence.note.is_report:
-        return min((d for d in known if d.stated and first.date.startswith(d.date)), key=lambda date: date.order, default=first)
+        return min(
+            (d for d in known if d.stated and first.date.startswith(d.date)), key=lambda date: date.order, default=first
+        )
     return first

@@ -1,7 +1,8 @@
 """The histology that a diagnosis names, in one spelling: "IDC" is "invasive ductal carcinoma"."""
 
 import re
-from functools import cache
+from difflib import get_close_matches
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ _PASSED = re.compile(
     r"(?:well|moderately|poorly|un|high|low|intermediate)?-?(?:differentiated|grade)?|to|malignant|keratinizing|non-?keratinizing|and|[iv123]+"
     r"|breast|mammary|lung|thyroid|pancreatic|prostatic|ovarian|endometrial|bladder|left|right"
 )
+_COMMON_HEADS = ("carcinoma", "adenocarcinoma", "astrocytoma", "glioblastoma", "melanoma", "lymphoma", "mesothelioma")
 _REACH = 90
 
 
@@ -32,20 +34,37 @@ def name_histology(low: str, floor: int, begin: int, end: int) -> str | None:
     """From the head word at `begin`-`end` of a lower-case text, and the words since `floor`. None for "cancer"."""
     spellings = _rules()["spellings"]
     head = " ".join(low[begin:end].split())
-    earlier = low[max(floor, begin - _REACH) : begin].replace("non small", "non-small").replace("small-cell", "small cell")
+    earlier = (
+        low[max(floor, begin - _REACH) : begin].replace("non small", "non-small").replace("small-cell", "small cell")
+    )
     words = [word if word == "all" else spellings.get(word, word) for word in _TOKEN.findall(earlier)]
     modifiers = _modifiers(words)
     if typed := _TYPE_AFTER.match(low, end):
         later = _modifiers(_TOKEN.findall(typed[1].replace(")", "")))
         modifiers = (later if not set(later) - {"cell"} <= set(modifiers) else []) + modifiers
-    head = spellings.get(head, head)
+    head = spellings.get(head) or _respelt(head)
     if head in _listed("unspecific"):
-        if not set(modifiers) - {"invasive", "inflammatory", "large", "mixed", "cystic", "nodular", "superficial", "diffuse"}:
+        if not set(modifiers) - {
+            "invasive",
+            "inflammatory",
+            "large",
+            "mixed",
+            "cystic",
+            "nodular",
+            "superficial",
+            "diffuse",
+        }:
             return None
         head = "carcinoma" if head == "cancer" else head
     name = " ".join([*(word for word in modifiers if word not in head.split()), head])
     in_situ = _IN_SITU.match(low, end) or earlier.rstrip().endswith(("in situ", "in-situ"))
     return f"{name} in situ" if in_situ and "in situ" not in name else name
+
+
+@lru_cache(maxsize=4096)
+def _respelt(head: str) -> str:
+    """ "carinoma" is a slip for "carcinoma"."""
+    return next(iter(get_close_matches(head, _COMMON_HEADS, n=1, cutoff=0.87)), head)
 
 
 def _modifiers(words: list[str]) -> list[str]:
@@ -65,7 +84,11 @@ def _modifiers(words: list[str]) -> list[str]:
 
 
 def is_in_situ(histology: str | None) -> bool:
-    return bool(histology and re.search(r"in situ|intraductal|non-?invasive", histology) and not histology.startswith("invasive"))
+    return bool(
+        histology
+        and re.search(r"in situ|intraductal|non-?invasive", histology)
+        and not histology.startswith("invasive")
+    )
 
 
 def lineage(histology: str | None) -> str | None:
@@ -85,7 +108,18 @@ def agree(one: str | None, other: str | None) -> bool:
     return first <= second or second <= first
 
 
-_GLANDULAR = {"ductal", "lobular", "acinar", "mucinous", "serous", "endometrioid", "papillary", "lepidic", "signet", "adenocarcinoma"}
+_GLANDULAR = {
+    "ductal",
+    "lobular",
+    "acinar",
+    "mucinous",
+    "serous",
+    "endometrioid",
+    "papillary",
+    "lepidic",
+    "signet",
+    "adenocarcinoma",
+}
 
 
 def _features(histology: str) -> set[str]:

@@ -9,6 +9,8 @@ from ocpipe.patients.ownership import Reading
 
 _NEEDLE = re.compile(r"\bcore|needle(?![ \-]+loc)|\bfna\b|aspirat")
 _SAYS_TOTAL = re.compile(r"\b(?:total|overall|altogether|in all|all parts|summary|including)\b")
+_NODE_SPECIMEN = re.compile(r"node|\bs?ln\b|axill|sentinel|contents|level|station|lymphaden")
+_TOO_MANY_FOR_CHANCE = 10
 _FORM_REACH = 350
 
 
@@ -29,9 +31,14 @@ def count_nodes(readings: list[Reading]) -> tuple[Count | None, list[Count]]:
     if reports:
         counts = _distinct_operations([count for count, _ in reports])
         return _sum(counts), [other for count, others in reports if count in counts for other in others]
-    sentences = [_sum(_without_repeats(_counts(list(own)))) for _, own in groupby(readings, key=lambda reading: reading.evidence.wording)]
+    sentences = [
+        _sum(_without_repeats(_counts(list(own))))
+        for _, own in groupby(readings, key=lambda reading: reading.evidence.wording)
+    ]
     best = max(sentences, key=lambda count: (count.examined or 0, count.positive or 0), default=None)
-    return best, [count for count in sentences if best and count.examined == best.examined and count.positive != best.positive]
+    return best, [
+        count for count in sentences if best and count.examined == best.examined and count.positive != best.positive
+    ]
 
 
 def _counts(readings: list[Reading]) -> list[Count]:
@@ -47,22 +54,37 @@ def _sum(counts: list[Count]) -> Count:
     positive = [count.positive for count in counts if count.positive is not None]
     examined = [count.examined if count.examined is not None else count.positive or 0 for count in counts]
     counted = any(count.examined is not None for count in counts)
-    return Count(sum(positive) if positive else None, sum(examined) if counted else None, [e for count in counts for e in count.evidence])
+    return Count(
+        sum(positive) if positive else None,
+        sum(examined) if counted else None,
+        [e for count in counts for e in count.evidence],
+    )
 
 
 def _of_report(note: Note, readings: list[Reading]) -> tuple[Count, list[Count]] | None:
     """A stated total wins over our own sum, and a differing sum is a conflict."""
     readings = [r for r in readings if r.evidence.rank > Rank.GROSS and not _NEEDLE.search(_heading(r.evidence))]
-    stated = _counts([reading for reading in readings if reading.detail == "total"])[-1:]
+    totals = _counts([reading for reading in readings if reading.detail == "total"])
+    stated = sorted(totals, key=lambda count: (count.evidence[0].rank == Rank.ADDENDUM, count.examined or 0))[-1:]
     form = _of_form([reading for reading in readings if reading.detail and reading.detail.endswith("field")])
     added, restated = _of_parts(note, [reading for reading in readings if not reading.detail])
+    if stated and stated[0].examined is None and added:
+        stated = [stated[0]._replace(examined=added.examined)]
     if form and added and (form.positive is None or form.examined is None):
-        form = Count(added.positive if form.positive is None else form.positive, added.examined if form.examined is None else form.examined, form.evidence + added.evidence)
+        form = Count(
+            added.positive if form.positive is None else form.positive,
+            added.examined if form.examined is None else form.examined,
+            form.evidence + added.evidence,
+        )
     ranked = [count for count in (*stated, form, added, *restated) if count and count.figures != (None, None)]
     if not ranked or ranked[0].examined == 0:
         return None
     # A form filled in for one specimen leaves out the nodes of the others.
-    best = added if added and (added.positive or 0) > (ranked[0].positive or 0) and _inside_a_part(ranked[0]) else ranked[0]
+    best = (
+        added
+        if added and (added.positive or 0) > (ranked[0].positive or 0) and _inside_a_part(ranked[0])
+        else ranked[0]
+    )
     return best, [count for count in ranked if count.figures != best.figures and None not in count.figures]
 
 
@@ -93,7 +115,13 @@ def _of_form(readings: list[Reading]) -> Count | None:
     totals = [Count(_field(form, 0), _field(form, 1), [count.evidence[0] for count in form]) for form in forms]
     whole = [total for total in totals if not _inside_a_part(total)]
     by_heading = {_heading(total.evidence[0]): total for total in totals}
-    return max(whole, key=lambda total: (None not in total.figures, total.examined or 0)) if whole else _sum(list(by_heading.values())) if totals else None
+    return (
+        max(whole, key=lambda total: (None not in total.figures, total.examined or 0))
+        if whole
+        else _sum(list(by_heading.values()))
+        if totals
+        else None
+    )
 
 
 def _field(form: list[Count], which: int) -> int | None:
@@ -122,14 +150,24 @@ def _of_parts(note: Note, readings: list[Reading]) -> tuple[Count | None, list[C
         elif mine[0].evidence[0].rank > parts[twins[0]][0].evidence[0].rank:
             parts[twins[0]] = mine
     if parts:
-        added = _sum(_without_total([_sum(_without_repeats(own)) for own in _without_trailing_total(list(parts.values()))]))
-        totals = [count for count in loose if count.examined and count.examined >= (added.examined or 0) and count.positive is not None]
+        sums = [_sum(_without_repeats(own)) for own in _without_trailing_total(list(parts.values()))]
+        added = _sum(_without_total(_without_echoes(sums)))
+        totals = [
+            count
+            for count in loose
+            if count.examined and count.examined >= (added.examined or 0) and count.positive is not None
+        ]
         return (totals[-1], [added]) if totals else (added, [])
-    sections = [_sum(_without_repeats(list(own))) for _, own in groupby(loose, key=lambda count: note.section_start(count.evidence[0].begin))]
+    sections = [
+        _sum(_without_repeats(list(own)))
+        for _, own in groupby(loose, key=lambda count: note.section_start(count.evidence[0].begin))
+    ]
     return max(sections, key=lambda count: (count.evidence[0].rank, count.examined or 0), default=None), []
 
 
-def _is_same_part(note: Note, label: str | None, section: int, heading: str, other_key: str, other: list[Count]) -> bool:
+def _is_same_part(
+    note: Note, label: str | None, section: int, heading: str, other_key: str, other: list[Count]
+) -> bool:
     """Another section, such as the microscopy or an addendum, goes through the parts again."""
     there = other[0].evidence[0].begin
     twin = note.part(there)
@@ -144,16 +182,40 @@ def _without_trailing_total(parts: list[list[Count]]) -> list[list[Count]]:
         for count in own:
             rest = [[other for other in each if other is not count] for each in parts]
             rest = [each for each in rest if each]
-            if (len(rest) > 1 or index) and len(own) > 1 and _sum([_sum(_without_repeats(each)) for each in rest]).figures == count.figures:
+            if (
+                (len(rest) > 1 or index)
+                and len(own) > 1
+                and _sum([_sum(_without_repeats(each)) for each in rest]).figures == count.figures
+            ):
                 return rest
     return parts
+
+
+def _without_echoes(counts: list[Count]) -> list[Count]:
+    """The main specimen's part often repeats the nodes of another. Two parts that both find 2/18 are one finding."""
+    of_nodes = {count.figures for count in counts if _NODE_SPECIMEN.search(_heading(count.evidence[0]))}
+    kept: list[Count] = []
+    for count in counts:
+        echoed = count.figures in of_nodes and not _NODE_SPECIMEN.search(_heading(count.evidence[0]))
+        unlikely = (
+            count.positive
+            and (count.examined or 0) >= _TOO_MANY_FOR_CHANCE
+            and count.figures in (k.figures for k in kept)
+        )
+        if not (unlikely or (echoed and (count.examined or 0) > 1)):
+            kept.append(count)
+    return kept
 
 
 def _without_total(counts: list[Count]) -> list[Count]:
     """Drops the breakdown where one count is the sum of two or more others."""
     whole = _sum(counts)
     for count in counts if len(counts) > 2 else ():
-        if count.examined and whole.figures == (2 * (count.positive or 0), 2 * count.examined) and _is_total(count, counts):
+        if (
+            count.examined
+            and whole.figures == (2 * (count.positive or 0), 2 * count.examined)
+            and _is_total(count, counts)
+        ):
             return [count]
     return counts
 
@@ -161,7 +223,11 @@ def _without_total(counts: list[Count]) -> list[Count]:
 def _is_total(count: Count, counts: list[Count]) -> bool:
     """0/2 beside 0/1 and 0/1 may be a third specimen."""
     headings = {_heading(other.evidence[0]) for other in counts}
-    return len(headings) == 1 or "node" not in _heading(count.evidence[0]) or bool(_SAYS_TOTAL.search(count.evidence[0].wording))
+    return (
+        len(headings) == 1
+        or "node" not in _heading(count.evidence[0])
+        or bool(_SAYS_TOTAL.search(count.evidence[0].wording))
+    )
 
 
 def _without_repeats(counts: list[Count]) -> list[Count]:
@@ -171,9 +237,17 @@ def _without_repeats(counts: list[Count]) -> list[Count]:
     for count in counts:
         note, begin, end = count.evidence[0]
         sentence = note.sentence(begin, end)
-        groups = frozenset(re.findall(r"(?:level|station|group|zone|#)\s?#?\w+|left|right|non-?sentinel", note.low[max(sentence[0], floor) : begin]))
+        groups = frozenset(
+            re.findall(
+                r"(?:level|station|group|zone|#)\s?#?\w+|left|right|non-?sentinel",
+                note.low[max(sentence[0], floor) : begin],
+            )
+        )
         floor = end
-        if not any(other.figures == count.figures and (not groups or not key[1] or groups == key[1]) for key, other in kept.items()):
+        if not any(
+            other.figures == count.figures and (not groups or not key[1] or groups == key[1])
+            for key, other in kept.items()
+        ):
             kept[count.figures, groups] = count
     complete = [count for count in kept.values() if count.examined is not None]
     said = _sum(complete).positive if complete else None
@@ -195,7 +269,12 @@ def _distinct_operations(counts: list[Count]) -> list[Count]:
                 {_heading(evidence) for evidence in other.evidence} <= headings - {""}
                 or (other.figures == count.figures and (amended or other in same_day or headings == {""}))
                 or (amended and other.examined == count.examined)
-                or (headings == {""} and _SAYS_TOTAL.search(count.evidence[0].wording) and (count.examined or 0) > (other.examined or 0) and "sentinel" in count.evidence[0].wording)
+                or (
+                    headings == {""}
+                    and _SAYS_TOTAL.search(count.evidence[0].wording)
+                    and (count.examined or 0) > (other.examined or 0)
+                    and "sentinel" in count.evidence[0].wording
+                )
             )
         ]
         kept.append(count)

@@ -31,23 +31,47 @@ _HISTORY_SECTIONS = ("clinical_history", "past_medical_history", "past_surgical_
 _PROVISIONAL_SECTIONS = ("clinical_diagnosis", "frozen_section")
 _REPORT_RANKS = {
     "addendum": Rank.ADDENDUM,
-    **dict.fromkeys(("diagnosis", "synoptic", "impression"), Rank.FINAL),
+    **dict.fromkeys(("diagnosis", "synoptic", "impression", "ancillary_studies"), Rank.FINAL),
     **dict.fromkeys(("gross", "specimen"), Rank.GROSS),
     **dict.fromkeys(("present_illness", "postoperative_diagnosis"), Rank.HISTORY),
 }
 _REPORT_SECTIONS = {"gross", "microscopic", "synoptic", "frozen_section"}
 _VISIT_SECTIONS = {
-    *("chief_complaint", "present_illness", "physical_exam", "assessment", "assessment_and_plan", "plan", "review_of_systems"),
+    *(
+        "chief_complaint",
+        "present_illness",
+        "physical_exam",
+        "assessment",
+        "assessment_and_plan",
+        "plan",
+        "review_of_systems",
+    ),
     *("medications", "hospital_course", "operative_details", "oncologic_history", "allergies", "social_history"),
 }
 _REPORT_TYPE = re.compile(r"path|histo|cyto|^sp$", re.IGNORECASE)
-_REPORT_WORDS = re.compile(r"final (?:patholog\w+ )?diagnos|pathology report|histopatholog|specimen|checklist|resection material|microscop")
-_VISIT_WORDS = re.compile(r"\b(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|year[ \-]old|\by/?o\b|\bs/p\b|status post|follow[ \-]?up")
-_SIDE = re.compile(r"\b(?:(?P<left>left|lt|lul|lll|l(?= (?:breast|lung|kidney)))|(?P<right>right|rt|rul|rml|rll|r(?= (?:breast|lung|kidney)))|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b")
-_BEFORE_ORGAN = re.compile(r"(?:[ .\-]+(?:upper|lower|middle|outer|inner|sided?|simple|total|modified|radical|partial|segmental|invasive|ductal|lobular|lobe|of|the)){0,4}[ .\-]*")
+_REPORT_WORDS = re.compile(
+    r"final (?:patholog\w+ )?diagnos|pathology report|histopatholog|specimen|checklist|resection material|microscop|macroscop|formalin|histolog|classification|resectate|immunohisto|pathologist"
+)
+_VISIT_WORDS = re.compile(
+    r"\b(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|year[ \-]old|\by/?o\b|\bs/p\b|status post|follow[ \-]?up"
+)
+_SIDE = re.compile(
+    r"\b(?:(?P<left>left|lt|lul|lll|l(?= (?:breast|lung|kidney)))|(?P<right>right|rt|rul|rml|rll|r(?= (?:breast|lung|kidney)))|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b"
+)
+_BEFORE_ORGAN = re.compile(
+    r"(?:[ .\-]+(?:upper|lower|middle|outer|inner|sided?|simple|total|modified|radical|partial|segmental|invasive|ductal|lobular|lobe|of|the)){0,4}[ .\-]*"
+)
 _RESECTION = re.compile(r"ectomy|resection|excision|whipple")
+_SITE_FIELD = re.compile(
+    r"(?:tumou?r|primary|anatomic(?:al)?)[ .]+(?:site|location)[ .]*:[ \n\-]*(?:(?:left|right|lt|rt),? )?|\bsite: ?(?:(?:left|right) )?"
+)
 _CLEAR_MAJORITY = 0.7
 _BEGIN = attrgetter("begin")
+
+
+_GENERAL_REMARK = re.compile(
+    r"\b(?:patients|studies|literature|rate of|such as|mimic\w*|resembl\w+|differential|capab\w+|tend to|typically|screen)\b"
+)
 
 
 class Side(NamedTuple):
@@ -67,12 +91,16 @@ class Note:
         self.date: str | None = (record["date"] or next(own_dates, ""))[:10] or None
         self.places = list(find_places(self.low))
         self.sides = [Side(found.lastgroup or "", *found.span()) for found in _SIDE.finditer(self.low)]
-        self.dates = [value for value in record["values"] if value["kind"] == "date" and value.get("detail") in (None, "relative")]
+        self.dates = [
+            value for value in record["values"] if value["kind"] == "date" and value.get("detail") in (None, "relative")
+        ]
 
     @cached_property
     def parts(self) -> list[Part]:
         sections = self.record["sections"]
-        return find_parts(Scan(self.record["text"]), [section["heading_begin"] or section["begin"] for section in sections])
+        return find_parts(
+            Scan(self.record["text"]), [section["heading_begin"] or section["begin"] for section in sections]
+        )
 
     @cached_property
     def is_report(self) -> bool:
@@ -89,6 +117,13 @@ class Note:
             return True
         staged = any(str(value["value"]).startswith(("pT", "ypT")) for value in self.values)
         return not visit_words and not self.record["note_type"] and bool(self.parts or staged or "addendum" in sections)
+
+    @cached_property
+    def site_fields(self) -> list[Place]:
+        """The organs that a form's "Tumor site:" names."""
+        return [
+            place for field in _SITE_FIELD.finditer(self.low) for place in self.places_in(field.end(), field.end() + 1)
+        ]
 
     @cached_property
     def is_resection(self) -> bool:
@@ -136,12 +171,16 @@ class Note:
             if side.begin == place.begin or _BEFORE_ORGAN.fullmatch(self.low, side.end, place.begin):
                 return side
         after = self.sides_in(place.end, place.end + 4)
-        return next((side for side in after if self.low[place.end : side.begin].strip(" .") in (",", "(", ":", "-")), None)
+        return next(
+            (side for side in after if self.low[place.end : side.begin].strip(" .") in (",", "(", ":", "-")), None
+        )
 
     @cached_property
     def organ_sides(self) -> dict[Site, Side]:
         """For each organ, the side that "Laterality:" gives, or else the one that it is clearly given most."""
-        stated = [Side(v["value"], v["begin"], v["end"]) for v in self.values if v["kind"] == "laterality" and v.get("detail")]
+        stated = [
+            Side(v["value"], v["begin"], v["end"]) for v in self.values if v["kind"] == "laterality" and v.get("detail")
+        ]
         sides: dict[Site, list[Side]] = {place.site: [] for place in self.places}
         for place in self.places:
             if (side := self.side_of(place)) and side.name != "bilateral":
@@ -172,6 +211,11 @@ class Evidence(NamedTuple):
     @property
     def rank(self) -> Rank:
         return self.note.rank(self.begin)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether its sentence speaks of cancers at large, as a report's comments and references do."""
+        return self.note.is_report and bool(_GENERAL_REMARK.search(self.wording))
 
     @property
     def wording(self) -> str:

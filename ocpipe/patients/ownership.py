@@ -14,7 +14,7 @@ from ocpipe.pipeline.record import Record
 _ORGAN_OF_KIND = {"er": "breast", "pr": "breast", "gleason": "prostate", "grade_group": "prostate"}
 _NOT_OF_A_TUMOUR = ("date", "laterality")
 # Said of a metastasis or a recurrence, these do not describe the primary.
-_ONLY_OF_THE_PRIMARY = ("size_mm", "margins")
+_ONLY_OF_THE_PRIMARY = ("size_mm", "margins", "grade")
 _ADJECTIVE_REACH = 70
 _REACH = 400
 
@@ -33,7 +33,9 @@ class Reading(NamedTuple):
 class Owners:
     """The tumours that one note speaks of. Statements of other people's cancers have no tumour."""
 
-    def __init__(self, note: Note, statements: list[Statement], tumours: list[Tumour], homes: dict[Statement, Tumour]) -> None:
+    def __init__(
+        self, note: Note, statements: list[Statement], tumours: list[Tumour], homes: dict[Statement, Tumour]
+    ) -> None:
         self._note = note
         self._statements = [s for s in statements if s in homes or not s.of_patient or s.named]
         self._starts = [statement.evidence.begin for statement in self._statements]
@@ -59,7 +61,11 @@ class Owners:
             secondary = self._is_secondary(value, statement if close else None, tumour)
             if tumour is None or (secondary and value["kind"] in _ONLY_OF_THE_PRIMARY):
                 continue
-            rank = min(evidence.rank, Rank.HISTORY) if secondary and not value["kind"].startswith(("nodes", "tnm", "stage")) else evidence.rank
+            rank = (
+                min(evidence.rank, Rank.HISTORY)
+                if secondary and not value["kind"].startswith(("nodes", "tnm", "stage"))
+                else evidence.rank
+            )
             yield tumour, Reading(value["kind"], value["value"], value.get("detail"), evidence, rank, guessed)
 
     def _statement(self, value: Record) -> tuple[Statement | None, bool]:
@@ -71,7 +77,9 @@ class Owners:
         after = self._statements[index] if index < len(self._statements) else None
         if after and after.evidence.begin < end:
             gap = note.low[value["end"] : after.evidence.begin]
-            is_adjective = len(gap) < _ADJECTIVE_REACH and not any(mark in gap for mark in (";", " and ", " with ", " now "))
+            is_adjective = len(gap) < _ADJECTIVE_REACH and not any(
+                mark in gap for mark in (";", " and ", " with ", " now ")
+            )
             if is_adjective or not (before and before.evidence.begin >= begin):
                 return after, True
         if before and before.evidence.begin >= begin:
@@ -81,7 +89,10 @@ class Owners:
             return (inside[0], True) if inside else (None, False)
         if before is None or note.section(before.evidence.begin) != note.section(value["begin"]):
             return None, False
-        if not before.of_patient and begin - note.sentence(before.evidence.begin, before.evidence.end)[1] > _ADJECTIVE_REACH:
+        if (
+            not before.of_patient
+            and begin - note.sentence(before.evidence.begin, before.evidence.end)[1] > _ADJECTIVE_REACH
+        ):
             return None, False
         return (before, False) if not note.part(before.evidence.begin) else (None, False)
 
@@ -129,7 +140,9 @@ class Owners:
 
     def _is_secondary(self, value: Record, statement: Statement | None, tumour: Tumour | None) -> bool:
         """Whether the value comes from a metastasis, a recurrence or the other side's specimen."""
-        if statement and (statement.recurrent or (statement.metastatic and self._note.is_report and not statement.named)):
+        if statement and (
+            statement.recurrent or (statement.metastatic and self._note.is_report and not statement.named)
+        ):
             return True
         part = self._note.part(value["begin"])
         if part is None or tumour is None or tumour.site is None:
@@ -137,6 +150,10 @@ class Owners:
         place, sides = heading_place(self._note, value["begin"]), self._note.sides_in(part.begin, part.heading_end)
         if tumour.side and sides and {side.name for side in sides}.isdisjoint((tumour.side, "bilateral")):
             return True
-        if place is None or place.site.region == tumour.site.region or (statement and statement.site is tumour.site and not statement.metastatic):
+        if (
+            place is None
+            or place.site.region == tumour.site.region
+            or (statement and statement.site is tumour.site and not statement.metastatic)
+        ):
             return False
         return place.site.seeded and value["kind"] != "margins"

@@ -10,8 +10,10 @@ from ocpipe.patients.ownership import Owners, Reading
 from ocpipe.patients.spread import Event, find_distant_metastasis, find_recurrence
 from ocpipe.patients.statements import read_statements
 from ocpipe.patients.treatments import Treatment, find_treatments
-from ocpipe.patients.tumours import Tumour, find_tumours
+from ocpipe.patients.tumours import Tumour, find_tumours, support
 from ocpipe.pipeline.record import Record
+
+_PER_FACT = 4  # How much each filled cell adds to a tumour's support.
 
 
 @dataclass
@@ -33,10 +35,12 @@ def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
     for note in notes:
         for tumour, reading in Owners(note, statements[note], tumours, homes).readings():
             readings[tumour].append(reading)
+    rows = [(tumour, fill_row(tumour, readings[tumour])) for tumour in tumours]
+    rows.sort(key=lambda each: support(each[0].statements) + _PER_FACT * len(each[1].cells), reverse=True)
     return Patient(
         patient_id,
         notes,
-        [fill_row(tumour, readings[tumour]) for tumour in tumours],
+        [row for _, row in rows],
         find_treatments(notes),
         find_recurrence(notes),
         find_distant_metastasis(notes, tumours),

@@ -2,13 +2,14 @@
 #   words       name the organ, a part of it, or the operation that removes it
 #   implied_by  histologies that arise only there
 #   usual_for   histologies that are placed there when the notes name no site
+#   typical_of  histologies that choose it among the organs of one specimen
 #   sides       "separate": left and right are two tumours; "joint": one tumour, perhaps bilateral
 #   region      sites that notes use loosely for one tumour
 #   seeded      a common site of metastasis: a cancer found there is not a new primary unless it is called one
 #   spreads_to  sites that its staging counts as regional
 breast:
   words: breast, mammary, mamma, nipple, mastectomy, lumpectomy, quadrantectomy, upper outer quadrant, upper inner quadrant,
-    lower outer quadrant, lower inner quadrant
+    lower outer quadrant, lower inner quadrant, nottingham
   implied_by: dcis, lcis, lobular, phyllodes, tnbc, idc, ilc, tubulolobular
   usual_for: ductal, duct, intraductal
   sides: separate
@@ -82,6 +83,7 @@ urethra:
 prostate:
   words: prostate, prostatic, prostatectomy, turp
   implied_by: crpc, mcrpc
+  typical_of: acinar
 testis:
   words: testis, testes, testicle, testicular, orchiectomy, orchidectomy
   usual_for: seminoma, germ cell, embryonal
@@ -114,6 +116,7 @@ uterus:
 cervix:
   words: cervix, uterine cervix, cervix uteri, endocervix, endocervical, ectocervix, cervical cancer, cervical carcinoma,
     cervical adenocarcinoma, cervical squamous, cervical biopsy, cervical cone, cervical tumor, cervical mass, trachelectomy
+  typical_of: squamous, adenosquamous
   spreads_to: uterus, vagina
 vagina:
   words: vagina, vaginal

@@ -22,12 +22,16 @@ class Spool:
         )
 
     def fill(self, records: Iterable[Record]) -> None:
-        rows = ((r["patient_id"] or r["note_id"], bool(r["patient_id"]), zlib.compress(orjson.dumps(r), 1)) for r in records)
+        rows = (
+            (r["patient_id"] or r["note_id"], bool(r["patient_id"]), zlib.compress(orjson.dumps(r), 1)) for r in records
+        )
         self._database.executemany("INSERT INTO notes VALUES (?, ?, ?)", rows)
         self._database.execute("CREATE INDEX by_patient ON notes(patient, known)")
 
     def patients(self) -> Iterator[tuple[str, list[Record]]]:
-        rows = self._database.execute("SELECT patient, known, record FROM notes INDEXED BY by_patient ORDER BY patient, known")
+        rows = self._database.execute(
+            "SELECT patient, known, record FROM notes INDEXED BY by_patient ORDER BY patient, known"
+        )
         for (patient, _), own in groupby(rows, key=itemgetter(0, 1)):
             yield patient, [orjson.loads(zlib.decompress(row[2])) for row in own]
 

@@ -11,14 +11,20 @@ from ocpipe.patients.statements import Statement, heading_place
 from ocpipe.patients.tumours import Tumour
 from ocpipe.pipeline.record import Record
 
-_NOT_AN_EVENT = re.compile(r"[ \-]+(?:score|risk|rate|free|work-?up|evaluation|survey|staging|potential|setting)\b|\s*(?:\(p?m\))?\s*:\s*(?:\n|\Z|not|n/a|p?m[x0o]|cannot|unknown)|\s*\(p?m\)")
+_NOT_AN_EVENT = re.compile(
+    r"[ \-]+(?:score|risk|rate|free|work-?up|evaluation|survey|staging|potential|setting)\b|\s*(?:\(p?m\))?\s*:\s*(?:\n|\Z|not|n/a|p?m[x0o]|cannot|unknown)|\s*\(p?m\)"
+)
 _TO_SITE = re.compile(
     r"(?:[ ,.\-]+(?!(?:with|and|from|of|primary|consistent|but|who|status|s/p)\b)[a-z0-9+\-]+){0,8}?"
-    r"(?:[ ,]+(?:to|in|within|involving|throughout|at)|(?<=disease)(?: of)?|(?<=metastases) of|(?<=metastasis) of| ?[:(])[ .]+"
+    r"(?:[ ,]+(?:to|in|within|involving|throughout|at)|(?<=disease)(?: of)?|(?<=metastases) of|(?<=metastasis) of| ?:)[ .]+"
     r"(?:(?!(?:with|from|of|primary|consistent)\b)[a-z0-9/\-]+[ .,]+){0,5}"
 )
-_SITE_FIRST = re.compile(r"(?:[ \-]+(?:and|[a-z]+(?:al|ic|ary|ous)|lymph|node|liver|lung|bone|brain|lesions?|nodules?|mass(?:es)?|biopsy|is|are|was|were|with|shows?|showed|confirmed|revealed|positive|for|consistent),?){0,6}[ ,:\-]+")
-_LIST_GOES_ON = re.compile(r"(?:[ ,/]+(?:and|as well as|the|both|bilateral|left|right|multiple|thoracic|lumbar|lymph|mediastinal))*[ ,/]+")
+_SITE_FIRST = re.compile(
+    r"(?:[ \-]+(?:and|[a-z]+(?:al|ic|ary|ous)|lymph|node|liver|lung|bone|brain|lesions?|nodules?|mass(?:es)?|biopsy|is|are|was|were|with|shows?|showed|confirmed|revealed|positive|for|consistent),?){0,6}[ ,:\-]+"
+)
+_LIST_GOES_ON = re.compile(
+    r"(?:[ ,/]+(?:and|as well as|the|both|bilateral|left|right|multiple|thoracic|lumbar|lymph|mediastinal))*[ ,/]+"
+)
 _FAR = re.compile(r"distant|widely|widespread|diffuse|disseminated|extensive|visceral|oligo|stage (?:iv|4)")
 _NEWS = re.compile(r"\b(?:now|new|newly found|develop\w*|progress\w*|recurr\w*|relaps\w*)\b")
 _REGIONAL_CODES = ("lymph-node", "micrometastasis", "macrometastasis", "isolated-tumor-cells", "in-transit")
@@ -39,7 +45,9 @@ def find_recurrence(notes: list[Note]) -> Event | None:
 def find_distant_metastasis(notes: list[Note], tumours: list[Tumour]) -> Event | None:
     primaries = [tumour.site for tumour in tumours if tumour.site]
     found = [each for note in notes for each in _distant(note, primaries)]
-    found += [each for tumour in tumours for statement in tumour.statements for each in _found_elsewhere(statement, tumour)]
+    found += [
+        each for tumour in tumours for statement in tumour.statements for each in _found_elsewhere(statement, tumour)
+    ]
     order = {note: index for index, note in enumerate(notes)}
     return _event(sorted(found, key=lambda each: (order[each[0].note], each[0].begin)))
 
@@ -69,30 +77,48 @@ def _affirmed(note: Note, category: str, role: str) -> Iterator[tuple[str, Evide
         findings += [("", frame, span) for span in spans if span["begin"] not in covered]
     for name, finding, span in findings:
         evidence = Evidence(note, span["begin"], span["end"])
-        if _is_sure(finding, evidence) and note.low[span["begin"] : span["end"]].strip() and not _NOT_AN_EVENT.match(note.low, span["end"]):
+        if (
+            _is_sure(finding, evidence)
+            and note.low[span["begin"] : span["end"]].strip()
+            and not _NOT_AN_EVENT.match(note.low, span["end"])
+        ):
             yield name, evidence
 
 
 def _is_sure(finding: Record, evidence: Evidence) -> bool:
     hedges = [cue["text"].lower() for cue in finding["cues"] if cue["attribute"] == "uncertain"]
     accepted = hedges and all(hedge.startswith(("consistent", "compatible")) for hedge in hedges)
-    return is_fact(finding) and not finding["negated"] and (not finding["uncertain"] or bool(accepted)) and evidence.rank != Rank.PROVISIONAL
+    return (
+        is_fact(finding)
+        and not finding["negated"]
+        and (not finding["uncertain"] or bool(accepted))
+        and evidence.rank != Rank.PROVISIONAL
+        and not evidence.is_general
+    )
 
 
 def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list[str]]]:
-    claims = [(name, evidence, _sites(evidence, primaries)) for name, evidence in _affirmed(note, "metastasis:", "METASTASIS")]
+    claims = [
+        (name, evidence, _sites(evidence, primaries)) for name, evidence in _affirmed(note, "metastasis:", "METASTASIS")
+    ]
     claims += [(name, evidence, []) for name, evidence in _affirmed(note, "recurrence:distant", "") if name]
     regional = any(name in _REGIONAL_CODES or any(site.name == NODE for site in sites) for name, _, sites in claims)
     regional = regional or any(_is_limited(value) for value in note.values)
     for name, evidence, sites in claims:
         far = [site.name for site in sites if _is_far(site, primaries)]
         before = note.low[max(note.sentence(evidence.begin, evidence.end)[0], evidence.begin - 45) : evidence.end]
-        if far or "distant" in before[-30:]:
+        in_form = note.is_report and evidence.rank >= Rank.GROSS
+        if name not in _REGIONAL_CODES and (far or ("distant" in before[-30:] and not in_form)):
             yield evidence, far
-        elif sites or name in _REGIONAL_CODES or (note.is_report and evidence.rank >= Rank.GROSS):
+        elif sites or name in _REGIONAL_CODES or in_form:
             continue
         # "Metastatic breast cancer" is often said where only the axilla is meant.
-        elif (name and name not in _NO_SITE_CODES) or _FAR.search(before) or _NEWS.search(before) or not (regional or "node" in evidence.wording):
+        elif (
+            (name and name not in _NO_SITE_CODES)
+            or _FAR.search(before)
+            or _NEWS.search(before)
+            or not (regional or "node" in evidence.wording)
+        ):
             yield evidence, []
     for value in note.values:
         if value["kind"] == "tnm_m" and "M1" in value["value"] and not value["uncertain"]:
@@ -101,11 +127,17 @@ def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list
 
 def _is_limited(value: Record) -> bool:
     kind, stated = value["kind"], str(value["value"])
-    return (kind == "tnm_m" and "M0" in stated) or (kind == "stage" and not stated.startswith("IV")) or (kind == "nodes_positive" and stated != "0")
+    return (
+        (kind == "tnm_m" and "M0" in stated)
+        or (kind == "stage" and not stated.startswith("IV"))
+        or (kind == "nodes_positive" and stated != "0")
+    )
 
 
 def _is_far(site: Site, primaries: list[Site]) -> bool:
-    return site.name != NODE and not any(site.region == primary.region or site.name in primary.spreads_to for primary in primaries[:1] or ())
+    return site.name != NODE and not any(
+        site.region == primary.region or site.name in primary.spreads_to for primary in primaries[:1] or ()
+    )
 
 
 def _sites(evidence: Evidence, primaries: list[Site]) -> list[Site]:
@@ -122,9 +154,13 @@ def _sites(evidence: Evidence, primaries: list[Site]) -> list[Site]:
     for place in note.places_in(end, min(last, end + _REACH)):
         if _names_a_primary(note, place):
             continue
-        if (_TO_SITE.fullmatch(note.low, end, place.begin) and edge == end) or _LIST_GOES_ON.fullmatch(note.low, edge, place.begin):
+        if (_TO_SITE.fullmatch(note.low, end, place.begin) and edge == end) or _LIST_GOES_ON.fullmatch(
+            note.low, edge, place.begin
+        ):
             places, edge = [*places, place], place.end
-    places = [place for place in places if not _names_a_primary(note, place) and not _OF_NODES.match(note.low, place.end)]
+    places = [
+        place for place in places if not _names_a_primary(note, place) and not _OF_NODES.match(note.low, place.end)
+    ]
     if not places and (heading := heading_place(note, begin)):
         places = [heading] if "node" not in evidence.wording else []
     own = {primary.region for primary in primaries if not primary.seeded}
@@ -135,12 +171,21 @@ _OF_NODES = re.compile(r"(?:[ ,]+(?:hilar|hilum|artery|lymph))*[ .]+nodes?\b")
 
 
 def _names_a_primary(note: Note, place: Place) -> bool:
-    return bool(re.match(r" (?:cancer|ca\b|primary|origin|[a-z ]{0,25}carcinoma)", note.low[place.end : place.end + 40]))
+    return bool(
+        re.match(r" (?:cancer|ca\b|primary|origin|[a-z ]{0,25}carcinoma)", note.low[place.end : place.end + 40])
+    )
 
 
 def _found_elsewhere(statement: Statement, tumour: Tumour) -> Iterator[tuple[Evidence, list[str]]]:
     """ "Liver, biopsy: adenocarcinoma, consistent with colonic primary" never says "metastatic"."""
     note, begin, _ = statement.evidence
     place = heading_place(note, begin)
-    if place and tumour.site and statement.named and place.site.seeded and _is_far(place.site, [tumour.site]) and statement.metastatic:
+    if (
+        place
+        and tumour.site
+        and statement.named
+        and place.site.seeded
+        and _is_far(place.site, [tumour.site])
+        and statement.metastatic
+    ):
         yield statement.evidence, [place.site.name]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ocpipe.patients.anatomy import NODE, Place, Site, site_of_histology
+from ocpipe.patients.anatomy import NODE, Place, Site, find_places, site_of_histology
 from ocpipe.patients.histology import name_histology
 from ocpipe.patients.note import Evidence, Note, Rank, Side, is_fact
 from ocpipe.pipeline.record import Record
@@ -18,17 +18,22 @@ _NO_DIAGNOSIS = re.compile(
 )
 # Registries accept these hedges in a pathologist's diagnosis.
 _ACCEPTED_HEDGE = re.compile(r"consistent|compatible|favou?r|most likely|in keeping", re.IGNORECASE)
-_BETWEEN_NAME = re.compile(r"(?:[ \-.]+(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule|metasta\w*)\b)[a-z0-9+\-']+){0,5}[ \-.]+")
+_BETWEEN_NAME = re.compile(
+    r"(?:[ \-.]+(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule|metasta\w*)\b)[a-z0-9+\-']+){0,5}[ \-.]+"
+)
 _OF_SITE = re.compile(
     r"(?:[ \-]+in[ \-]situ| ?\([^()]{0,30}\)|,? [a-z\- ]{0,25}type,?| and (?:dcis|lcis)|,? grade \w+,?)*"
     r"(?:[ .]+(?P<link>of|(?:arising|originating) (?:in|from)|from|in|involving)|,)[ .]+(?:(?:the|her|his|a|left|right|lt|rt|l|r|both|bilateral|upper|lower|distal|proximal"
     r"|mid|head|body|tail|of|ascending|descending|transverse|urinary|lateral|anterior|posterior|floor|lobe|outer|inner)[ .]+){0,6}"
 )
-_ORIGIN_BEFORE = re.compile(r"(?:consistent with|compatible with|favou?r\w*|from|of|primary:?) (?:(?:an?|the|her|his|patient's|known|primary|left|right|metastatic|metastasis from) )*\Z")
+_ORIGIN_BEFORE = re.compile(
+    r"(?:consistent with|compatible with|favou?r\w*|from|of|primary:?) (?:(?:an?|the|her|his|patient's|known|primary|left|right|metastatic|metastasis from) )*\Z"
+)
 _ORIGIN_AFTER = re.compile(r" (?:primary|origin)")
-_METASTATIC_BEFORE = re.compile(r"(?:metasta[st][a-z]+|deposits? of|implants? of)(?:[ ,.\-]+(?!(?:and|but|with|no)\b)[a-z0-9+\-]+){0,6}[ ,.\-]+\Z")
+_METASTATIC_BEFORE = re.compile(
+    r"(?:metasta[st][a-z]+|deposits? of|implants? of)(?:[ ,.\-]+(?!(?:and|but|with|no)\b)[a-z0-9+\-]+){0,6}[ ,.\-]+\Z"
+)
 _RECURRENT_BEFORE = re.compile(r"(?:recurrent|relapsed|recurrence of)(?: [a-z\-]+){0,5} \Z")
-_SITE_FIELD = re.compile(r"(?:tumou?r|primary|anatomic(?:al)?)[ .]+(?:site|location)[ .]*:[ \n\-]*(?:(?:left|right|lt|rt),? )?|\bsite: ?(?:(?:left|right) )?")
 _NEAR = 120
 
 
@@ -57,7 +62,11 @@ def read_statements(note: Note) -> list[Statement]:
         sentence_begin, _ = note.sentence(begin, end)
         earlier, floor = max(floor, sentence_begin), end
         of_patient = finding["subject"] == "patient"
-        if not note.low[begin:end].strip() or _NO_DIAGNOSIS.match(note.low, end) or (of_patient and not _is_affirmed(note, finding)):
+        if (
+            not note.low[begin:end].strip()
+            or _NO_DIAGNOSIS.match(note.low, end)
+            or (of_patient and not _is_affirmed(note, finding))
+        ):
             continue
         lead = max(earlier, begin - _NEAR)
         statement = Statement(
@@ -75,7 +84,9 @@ def read_statements(note: Note) -> list[Statement]:
 
 def _diagnoses(note: Note) -> Iterator[tuple[Record, int, int]]:
     """Frames, and the mentions that no frame covers, each with the span of its head word."""
-    found = [(frame, frame["begin"], frame["end"]) for frame in note.record["frames"] if frame["frame"] == "CANCER_DIAGNOSIS"]
+    found = [
+        (frame, frame["begin"], frame["end"]) for frame in note.record["frames"] if frame["frame"] == "CANCER_DIAGNOSIS"
+    ]
     covered = {offset for _, begin, end in found for offset in range(begin, end)}
     for mention in note.record["mentions"]:
         if _is_cancer(mention) and covered.isdisjoint(range(mention["begin"], mention["end"])):
@@ -88,14 +99,18 @@ def _is_cancer(mention: Record) -> bool:
     code = mention["code"] or ""
     if ":" in code:
         return code.startswith(("cancer:", *_REPORTABLE))
-    return mention["tui"] == "T191" and bool(re.search("cancer|carcinoma|sarcoma|melanoma|lymphoma|leuk|myeloma|blastoma", mention["text"].lower()))
+    return mention["tui"] == "T191" and bool(
+        re.search("cancer|carcinoma|sarcoma|melanoma|lymphoma|leuk|myeloma|blastoma", mention["text"].lower())
+    )
 
 
 def _is_affirmed(note: Note, finding: Record) -> bool:
     if finding["negated"] or not is_fact(finding):
         return False
     hedges = [cue["text"] for cue in finding["cues"] if cue["attribute"] == "uncertain"]
-    reported = note.is_report or re.search("biops|patholog", note.low[slice(*note.sentence(finding["begin"], finding["end"]))])
+    reported = note.is_report or re.search(
+        "biops|patholog", note.low[slice(*note.sentence(finding["begin"], finding["end"]))]
+    )
     return not finding["uncertain"] or bool(reported and hedges and all(map(_ACCEPTED_HEDGE.search, hedges)))
 
 
@@ -105,6 +120,8 @@ def _locate(statement: Statement, finding: Record, lead: int) -> None:
     place, statement.named = _own_place(statement, lead)
     if place is None and not statement.metastatic:
         place = _place_found_in(statement, finding)
+    if place and place.site.seeded and note.is_report and not statement.named and place != heading_place(note, begin):
+        place = place if place.site.name == NODE else None  # Most likely a tissue that the tumour invades.
     if place and place.site.name == NODE:
         place, statement.metastatic = None, statement.metastatic or "lymphoma" not in (statement.histology or "")
     if implied and not (place and statement.named and implied.name in ("pleura", "skin")):
@@ -122,7 +139,9 @@ def _own_place(statement: Statement, lead: int) -> tuple[Place | None, bool]:
     low, sentence_end = note.low, note.sentence(begin, end)[1]
     later = note.places_in(end, min(sentence_end, end + _NEAR))
     for place in later:
-        if _ORIGIN_AFTER.match(low, place.end) and (_ORIGIN_BEFORE.search(low, end, place.begin) or low[end : place.begin] == ", "):
+        if _ORIGIN_AFTER.match(low, place.end) and (
+            _ORIGIN_BEFORE.search(low, end, place.begin) or low[end : place.begin] == ", "
+        ):
             statement.metastatic = statement.metastatic or bool(heading_place(note, begin) not in (None, place))
             return place, True
     for place in reversed(note.places_in(lead, begin + 1)):
@@ -140,8 +159,10 @@ def _own_place(statement: Statement, lead: int) -> tuple[Place | None, bool]:
 def _place_found_in(statement: Statement, finding: Record) -> Place | None:
     note, begin, end = statement.evidence
     if place := heading_place(note, begin):
-        return place
-    spans = [(element["begin"], element["end"]) for element in finding.get("elements", ()) if element["role"] == "LOCATION"]
+        return _typical_place(statement, place) or place
+    spans = [
+        (element["begin"], element["end"]) for element in finding.get("elements", ()) if element["role"] == "LOCATION"
+    ]
     if places := [place for span in spans for place in note.places_in(*span)]:
         return next((place for place in places if place.site.name == NODE), places[0])
     sentence_begin = note.sentence(begin, end)[0]
@@ -149,6 +170,22 @@ def _place_found_in(statement: Statement, finding: Record) -> Place | None:
     if earlier and re.search(r"biops|ectomy|resect|:|reveal|show|confirm", note.low[earlier[0].begin : begin]):
         return next((place for place in earlier if place.site.name == NODE), earlier[0])
     return None
+
+
+def _typical_place(statement: Statement, first: Place) -> Place | None:
+    """In "Prostate and bladder: urothelial carcinoma", the histology chooses the organ."""
+    note, begin, _ = statement.evidence
+    part = note.part(begin)
+    if part is None or first.site.name == NODE:
+        return None
+    typical = {
+        place.site for key in ("usual_for", "typical_of") for place in find_places(statement.histology or "", key)
+    }
+    places = [place for place in note.places_in(part.begin, part.heading_end) if not place.site.seeded]
+    sites = {place.site for place in places}
+    return next((place for place in note.site_fields if place.site in sites), None) or next(
+        (p for p in places if p.site in typical), None
+    )
 
 
 def heading_place(note: Note, offset: int) -> Place | None:
@@ -179,15 +216,18 @@ def _side(statement: Statement, place: Place | None, lead: int) -> Side | None:
     if part:
         return _only(note.sides_in(part.begin, part.heading_end))
     sentence = note.sentence(begin, end)
-    sides = [side for other in note.places_in(*sentence) if other.site is statement.site and (side := note.side_of(other))]
+    sides = [
+        side for other in note.places_in(*sentence) if other.site is statement.site and (side := note.side_of(other))
+    ]
     return _only(sides) if statement.site and statement.evidence.rank != Rank.GROSS else None
 
 
 def _only(sides: list[Side]) -> Side | None:
     names = {side.name for side in sides}
-    return sides[0] if len(names) == 1 else sides[0]._replace(name="bilateral") if names == {"left", "right"} else next(iter(sides), None)
-
-
-def site_fields(note: Note) -> list[Place]:
-    """The organs that a form's "Tumor site:" names."""
-    return [place for field in _SITE_FIELD.finditer(note.low) for place in note.places_in(field.end(), field.end() + 1)]
+    return (
+        sides[0]
+        if len(names) == 1
+        else sides[0]._replace(name="bilateral")
+        if names == {"left", "right"}
+        else next(iter(sides), None)
+    )

@@ -40,7 +40,9 @@ def write_summary(records: Iterable[Record], folder: Path, pages: bool = True) -
             spool.fill(records)
             totals = _write(spool, draft, pages)
         if not totals.has_findings and not totals.has_values and totals.notes:
-            raise OcpipeError("The run holds no frames, concepts or values. Process the notes with --descriptor frames.yaml.")
+            raise OcpipeError(
+                "The run holds no frames, concepts or values. Process the notes with --descriptor frames.yaml."
+            )
         if (folder / PAGES).exists():
             shutil.rmtree(folder / PAGES)
         for written in (*HEADERS, *([PAGES] if pages else [])):
@@ -50,12 +52,23 @@ def write_summary(records: Iterable[Record], folder: Path, pages: bool = True) -
 
 def _check_nothing_is_lost(folder: Path) -> None:
     """ "patients.csv" is a likely name for a file of the user's own."""
-    foreign = [folder / name for name, header in HEADERS.items() if (folder / name).exists() and not _starts_with(folder / name, header[:3])]
+    foreign = [
+        folder / name
+        for name, header in HEADERS.items()
+        if (folder / name).exists() and not _starts_with(folder / name, header[:3])
+    ]
     pages = folder / PAGES
-    if pages.exists() and not (pages / INDEX_FILE).is_file() or pages.is_dir() and any(path.suffix != ".html" for path in pages.rglob("*") if path.is_file()):
+    if (
+        pages.exists()
+        and not (pages / INDEX_FILE).is_file()
+        or pages.is_dir()
+        and any(path.suffix != ".html" for path in pages.rglob("*") if path.is_file())
+    ):
         foreign.append(pages)
     if foreign:
-        raise OcpipeError(f"{foreign[0]} is not from an earlier summary, and would be replaced. Move it, or give another --output.")
+        raise OcpipeError(
+            f"{foreign[0]} is not from an earlier summary, and would be replaced. Move it, or give another --output."
+        )
 
 
 def _starts_with(path: Path, columns: tuple[str, ...]) -> bool:

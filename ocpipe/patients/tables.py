@@ -13,7 +13,21 @@ HEADERS = {
         *("patient_id", "notes", "first_note_date", "last_note_date", "tumors", "treatments"),
         *("recurrence", "recurrence_date", "distant_metastasis", "distant_metastasis_date", "metastasis_sites"),
     ),
-    EVIDENCE: ("patient_id", "table", "tumor", "column", "value", "role", "note_id", "date", "section", "begin", "end", "text", "sentence"),
+    EVIDENCE: (
+        "patient_id",
+        "table",
+        "tumor",
+        "column",
+        "value",
+        "role",
+        "note_id",
+        "date",
+        "section",
+        "begin",
+        "end",
+        "text",
+        "sentence",
+    ),
 }
 GUESSED = "the note does not say which tumour"
 Cells = tuple[object, ...]
@@ -25,9 +39,14 @@ def table_rows(patient: Patient) -> Iterator[tuple[str, Cells]]:
         values = (row.cells[column].value if column in row.cells else None for column in COLUMNS)
         yield TUMORS, (patient.patient_id, *values, _conflicts(row), number)
         for column in filter(row.cells.__contains__, COLUMNS):
-            yield from _evidence((patient.patient_id, "tumors", number, column, row.cells[column].value, "supports"), row.cells[column].evidence)
+            yield from _evidence(
+                (patient.patient_id, "tumors", number, column, row.cells[column].value, "supports"),
+                row.cells[column].evidence,
+            )
         for column, other in row.conflicts:
-            yield from _evidence((patient.patient_id, "tumors", number, column, other.value, "conflicts"), other.evidence)
+            yield from _evidence(
+                (patient.patient_id, "tumors", number, column, other.value, "conflicts"), other.evidence
+            )
     yield from _patient_rows(patient)
 
 
@@ -63,4 +82,16 @@ def _patient_rows(patient: Patient) -> Iterator[tuple[str, Cells]]:
 def _evidence(cell: Cells, evidence: Iterable[Evidence]) -> Iterator[tuple[str, Cells]]:
     for note, begin, end in dict.fromkeys(evidence):
         text, (first, last) = note.record["text"], note.sentence(begin, end)
-        yield EVIDENCE, (*cell, note.record["note_id"], note.date, note.section(begin), begin, end, text[begin:end], text[first:last])
+        yield (
+            EVIDENCE,
+            (
+                *cell,
+                note.record["note_id"],
+                note.date,
+                note.section(begin),
+                begin,
+                end,
+                text[begin:end],
+                text[first:last],
+            ),
+        )

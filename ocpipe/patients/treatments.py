@@ -10,14 +10,25 @@ from ocpipe.patients.note import Evidence, Note, Rank, is_fact
 from ocpipe.pipeline.record import Record
 
 _DRUGS = ("cancer-drug:", "regimen:", "drug-class:")
-_CANCER_THERAPY = re.compile(r"therapy:.*(?:chemo|radi(?:at|o)|immuno|hormone-therapy|androgen|ovarian|brachy|proton|stem-cell|marrow|car-t|targeted|her2|endocrine)")
+_CANCER_THERAPY = re.compile(
+    r"therapy:.*(?:chemo|radi(?:at|o)|immuno|hormone-therapy|androgen|ovarian|brachy|proton|stem-cell|marrow|car-t|targeted|her2|endocrine)"
+)
 _NOT_YET = re.compile(
     r"\b(?:will|would|shall|should|may|might|could|to (?:undergo|have|start|begin|receive|discuss|be seen)|schedul\w+|plan(?:s|ned|ning)?(?! \d)(?!:)|recommend\w*|consider\w*|discuss\w*"
     r"|candidate|option\w*|offer\w*|refer\w*|await\w*|appointment|consult\w*|declin\w+|refus\w+|allerg\w+|proceed)\b(?:(?!\b(?:s/p|status post|after|continue|completed|following)\b)[^;])*\Z"
 )
-_NOT_A_TREATMENT = re.compile(r"[ \-](?:consult|planning|oncolog|scar|incision|site|bed|cavity|specimen|margin|naive|teaching|education|is (?:planned|scheduled|recommended))")
-_SIDE_BEFORE = re.compile(r"\b(left|right|bilateral)\b(?:,? (?!and|with|s/p|cancer|status|treated|post)[a-z\-]+){0,4},? \Z")
-_SPELLINGS = {"chemo": "chemotherapy", "xrt": "radiation therapy", "radiation": "radiation therapy", "radiotherapy": "radiation therapy"}
+_NOT_A_TREATMENT = re.compile(
+    r"[ \-](?:consult|planning|oncolog|scar|incision|site|bed|cavity|specimen|margin|naive|teaching|education|is (?:planned|scheduled|recommended))"
+)
+_SIDE_BEFORE = re.compile(
+    r"\b(left|right|bilateral)\b(?:,? (?!and|with|s/p|cancer|status|treated|post)[a-z\-]+){0,4},? \Z"
+)
+_SPELLINGS = {
+    "chemo": "chemotherapy",
+    "xrt": "radiation therapy",
+    "radiation": "radiation therapy",
+    "radiotherapy": "radiation therapy",
+}
 
 
 class Treatment(NamedTuple):
@@ -52,6 +63,8 @@ def _family(name: str, is_surgery: bool) -> str:
     """ "Modified radical mastectomy" and "mastectomy" are one operation, and so are all the names of radiation."""
     if re.search("radiation|radiotherapy", name) and "chemo" not in name:
         return "radiation"
+    if name in ("partial mastectomy", "breast-conserving surgery", "quadrantectomy"):
+        return "lumpectomy"
     return name.split()[-1] if is_surgery or name.endswith(" chemotherapy") else name
 
 
@@ -65,9 +78,12 @@ def _episodes(side: str | None, group: list[tuple[str, Evidence]]) -> Iterator[T
     for name, evidence, date in dated:
         episodes[sum(start <= int(date.date[:4]) for start in starts) if date else 0].append((name, evidence, date))
     for episode in episodes.values():
-        name = max(episode, key=lambda each: (each[1].rank >= Rank.FINAL, len(each[0])))[0]
+        name = max(episode, key=lambda each: (" " in each[0] and each[1].rank >= Rank.FINAL, len(each[0])))[0]
         first = earliest([date for _, _, date in episode])
-        evidence = sorted((evidence for _, evidence, _ in episode), key=lambda each: not first or each.wording != first.evidence.wording)
+        evidence = sorted(
+            (evidence for _, evidence, _ in episode),
+            key=lambda each: not first or each.wording != first.evidence.wording,
+        )
         yield Treatment(f"{side} {name}" if side and side not in name else name, first, evidence)
 
 
@@ -81,15 +97,32 @@ def _side(evidence: Evidence) -> str | None:
 
 def _given(note: Note) -> Iterator[tuple[str, bool, Evidence]]:
     """Surgery needs a frame, which tells an operation for a tumour from any other."""
-    frames = {frame["end"]: frame for frame in note.record["frames"] if frame["frame"] == "CANCER_THERAPEUTIC_PROCEDURE"}
+    frames = {
+        frame["end"]: frame for frame in note.record["frames"] if frame["frame"] == "CANCER_THERAPEUTIC_PROCEDURE"
+    }
     findings: list[tuple[Record, str, bool]] = []
     for mention in note.record["mentions"]:
         code = mention["code"] or ""
-        framed = [frames.pop(end) for end in range(mention["begin"] + 1, mention["end"] + 1) if end in frames and code.startswith(("surgery:", "therapy:"))]
+        framed = [
+            frames.pop(end)
+            for end in range(mention["begin"] + 1, mention["end"] + 1)
+            if end in frames and code.startswith(("surgery:", "therapy:"))
+        ]
         if code.startswith(_DRUGS) or _CANCER_THERAPY.match(code) or framed:
-            findings.append((mention, mention["name"].lower() if not mention["name"].isupper() else mention["name"], code.startswith("surgery:")))
+            findings.append(
+                (
+                    mention,
+                    mention["name"].lower() if not mention["name"].isupper() else mention["name"],
+                    code.startswith("surgery:"),
+                )
+            )
     for frame in frames.values():
         name = " ".join(frame["text"].lower().split())
+        if (
+            name in ("excision", "dissection", "resection")
+            and "node" in Evidence(note, frame["begin"], frame["end"]).wording.rpartition(name)[0]
+        ):
+            name = f"lymph node {name}"
         findings.append((frame, _SPELLINGS.get(name, name), name not in _SPELLINGS and "therapy" not in name))
     for finding, name, is_surgery in findings:
         evidence = Evidence(note, finding["begin"], finding["end"])
@@ -104,4 +137,6 @@ def _took_place(finding: Record, evidence: Evidence) -> bool:
     if not note.low[begin:end].strip() or _NOT_A_TREATMENT.match(note.low, end):
         return False
     date = stated_date(evidence)
-    return not (_NOT_YET.search(note.low, max(note.sentence(begin, end)[0], begin - 150), begin) or (date and lies_ahead(date)))
+    return not (
+        _NOT_YET.search(note.low, max(note.sentence(begin, end)[0], begin - 150), begin) or (date and lies_ahead(date))
+    )

@@ -8,9 +8,17 @@ from ocpipe.patients.anatomy import NODE, Site, site_of_histology
 from ocpipe.patients.dating import stated_date
 from ocpipe.patients.histology import agree, is_in_situ, lineage
 from ocpipe.patients.note import Evidence, Note, Rank
-from ocpipe.patients.statements import Statement, site_fields
+from ocpipe.patients.statements import Statement
 
-_WEIGHTS = {Rank.PROVISIONAL: 1, Rank.HISTORY: 1, Rank.CLINIC: 2, Rank.GROSS: 1, Rank.PATHOLOGY: 3, Rank.FINAL: 8, Rank.ADDENDUM: 3}
+_WEIGHTS = {
+    Rank.PROVISIONAL: 1,
+    Rank.HISTORY: 1,
+    Rank.CLINIC: 2,
+    Rank.GROSS: 1,
+    Rank.PATHOLOGY: 3,
+    Rank.FINAL: 8,
+    Rank.ADDENDUM: 3,
+}
 _ANOTHER_TUMOUR = re.compile(r"\b(?:second|contralateral|bilateral|synchronous|metachronous|new|another|separate)\b")
 _PAST = re.compile(r"history|\bh/o\b|\bhx\b|\bs/p\b|status post|prior|previous|known|remote")
 
@@ -36,11 +44,13 @@ class Tumour:
 def support(statements: list[Statement]) -> float:
     """Text that was copied forward counts once."""
     distinct = {(s.evidence.wording, s.evidence.rank, s.histology): s for s in statements}.values()
-    return sum(_WEIGHTS[s.evidence.rank] * (0.5 if is_in_situ(s.histology) else 1) for s in distinct)
+    return sum(
+        _WEIGHTS[s.evidence.rank] * (0.3 if is_in_situ(s.histology) or s.evidence.is_general else 1) for s in distinct
+    )
 
 
 def find_tumours(statements: list[Statement]) -> list[Tumour]:
-    """The best-supported first. `statements` are the patient's own, in the order of the notes."""
+    """`statements` are the patient's own, in the order of the notes."""
     by_note: defaultdict[Note, list[Statement]] = defaultdict(list)
     for statement in statements:
         by_note[statement.evidence.note].append(statement)
@@ -67,21 +77,29 @@ def _standing(founders: list[Statement]) -> float:
 
 
 def _is_resected(founders: list[Statement]) -> bool:
-    return any(s.evidence.note.is_report and any(v["kind"] == "tnm_t" for v in s.evidence.note.values) for s in founders)
+    return any(
+        s.evidence.note.is_report and any(v["kind"] == "tnm_t" for v in s.evidence.note.values) for s in founders
+    )
 
 
 def _place_unplaced(note: Note, statements: list[Statement]) -> None:
     """A report is about one organ even where its diagnosis does not repeat which: the one that it names most."""
     unplaced = [s for s in statements if not s.site and not s.metastatic and s.evidence.rank >= Rank.GROSS]
-    if not unplaced or any(s.site and s.evidence.rank >= Rank.PATHOLOGY and (s.named or not s.site.seeded) for s in statements):
+    if not unplaced or any(
+        s.site and s.evidence.rank >= Rank.PATHOLOGY and (s.named or not s.site.seeded) for s in statements
+    ):
         return
-    fields = site_fields(note)
+    fields = note.site_fields
     places = [place for place in note.places if place.site.name != NODE and note.rank(place.begin) != Rank.HISTORY]
     votes = Counter(place.site for place in places + 5 * [field for field in fields if field.site.name != NODE])
     votes.update(3 * [s.site for s in statements if s.site and s.evidence.rank != Rank.HISTORY])
     for statement in unplaced:
         usual = site_of_histology(statement.histology or "", "usual_for")
-        site = max(votes, key=lambda site: votes[site] * (3 if site is usual else 1), default=None)
+        if usual and not usual.seeded and all(site.seeded for site in votes):
+            votes[usual] += len(places)
+        site = max(
+            votes, key=lambda site: votes[site] * (3 if site is usual else 0.5 if site.seeded else 1), default=None
+        )
         if site is None or (usual and usual.seeded and usual not in votes and not fields):
             continue
         place = next((place for place in fields + places if place.site is site), None)
@@ -97,8 +115,15 @@ def _is_own_primary(founders: list[Statement], known: list[Tumour]) -> bool:
         return True
     site = founders[0].site
     histologies = {statement.histology for statement in founders if not statement.recurrent}
-    differs = any(all(tumour.histologies and not tumour.fits(histology) for tumour in known) for histology in histologies)
-    notes = {statement.evidence.note for tumour in known for statement in tumour.founders if statement.evidence.rank >= Rank.GROSS}
+    differs = any(
+        all(tumour.histologies and not tumour.fits(histology) for tumour in known) for histology in histologies
+    )
+    notes = {
+        statement.evidence.note
+        for tumour in known
+        for statement in tumour.founders
+        if statement.evidence.rank >= Rank.GROSS
+    }
     apart = [statement for statement in founders if statement.evidence.note not in notes and not statement.recurrent]
     if differs:
         return any(statement.evidence.rank >= Rank.FINAL for statement in founders) or bool(apart)
@@ -107,7 +132,9 @@ def _is_own_primary(founders: list[Statement], known: list[Tumour]) -> bool:
 
 def _is_aside(statement: Statement) -> bool:
     """Outside its diagnosis and the patient's history, a report names cancers as guesses and in general remarks."""
-    note, begin, _ = statement.evidence
+    note, begin, end = statement.evidence
+    if statement.evidence.is_general or (note.is_report and end - begin == len(statement.evidence.wording) <= 3):
+        return True
     if statement.evidence.rank == Rank.FINAL or not (note.is_report or statement.evidence.rank == Rank.PROVISIONAL):
         return False
     return not _PAST.search(note.low[max(note.sentence(begin, begin)[0], begin - 80) : begin].rpartition(":")[2])
@@ -121,7 +148,9 @@ def _by_lineage(founders: list[Statement]) -> list[list[Statement]]:
     ranked = sorted(groups.values(), key=support, reverse=True) or [[]]
     kept = [ranked[0] + loose]
     for group in ranked[1:]:
-        if all(map(_is_aside, group)) or {s.evidence.note for s in group if s.evidence.note.is_report} & {s.evidence.note for s in ranked[0]}:
+        if all(map(_is_aside, group)) or {s.evidence.note for s in group if s.evidence.note.is_report} & {
+            s.evidence.note for s in ranked[0]
+        }:
             kept[0] += group
         else:
             kept.append(group)
@@ -165,7 +194,11 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
     first = Tumour(None, None, major)
     for statement in serious:
         date, wording = stated_date(statement.evidence), statement.evidence.wording
-        if (date and date.date[:4] not in major_years) or wording in major_sentences or not first.fits(statement.histology):
+        if (
+            (date and date.date[:4] not in major_years)
+            or wording in major_sentences
+            or not first.fits(statement.histology)
+        ):
             return True
         if _ANOTHER_TUMOUR.search(wording):
             return True
@@ -174,14 +207,19 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
 
 def _found_on_histology(statements: list[Statement], tumours: list[Tumour]) -> None:
     """ "History of melanoma" makes a row with no organ named, and so does a cancer of unknown primary."""
-    for statement in sorted((s for s in statements if not s.site), key=lambda s: (s.histology is None, -s.evidence.rank)):
+    for statement in sorted(
+        (s for s in statements if not s.site), key=lambda s: (s.histology is None, -s.evidence.rank)
+    ):
         usual = site_of_histology(statement.histology or "", "usual_for")
         kin = lineage(statement.histology)
         if tumours and (not kin or _is_aside(statement) or any(kin in _lineages(tumour) for tumour in tumours)):
             continue
         if tumours and kin == "carcinoma" and not usual and any(not tumour.histologies for tumour in tumours):
             continue
-        if statement.histology or statement.evidence.note.low[statement.evidence.begin : statement.evidence.end] != "malignant":
+        if (
+            statement.histology
+            or statement.evidence.note.low[statement.evidence.begin : statement.evidence.end] != "malignant"
+        ):
             statement.site, statement.site_evidence = usual, statement.evidence
             tumours.append(Tumour(usual, None, [statement]))
 
@@ -230,7 +268,14 @@ def _likeliest(statement: Statement, tumours: list[Tumour], previous: Tumour | N
         written = statement.evidence.note.date or ""
         known = any((s.evidence.note.date or "") <= written for s in tumour.founders)
         kin = lineage(statement.histology) in (None, *_lineages(tumour))
-        return region, kin, tumour.fits(statement.histology), known, bool(statement.side and statement.side == tumour.side), tumour is previous
+        return (
+            region,
+            kin,
+            tumour.fits(statement.histology),
+            known,
+            bool(statement.side and statement.side == tumour.side),
+            tumour is previous,
+        )
 
     best = max(tumours, key=likeness, default=None)
     foreign = best and statement.site and statement.named and not likeness(best)[0]

@@ -55,4 +55,11 @@ def _row(patient: Patient, stem: str) -> tuple[object, ...]:
         "conflict": any(row.conflicts or row.guessed for row in patient.tumours),
     }
     treatments = " ".join(treatment.name for treatment in patient.treatments)
-    return stem, patient.patient_id, len(patient.notes), tumours, [name for name, found in flags.items() if found], treatments
+    return (
+        stem,
+        patient.patient_id,
+        len(patient.notes),
+        tumours,
+        [name for name, found in flags.items() if found],
+        treatments,
+    )

@@ -14,7 +14,16 @@ from ocpipe.pipeline.formats.pages import page
 from ocpipe.pipeline.formats.pages.note import anchor, render_note
 
 _LABELS = {
-    **{"size_mm": "Size", "er": "ER", "pr": "PR", "her2": "HER2", "ki67": "Ki-67", "pd_l1": "PD-L1", "msi": "MSI", "mmr": "MMR"},
+    **{
+        "size_mm": "Size",
+        "er": "ER",
+        "pr": "PR",
+        "her2": "HER2",
+        "ki67": "Ki-67",
+        "pd_l1": "PD-L1",
+        "msi": "MSI",
+        "mmr": "MMR",
+    },
     **{name: name for name in ("pT", "pN", "pM", "cT", "cN", "cM")},
     "laterality": "Side",
 }
@@ -29,7 +38,9 @@ def asset(name: str) -> str:
 
 
 def tumour_title(row: Row) -> str:
-    side, site, histology = (row.cells[name].value if name in row.cells else "" for name in ("laterality", "site", "histology"))
+    side, site, histology = (
+        row.cells[name].value if name in row.cells else "" for name in ("laterality", "site", "histology")
+    )
     place = f"{side} {site}".strip().capitalize() or "Site not stated"
     return f"{place}: {histology}" if histology else place
 
@@ -103,7 +114,9 @@ def _tumour(row: Row, links: _Links) -> str:
     for column in filter(row.cells.__contains__, COLUMNS):
         value, evidence = row.cells[column]
         classes = "long " * (len(str(value)) > 16) + "disputed" * (column in disputed)
-        facts.append(f'<div class="{classes}"><dt>{_label(column)}</dt><dd>{links.to(evidence[0], _shown(column, value))}</dd></div>')
+        facts.append(
+            f'<div class="{classes}"><dt>{_label(column)}</dt><dd>{links.to(evidence[0], _shown(column, value))}</dd></div>'
+        )
         cited = "".join(f"<div>{_cited(each, links)} {_quote(each)}</div>" for each in evidence[:_QUOTES_PER_CELL])
         quotes.append(f"<tr><td>{_label(column)}</td><td>{cited}</td></tr>")
     doubts = [
@@ -123,14 +136,29 @@ def _tumour(row: Row, links: _Links) -> str:
 def _timeline(patient: Patient, links: _Links) -> Iterator[tuple[str, str]]:
     def entry(kind: str, words: str, when: When | None, evidence: Evidence, quoted: bool = True) -> tuple[str, str]:
         day = "undated" if when is None else when.date if when.stated else f"by {when.date}"
-        html = f'<li class="{kind}"><time>{escape(day)}</time>{links.to(evidence, words)}{_quote(evidence) * quoted}</li>'
+        html = (
+            f'<li class="{kind}"><time>{escape(day)}</time>{links.to(evidence, words)}{_quote(evidence) * quoted}</li>'
+        )
         return when.date if when else "~", html
 
     for row in patient.tumours:
         if row.cells:
-            yield entry("diagnosis", tumour_title(row), row.first, row.first.evidence if row.first else next(iter(row.cells.values())).evidence[0])
+            yield entry(
+                "diagnosis",
+                tumour_title(row),
+                row.first,
+                row.first.evidence if row.first else next(iter(row.cells.values())).evidence[0],
+            )
     for treatment in patient.treatments:
-        yield entry("treatment", treatment.name[0].upper() + treatment.name[1:], treatment.when, treatment.evidence[0], quoted=False)
+        yield entry(
+            "treatment",
+            treatment.name[0].upper() + treatment.name[1:],
+            treatment.when,
+            treatment.evidence[0],
+            quoted=False,
+        )
     for name, event in (("Recurrence", patient.recurrence), ("Distant metastasis", patient.distant_metastasis)):
         if event:
-            yield entry("spread", f"{name}: {', '.join(event.sites)}" if event.sites else name, event.when, event.evidence[0])
+            yield entry(
+                "spread", f"{name}: {', '.join(event.sites)}" if event.sites else name, event.when, event.evidence[0]
+            )

@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import attrgetter
-
-from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from ocpipe.components.assertion.cues import (
     FAMILY_MEMBER,
@@ -16,7 +15,8 @@ from ocpipe.components.assertion.cues import (
     section_key,
 )
 from ocpipe.components.assertion.frames import reconcile
-from ocpipe.components.assertion.rules import Kind, Span, Target, Verdict, assess
+from ocpipe.components.assertion.rules import NO_CUE, Kind, Span, Target, Verdict, assess
+from ocpipe.components.assertion.scanner import Scanner
 from ocpipe.components.assertion.sentence import Sentence
 from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.typesystem import ctakes, own
@@ -31,75 +31,76 @@ _KINDS = {
     ctakes.DISEASE_DISORDER_MENTION: Kind.DISORDER,
     own.SPAN: Kind.MARKED,
 }
-_WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 _ABOUT_PATIENT = re.compile(r"(?i)(?:the )?(?:patient|pt)\b(?!['’]s)|.{0,40}\b(?:personal|(?:her|him)self)\b").match
-# The lines below "Negative for:", each with a bullet or number.
-_LIST_BELOW = re.compile(r"[ \t]*:(?:[ \t]*\r?\n[ \t]*(?:[-–*•·]|\d\d?[.)])[^\n:]*+(?!:))++").match
+_PRONOUN = re.compile(r"(?i)s?he\b").match
+_OPENS_LIST = re.compile(r":[ \t]*\r?\n").search
+# The lines below "Negative for:". Each has a bullet or number, or is a few words in lower case.
+_LIST_ITEM = r"(?:[-–*•·]|\d\d?[.)])[^\n:]*+(?!:)|[a-z]++(?: [a-z]++){0,2}+(?=[ \t]*(?:[\r\n]|$))"
+_LIST_BELOW = re.compile(rf"[ \t]*:(?:[ \t]*\r?\n[ \t]*(?:{_LIST_ITEM}))++").match
+
+
+class _Targets:
+    """The annotations to assess, in order, with what has been found about them."""
+
+    def __init__(self, annotations: list[Annotation]) -> None:
+        self.annotations = annotations
+        self.begins = list(map(attrgetter("begin"), annotations))
+        self.verdicts: dict[int, Verdict] = {}
+
+    def between(self, begin: int, end: int) -> list[Annotation]:
+        return self.annotations[bisect_left(self.begins, begin) : bisect_left(self.begins, end)]
+
+    def verdict(self, annotation: Annotation) -> Verdict:
+        return self.verdicts.setdefault(id(annotation), {})
 
 
 class Assessor:
     def __init__(self, cues: Cues, overwrite: bool) -> None:
         self._cues = cues
         self._overwrite = overwrite
-        anchors = cues.anchors()
-        words = [_folded(words[0]) for words in anchors if words[0].isalnum()]
-        self._words = BytesAhoCorasick(words, implementation=Implementation.DFA)
-        self._marks = ["".join(marks) for marks in anchors if not marks[0].isalnum()]
+        self._scanner = Scanner(cues)
+        self._section_attribute = lru_cache(maxsize=1000)(lambda name: cues.sections.get(section_key(name)))
 
     def assess(self, document: Document) -> None:
         mentions, frames, values = document.mentions(), document.select(own.FRAME), document.select(own.VALUE)
         if self._overwrite:
             _forget(document, [*mentions, *frames], values)
         # A value may come with its polarity ("ER negative"); the rest is still to be assessed.
-        targets = [target for target in (*mentions, *frames) if not target.polarity]
-        targets += [value for value in values if not (value.polarity and value.subject)]
-        if not targets:
+        unassessed = [target for target in (*mentions, *frames) if not target.polarity]
+        unassessed += [value for value in values if not (value.polarity and value.subject)]
+        if not unassessed:
             return
         if frames or values:
-            targets.sort(key=attrgetter("begin"))
-        begins = [target.begin for target in targets]
-        sentences = _sentences(document)
-        verdicts: dict[int, Verdict] = {}
-        self._apply_cues(document.text, sentences, targets, begins, verdicts)
-        self._apply_sections(document, sentences, targets, begins, verdicts)
+            unassessed.sort(key=attrgetter("begin"))
+        targets, sentences = _Targets(unassessed), _sentences(document)
+        self._apply_cues(document.text, sentences, targets)
+        self._apply_sections(document, sentences, targets)
         if frames:
-            reconcile(document.text, self._cues, frames, mentions, values, verdicts)
-        _store(document, targets, verdicts)
+            reconcile(document.text, self._cues, frames, mentions, values, targets.verdicts)
+        _store(document, targets)
 
-    def _apply_cues(
-        self,
-        text: str,
-        sentences: list[Span],
-        targets: list[Annotation],
-        begins: list[int],
-        verdicts: dict[int, Verdict],
-    ) -> None:
-        for begin, end in self._passages(text, sentences, begins):
-            inside = targets[bisect_left(begins, begin) : bisect_left(begins, end)]
-            lists_below = text.find(":", begin, end) >= 0 and text.find("\n", begin, end) >= 0
-            if not (inside or lists_below):
+    def _apply_cues(self, text: str, sentences: list[Span], targets: _Targets) -> None:
+        for begin, end in self._passages(text, sentences, targets.begins):
+            inside = targets.between(begin, end)
+            opens_list = _OPENS_LIST(text, begin, end + 2)
+            if not (inside or opens_list):
                 continue
             sentence = Sentence(text, begin, end, self._cues)
-            if inside:
-                found = [
-                    Target(*sentence.words_of(t.begin, t.end), _kind(t), verdicts.setdefault(id(t), {})) for t in inside
-                ]
-                assess(sentence, found)
-            if lists_below:
+            if inside and any(mark.phrase.rules for mark in sentence.marks):
+                assess(
+                    sentence, [Target(*sentence.words_of(t.begin, t.end), _kind(t), targets.verdict(t)) for t in inside]
+                )
+            if opens_list:
                 for attribute, cue, list_end in _lists_below(sentence):
-                    for target in targets[bisect_left(begins, end) : bisect_left(begins, list_end)]:
+                    for target in targets.between(end, list_end):
                         if _kind(target) is not Kind.SITE:
-                            verdicts.setdefault(id(target), {})[attribute] = cue
+                            targets.verdict(target)[attribute] = cue
 
     def _passages(self, text: str, sentences: list[Span], begins: list[int]) -> Iterator[Span]:
         """The sentences that may hold a cue."""
         ends = [end for _, end in sentences]
-        hits = [begin for _, begin, _ in self._words.find_matches_as_indexes(_folded(text), overlapping=True)]
-        for mark in self._marks:
-            if mark in text:
-                hits += [match.start() for match in re.finditer(re.escape(mark), text)]
-        for number in sorted({bisect_right(ends, hit) for hit in hits} - {len(ends)}):
+        for number in sorted({bisect_right(ends, hit) for hit in self._scanner.possible_cues(text)} - {len(ends)}):
             begin, end = sentences[number]
             # A heading is in no sentence. If it holds a target, it is read with the next: "COMPLICATIONS: none".
             outside = bisect_left(begins, ends[number - 1] if number else 0)
@@ -107,41 +108,33 @@ class Assessor:
                 begin = begins[outside]
             yield begin, end
 
-    def _apply_sections(
-        self,
-        document: Document,
-        sentences: list[Span],
-        targets: list[Annotation],
-        begins: list[int],
-        verdicts: dict[int, Verdict],
-    ) -> None:
-        text, by_name = document.text, self._cues.sections
+    def _apply_sections(self, document: Document, sentences: list[Span], targets: _Targets) -> None:
+        text = document.text
         headings: dict[int, Span] | None = None
         for segment in document.sections():
-            attribute = by_name.get(section_key(segment.id)) or by_name.get(section_key(segment.preferredText))
+            attribute = self._section_attribute(segment.id) or self._section_attribute(segment.preferredText)
             if attribute is None:
                 continue
-            if headings is None:
-                headings = {id(h.segment): (h.begin, h.end) for h in document.select(own.HEADING)}
-            cue = headings.get(id(segment), (segment.begin, segment.begin))
+            headings = headings or {id(h.segment): (h.begin, h.end) for h in document.select(own.HEADING)}
+            cue = headings.get(id(segment), NO_CUE)
             # Text that has no heading of its own often follows, so the heading speaks for one paragraph.
             gap = _PARAGRAPH_END.search(text, segment.begin + 2, segment.end)
-            for target in targets[
-                bisect_left(begins, segment.begin) : bisect_left(begins, gap.start() if gap else segment.end)
-            ]:
-                verdict = verdicts.setdefault(id(target), {})
-                if attribute == FAMILY_MEMBER:
-                    begin, end = (
-                        sentences[max(bisect_left(sentences, (target.begin + 1,)) - 1, 0)] if sentences else (0, 0)
-                    )
-                    if OTHER_PERSON in verdict or _ABOUT_PATIENT(text, begin, end):
-                        continue
-                verdict.setdefault(attribute, cue)
+            parts = [(segment.begin, gap.start() if gap else segment.end)]
+            for begin, end in self._about_family(text, sentences, *parts[0]) if attribute == FAMILY_MEMBER else parts:
+                for target in targets.between(begin, end):
+                    if attribute != FAMILY_MEMBER or OTHER_PERSON not in targets.verdict(target):
+                        targets.verdict(target).setdefault(attribute, cue)
 
-
-def _folded(text: str) -> bytes:
-    """One byte for each character, with all but letters and digits blanked, between two blanks."""
-    return f" {text} ".encode("ascii", "replace").translate(_WORDS_ONLY)
+    def _about_family(self, text: str, sentences: list[Span], begin: int, end: int) -> Iterator[Span]:
+        """The sentences of a family history, less the patient's. "She" is the patient until a relative is named."""
+        relative_named = False
+        first = max(bisect_left(sentences, (begin,)) - 1, 0)
+        for sentence in sentences[first : bisect_left(sentences, (end,))]:
+            span = max(sentence[0], begin), min(sentence[1], end)
+            if span[0] < span[1] and not _ABOUT_PATIENT(text, *span) and (relative_named or not _PRONOUN(text, *span)):
+                yield span
+            marks = Sentence(text, *span, self._cues).marks
+            relative_named = relative_named or any(FAMILY_MEMBER in mark.phrase.attributes for mark in marks)
 
 
 def _sentences(document: Document) -> list[Span]:
@@ -187,18 +180,21 @@ def _forget(document: Document, findings: list[Annotation], values: list[Annotat
         target.uncertainty = target.historyOf = target.conditional = target.subject = None
 
 
-def _store(document: Document, targets: list[Annotation], verdicts: dict[int, Verdict]) -> None:
-    for target in targets:
-        verdict = verdicts.get(id(target))
-        if target.polarity and verdict:
+def _store(document: Document, targets: _Targets) -> None:
+    for target in targets.annotations:
+        verdict = targets.verdicts.get(id(target))
+        if not target.polarity:
+            target.polarity = ctakes.AFFIRMED
+        elif verdict:
             verdict.pop(NEGATED, None)
-        target.polarity = target.polarity or ctakes.AFFIRMED
-        target.uncertainty, target.historyOf = target.uncertainty or 0, target.historyOf or 0
-        target.conditional, target.subject = target.conditional or False, target.subject or ctakes.PATIENT
-        if not verdict:
-            continue
-        for attribute, (begin, end) in verdict.items():
-            name, feature, value = FEATURES[attribute]
-            setattr(target, feature, value)
-            if begin < end:
-                document.add(own.CUE, begin, end, attribute=name, target=target)
+        # What another tool or a person has said besides polarity stays.
+        target.uncertainty = target.uncertainty or 0
+        target.historyOf = target.historyOf or 0
+        target.conditional = target.conditional or False
+        target.subject = target.subject or ctakes.PATIENT
+        if verdict:
+            for attribute, cue in verdict.items():
+                name, feature, value = FEATURES[attribute]
+                setattr(target, feature, value)
+                if cue != NO_CUE:
+                    document.add(own.CUE, *cue, attribute=name, target=target)

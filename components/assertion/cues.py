@@ -81,12 +81,13 @@ class Cues:
             self._read(path)
 
     def anchors(self) -> set[tuple[str, ...]]:
-        """Words, or runs of marks, of which each cue has at least one. A sentence without any needs no reading."""
+        """Words, or whole cues like "s/p", of which each cue has at least one. A sentence without any needs no reading."""
         anchors: set[tuple[str, ...]] = set()
+        common = {word for word, phrase in self.tree.items() if phrase.role and not phrase.rules}
         for words in sorted((words for words, phrase in self._phrases.items() if phrase.rules), key=len):
             if not any((word,) in anchors for word in words):
-                longest = max(words, key=len)
-                anchors.add((longest,) if longest.isalnum() else words)
+                telling = [word for word in words if len(word) > 1 and word not in common]
+                anchors.add((max(telling, key=len),) if telling else words)
         return anchors
 
     def _read(self, path: Path) -> None:

@@ -34,7 +34,8 @@ lists:
   tells: >
     reports, reported, states, stated, says, said, notes, noted, noticed, denies, denied, feels, felt, thinks, believes,
     describes, brought, brings, called, calls, found her, found him, present, concerned, worried, asks, asked, agrees,
-    understands, at bedside, informed, told, declined, refused, declared, requests, requested, observed, witnessed, helps
+    understands, at bedside, informed, told, declined, refused, declared, requests, requested, observed, witnessed, helps,
+    accompanies, accompanied, lives
   is_possible: "{is|are|was|were|remains} {possible|likely|probable|questionable|equivocal|indeterminate}"
   span_of_time: hour, hours, day, days, week, weeks, month, months, year, years, wk, mo, yr
 
@@ -75,7 +76,7 @@ uncertain:
     {suggestive|possibility|question|impression|suspect|suggestion|probability|suspected} of, suspect, suspects,
     suggest, suggests, suggesting, {consistent|compatible|in keeping} with, c/w, favor, favors, favoring, favour, favours,
     favouring, {rule|ruling} out, r/o, to exclude, $cannot {exclude|rule out|r/o}, not {excluding|preclude},
-    {evaluate|evaluation|evaluated|assess|workup|work up|investigate} for, differential, ddx,
+    {evaluate|evaluation|evaluated|assess|workup|work up|investigate} for, ddx, differential:,
     differential {diagnosis|diagnoses|considerations|} {include|includes|included|is|of|would include},
     differential {diagnosis|diagnoses}, {may|might|could} {be|represent|reflect|indicate|suggest|have},
     {may|might|could} be {due|related|secondary} to, {likely|probably|possibly} {represents|representing|reflects},
@@ -164,7 +165,7 @@ ends:
     because, therefore, so, now, {presents|presented|presenting|admitted|referred|comes|returns|here} {today|} {with|for|to},
     {who|and} {presents|presented|comes|returns|is here|was admitted}, new onset of, newly diagnosed
   # These turn from a relative back to the patient.
-  person: patient, pt, herself, himself, personal history, own
+  person: patient, pt, herself, himself, personal history, own, i, we
   list: >
     which, who, whose, that, while, when, where, until, since, after, before, following, during, despite, upon, as, then,
     due to, secondary to, related to, given, from, for, with, only, still, causing, resulting, requiring, using, revealing,

@@ -14,14 +14,13 @@ from ocpipe.components.assertion.cues import (
     UNCERTAIN,
     Cues,
 )
-from ocpipe.components.assertion.rules import Verdict
+from ocpipe.components.assertion.rules import NO_CUE, Verdict
 from ocpipe.components.assertion.sentence import Sentence
 from ocpipe.pipeline.document import Annotation, members
 from ocpipe.typesystem import ctakes
 
 _CONTEXT = 30  # characters read on each side of an element, to see the whole cue that it is part of
 _MAX_DISTANCE = 300
-_NO_CUE = (0, 0)
 
 
 def reconcile(
@@ -77,9 +76,9 @@ def _groups(
 
 
 def _verdict_of(annotation: Annotation) -> Verdict:
-    verdict = {name: _NO_CUE for name, (_, feature, value) in FEATURES.items() if getattr(annotation, feature) == value}
+    verdict = {name: NO_CUE for name, (_, feature, value) in FEATURES.items() if getattr(annotation, feature) == value}
     if annotation.subject not in (None, ctakes.PATIENT, ctakes.FAMILY_MEMBER):
-        verdict[OTHER_PERSON] = _NO_CUE
+        verdict[OTHER_PERSON] = NO_CUE
     return verdict
 
 
@@ -90,7 +89,7 @@ def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: 
     begin, end = element.begin, element.end
     if attribute and set(TOKEN.findall(text[begin:end].lower())[:1]) <= cues.affirming_elements:
         # "positive" asserts the frame, unless a denial stands before it: "no nodes positive for tumor".
-        if verdict.get(attribute, _NO_CUE)[0] > begin or _nearer(verdict.get(attribute), begin, text):
+        if verdict.get(attribute, NO_CUE)[0] > begin or _nearer(verdict.get(attribute), begin, text):
             del verdict[attribute]
         return
     if attribute in verdict:

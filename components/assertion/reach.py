@@ -122,13 +122,20 @@ def following_clause(sentence: Sentence, index: int, attribute: str) -> list[Str
     """Everything after the cue, verbs and all, up to a turn such as "but" or the next field."""
     start = sentence.marks[index].stop
     marks, end = _marks_after(sentence, index)
-    ends = ("every_cue", "person") if attribute in (FAMILY_MEMBER, OTHER_PERSON) else ("every_cue",)
+    of_person = attribute in (FAMILY_MEMBER, OTHER_PERSON)
     depth = 0
     for mark in marks:
         depth += (mark.role == "open") - (mark.role == "close")
-        if depth < 0 or (mark.role in ends and mark.first > start):
+        turns = mark.role == "every_cue" or (of_person and _turns_to_patient(sentence, mark))
+        if depth < 0 or (turns and mark.first > start):
             return [Stretch(start, mark.first)]
     return [Stretch(start, end)]
+
+
+def _turns_to_patient(sentence: Sentence, mark: Mark) -> bool:
+    """Also in "her mother had cancer, and she has a lump", where the tense changes."""
+    pronoun, verb, *_ = *sentence.words[mark.stop : mark.stop + 2], ""
+    return mark.role == "person" or (mark.role in _JOINTS and pronoun in ("she", "he") and verb in ("has", "is", "now"))
 
 
 def preceding_subject(sentence: Sentence, index: int, attribute: str) -> list[Stretch]:

@@ -19,11 +19,12 @@ from ocpipe.components.assertion.sentence import Mark, Sentence
 
 Span = tuple[int, int]
 Verdict = dict[str, Span]  # each attribute that holds, with the cue that says so
+NO_CUE = (0, 0)
 
 _RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
 _RESULT_WORDS = frozenset(("status", "receptor", "receptors", "neu", "test", "testing", "stain", "expression", "both"))
 _MAX_CHAIN = 12
-_NO_CUE = re.compile(
+_ONLY_LOOKS_LIKE_CUE = re.compile(
     r"""(?<=\w)\?                      # the end of a question
       | (?i:no)\.[ ]?\d                # a number: "block No. 3"
       | NO,?[ ]?p?M[0OX1x]\b | (?:(?<=T\d[ ])|(?<=T\d[a-d,][ ])|(?<=T\d[a-d],[ ]))NO  # N0, misread by a scanner""",
@@ -70,7 +71,7 @@ def assess(sentence: Sentence, targets: Sequence[Target]) -> None:
 def _rules_in_force(sentence: Sentence, index: int, targets: Sequence[Target], firsts: list[int]) -> list[Rule]:
     """The cue's rules, with the choice made between looking back and looking ahead."""
     cue = sentence.marks[index]
-    if _NO_CUE(sentence.text, sentence.begins[cue.first]):
+    if _ONLY_LOOKS_LIKE_CUE(sentence.text, sentence.begins[cue.first]):
         return []
     rules = cue.phrase.rules
     answers = [Rule(attribute, "after") for attribute, position in rules if position == "answer"]
@@ -179,6 +180,11 @@ def _before(cue: Mark, targets: Sequence[Target], firsts: list[int]) -> list[Tar
     return sorted(nearest, key=lambda target: -target.stop)
 
 
+def _takes_result(sentence: Sentence, target: Target) -> bool:
+    """Negative nodes, margins and scans are there all the same."""
+    return target.kind not in (Kind.SITE, Kind.PROCEDURE) and not sentence.words[target.stop - 1].startswith("margin")
+
+
 def _just_before(sentence: Sentence, cue: Mark, nearest: list[Target]) -> Iterator[Target]:
     """The target next to the cue, and those of its kind listed before it: "ER, PR and HER2 are negative"."""
     words, lists = sentence.words, sentence.lists
@@ -192,7 +198,7 @@ def _just_before(sentence: Sentence, cue: Mark, nearest: list[Target]) -> Iterat
         else:
             listed = between and target.kind is kind and all(word in (",", "/", "and", "&") for word in between)
             adjacent = bool(listed) or target.stop > edge or between == ["("]
-        if not adjacent or (kind is None and target.kind in (Kind.SITE, Kind.PROCEDURE)):
+        if not adjacent or (kind is None and not _takes_result(sentence, target)):
             return
         edge, kind = min(edge, target.first), kind or target.kind
         if target.kind is not Kind.SITE:
@@ -211,7 +217,7 @@ def _just_after(sentence: Sentence, index: int, position: str, following: Sequen
     for target in following:
         if target.first > edge or (position == "prefix" and target.stop > cue.stop + 1):
             continue
-        if target.kind not in (Kind.SITE, Kind.PROCEDURE):
+        if _takes_result(sentence, target):
             yield target
         if words[target.stop] in ("or", "nor") and position != "prefix":
             edge = target.stop + 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ocpipe.components.sectionizer.vocabulary import UNSEEN, Kind, Label, Vocabulary
+from ocpipe.components.sectionizer.vocabulary import UNSEEN, Kind, Label, Vocabulary, words_of
 
 
 class Heading(NamedTuple):
@@ -13,6 +13,15 @@ class Heading(NamedTuple):
     end: int  # before the colon
     body_begin: int  # after it
     name: str
+
+
+class _Reading(NamedTuple):
+    """A heading in the text before a colon: it begins `size` characters before that text's end, and ends `rest` before."""
+
+    size: int
+    rest: int
+    label: Label
+    capitals: bool
 
 
 class _Candidate(NamedTuple):
@@ -24,7 +33,7 @@ class _Candidate(NamedTuple):
 
 
 # The words before a colon, back to a line break, stop or colon. Matched on the reversed note, to start at a literal.
-_REVERSED_LABEL = re.compile(r":(?P<padding>[ \t*_]{0,8}+)(?P<label>[^\n\r\x0c.:;!?]{1,70})(?=(?P<colon>:)?)")
+_REVERSED_LABEL = re.compile(r":[ \t*_]{0,8}+(?P<label>[^\n\r\x0c.:;!?]{1,70})(?=(?P<colon>:)?)")
 # A label without a colon: a whole line or sentence ("Gross Description."), or leading capitals ("IMPRESSION 1. ...").
 _BARE_LABEL = re.compile(
     r"""[\n\r\x0c.:] [ \t#*=_]*+
@@ -33,7 +42,7 @@ _BARE_LABEL = re.compile(
     re.VERBOSE,
 )
 _WORD_START = re.compile(r"(?<![A-Za-z0-9/'-])[A-Z]|(?<=[a-z]{2})[A-Z](?=[A-Z]{3})")  # also in "massDIAGNOSIS"
-_GAP = re.compile(r"\s{2,}|\t")
+_GAP = re.compile(r" {2,}|\t")
 _PLAIN_LABEL = re.compile(r"[A-Z][A-Za-z/&,'()\s-]+").fullmatch
 _CAPITALS_AT_END = re.compile(r"(?<=[a-z\d)] )[A-Z]{3}[A-Z/&' -]+$").search  # "left breast mass GOALS"
 # After one of these words, "COMMENT" or "Diagnosis" belongs to the sentence.
@@ -42,6 +51,7 @@ _FOLLOWS_OPEN_WORD = re.compile(
 ).search
 # Several words in lower case, which a form's answer ("Not identified") is not.
 _PROSE = re.compile(r"\s{0,9}(?!No |Not |None)[A-Za-z][a-z]*+,?(?: [a-z]++,?){2}").match
+_KNOWN = (Kind.TITLE, Kind.WEAK)
 _DECORATION = " \t\xa0#*=_\ufeff"
 
 
@@ -62,61 +72,74 @@ class HeadingFinder:
     def _with_colon(self, text: str) -> Iterator[_Candidate]:
         length = len(text)
         for match in _REVERSED_LABEL.finditer(text[::-1]):
-            if found := self._read(match["label"][::-1], match["colon"] is not None):
-                size, rest, label, capitals = found
-                end = length - match.end("padding")
-                body_begin = end - rest if rest else length - match.start()
-                yield _Candidate(end - size, end - rest, body_begin, label, capitals)
+            label, colon = match.groups()
+            if reading := self._read(label[::-1], colon is not None):
+                end = length - match.start("label")
+                body_begin = end - reading.rest if reading.rest else length - match.start()
+                yield _Candidate(end - reading.size, end - reading.rest, body_begin, reading.label, reading.capitals)
 
-    def _read_label(self, before_colon: str, after_colon: bool = False) -> tuple[int, int, Label, bool] | None:
-        """A possible heading in the text before a colon: how far back it begins and ends, its meaning, and its case."""
-        whole = before_colon.lstrip(_DECORATION)
-        label = self._vocabulary.label(whole)
-        if label and label.kind in (Kind.TITLE, Kind.WEAK) and whole[0].isalpha():
-            return len(whole), 0, label, whole.isupper()
-        last_part = _GAP.split(whole)[-1]
-        if last_part and last_part != whole:
-            return self._read(last_part)
-        # Where line breaks were lost, a title follows other text: "left breast mass FINAL DIAGNOSIS".
+    def _read_label(self, before_colon: str, after_colon: bool) -> _Reading | None:
+        """The heading that the text before a colon may hold. `after_colon` if that text starts at another colon."""
+        whole, vocabulary = before_colon.lstrip(_DECORATION), self._vocabulary
+        if not (words := words_of(whole)):
+            return None
+        label = vocabulary.label(whole, words)
+        if label and label.kind in _KNOWN and whole[0].isalpha():
+            return _Reading(len(whole), 0, label, whole.isupper())
+        if ("  " in whole or "\t" in whole) and (last_part := _GAP.split(whole)[-1]):
+            return self._read(last_part, False)
+        if words[-1] in vocabulary.last_words and (reading := self._title_at_end(whole, label, after_colon)):
+            return reading
+        if words[0] in vocabulary.first_words and len(words) > 2 and (reading := self._title_at_start(whole)):
+            return reading
+        if whole[-3:].isupper() and (capitals := _CAPITALS_AT_END(whole)):
+            return self._read(capitals[0], False)
+        if label is None or (label.kind is Kind.FIELD and not whole.isupper()) or not _PLAIN_LABEL(whole):
+            return None
+        return _Reading(len(whole), 0, label, whole.isupper())
+
+    def _title_at_end(self, whole: str, meaning: Label | None, after_colon: bool) -> _Reading | None:
+        """Where line breaks were lost, a title follows other text: "left breast mass FINAL DIAGNOSIS"."""
         for start in _WORD_START.finditer(whole):
             title, before = whole[start.start() :], whole[: start.start()]
-            inner = self._vocabulary.label(title)
-            if inner is None or inner.kind not in (Kind.TITLE, Kind.WEAK):
+            if (label := self._vocabulary.title(title)) is None:
                 continue
-            last_word = "".join(before.split()[-1:])
-            stands_out = not last_word.isalpha() or last_word.islower() or (title.isupper() and not last_word.isupper())
-            is_plain = inner.kind is Kind.TITLE and (
-                (after_colon and title.isupper()) or (inner.word_count > 1 and not (label and _differ(label, inner)))
+            capitals, last_word = title.isupper(), "".join(before.split()[-1:])
+            stands_out = not last_word.isalpha() or last_word.islower() or (capitals and not last_word.isupper())
+            is_plain = (after_colon and capitals) or (
+                label.word_count > 1 and not (meaning and _differ(meaning, label))
             )
-            if (stands_out and (title.isupper() or inner.kind is Kind.TITLE)) or is_plain:
-                return len(title), 0, inner, title.isupper()
-        # Or a field follows a title: "PHYSICAL EXAMINATION VITAL SIGNS".
+            if (stands_out and capitals) or (label.kind is Kind.TITLE and (stands_out or is_plain)):
+                return _Reading(len(title), 0, label, capitals)
+        return None
+
+    def _title_at_start(self, whole: str) -> _Reading | None:
+        """Or a field follows a title: "PHYSICAL EXAMINATION VITAL SIGNS"."""
         words = whole.split(" ")
         for count in range(min(len(words) - 1, 4), 1, -1):
             title, rest = " ".join(words[:count]), " ".join(words[count:])
-            inner, field = self._vocabulary.label(title), self._vocabulary.label(rest)
-            if title.isupper() and inner and inner.kind is Kind.TITLE and field and field.kind is not Kind.UNSEEN:
-                return len(whole), len(rest) + 1, inner, True
-        if capitals := _CAPITALS_AT_END(whole):
-            return self._read(capitals[0])
-        return (len(whole), 0, label, whole.isupper()) if label and _PLAIN_LABEL(whole) else None
+            if title.isupper() and (label := self._vocabulary.title(title)) and label.kind is Kind.TITLE:
+                field = self._vocabulary.label(rest, words_of(rest))
+                if field and field.kind is not Kind.UNSEEN:
+                    return _Reading(len(whole), len(rest) + 1, label, True)
+        return None
 
     def _without_colon(self, text: str) -> Iterator[_Candidate]:
-        starts = self._vocabulary.title_starts
+        vocabulary = self._vocabulary
         # With a line break at each end, offsets are one too high.
         for match in _BARE_LABEL.finditer(f"\n{text}\n"):
             group = "whole" if match["whole"] else "leading"
             title = match[group].rstrip(" -")
-            capitals = title.isupper()
-            if not (capitals or title[:3].lower() in starts) or not (label := self._vocabulary.label(title)):
+            label = vocabulary.title(title) if title[:4].lower().rstrip() in vocabulary.title_starts else None
+            if label is None and not (title.isupper() and match[0][0] in "\r\n"):
                 continue
-            begin, body_begin = match.start(group) - 1, match.end() - (0 if match["stop"] else 1)
-            if match[0][0] == ":" and label.name != "diagnosis":
-                continue  # an answer, as in "Next step: Imaging."
-            if label.kind in (Kind.TITLE, Kind.WEAK) or (
-                capitals and _starts_paragraph(text, begin) and _stands_above_prose(text, begin + len(title))
-            ):
-                yield _Candidate(begin, begin + len(title), body_begin, label, capitals)
+            begin = match.start(group) - 1
+            if label is None and _starts_paragraph(text, begin) and _stands_above_prose(text, begin + len(title)):
+                label = vocabulary.label(title, words_of(title))
+            # After a colon it is mostly an answer, as in "Next step: Imaging."
+            if label and (match[0][0] != ":" or label.name == "diagnosis"):
+                body_begin = match.end() - (0 if match["stop"] else 1)
+                yield _Candidate(begin, begin + len(title), body_begin, label, title.isupper())
 
     def _opens_section(self, text: str, candidate: _Candidate, section: str, section_in_capitals: bool) -> bool:
         """Whether a label is a heading, and not a field of the `section` that it stands in."""

@@ -13,7 +13,6 @@ UNSEEN = "other"  # the name of a section whose heading says nothing known
 
 _BUILT_IN = Path(__file__).with_name("headings.yaml")
 _WORD = re.compile(r"[^\W\d_]+")
-_ASIDE = re.compile(r"\([^()]*\)$")  # "FINAL DIAGNOSIS (continued)"
 _IGNORED = frozenset(("the", "and", "s", "es"))  # the last two are left of "SPECIMEN(S)" and "DIAGNOSIS(ES)"
 _PREPOSITIONS = frozenset(("of", "for", "on", "at"))
 _PROSE_WORDS = frozenset(("we", "he", "she", "it", "is", "are", "was", "were", "has", "will", "as", "see", "following"))
@@ -37,10 +36,15 @@ class Label(NamedTuple):
 
 
 def words_of(phrase: str) -> Words:
-    return tuple(_singular(word) for word in _WORD.findall(phrase.lower()) if word not in _IGNORED)
+    return tuple(filter(None, map(_singular, _WORD.findall(phrase))))
 
 
-def _singular(word: str) -> str:
+@lru_cache(maxsize=50_000)
+def _singular(written: str) -> str:
+    """In lower case; empty for a word that does not matter."""
+    word = written.lower()
+    if word in _IGNORED:
+        return ""
     if word.endswith("ses") and word != "masses":
         return word[:-2] + "is"
     if word.endswith("ies"):
@@ -58,9 +62,11 @@ class Vocabulary:
         self._field_words: set[str] = set()
         for path in (_BUILT_IN, *files):
             self._read(path)
-        # Lets most short sentences be passed over without a look-up.
-        self.title_starts = frozenset(words[0][:3] for words in self._titles)
-        self.label = lru_cache(maxsize=20_000)(self._label)
+        # These let most labels be passed over with one look-up.
+        self.first_words = frozenset(words[0] for words in self._titles)
+        self.last_words = frozenset(words[-1] for words in self._titles)
+        self._ending_words = frozenset(word for words in self._endings for word in (words[0], words[-1]))
+        self.title_starts = frozenset(word[:4] for word in self.first_words)
 
     def _read(self, path: Path) -> None:
         rules = read_rules(path, ("sections", "field_words"))
@@ -76,19 +82,30 @@ class Vocabulary:
                     raise section.error("fields", "'fields' must be 'many' or 'form'.")
                 self.fields[name] = fields
 
-    def _label(self, text: str) -> Label | None:
-        words = words_of(text)
+    def title(self, text: str) -> Label | None:
+        """The meaning of a label that is a known title, and of no other."""
+        return self._title(text, words_of(text))
+
+    def _title(self, text: str, words: Words) -> Label | None:
+        known = self._titles.get(words)
+        if text.endswith((")", "#")):  # "FINAL DIAGNOSIS (continued)", but not "Specimen #"
+            known = (known or self._titles.get(words_of(text.rpartition("(")[0]))) if "(" in text else None
+        return Label(*known, len(words)) if known else None
+
+    def label(self, text: str, words: Words) -> Label | None:
+        """The meaning of any label, given with its words; None if it reads as prose."""
         if not 0 < len(words) <= _MAX_WORDS:
             return None
-        if text.endswith("#") or text.count(")") > text.count("(") or words[0] in ("date", "time"):
+        if title := self._title(text, words):
+            return title
+        if words[0] in ("date", "time"):
             return Label(Kind.FIELD, UNSEEN, len(words), has_field_word=True)
-        if known := self._titles.get(words) or self._titles.get(words_of(_ASIDE.sub("", text))):
-            return Label(*known, len(words))
         # "History of radiation:" asks a question; it opens no history.
         if not _PROSE_WORDS.isdisjoint(words) or words[:2] in (("history", "of"), ("hx", "of")):
             return None
-        is_field = any(word in self._field_words or word.endswith("ectomy") for word in words)
-        for length in range(len(words), 0, -1):
+        is_field = not self._field_words.isdisjoint(words) or "ectomy" in text.lower()
+        has_ending = words[0] in self._ending_words or words[-1] in self._ending_words
+        for length in range(len(words) if has_ending else 0, 0, -1):
             leads = length < len(words) and words[length] in _PREPOSITIONS
             if name := self._endings.get(words[-length:]) or (leads and self._endings.get(words[:length])):
                 return Label(Kind.ENDING, name, len(words), is_field)

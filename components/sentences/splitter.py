@@ -17,6 +17,8 @@ _TITLES, _ABBREVIATIONS, _NUMBERED = _WORDS["titles"], _WORDS["abbreviations"], 
 _LINKING, _MODIFIERS, _CONTINUING = _WORDS["linking"], _WORDS["modifiers"], _WORDS["continuing"]
 _OPENING, _CLOSING = _WORDS["opening"], _WORDS["closing"]
 
+_OPEN_ENDINGS = frozenset(word[-5:] for word in _LINKING | _TITLES)
+
 _LINE_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
 # A stop without a space after it: "mass.The", "mass .A", "SEEN.MARGINS"
 _UNSPACED = r"(?<=[a-z)]{2}\.)(?=[A-Z][a-z]) | (?<=\S[ ]\.)(?=[A-Z][A-Za-z ]) | (?<=[A-Z]{4}\.)(?=[A-Z]{2}|[A-Z]\.)"
@@ -35,11 +37,12 @@ _IS_ENUMERATOR = re.compile(_ENUMERATOR).fullmatch
 _STARTS_ITEM = re.compile(rf"[-–—*•·▪●◦>]+(?!\d)|\(?{_ENUMERATOR}(?:\)\s|\.(?:\s|[A-Z][A-Za-z]))|#\d|\[[ xX]?\]").match
 # "Perineural invasion:", but not "10:30"
 _STARTS_FIELD = re.compile(r"[A-Za-z][^\n\r.:,;]{0,45}+:(?!\d\d)").match
+_ANSWERS = ("identified", "present", "seen", "absent", "none", "no", "yes", "negative", "positive", "indeterminate")
+_ANSWER_STARTS = frozenset(map(str.title, (*_ANSWERS, "not", "involved", "uninvolved", "cannot")))
 # A form's answer, below its question: "Not identified", "Uninvolved by carcinoma", "1.2 cm"
 _STARTS_ANSWER = re.compile(
-    r"""(?: (?:not[ ])? (?:identified|present|seen) | absent | none | no | yes | negative | positive | indeterminate )
-        [ \t]*+ (?:[.\r\n]|$)
-      | (?:un)?involved[ ]by | cannot[ ]be | [\d.]{1,5} [ ]? (?:[cm]m\b|x[ \d]|\+)""",
+    rf"""(?:not[ ])? (?:{"|".join(_ANSWERS)}) [ \t]*+ (?:[.\r\n]|$)
+      | (?:un)?involved[ ]by | cannot[ ]be | [\d.]{{1,5}} [ ]? (?:[cm]m\b|x[ \d]|\+)""",
     re.VERBOSE | re.IGNORECASE,
 ).match
 # The line that names a specimen, above its finding: "KIDNEY, LEFT, PARTIAL NEPHRECTOMY"
@@ -85,11 +88,18 @@ def _spans(text: str, begin: int, end: int, scanned: bool) -> Iterator[tuple[int
                 begin = following
             line_begin = following
             continue
-        at_line_end = gap != " " and ("\n" in gap or "\r" in gap)
-        if _stop_ends_sentence(text, begin, mark, word, following, gap == " ", scanned):
+        tight = gap == " "
+        if scanned and tight and len(word) > 1 and word[:2].islower():
+            continue
+        # Most stops follow a plain word and precede a capitalised one, which needs no closer look.
+        ending = text[mark - 5 : mark]
+        is_plain = ending.isalpha() and ending.islower() and ending not in _OPEN_ENDINGS and word.istitle()
+        if (is_plain and word not in _ANSWER_STARTS) or _stop_ends_sentence(
+            text, begin, mark, word, following, tight, scanned
+        ):
             yield begin, following - len(gap)
             begin = following
-        if at_line_end:
+        if not tight and ("\n" in gap or "\r" in gap):
             line_begin = following
     if begin < end:
         yield begin, end

@@ -36,7 +36,7 @@ _SPECIMEN = re.compile("|".join([*_PROCEDURES, r"\bbx\b|whipple|amputation"]))
 _NAMED_SPECIMEN = re.compile(
     r"(?:[a-z0-9#,\-\"()]+ +){0,6}?\"?(?:nodes?|s?ln|breast|axilla|margin|lobe|contents|tissue|gland)\b[^\n:]{0,50}:"
 )
-_HEADING_CLOSES = re.compile(r"[a-z]*[^\n:]{0,22}?(?::| -|-\n)")
+_HEADING_CLOSES = re.compile(r"[a-z]*[^\n:]{0,22}?(?::| -|-\n|(?P<line_end>\n))")
 _FINDING = re.compile(
     r"carcinoma|negative|positive|benign|changes|previous|prior|\bfree\b|\bare\b|\bis\b|number|status"
 )
@@ -87,6 +87,8 @@ def _unlabelled(scan: Scan) -> Iterator[Part]:
             begin = scan.clause_start(start, _LONGEST_HEADING)
             begin = max(begin, scan.low.rfind(":", begin, start) + 1)
             name = scan.low[begin : closed.end() - 1]
+            if closed["line_end"] and (scan.cased[closed.end() - 1] != "\n" or "," not in name):
+                continue
             if " " in name.strip() and not _FINDING.search(name) and not _FIELD.search(name):
                 done = closed.end()
                 yield Part(None, begin + name.startswith(" "), done - 1, done - 1)

@@ -39,6 +39,7 @@ _GROWTH_ANCHORS = (
     " dcis ",
     " gist ",
     "invasi",
+    " focus ",
 )
 _LAST_GROWTH = re.compile(rf"(?s:.*)\b{_GROWTH}\b")
 _OTHER_THINGS = (

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ocpipe.patients.dating import When, earliest, when
+from ocpipe.patients.dating import When, diagnosed, earliest
 from ocpipe.patients.histology import agree, is_in_situ
 from ocpipe.patients.node_counts import Count, count_nodes
 from ocpipe.patients.note import Cell, Evidence, Rank
@@ -156,7 +156,7 @@ def _identity(row: Row, tumour: Tumour) -> None:
         lambda reading: (min(3, len(str(reading.value).split())),),
         agree,
     )
-    if first := earliest([when(statement.evidence) for statement in tumour.statements]):
+    if first := earliest([diagnosed(statement.evidence) for statement in tumour.statements]):
         row.first = first
         row.cells["first_date"] = Cell(first.date, [first.evidence])
 
@@ -299,10 +299,8 @@ def _nodes(row: Row, readings: list[Reading]) -> None:
     count, others = count_nodes(readings)
     if count is None:
         return
-    # A positive node that was described without a count must not leave the tumour node-negative.
     if count.positive == 0 and "pN" in row.cells and not _level(str(row.cells["pN"].value)).startswith("N0"):
         row.conflicts.append(Conflict("pN", Cell("no positive node counted", count.evidence)))
-        count = count._replace(positive=None)
     for index, column in enumerate(("nodes_positive", "nodes_examined")):
         if (number := count.figures[index]) is not None:
             row.cells[column] = Cell(number, count.evidence)

@@ -8,9 +8,11 @@ from ocpipe.patients.note import Evidence
 # A date does not reach across these: "mastectomy, followed by radiation in 2012".
 _NEXT_EVENT = re.compile(
     r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|treated|underwent|received|started|began|completed|until|through|who|presents?"
-    r"|recur\w*|relaps\w*|develop\w*|found|new|last|revealed|show\w+)\b"
+    r"|recur\w*|relaps\w*|develop\w*|found|new|last|first|originally|initially|revealed|show\w+)\b"
 )
-_OWN_VERB = re.compile(r"[ ,(]*(?:(?:which|was|were|is|first) )*(?:started|began|completed|found|performed)\b")
+_OWN_VERB = re.compile(
+    r"[ ,(]*(?:(?:which|was|were|is|first|originally|initially) )*(?:diagnosed|started|began|completed|found|performed)\b"
+)
 _LATER_EVENT = re.compile(r";|\b(?:followed|then|later|subsequent\w*|now|history|h/o|known|her|his|prior|previous)\b")
 _OPENING = re.compile(
     r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnosed(?: \w+)?|ct|mri|pet|scan|biopsy|imaging|pathology)(?: [a-z/]+){0,5} ",
@@ -19,6 +21,7 @@ _OPENING = re.compile(
 # A scan dates what it finds, and not the treatment that it judges.
 _STUDY = re.compile(r"\b(?:ct|mri|pet|scan|imaging)\b")
 _TREATED = re.compile(r"respon|\b(?:after|post|on|s/p)\b")
+_ANOTHER_CANCER = re.compile(r"cancer|oma\b|leuk|;")
 _REACH = 110
 
 
@@ -60,6 +63,18 @@ def when(evidence: Evidence) -> When | None:
     if stated and not lies_ahead(stated):
         return stated
     return When(written, False, evidence) if written else None
+
+
+def diagnosed(evidence: Evidence) -> When | None:
+    """In "ovarian cancer, treated with surgery in 2002", the cancer is no later than its treatment."""
+    note, begin, end = evidence
+    own = when(evidence)
+    if own is None or not own.stated:
+        for date in note.dates_in(end, note.sentence(begin, end)[1])[:1]:
+            later = When(date["value"], False, Evidence(note, date["begin"], date["end"]))
+            if not _ANOTHER_CANCER.search(note.low, end, date["begin"]) and not lies_ahead(later):
+                return later
+    return own
 
 
 def lies_ahead(stated: When) -> bool:

@@ -11,6 +11,7 @@ _NEEDLE = re.compile(r"\bcore|needle(?![ \-]+loc)|\bfna\b|aspirat")
 _SAYS_TOTAL = re.compile(r"\b(?:total|overall|altogether|in all|all parts|summary|including)\b")
 _NODE_SPECIMEN = re.compile(r"node|\bs?ln\b|axill|sentinel|contents|level|station|lymphaden")
 _TOO_MANY_FOR_CHANCE = 10
+_SEVERAL = re.compile(r"nodes|dissection|contents|ectomy")
 _FORM_REACH = 350
 
 
@@ -68,6 +69,7 @@ def _of_report(note: Note, readings: list[Reading]) -> tuple[Count, list[Count]]
     stated = sorted(totals, key=lambda count: (count.evidence[0].rank == Rank.ADDENDUM, count.examined or 0))[-1:]
     form = _of_form([reading for reading in readings if reading.detail and reading.detail.endswith("field")])
     added, restated = _of_parts(note, [reading for reading in readings if not reading.detail])
+    added = _with_uncounted(note, added)
     if stated and stated[0].examined is None and added:
         stated = [stated[0]._replace(examined=added.examined)]
     if form and added and (form.positive is None or form.examined is None):
@@ -86,6 +88,39 @@ def _of_report(note: Note, readings: list[Reading]) -> tuple[Count, list[Count]]
         else ranked[0]
     )
     return best, [count for count in ranked if count.figures != best.figures and None not in count.figures]
+
+
+def _with_uncounted(note: Note, added: Count | None) -> Count | None:
+    """ "Sentinel node: metastatic carcinoma" is one node. Among several, the number that are positive is unknown."""
+    counted = {note.part(value["begin"]) for value in note.values if value["kind"].startswith("nodes")}
+    labels = {part.label for part in counted if part and part.label}
+    for mention in note.record["mentions"]:
+        if (
+            added is None
+            or not (mention["code"] or "").startswith("metastasis:")
+            or mention["negated"]
+            or mention["uncertain"]
+        ):
+            continue
+        evidence, part = Evidence(note, mention["begin"], mention["end"]), note.part(mention["begin"])
+        heading = _heading(evidence)
+        if (
+            part in counted
+            or not part
+            or part.label in labels
+            or evidence.rank < Rank.PATHOLOGY
+            or "isolated" in evidence.wording
+        ):
+            continue
+        if _NODE_SPECIMEN.search(heading) and not _NEEDLE.search(heading):
+            counted.add(part)
+            several = _SEVERAL.search(f"{heading} {evidence.wording}")
+            added = (
+                added._replace(positive=None)
+                if several or added.positive is None
+                else _sum([added, Count(1, 1, [evidence])])
+            )
+    return added
 
 
 def _inside_a_part(count: Count) -> bool:

@@ -65,6 +65,7 @@ _RESECTION = re.compile(r"ectomy|resection|excision|whipple")
 _SITE_FIELD = re.compile(
     r"(?:tumou?r|primary|anatomic(?:al)?)[ .]+(?:site|location)[ .]*:[ \n\-]*(?:(?:left|right|lt|rt),? )?|\bsite: ?(?:(?:left|right) )?"
 )
+_PAST = re.compile(r"history|\bh/o\b|\bhx\b|\bs/p\b|status post|prior|previous|known|remote")
 _CLEAR_MAJORITY = 0.7
 _BEGIN = attrgetter("begin")
 
@@ -211,6 +212,12 @@ class Evidence(NamedTuple):
     @property
     def rank(self) -> Rank:
         return self.note.rank(self.begin)
+
+    @property
+    def is_past(self) -> bool:
+        """Whether words such as "history of" lead up to it. A heading with such a word does not count."""
+        lead = max(self.note.sentence(self.begin, self.end)[0], self.begin - 80)
+        return bool(_PAST.search(self.note.low[lead : self.begin].rpartition(":")[2]))
 
     @property
     def is_general(self) -> bool:

@@ -140,9 +140,7 @@ class Owners:
 
     def _is_secondary(self, value: Record, statement: Statement | None, tumour: Tumour | None) -> bool:
         """Whether the value comes from a metastasis, a recurrence or the other side's specimen."""
-        if statement and (
-            statement.recurrent or (statement.metastatic and self._note.is_report and not statement.named)
-        ):
+        if statement and (statement.recurrent or (statement.metastatic and statement.evidence.rank >= Rank.GROSS)):
             return True
         part = self._note.part(value["begin"])
         if part is None or tumour is None or tumour.site is None:

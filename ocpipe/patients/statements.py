@@ -79,7 +79,16 @@ def read_statements(note: Note) -> list[Statement]:
         )
         _locate(statement, finding, lead)
         statements.append(statement)
-    return statements
+    return [statement for statement in statements if not _is_refuted(statement, statements)]
+
+
+def _is_refuted(statement: Statement, statements: list[Statement]) -> bool:
+    """The surgeon's or the frozen section's guess, where the final diagnosis finds no cancer."""
+    note = statement.evidence.note
+    if statement.evidence.rank != Rank.PROVISIONAL or not note.is_report or statement.evidence.is_past:
+        return False
+    concluded = any(section["name"] == "diagnosis" for section in note.record["sections"])
+    return concluded and "residual" not in note.low and all(other.evidence.rank < Rank.GROSS for other in statements)
 
 
 def _diagnoses(note: Note) -> Iterator[tuple[Record, int, int]]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ocpipe.patients.anatomy import NODE, Site, site_of_histology
 from ocpipe.patients.dating import stated_date
@@ -20,7 +21,6 @@ _WEIGHTS = {
     Rank.ADDENDUM: 3,
 }
 _ANOTHER_TUMOUR = re.compile(r"\b(?:second|contralateral|bilateral|synchronous|metachronous|new|another|separate)\b")
-_PAST = re.compile(r"history|\bh/o\b|\bhx\b|\bs/p\b|status post|prior|previous|known|remote")
 
 
 @dataclass(eq=False)
@@ -32,10 +32,12 @@ class Tumour:
     founders: list[Statement]
     statements: list[Statement] = field(default_factory=list)
 
-    @property
+    @cached_property
     def histologies(self) -> set[str]:
-        best = max((s.evidence.rank for s in self.founders if s.histology), default=None)
-        return {s.histology for s in self.founders if s.histology and s.evidence.rank == best}
+        """Those that the best sources give it."""
+        named = [(not is_in_situ(s.histology), s.evidence.rank, s.histology) for s in self.founders if s.histology]
+        best = max(named, default=())[:2]
+        return {histology for *merit, histology in named if tuple(merit) == best}
 
     def fits(self, histology: str | None) -> bool:
         return not self.histologies or any(agree(histology, own) for own in self.histologies)
@@ -137,7 +139,7 @@ def _is_aside(statement: Statement) -> bool:
         return True
     if statement.evidence.rank == Rank.FINAL or not (note.is_report or statement.evidence.rank == Rank.PROVISIONAL):
         return False
-    return not _PAST.search(note.low[max(note.sentence(begin, begin)[0], begin - 80) : begin].rpartition(":")[2])
+    return not statement.evidence.is_past
 
 
 def _by_lineage(founders: list[Statement]) -> list[list[Statement]]:

@@ -74,8 +74,8 @@ def _beside(path: Path, suffix: str) -> Path | None:
 
 def _collection_of(folder: Path) -> Collection:
     if path := configuration.find_configuration(folder):
-        schema = configuration.read_schema(path)
-        return Collection(configuration.is_own(path), schema.frames if schema else {})
+        events = {name: roles for name, roles in configuration.read_events(path).items() if roles}
+        return Collection(configuration.is_own(path), events)
     return Collection(False, {})
 
 

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import cycle
 from pathlib import Path
+from string import digits
 
+from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.brat import vocabulary
 from ocpipe.pipeline.formats.brat.standoff import (
     ATTRIBUTE,
@@ -66,7 +68,8 @@ Annotation-log\tlogfile:<NONE>
 [normalization]
 UMLS\t<URL>:https://uts.nlm.nih.gov/uts/umls/home, <URLBASE>:https://uts.nlm.nih.gov/uts/umls/concept/%s"""
 # As in "Theme+:Protein" or "Person-Arg{2}:Person".
-_ROLE = re.compile(r"(?:^|,)\s*([\w-]+)(?:[?*+]|\{[\d,-]*\})?:")
+_ROLE = re.compile(r"(?:^|[\s,])([\w-]+)(?:[?*+]|\{[\d-]+\})?:")
+_MACRO = re.compile(r"(<[^<>]+>)\s*=(.*)")
 
 
 def find_configuration(folder: Path) -> Path | None:
@@ -79,16 +82,37 @@ def is_own(path: Path) -> bool:
     return read_text(path, MAX_BYTES).startswith(HEADER)
 
 
-def read_schema(path: Path) -> FrameSchema | None:
-    """The events of an annotation.conf that have roles, as frames."""
-    frames, section = {}, ""
+def read_events(path: Path) -> dict[str, tuple[str, ...]]:
+    """The events of an annotation.conf, each with its roles."""
+    events: dict[str, list[str]] = {}
+    macros, section = {}, ""
     for line in map(str.strip, read_text(path, MAX_BYTES).splitlines()):
-        name, *arguments = line.split(None, 1) or [""]
-        if name.startswith("["):
-            section = name.lower()
-        elif section == "[events]" and arguments and name[0] not in "#!<" and (roles := _ROLE.findall(arguments[0])):
-            frames[name] = tuple(dict.fromkeys(roles))
-    return FrameSchema(frames) if frames else None
+        if line.startswith("["):
+            section = line.lower()
+        elif macro := _MACRO.fullmatch(line):
+            macros[macro[1]] = _ROLE.findall(macro[2])
+        # "#" starts a comment, "!" a heading that cannot be chosen, and "-" a rule.
+        elif section == "[events]" and line and line[0] not in "#!-":
+            terms, *arguments = line.replace(",", " ").split() or [line]
+            roles = events.setdefault(terms.partition("|")[0], [])
+            roles += [role for argument in arguments for role in macros.get(argument) or _ROLE.findall(argument)]
+    return {name: _without_repeats(roles) for name, roles in events.items()}
+
+
+def _without_repeats(roles: list[str]) -> tuple[str, ...]:
+    """brat numbers a role that is repeated: Theme, Theme2."""
+    distinct = dict.fromkeys(roles)
+    return tuple(role for role in distinct if not (role[-1].isdigit() and role.rstrip(digits) in distinct))
+
+
+def read_schema(path: Path) -> FrameSchema:
+    """The events of an annotation.conf as frames."""
+    if not (events := read_events(path)):
+        raise OcpipeError(f"{path} lists no frames: they go under [events], each with its roles.")
+    try:
+        return FrameSchema.from_data({"frames": {name: {"roles": list(roles)} for name, roles in events.items()}})
+    except ValueError as error:
+        raise OcpipeError(f"{path}: {error}.") from None
 
 
 def known_terms(schema: FrameSchema) -> set[Term]:
@@ -107,7 +131,7 @@ def terms_of(lines: Iterable[Line]) -> set[Term]:
         if line.kind == NORMALISATION:
             terms.add((line.kind, brat_name(line.value.partition(":")[0]), ""))
         elif line.kind == EVENT:
-            terms |= {(EVENT, line.label, role.rstrip("0123456789")) for role in ("", *line.roles)}
+            terms |= {(EVENT, line.label, role.rstrip(digits)) for role in ("", *line.roles)}
         elif line.kind != COMMENT:
             terms.add((line.kind, line.label, " ".join(line.roles) or line.value))
     return terms
@@ -132,7 +156,8 @@ def configuration_files(schema: FrameSchema, terms: Iterable[Term]) -> dict[str,
 def _annotation_conf(schema: FrameSchema, extra: dict[str, dict[str, list[str]]]) -> list[str]:
     others = [name for name in extra[SPAN] if name not in extra[EVENT]]
     lines = ["[entities]", *vocabulary.MARKS]
-    for heading, names in {"Frame_elements": schema.roles, "Mentions": _MENTIONS, "Other_spans": others}.items():
+    mentions = [f"{name}\t<NORM>:{vocabulary.UMLS}" for name in _MENTIONS]
+    for heading, names in {"Frame_elements": schema.roles, "Mentions": mentions, "Other_spans": others}.items():
         lines += [f"!{heading}", *(f"\t{name}" for name in names)] if names else []
     lines += ["", "[relations]", "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"]
     for name, forms in extra[RELATION].items():
@@ -140,7 +165,8 @@ def _annotation_conf(schema: FrameSchema, extra: dict[str, dict[str, list[str]]]
     lines += [f"{name}\tArg1:<ANY>, Arg2:<ANY>, <REL-TYPE>:symmetric-transitive" for name in extra[EQUIVALENCE]]
     lines += ["", "[events]"]
     for name in dict.fromkeys([*schema.frames, *extra[EVENT]]):
-        roles = [f"{role}*:{role}" for role in schema.frames.get(name, ())]
+        # brat refuses to repeat a role that ends in a digit.
+        roles = [f"{role}{'?' if role[-1].isdigit() else '*'}:{role}" for role in schema.frames.get(name, ())]
         roles += [f"{role}*:<ANY>" for role in extra[EVENT].get(name, ())]
         lines.append(f"{name}\t{', '.join(roles)}".rstrip())
     lines += ["", "[attributes]"]
@@ -149,8 +175,10 @@ def _annotation_conf(schema: FrameSchema, extra: dict[str, dict[str, list[str]]]
         own[name] += [value] if value else []
     findings = "|".join(["<EVENT>", *_MENTIONS, *others])
     for name in dict.fromkeys([*own, *extra[ATTRIBUTE]]):
-        # The syntax has no escape for a value with a space, a comma or a bar.
-        values = own.get(name, []) + [each for each in extra[ATTRIBUTE].get(name, ()) if not re.search(r"[\s,|]", each)]
+        # The syntax has no escape for a value with a space, a comma, a bar or an angle bracket.
+        values = own.get(name, []) + [
+            each for each in extra[ATTRIBUTE].get(name, ()) if not re.search(r"[\s,|<>]", each)
+        ]
         choice = f", Value:{'|'.join(values)}" if values else ""
         lines.append(f"{name}\tArg:{findings if name in own else '<ANY>'}{choice}")
     return lines

@@ -30,8 +30,8 @@ BOM = "\ufeff"
 _CUI = re.compile(r"C\d{7}")
 _built_in = cache(load_schema)
 _BY_A_PERSON = State(1.0, ctakes.BY_REVIEWER, assessed=True)
-_NO_SIDE_FILE = "brat: ocpipe's annotations came without their .meta file, so the whole note counts as reviewed"
-_TEXT_CHANGED = "brat: a .txt file has changed since its export, so the whole note counts as reviewed"
+_NO_SIDE_FILE = "brat: frames without a .meta file were taken as final, so no frame or mention was added"
+_TEXT_CHANGED = "brat: a .txt file has changed since its export, so no frame or mention was added"
 
 
 class Collection(NamedTuple):
@@ -130,14 +130,20 @@ def _review(
             states = dict.fromkeys(now, _BY_A_PERSON) | states
     elif names.frames:
         unmarked[own.ASSUMED].append(whole)
-        states = dict.fromkeys(now, _BY_A_PERSON)
-        if (side or document.pre_annotated) and marked != [whole]:
+        # Frames from a scheme without assertion are still to be assessed.
+        if document.pre_annotated or any(map(_shows_assertion, lines)):
+            states = dict.fromkeys(now, _BY_A_PERSON)
+        if marked != [whole]:
             document.notices.append(_TEXT_CHANGED if side else _NO_SIDE_FILE)
     for line in now if marked else ():
         if _covers(marked, line.extent):
             states[line] = _BY_A_PERSON._replace(confidence=states.get(line, _BY_A_PERSON).confidence)
     reviews = [(*span, basis) for basis, spans in unmarked.items() for span in merged(spans)]
     return states, sorted(review for review in reviews if not _covers(marked, review[:2]))
+
+
+def _shows_assertion(line: Line) -> bool:
+    return vocabulary.is_assertion(line.label) if line.kind == ATTRIBUTE else line.label in vocabulary.MENTION_TYPES
 
 
 def _covers(spans: list[tuple[int, int]], span: tuple[int, int]) -> bool:

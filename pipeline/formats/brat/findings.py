@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from string import digits
 from typing import Any, NamedTuple
 
 from ocpipe.pipeline.document import Annotation, Document
@@ -78,7 +79,7 @@ class Findings:
         declared = self._names.events.get(event.label, ())
         elements = []
         for numbered, argument in zip(event.roles, event.targets[1:], strict=True):
-            role = numbered if numbered in (*declared, argument.label) else numbered.rstrip("0123456789") or numbered
+            role = numbered if numbered in (*declared, argument.label) else numbered.rstrip(digits) or numbered
             elements.append(self._annotate(own.FRAME_ELEMENT, argument, role=role))
             if is_own and argument.kind == SPAN and argument.label == role:
                 self._made[argument] = elements[-1]

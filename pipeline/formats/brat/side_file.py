@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from string import digits
 from typing import NamedTuple, Self
 
 import orjson
@@ -83,7 +84,7 @@ def fingerprints(lines: list[Line], roles: Collection[str]) -> dict[Line, Finger
     for line in lines:
         if line.kind == EVENT:
             arguments = zip(line.roles, line.targets[1:], strict=True)
-            parts = sorted((role.rstrip("0123456789"), each.label, each.pieces) for role, each in arguments)
+            parts = sorted((role.rstrip(digits), each.label, each.pieces) for role, each in arguments)
             content = (line.label, line.targets[0].pieces, parts, sorted(said.get(line, ())))
             begins, ends = zip(*(each.extent for each in line.targets), strict=True)
             found[line] = Fingerprint(checksum_of(repr(content)), min(begins), max(ends))
@@ -94,7 +95,7 @@ def fingerprints(lines: list[Line], roles: Collection[str]) -> dict[Line, Finger
 
 
 def compare(side: SideFile, now: dict[Line, Fingerprint]) -> tuple[dict[Line, State], list[tuple[int, int]]]:
-    """The state of each finding that is as it was exported, and the sentences where any was added, changed or deleted."""
+    """The state of each unchanged finding, and the sentences where any was added, changed or deleted."""
     exported = defaultdict(list)
     for fingerprint, state in reversed(side.findings):
         exported[fingerprint].append(state)

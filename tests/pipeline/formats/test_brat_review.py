@@ -1,0 +1,159 @@
+"""A reviewer changes an export, and it is processed again."""
+
+import json
+
+import pytest
+
+import ocpipe
+from ocpipe import Document, OcpipeError, to_record
+from ocpipe.typesystem import ctakes, own
+from tests.formats import files_in, read, write
+
+TEXT = "No carcinoma in the liver. There is a 2 cm mass in the left breast. She had a mastectomy."
+FIRST, SECOND, THIRD = (0, 26), (27, 67), (68, 89)
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return ocpipe.load("frames.yaml")
+
+
+class Review:
+    def __init__(self, folder, pipeline):
+        self.folder, self.pipeline, self.ann = folder, pipeline, folder / "n.ann"
+        self.document = pipeline(Document(TEXT, "n", patient_id="p1"))
+        write("brat", [self.document], folder)
+
+    def id_of(self, start):
+        return next(line.split("\t")[0] for line in self.lines() if line.split("\t")[1].startswith(start))
+
+    def lines(self):
+        return self.ann.read_text().splitlines()
+
+    def delete(self, name):
+        """As brat does: with all that refers to it."""
+        referring = [line for line in self.lines() if name in line.replace(":", " ").split()]
+        self.ann.write_text("".join(f"{line}\n" for line in self.lines() if line not in referring))
+        for line in referring:
+            if line.split()[0] != name:
+                self.delete(line.split()[0])
+
+    def add(self, *lines):
+        self.ann.write_text("\n".join([*self.lines(), *lines]))
+
+    def processed(self):
+        return self.pipeline(read(self.folder)[0])
+
+
+@pytest.fixture
+def review(tmp_path, pipeline):
+    return Review(tmp_path / "brat", pipeline)
+
+
+def frames(document):
+    return {frame["text"]: frame for frame in to_record(document)["frames"]}
+
+
+def reviewed(document):
+    return [(each.begin, each.end, each.basis) for each in document.select(own.REVIEWED)]
+
+
+def test_an_untouched_export_is_not_reviewed_and_gains_nothing(review, tmp_path):
+    assert list(frames(review.document)) == ["carcinoma", "mass", "mastectomy"]
+    review.ann.write_bytes("\r\n".join(reversed(review.lines())).encode())
+    document = review.processed()
+    assert (reviewed(document), document.pre_annotated, document.patient_id) == ([], True, "p1")
+    assert files_in(write("brat", [document], tmp_path / "b")) == files_in(
+        write("brat", [review.document], tmp_path / "a")
+    )
+
+
+@pytest.mark.parametrize("line", ["TUMOR_DESCRIPTION ", "TUMOR_DESCRIPTION:"])
+def test_a_deleted_frame_stays_deleted_through_every_format(review, line, tmp_path, pipeline):
+    review.delete(review.id_of(line))
+    document = review.processed()
+    assert reviewed(document) == [(*SECOND, own.EDITED)]
+    assert len(document.mentions()) == len(review.document.mentions())
+    for name in ("brat", "xmi", "ctakes"):
+        (again,) = read(write(name, [document], tmp_path / f"again-{name}"))
+        assert list(frames(pipeline(again))) == ["carcinoma", "mastectomy"]
+
+
+def test_a_deleted_mention_stays_deleted(review):
+    review.delete(review.id_of("AnatomicalSiteMention 20"))
+    assert "liver" not in [each["text"] for each in to_record(review.processed())["mentions"]]
+
+
+def test_corrected_assertion_and_elements_are_kept(review):
+    event = review.id_of("CANCER_DIAGNOSIS:")
+    review.delete(review.id_of(f"Negated {event}"))
+    review.ann.write_text(review.ann.read_text().replace("SIZE", "QUANTITY"))
+    review.add(f"A90\tSubject {review.id_of('CANCER_THERAPEUTIC_PROCEDURE ')} family_member")
+    document = review.processed()
+    found = frames(document)
+    assert not found["carcinoma"]["negated"]
+    assert [each["role"] for each in found["mass"]["elements"] if each["text"] == "2 cm"] == ["QUANTITY"]
+    assert found["mastectomy"]["subject"] == "family_member"
+    assert {frame.discoveryTechnique for frame in document.select(own.FRAME)} == {ctakes.BY_REVIEWER}
+
+
+def test_an_added_frame_is_kept(review):
+    review.add("T90\tTUMOR_DESCRIPTION 20 25\tliver", "E90\tTUMOR_DESCRIPTION:T90")
+    document = review.processed()
+    assert [frames(document)["liver"][name] for name in ("negated", "elements", "confidence")] == [False, [], 1.0]
+    assert reviewed(document) == [(*FIRST, own.EDITED)]
+
+
+def test_a_cui_in_the_note_box_replaces_the_concept(review):
+    review.add(f"#1\tAnnotatorNotes {review.id_of('AnatomicalSiteMention 20')}\tC0000001")
+    (liver,) = [each for each in to_record(review.processed())["mentions"] if each["text"] == "liver"]
+    assert (liver["cui"], liver["code"], liver["name"]) == ("C0000001", None, None)
+
+
+@pytest.mark.parametrize(
+    ("mark", "span"), [("Reviewed_note 3 12\tcarcinoma", (0, len(TEXT))), (f"Reviewed 68 89\t{TEXT[68:]}", THIRD)]
+)
+def test_a_note_or_a_passage_is_marked(review, mark, span, tmp_path):
+    review.add(f"T90\t{mark}")
+    document = review.processed()
+    assert reviewed(document) == [(*span, own.MARKED)]
+    assert frames(document).keys() == frames(review.document).keys()
+    first = write("brat", [document], tmp_path / "first")
+    assert files_in(write("brat", read(first), tmp_path / "second")) == files_in(first)
+
+
+def test_without_the_side_file_corrections_still_win(review):
+    review.delete(review.id_of("TUMOR_DESCRIPTION "))
+    review.delete(review.id_of(f"Negated {review.id_of('CANCER_DIAGNOSIS:')}"))
+    for name in ("n.meta", "annotation.conf"):
+        (review.folder / name).unlink()
+        document = review.processed()
+        assert {text: frame["negated"] for text, frame in frames(document).items()} == {
+            "carcinoma": False,
+            "mastectomy": False,
+        }
+        assert reviewed(document) == [(0, len(TEXT), own.ASSUMED)]
+        assert "without a .meta file" in document.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"), [(':1,"note', ':2,"note', "format version"), ("}\n", "", "truncated")]
+)
+def test_a_side_file_that_cannot_be_used_is_an_error(review, old, new, cause):
+    side = review.folder / "n.meta"
+    side.write_text(side.read_text().replace(old, new))
+    with pytest.raises(OcpipeError, match=rf"n\.meta: .*{cause}"):
+        review.processed()
+
+
+def test_no_run_destroys_a_changed_file_and_its_corrections_reach_the_output(ocpipe_command, tmp_path):
+    (tmp_path / "n.txt").write_text(TEXT)
+    export = ("process", "-d", "concepts.yaml", "n.txt", "-o", "out", "--to", "brat", "--workers", 1)
+    assert ocpipe_command(*export, cwd=tmp_path).returncode == 0
+    ann = tmp_path / "out" / "brat" / "n.ann"
+    ann.write_text(corrected := "".join(line for line in ann.read_text().splitlines(True) if "Negated" not in line))
+    assert ocpipe_command(*export, "--overwrite", cwd=tmp_path).returncode == 0
+    assert ann.read_text() == corrected
+    ocpipe_command("process", "-d", "concepts.yaml", "out/brat", "-o", "again", "--to", "jsonl", cwd=tmp_path)
+    mentions = json.loads((tmp_path / "again" / "jsonl" / "notes.jsonl").read_text())["mentions"]
+    assert {each["text"]: each["negated"] for each in mentions}["carcinoma"] is False

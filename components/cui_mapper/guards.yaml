@@ -64,8 +64,8 @@ guards:
       before: ['at|in|above|after']
       after: [':', '(?!(?:in|on|with|at|and|or|who|which|was|is|diagnosed|treated|status|since|s/p|as|from|during|treatment|therapy|relapsed?|patients?)\b)(?<=[ ])\w+']
     needs:
-      before: ['(?-i:[a-z]+)[:,]?|\(', 'ha[sd]|have|with|evidence of|dx:?|diagnosis:']
-      after: ['[,.;)]?\s*(?-i:[a-z]+)']
+      before: ['(?-i:[a-z]+)[:,]?\x20\Z', '\(', 'ha[sd]|have|with|evidence of|dx:?|diagnosis:']
+      after: ['(?<=L)[,;)]?\x20(?-i:[a-z]+)']
       near: [$blood]
   CA:
     names: CA, Ca

@@ -28,8 +28,8 @@ SPELLING = [
     "[metastases](metastasis), [biopsies](biopsy), [masses](mass), [bronchi](bronchus), [ribs](rib), [LNs](lymph-node)",
     "[Hodgkin's lymphoma](hodgkin-lymphoma); [Hodgkins disease](hodgkin-lymphoma); [Sézary syndrome](sezary-syndrome)",
     "[non small cell lung cancer](non-small-cell-lung-cancer), [nonsmall-cell lung cancer](non-small-cell-lung-cancer)",
-    "[intra-ductal papilloma](intraductal-papilloma), [Her-2](her2), [Ki67](ki-67), [CA125](ca-125), [5FU](fluorouracil)",
-    "[β-hCG](human-chorionic-gonadotropin)",
+    "[intra-ductal papilloma](intraductal-papilloma), [Her-2](her2), [Ki67](ki-67), [CA125](ca-125)",
+    "[5FU](fluorouracil), [β-hCG](human-chorionic-gonadotropin)",
     "🙂 No [mass](mass).",
     "Page 1\x0c[Invasive carcinoma](invasive-carcinoma).",
     "[Taxol](paclitaxel)/[Herceptin](trastuzumab), then [FOLFOX](folfox)",
@@ -70,6 +70,7 @@ AMBIGUITY = [
     "ALL [NODES](lymph-node) ARE BENIGN. SHE HAS [ALL](acute-lymphoblastic-leukemia).",
     "[ALL](acute-lymphoblastic-leukemia) was diagnosed in 2019.",
     "History of [ALL](acute-lymphoblastic-leukemia) as a child. NO [SOB](dyspnea). WEARS HEARING AIDS.",
+    "pieces submitted\nALL.\nnext. Sections submitted. ALL. cassette 2",
     "ALL: none. Stop ALL medicines. NOT AT ALL. HE IS TALL.",
     "Seen in the ER; [PR interval](pr-interval) 160",
     "SEEN IN THE ER. Given 10 mg PR.",
@@ -92,7 +93,7 @@ AMBIGUITY = [
 DEFINITIONS = [
     "MCC first. [Merkel cell carcinoma](merkel-cell-carcinoma) ([MCC](merkel-cell-carcinoma)). "
     "Two [MCCs](merkel-cell-carcinoma), no mcc.",
-    "[FL](follicular-lymphoma) ([follicular lymphoma](follicular-lymphoma)) since May; [FL](follicular-lymphoma) is back",
+    "[FL](follicular-lymphoma) ([follicular lymphoma](follicular-lymphoma)); [FL](follicular-lymphoma) is back",
     "[CT](computed-tomography) today. Her clotting time (CT) is long, and the CT is rising.",
     "[partial response](partial-response) ([PR](partial-response)); [PR](partial-response) negative",
     "[ductal carcinoma](ductal-carcinoma) in sltu ([DCIS](ductal-carcinoma-in-situ))",

@@ -219,10 +219,10 @@ guards:
     never:
       before: ['AV|SA|sinus|atrioventricular|sinoatrial|heberden\S*|bouchard\S*|schmorl\S*']
   body_word:
-    names: arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit, radius, trunk, mouth
+    names: axillary, globe, arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit, radius, trunk, mouth
     never:
       before: ['en|by|on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting']
-      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|decision|commission|committee|drill|sinus|mask|dominant|side|piece|sewn|delivered)']
+      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|line|decision|commission|committee|drill|sinus|mask|dominant|side|piece|sewn|delivered)']
   back:
     names: back
     needs:
@@ -235,7 +235,7 @@ guards:
       before: ['(?:committee|commission|research) on']
       after: ['cent(?:er|re)s?|institute|society|registry|clinic|hospital|network|genome|program|research']
   intervention:
-    names: drainage, dissection, removal, repair
+    names: drainage, dissection, removal, repair, transposition
     never:
       before: ['aortic|artery|purulent|serous|nasal|sinus|venous|lymphatic|no|any|mismatch|DNA|serosanguineous|bloody|wound|or']
   TB:

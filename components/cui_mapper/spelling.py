@@ -54,6 +54,7 @@ _AMERICAN = {
 }
 _BRITISH = re.compile(r"ae|oe|our|isation|ised$|sulph|leuco|tre$|bre$")
 _LONGEST_UNFOLDED = 4  # "mets" is not the plural of "met", nor "AIDS" of "aid"
+_SHORTEST_MISREAD = 6
 
 
 def normal_form(word: str) -> str:
@@ -68,7 +69,11 @@ def normal_form(word: str) -> str:
         return word
     if ending := _ENDING.search(word, max(2, len(word) - 5)):
         word = word[: ending.start()] + _ENDINGS[ending[0]]
-    return _BRITISH.sub(lambda british: _AMERICAN[british[0]], word)
+    word = _BRITISH.sub(lambda british: _AMERICAN[british[0]], word)
+    if len(word) < _SHORTEST_MISREAD:
+        return word
+    # Letters that scanners confuse: "blopsy", "mastectorny", "careinoma". Not the first, or Lodine would be iodine.
+    return word[0] + word[1:].replace("rn", "m").replace("i", "l").replace("c", "e")
 
 
 def count_capitals(text: str) -> int:

@@ -30,6 +30,7 @@ SPELLING = [
     "[non small cell lung cancer](non-small-cell-lung-cancer), [nonsmall-cell lung cancer](non-small-cell-lung-cancer)",
     "[intra-ductal papilloma](intraductal-papilloma), [Her-2](her2), [Ki67](ki-67), [CA125](ca-125)",
     "[5FU](fluorouracil), [β-hCG](human-chorionic-gonadotropin)",
+    "[blopsy](biopsy), [mastectorny](mastectomy), [careinoma](carcinoma); [ileum](ileum), [ilium](ilium); a lever",
     "🙂 No [mass](mass).",
     "Page 1\x0c[Invasive carcinoma](invasive-carcinoma).",
     "[Taxol](paclitaxel)/[Herceptin](trastuzumab), then [FOLFOX](folfox)",

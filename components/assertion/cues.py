@@ -23,18 +23,31 @@ FEATURES: dict[str, tuple[str, str, object]] = {
 }
 ATTRIBUTES = tuple(FEATURES)
 POSITIONS = (
-    *("before", "before_clause", "before_item", "before_treatment", "before_word", "prefix"),
+    *("before", "before_clause", "before_examples", "before_item", "before_treatment", "before_word", "prefix"),
     *("after", "after_treatment", "after_word", "either", "answer"),
 )
 MAX_PHRASES = 200_000  # with every alternative counted
 
 # A word, or a mark that matters. A dash counts unless it joins two words: "rule-out" is "rule out".
-TOKEN = re.compile(r"([^\W_]++(?:\.\d+)?|[,;:()\[\]?=/+&%]|[-–—](?:(?![^\W_])|(?<![^\W_].)))")
+_LETTER = r"[0-9a-z\xdf-\u1fff]"  # in lower case; quicker than \w
+TOKEN = re.compile(rf"({_LETTER}++(?:\.\d+)?|[,;:()\[\]?=/+&%]|[-–—](?:(?!{_LETTER})|(?<!{_LETTER}.)))")
 
 _BUILT_IN = Path(__file__).with_name("cues.yaml")
 _CHOICE = re.compile(r"\{([^{}]*)\}|\$(\w+)")
 _ENDS = ("every_cue", "person", "list", "unchanged")
-_WORD_LISTS = ("fillers", "be", "singular", "verbs", "seen", "places", "determiners", "openers", "affirming", "aspects")
+_WORD_LISTS = (
+    "fillers",
+    "be",
+    "singular",
+    "verbs",
+    "seen",
+    "places",
+    "determiners",
+    "openers",
+    "affirming",
+    "aspects",
+    "examples",
+)
 _GRAMMAR = {
     "comma": ",",
     "and": "and &",
@@ -80,15 +93,8 @@ class Cues:
         for path in (_BUILT_IN, *files):
             self._read(path)
 
-    def anchors(self) -> set[tuple[str, ...]]:
-        """Words, or whole cues like "s/p", of which each cue has at least one. A sentence without any needs no reading."""
-        anchors: set[tuple[str, ...]] = set()
-        common = {word for word, phrase in self.tree.items() if phrase.role and not phrase.rules}
-        for words in sorted((words for words, phrase in self._phrases.items() if phrase.rules), key=len):
-            if not any((word,) in anchors for word in words):
-                telling = [word for word in words if len(word) > 1 and word not in common]
-                anchors.add((max(telling, key=len),) if telling else words)
-        return anchors
+    def cue_phrases(self) -> list[tuple[str, ...]]:
+        return [words for words, phrase in self._phrases.items() if phrase.rules]
 
     def _read(self, path: Path) -> None:
         rules = read_rules(path, (*ATTRIBUTES, "lists", "ignore", "ends", "through", "words", "sections", "elements"))

@@ -82,7 +82,8 @@ uncertain:
     {may|might|could} be {due|related|secondary} to, {likely|probably|possibly} {represents|representing|reflects},
     {likely|probably|possibly} {due|related|secondary} to, {thought|felt|believed|presumed|suspected|supposed} to {be|have|represent},
     {appears|appear|seems|likely|unlikely} to {be|represent},
-    {is|are|was|were} likely {to be|to represent|due to|related to|secondary to}, whether, {unclear|uncertain|unsure|not sure|not clear} {if|whether}
+    {is|are|was|were} likely {to be|to represent|due to|related to|secondary to}
+  before_clause: whether, {unclear|uncertain|unsure|not sure|not clear} {if|whether}
   before_item: >
     possible, possibly, probable, probably, likely, presumed, presumably, presumptive, questionable, query, perhaps,
     equivocal, indeterminate, provisional, putative, ?, versus, vs, $is_possible, less likely
@@ -109,8 +110,12 @@ historical:
 conditional:
   before_clause: >
     if, unless, should {she|he|you|they|there|the patient|patient|her|his|any}, in {case|the event} {of|that|},
-    {risks|side effects|complications} {include|includes|including|included|such as}, risks {of|were|are}
+    {side effects|complications|toxicities} {may|can|} include, risks are
+  before_examples: >
+    risks, risks of, risk of, {potential|possible|common|expected|discussed|discussed the|reviewed the|explained the}
+    {side effects|complications|toxicities}
   before: >
+    risks of, {average|annual|year|estimated|expected} rate of,
     {risk|chance|chances|likelihood|odds|potential|danger} {of|for}, {return|call|watch|monitor|monitored|monitoring|
     look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid},
     {prevention|prophylaxis} {of|for|against}, {as needed|prn|p.r.n} for, prn, {may|might|can|could} {cause|develop|lead to|
@@ -126,7 +131,7 @@ conditional:
   after_treatment: >
     {is|was|be|been|are|were} {planned|scheduled|recommended|offered},
     {will|would|may|could|should} be {considered|given|started|performed}
-  after_word: risk, prophylaxis, prevention, screening, precautions
+  after_word: risk, rate, prophylaxis, prevention, screening, precautions
 
 family_member:
   before_clause: $relative, family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, fam hx
@@ -181,7 +186,7 @@ through: >
   $evidence {of|for}, {history|presence|area|areas|focus|foci|type|kind|form|component|diagnosis|development} of,
   to {suggest|indicate|support|explain}, such as, as well as, associated with, {involved|involvement|infiltration|infiltrated|invaded} {by|with},
   positive for, infection with, in situ, need for, {problems|problem|difficulty|trouble|issues} with, {criteria|support} for, {member|members|relative|relatives|anyone|diagnosed} with, any of the, of the following,
-  the following, at {this time|present}
+  the following, but {is|are|was|were|} not limited to, at {this time|present}
 
 words:
   fillers: >
@@ -198,6 +203,7 @@ words:
     began, started, takes, uses, drinks, smokes, feels, persists, persisted, confirmed, confirms, extends, invades,
     involves, consists, became, died, present, positive, intact, clear, normal, unremarkable, stable, unchanged
   seen: $seen
+  examples: including, include, includes, included, such, namely, like
   places: >
     in, within, at, on, to, into, over, around, along, near, throughout, between, through, beyond, under, involving, by,
     outside, containing, feeding, surrounding, overlying

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN
+from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN, Rule
 from ocpipe.components.assertion.sentence import Mark, Sentence
 
-MAX_MARKS = 60  # a cue reaches past no more phrases than this, which keeps the work linear
+MAX_MARKS = 120  # a cue reaches past no more phrases than this, which keeps the work linear
 _JOINTS = ("comma", "and", "or")
 _PLACES = ("place", "of", "unchanged")
 SEPARATORS = frozenset(":=-–—?([")
@@ -72,7 +72,9 @@ def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str,
         elif role == "colon":
             return joint.first if joint and joint.role == "comma" else sentence.label_start(first, start + 1)
         elif role in ("every_cue", "list", "dash", "close"):
-            if not (words[first] == "with" and _counts_none(sentence, sentence.marks[index])):
+            # "0/12 nodes with tumor", "rule out melanoma with metastasis"
+            doubts_whole = attribute == UNCERTAIN and not one_item and words[stop] not in sentence.lists["determiners"]
+            if not (words[first] == "with" and (doubts_whole or _counts_none(sentence, sentence.marks[index]))):
                 return first
         elif role == "verb" or attribute in phrase.attributes:
             is_subject = role == "verb" and _starts_clause(sentence, index)
@@ -118,17 +120,27 @@ def _without_asides(marks: list[Mark]) -> tuple[list[Mark], list[tuple[int, int]
     return outside, asides
 
 
-def following_clause(sentence: Sentence, index: int, attribute: str) -> list[Stretch]:
-    """Everything after the cue, verbs and all, up to a turn such as "but" or the next field."""
+def following_clause(sentence: Sentence, index: int, rule: Rule) -> list[Stretch]:
+    """Everything after the cue, verbs and all, up to a turn such as "but" or a like cue."""
     start = sentence.marks[index].stop
     marks, end = _marks_after(sentence, index)
-    of_person = attribute in (FAMILY_MEMBER, OTHER_PERSON)
+    of_person = rule.attribute in (FAMILY_MEMBER, OTHER_PERSON)
     depth = 0
     for mark in marks:
         depth += (mark.role == "open") - (mark.role == "close")
         turns = mark.role == "every_cue" or (of_person and _turns_to_patient(sentence, mark))
-        if depth < 0 or (turns and mark.first > start):
-            return [Stretch(start, mark.first)]
+        if (
+            depth < 0
+            or (turns and mark.first > start)
+            or (not depth and rule.position == "before_clause" and rule in mark.phrase.rules)
+        ):
+            end = mark.first
+            break
+    if rule.position == "before_examples":
+        examples = sentence.lists["examples"]
+        start = next(
+            (position for position in range(start, min(end, start + 40)) if sentence.words[position] in examples), end
+        )
     return [Stretch(start, end)]
 
 

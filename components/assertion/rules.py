@@ -127,8 +127,8 @@ def _reached(
     elif position in ("before_word", "prefix"):
         yield from _just_after(sentence, index, position, targets[bisect_left(firsts, cue.stop) :][:_MAX_CHAIN])
         return
-    elif position == "before_clause":
-        stretches = following_clause(sentence, index, attribute)
+    elif position in ("before_clause", "before_examples"):
+        stretches = following_clause(sentence, index, rule)
     else:
         stretches = following_list(sentence, index, attribute, one_item=position == "before_item")
     for stretch in stretches:
@@ -142,8 +142,8 @@ def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) 
     if rule.position in ("before_treatment", "after_treatment"):
         return target.kind in (Kind.PROCEDURE, Kind.DRUG) and not stretch.located
     words, lists = sentence.words, sentence.lists
-    if rule.attribute == CONDITIONAL:
-        return words[target.first - 1] != "known" and not _is_patients_own(sentence, stretch, target)
+    if rule.attribute in (CONDITIONAL, UNCERTAIN) and _is_patients_own(sentence, stretch, target):
+        return False
     if rule.attribute not in (NEGATED, UNCERTAIN):
         return True
     following = words[target.stop]
@@ -160,11 +160,13 @@ def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) 
 
 
 def _is_patients_own(sentence: Sentence, stretch: Stretch, target: Target) -> bool:
-    """In "if she agrees to surgery for her breast cancer", the cancer is no hypothesis."""
-    before = sentence.words[max(stretch.first, target.first - 5) : target.first]
-    return any(
-        pair in (("for", "her"), ("for", "his"), ("of", "her"), ("of", "his")) for pair in zip(before, before[1:])
-    )
+    """In "if her cancer grows", or "if she needs a drug for her pain", the ailment is no hypothesis."""
+    for position in range(target.first - 1, max(stretch.first, target.first - 4) - 1, -1):
+        if sentence.words[position] in ("her", "his", "known"):
+            return target.kind is Kind.DISORDER or sentence.words[position - 1] in ("for", "of")
+        if _starts_mark(sentence, position):
+            break
+    return False
 
 
 def _starts_mark(sentence: Sentence, position: int) -> bool:

@@ -1,31 +1,69 @@
 """Finds quickly where a note may hold a cue, so that most of its sentences need no reading."""
 
 import re
+from dataclasses import dataclass, field
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from ocpipe.components.assertion.cues import Cues
 
 _WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
+_WINDOW = 50  # characters in which a word's neighbour is looked for
+
+
+@dataclass(slots=True)
+class _Anchor:
+    """A word that is a cue `alone`, or part of one if a certain word stands before or after it."""
+
+    alone: bool = False
+    before: set[bytes] = field(default_factory=set)
+    after: set[bytes] = field(default_factory=set)
 
 
 class Scanner:
     def __init__(self, cues: Cues) -> None:
-        anchors = cues.anchors()
-        with_letters = {anchor for anchor in anchors if any(map(str.isalpha, anchor))}
-        spellings = {_folded(" ".join(filter(str.isalnum, anchor))) for anchor in with_letters}
-        self._words = BytesAhoCorasick(spellings, implementation=Implementation.DFA)
+        anchors: dict[bytes, _Anchor] = {}
+        literals = set()
+        fillers = set(_folded(" ".join(cues.words["fillers"])).split())
+        for phrase in sorted(cues.cue_phrases(), key=len):
+            words = _folded(" ".join(phrase)).split()
+            if any(word in anchors and anchors[word].alone for word in words) or not literals.isdisjoint(phrase):
+                continue
+            if not any(map(bytes.isalpha, words)):
+                literals.add("".join(phrase))
+                continue
+            position = words.index(max(words, key=len))
+            anchor = anchors.setdefault(words[position], _Anchor())
+            if position + 1 < len(words):
+                anchor.after.add(words[position + 1])
+            elif position:
+                anchor.before.add(words[position - 1])
+            else:
+                anchor.alone = True
+        for anchor in anchors.values():
+            for neighbours in filter(None, (anchor.before, anchor.after)):
+                neighbours |= fillers
+        self._anchors = list(anchors.values())
+        self._words = BytesAhoCorasick([b" %s " % word for word in anchors], implementation=Implementation.DFA)
         # "?", "(-)", and a 0 that is no part of a number. Each starts with a literal, which `re` finds quickly.
-        literals = [re.escape("".join(anchor)) for anchor in anchors - with_letters]
         self._others = [
-            re.compile(rf"{literal}(?<![\w.]{literal})(?!\w|\.\d)" if literal.isdigit() else literal)
+            re.compile(rf"{literal}(?<![\w.]{literal})(?!\w|\.\d)" if literal.isdigit() else re.escape(literal))
             for literal in literals
         ]
 
     def possible_cues(self, text: str) -> list[int]:
         """Offsets, in no order. Each cue of the text has one."""
-        offsets = [begin for _, begin, _ in self._words.find_matches_as_indexes(_folded(text), overlapping=True)]
-        return offsets + [match.start() for pattern in self._others for match in pattern.finditer(text)]
+        folded = _folded(text)
+        offsets = [match.start() for pattern in self._others for match in pattern.finditer(text)]
+        for number, begin, end in self._words.find_matches_as_indexes(folded, overlapping=True):
+            anchor = self._anchors[number]
+            if (
+                anchor.alone
+                or (anchor.after and anchor.after.issuperset(folded[end : end + _WINDOW].split(None, 1)[:1]))
+                or (anchor.before and anchor.before.issuperset(folded[max(begin - _WINDOW, 0) : begin].split()[-1:]))
+            ):
+                offsets.append(begin)
+        return offsets
 
 
 def _folded(text: str) -> bytes:

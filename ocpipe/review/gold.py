@@ -15,8 +15,13 @@ from ocpipe.review.json_labels import is_json_lines, read_json_labels
 from ocpipe.review.labels import Labels
 
 _NO_NOTES = (".md", ".yaml", ".yml", ".conf")
-_LABELLED = "Frames are read from brat's events, ocpipe's XMI, and JSON Lines."
-_UNREVIEWED = "Left out: a note that ocpipe pre-annotated and nobody marked as reviewed"
+_NO_FRAMES = "{} holds no labelled frames. They are read from brat's events, ocpipe's XMI, and JSON Lines."
+_NOTHING_REVIEWED = (
+    "ocpipe pre-annotated the notes in {}, and no text there is marked as reviewed. In brat, lay a Reviewed span "
+    "over the text that you have checked, or a Reviewed_note span on any word of a note that you have checked whole."
+)
+_UNREVIEWED = "Left out: a note in which no text is marked as reviewed"
+_EDITED = "Left out: a note's corrections that lie outside the text marked as reviewed"
 _UNLABELLED = "Left out: a note that comes without labels"
 
 
@@ -31,23 +36,22 @@ def read_passages(
 
 def read_gold(source: Path, options: ReadOptions, notices: Counter[str]) -> list[Labels]:
     """The notes of one source that hold evidence. Raises OcpipeError at a file that is faulty, or if none does."""
-    gold, unreviewed, has_frames = [], 0, False
+    gold, unreviewed, edited, under_review = [], 0, 0, False
     for labels in read_labels(source, options, notices):
-        # cTAKES's XMI, or a brat folder of bare spans, would teach that no text has a frame.
-        has_frames |= bool(labels.content.frames or labels.reviewed)
+        under_review |= bool(labels.reviewed or labels.pre_annotated or labels.edited)
+        edited += labels.edited and (labels.pre_annotated or bool(labels.reviewed))
         if labels.passages():
             gold.append(labels)
         else:
             unreviewed += labels.pre_annotated
-    if unreviewed and not gold:
-        raise OcpipeError(
-            f"ocpipe pre-annotated the notes in {source}, and no text there is marked as reviewed. "
-            "In brat, lay a Reviewed span over the text that you have checked."
-        )
-    if not gold or not has_frames:
-        raise OcpipeError(f"{source} holds no labelled frames. {_LABELLED}")
-    if unreviewed:
-        notices[_UNREVIEWED] += unreviewed
+    # Beside notes under review, a blank page is one that nobody opened. And notes without a single frame, such as
+    # cTAKES's XMI, would teach that no text has one.
+    labelled = [labels for labels in gold if labels.reviewed or labels.content.frames]
+    if not labelled:
+        raise OcpipeError(_NOTHING_REVIEWED.format(source) if unreviewed else _NO_FRAMES.format(source))
+    if under_review:
+        gold, unreviewed = labelled, unreviewed + len(gold) - len(labelled)
+    notices.update(+Counter({_UNREVIEWED: unreviewed, _EDITED: edited}))
     return gold
 
 
@@ -85,7 +89,7 @@ def _read_documents(source: Path, options: ReadOptions, notices: Counter[str]) -
         except OcpipeError as error:
             raise OcpipeError(f"{note.note_id}: {error}") from None
         notices.update(set(document.notices))
-        yield Labels.of(document)
+        yield Labels.of_document(document)
 
 
 def _with_patients(read: list[Labels], options: ReadOptions, notices: Counter[str]) -> Iterator[Labels]:

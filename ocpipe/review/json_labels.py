@@ -1,6 +1,7 @@
 """Reads frames from JSON Lines: labelled passages, and the records of the `jsonl` format."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from ocpipe.pipeline.record import FORMAT_VERSION
 from ocpipe.review.labels import Labels, Span
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:\.0)?")  # 12, or 12.0 as pandas writes a column with gaps
 
 
 def is_json_lines(path: Path) -> bool:
@@ -51,15 +53,15 @@ def _labels(item: dict[str, Any], default_id: str, need_text: bool) -> Labels:
     begin = 0 if item.get("begin") is None else _offset(item, "begin")
     note_id, patient_id = (cell_text(item.get(key)).strip() for key in ("note_id", "patient_id"))
     bare = Passage(note_id or default_id, patient_id or None, text, begin)
-    if "text" in item and item.get("end") not in (None, bare.end):
+    if "text" in item and item.get("end") is not None and _offset(item, "end") != bare.end:
         raise OcpipeError("'end' is not 'begin' plus the length of 'text'. Offsets count code points.")
     within = bare if "text" in item else None
     frames = tuple(_frame(frame, within) for frame in _objects(item, "frames"))
-    reviewed = [_span(span, within) for span in _objects(item, "reviewed")]
+    reviews = [(_span(span, within), span.get("basis")) for span in _objects(item, "reviewed")]
     pre_annotated = bool(item.get("pre_annotated"))
-    if "begin" in item and not (reviewed or pre_annotated):
-        reviewed = [(begin, bare.end)]
-    return Labels(replace(bare, frames=frames), reviewed, pre_annotated)
+    if "begin" in item and not (reviews or pre_annotated):  # a passage was cut out in order to be labelled
+        reviews = [((begin, bare.end), None)]
+    return Labels.of(replace(bare, frames=frames), reviews, pre_annotated)
 
 
 def _frame(item: dict[str, Any], within: Passage | None) -> Frame:
@@ -84,12 +86,9 @@ def _span(item: dict[str, Any], within: Passage | None) -> Span:
 
 
 def _offset(item: dict[str, Any], key: str) -> int:
-    value = item.get(key)
-    if isinstance(value, float) and value.is_integer():  # as pandas writes a column with gaps
-        value = int(value)
-    if type(value) is not int or value < 0:
+    if not (whole := _WHOLE_NUMBER.fullmatch(str(item.get(key)))):
         raise OcpipeError(f"'{key}' must be a whole number, 0 or more.")
-    return value
+    return int(whole[1])
 
 
 def _name(item: dict[str, Any], key: str) -> str:

@@ -1,12 +1,13 @@
 """A text with its frames, and the parts of it that count as evidence."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from ocpipe.components.frames.passage import Element, Frame, Passage
 from ocpipe.pipeline.document import Document, members
+from ocpipe.pipeline.formats.brat.side_file import merged
 from ocpipe.typesystem import own
 
 Span = tuple[int, int]
@@ -16,16 +17,27 @@ _BEGIN = attrgetter("begin")
 
 @dataclass(frozen=True)
 class Labels:
-    """`content` is a note, or all that a file holds of one, with every frame that it came with."""
+    """`content` is a note, or all that a file holds of one, with every frame that it came with.
+
+    `reviewed` is the text marked so. `edited` says that somebody changed labels outside it.
+    """
 
     content: Passage
     reviewed: Sequence[Span] = ()
     pre_annotated: bool = False
+    edited: bool = False
 
     @classmethod
-    def of(cls, document: Document) -> "Labels":
+    def of(cls, content: Passage, reviews: Sequence[tuple[Span, str | None]], pre_annotated: bool) -> "Labels":
+        """Each review has its basis. One correction does not show that the rest of its sentence was checked."""
+        marked = [span for span, basis in reviews if basis in (None, own.MARKED)]
+        return cls(content, marked, pre_annotated, any(basis == own.EDITED for _, basis in reviews))
+
+    @classmethod
+    def of_document(cls, document: Document) -> "Labels":
         content = Passage(document.note_id, document.patient_id, document.text, frames=frames_of(document))
-        return cls(content, [(span.begin, span.end) for span in document.select(own.REVIEWED)], document.pre_annotated)
+        reviews = [((span.begin, span.end), span.basis) for span in document.select(own.REVIEWED)]
+        return cls.of(content, reviews, document.pre_annotated)
 
     def passages(self) -> list[Passage]:
         """The text that is marked as reviewed; without any mark, all of it unless ocpipe made the frames."""
@@ -59,14 +71,3 @@ def frames_within(frames: Sequence[Frame], begin: int, end: int) -> tuple[Frame,
     """Of frames in text order, those that begin in the span, with the elements that do."""
     inside = frames[bisect_left(frames, begin, key=_BEGIN) : bisect_left(frames, end, key=_BEGIN)]
     return tuple(replace(f, elements=tuple(e for e in f.elements if begin <= e.begin < end)) for f in inside)
-
-
-def merged(spans: Iterable[Span]) -> list[Span]:
-    """In text order, with those that touch or overlap joined."""
-    joined: list[Span] = []
-    for begin, end in sorted(spans):
-        if joined and begin <= joined[-1][1]:
-            joined[-1] = (joined[-1][0], max(joined[-1][1], end))
-        else:
-            joined.append((begin, end))
-    return joined

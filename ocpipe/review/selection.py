@@ -1,0 +1,92 @@
+"""Chooses the sentences most worth labelling, and writes them pre-annotated for brat."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ocpipe.components.frames.model import load_model
+from ocpipe.components.frames.tagging import doubt
+from ocpipe.pipeline.batch import Job
+from ocpipe.pipeline.engines.local import LocalEngine
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.pipeline import Pipeline
+from ocpipe.pipeline.run.runner import run
+from ocpipe.review.pool import LONGEST, Sentence, draw_pool, sentences_of
+from ocpipe.review.ranking import choose
+from ocpipe.review.tagger import up_to, with_model
+from ocpipe.typesystem import ctakes, own
+
+SELECTION = "selection.jsonl"
+_DOUBTFUL = 0.05  # a sentence in which the model finds no trigger is a candidate from here up
+_LAST_RESORT = 1e-9
+_UNSAFE = re.compile(r"[^A-Za-z0-9_-]+")
+
+Criterion = Literal["both", "diversity", "doubt"]
+
+
+class Selected(NamedTuple):
+    sentence: Sentence
+    doubt: float
+    novelty: float
+
+
+class Selector:
+    def __init__(self, model: str | None = None) -> None:
+        descriptor = with_model("frames.yaml", model)
+        # Concepts on the page would be more for the reviewer to vouch for.
+        self.descriptor = replace(descriptor, steps=tuple(s for s in descriptor.steps if s.reference != "cui_mapper"))
+        self._model = load_model(model)
+        self._splitter = Pipeline(up_to(self.descriptor, ctakes.SENTENCE))
+        self._trigger_finder = Pipeline(up_to(self.descriptor, own.FRAME))
+
+    def pool(
+        self, notes: Iterable[Note], size: int, seed: int, labelled: Sequence[str], notices: Counter[str]
+    ) -> list[Sentence]:
+        """`labelled` are sentences, whose wordings are left out."""
+        if pool := draw_pool(sentences_of(notes, self._splitter, notices), size, seed, labelled):
+            return pool
+        raise OcpipeError(f"The input has no sentence of up to {LONGEST} characters that is not labelled already.")
+
+    def split(self, texts: Iterable[str]) -> list[str]:
+        return [s.text for s in sentences_of((Note("", text) for text in texts), self._splitter, Counter())]
+
+    def select(self, pool: Sequence[Sentence], count: int, by: Criterion, labelled: Sequence[str]) -> list[Selected]:
+        """Sentences that surely hold no trigger come last."""
+        texts = [sentence.text for sentence in pool]
+        doubts = doubt(self._model, texts)
+        has_trigger = (bool(document.select(own.FRAME)) for document in self._trigger_finder.pipe(texts))
+        weights = [
+            (1.0 if by == "diversity" else max(unsure, _LAST_RESORT))
+            * (1 if found or unsure >= _DOUBTFUL else _LAST_RESORT)
+            for found, unsure in zip(has_trigger, doubts, strict=True)
+        ]
+        choices = choose(texts, weights, count, labelled, diverse=by != "doubt")
+        return [Selected(pool[number], doubts[number], novelty) for number, novelty in choices]
+
+    def write(self, selected: Sequence[Selected], folder: Path) -> None:
+        """A page for each sentence, so that each keeps its patient, and is marked as reviewed for itself."""
+        folder.mkdir(parents=True, exist_ok=True)
+        digits = len(str(len(selected)))
+        with (folder / SELECTION).open("w", encoding="utf-8") as file:
+            for rank, (sentence, unsure, novelty) in enumerate(selected, 1):
+                row = {
+                    "note_id": f"{rank:0{digits}}-{_UNSAFE.sub('-', sentence.note_id)[-80:]}-{sentence.begin}",
+                    # Two sentences of one note must not fall on both sides of a split.
+                    "patient_id": sentence.patient_id or sentence.note_id,
+                    "date": sentence.date,
+                    "note_type": sentence.note_type,
+                    "text": sentence.text,
+                    "source_note_id": sentence.note_id,
+                    "source_begin": sentence.begin,
+                    "doubt": round(unsure, 4),
+                    "novelty": round(novelty, 4),
+                }
+                print(json.dumps(row), file=file)
+        report = run(Job(self.descriptor, ("brat",)), [folder / SELECTION], folder, LocalEngine(1))
+        if report.failed:
+            raise OcpipeError(f"{report.failed:,} of the pages could not be written. The first: {report.first_failure}")

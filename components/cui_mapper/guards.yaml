@@ -36,9 +36,9 @@ function_words: >-
   was we were what when which who why will with without would yes yet you
 # Acronyms that are also words. Among other words in capitals, they are taken as the word.
 ordinary_words: >-
-  ace act add age aid aids aim air arm art bad bag bed beam big bun cap car cast cat chop cold cup cut date day dish
+  ace act add age aid aids aim air arm art bad bag bed beam big bun cap car cast cat cc chop cm cold cup cut date day dish
   ear end eye face fan far fast fat fed few fish fit flag gap gas get gist got had hand head help hip hit ice kit lab
-  lad lap led left leg let lip low maid man map mass max men met mid min mm net new nose old pad pan pap part past pat
+  lad lap led left leg let lip low maid man map mass max men met mg mid min ml mm net new nose old pad pan pap part past pat
   peg pen pet pin pole ram ran rat red rest rib rice sad sat set sex side sit six skin smile sob son stop tag tan tap
   tare tee ten test time tip toe top use vain wet
 
@@ -46,7 +46,7 @@ guards:
   # Two guards for every lexicon.
   ordinary_word:
     never:
-      before: ['(?-i:[A-Z]{2,})']
+      before: ['(?-i:[A-Z]{2,})', '\d']
       after: ['(?-i:\s[A-Z]{2,})']
   inverted: # "carcinoma, ductal", but not "cancer, lung nodules" or "metastatic carcinoma, lung"
     never:
@@ -228,16 +228,16 @@ guards:
     needs:
       before: ['(?:of|on|in|to) (?:the|his|her)', 'his|her|mid|(?:left|right)', 'skin,']
     never:
-      after: ['of|table|wall']
+      after: ['of|table|wall|surface|to|in|for|again|here']
   institution:
     names: cancer
     never:
       before: ['(?:committee|commission|research) on']
       after: ['cent(?:er|re)s?|institute|society|registry|clinic|hospital|network|genome|program|research']
   intervention:
-    names: drainage, dissection, removal, repair, transposition
+    names: dissection, removal, repair, transposition
     never:
-      before: ['aortic|artery|purulent|serous|nasal|sinus|venous|lymphatic|no|any|mismatch|DNA|serosanguineous|bloody|wound|or']
+      before: ['aortic|artery|arterial|mismatch|DNA']
   TB:
     names: TB
     needs:
@@ -250,6 +250,18 @@ guards:
     names: depression
     never:
       before: ['ST|segment|respiratory|marrow|central|slight|shallow|a']
+  prostatic_apex: # the lungs have apices too
+    names: left apex, right apex
+    needs:
+      near: ['prostat|seminal|gleason|perpendicular|cores?\b|urethra|bladder']
+  isthmus:
+    names: isthmus
+    never:
+      near: ['endometri|uter|cervi|fallopian|aort|atri']
+  brain_lobe:
+    names: left frontal, right frontal, left parietal, right parietal, left temporal, right temporal, left occipital, right occipital
+    never:
+      after: ['artery|scalp|skin|skull|muscle|headaches?|visual|field|area|region|craniotomy']
   pelvis:
     names: pelvis, pelvic
     never:

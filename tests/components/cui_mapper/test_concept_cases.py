@@ -83,6 +83,8 @@ AMBIGUITY = [
     "We gave her 2 tablets. GAVE HER 2 TABLETS.",
     "four cycles of [AC](ac); the AC [joint](joint)",
     "[Body mass index](body-mass-index) 24, low [muscle](muscle) mass",
+    "a [nodule](nodule) in the left apex",
+    "[Prostate](prostate), [left apex](prostatic-apex)",
     "taken en face; by mouth; American Joint Committee on Cancer",
     "[pain](pain) with radiation to the [jaw](jaw)",
     "Recurrent [UTI](urinary-tract-infection); [recurrent laryngeal nerve](recurrent-laryngeal-nerve); "

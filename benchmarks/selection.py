@@ -19,7 +19,8 @@ COUNT = 100
 
 def main() -> None:
     selector = Selector()
-    trials = model_trials(read_gold(SHARED / "frames" / "dev.jsonl", ReadOptions(), Counter()), selector.descriptor)
+    gold = read_gold(SHARED / "frames" / "dev.jsonl", ReadOptions(), Counter())
+    trials = model_trials(gold, selector.descriptor, Counter())
     errors = {Sentence(t.gold.note_id, None, None, None, t.gold.begin, t.gold.text): list_mistakes([t]) for t in trials}
     picks = {"at random (the mean of all)": list(errors)}
     for by in get_args(Criterion):

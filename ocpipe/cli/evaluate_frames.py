@@ -61,8 +61,8 @@ def command(
         if notes:
             labels = trials.in_whole_notes(labels, read_notes(notes, options, notices))
         tagger = with_model(descriptor, model, settings)
-        whole = trials.model_trials(labels, tagger)
-        given = trials.model_trials(labels, tagger, gold_triggers=True)
+        whole = trials.model_trials(labels, tagger, notices)
+        given = trials.model_trials(labels, tagger, Counter(), gold_triggers=True)
         second = report.Setting.of("From gold triggers", given, triggers_given=True)
     first = report.Setting.of("End to end", whole)
     mistakes = list_mistakes(whole)

@@ -48,7 +48,7 @@ class Labels:
         for begin, end in spans:
             inside = frames_within(frames, begin, end)
             # A mark that stops in the middle of a label takes in the rest of it.
-            last = max([end, *(span.end for frame in inside for span in (frame, *frame.elements))])
+            last = max([end, *(f.end for f in inside), *(e.end for f in inside for e in f.elements)])
             text = content.text[begin - content.begin : last - content.begin]
             if text.strip():
                 passages.append(replace(content, text=text, begin=begin, frames=inside))

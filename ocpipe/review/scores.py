@@ -82,7 +82,8 @@ def _rows(verdict: Verdict) -> list[Row]:
 
 def _counts(verdicts: list[Counter[Verdict]], numbers: dict[Row, int]) -> sparse.csr_array:
     """A column for each patient, and for each row three lines: gold, said and right."""
-    lines, columns, counts = [], [], []
+    lines: list[int] = []
+    columns, counts = [], []
     for patient, counted in enumerate(verdicts):
         for verdict, count in counted.items():
             for row in _rows(verdict):

@@ -16,15 +16,20 @@ from ocpipe.review.labels import Labels, Span, frames_of, frames_within
 from ocpipe.review.matching import Trial
 from ocpipe.review.tagger import up_to, without_triggers
 from ocpipe.typesystem import own
+from ocpipe.typesystem.schema import FrameSchema
 
 _BEGIN = attrgetter("begin")
+_UNKNOWN = "Counted as missed, since the model's schema lacks it: {}"
 
 
-def model_trials(gold: Sequence[Labels], descriptor: Descriptor, gold_triggers: bool = False) -> list[Trial]:
+def model_trials(
+    gold: Sequence[Labels], descriptor: Descriptor, notices: Counter[str], gold_triggers: bool = False
+) -> list[Trial]:
     """Tags all the text that there is of each note, as a run would, and keeps what lies in the gold passages."""
-    _by_note(gold)  # refuses an id that is used twice
     tagger = up_to(descriptor, own.FRAME_ELEMENT)
     pipeline = Pipeline(without_triggers(tagger) if gold_triggers else tagger)
+    labelled = (frame for passages in _by_note(gold).values() for passage in passages for frame in passage.frames)
+    notices.update(map(_UNKNOWN.format, _outside_schema(labelled, pipeline.schema)))
     documents = pipeline.pipe(_document(labels, gold_triggers) for labels in gold)
     return [
         trial
@@ -88,6 +93,14 @@ def in_whole_notes(gold: Sequence[Labels], notes: Iterable[Note]) -> list[Labels
     if passages:
         raise OcpipeError(f"--notes lacks {len(passages):,} of the gold's notes, such as '{next(iter(passages))}'.")
     return whole
+
+
+def _outside_schema(frames: Iterable[Frame], schema: FrameSchema) -> Iterator[str]:
+    for frame in frames:
+        if frame.frame not in schema.frames:
+            yield frame.frame
+        else:
+            yield from (f"{e.role} of {frame.frame}" for e in frame.elements if not schema.allows(frame.frame, e.role))
 
 
 def _document(labels: Labels, with_triggers: bool) -> Document:

@@ -61,6 +61,13 @@ def test_gold_triggers_are_given_even_where_the_model_finds_others(command, writ
     assert "breast" not in printed
 
 
+def test_labels_that_the_model_cannot_give_are_named(command, write_jsonl):
+    frames = [MASS | {"frame": "Sign"}, frame("TUMOR_DESCRIPTION", "mass", Side="left")]
+    printed = evaluate(command, write_jsonl("gold.jsonl", FIRST | {"frames": frames}))
+    assert "schema lacks it: Sign (1)" in printed
+    assert "schema lacks it: Side of TUMOR_DESCRIPTION (1)" in printed
+
+
 def test_a_run_without_text_or_some_notes(command, write_jsonl):
     gold = write_jsonl("gold.jsonl", FIRST, SECOND | {"note_id": "other"})
     printed = evaluate(

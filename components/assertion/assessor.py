@@ -87,10 +87,9 @@ class Assessor:
             if not (inside or opens_list):
                 continue
             sentence = Sentence(text, begin, end, self._cues)
-            if inside and any(mark.phrase.rules for mark in sentence.marks):
-                assess(
-                    sentence, [Target(*sentence.words_of(t.begin, t.end), _kind(t), targets.verdict(t)) for t in inside]
-                )
+            if any(mark.phrase.rules for mark in sentence.marks):
+                found = [Target(*sentence.words_of(t.begin, t.end), _kind(t), targets.verdict(t)) for t in inside]
+                assess(sentence, found)
             if opens_list:
                 for attribute, cue, list_end in _lists_below(sentence):
                     for target in targets.between(end, list_end):
@@ -157,7 +156,7 @@ def _kind(target: Annotation) -> Kind:
     name = target.type.name
     if name == own.FRAME:
         return Kind.PROCEDURE if "PROCEDURE" in (target.frame or "") else Kind.DISORDER
-    return _KINDS.get(name, Kind.OTHER)
+    return Kind.RESULT if target.polarity else _KINDS.get(name, Kind.OTHER)
 
 
 def _lists_below(sentence: Sentence) -> Iterator[tuple[str, Span, int]]:

@@ -46,10 +46,10 @@ negated:
     unremarkable for, {uninvolved|not involved|not infiltrated|not invaded|not affected|unaffected} {by|with},
     {not|never|doesn't|don't|didn't|hasn't|hadn't|haven't} {$show|$have}, {fail|fails|failed|failing} to $show,
     not {appear|appears|seem|seems|known|thought|felt|found} to {have|be|$show}, not {appear|seem},
-    not {believe|think|feel} {that|} {the patient|she|he|this|there|it} {is|has|is having|represents},
+    not {believe|think|feel} {that|} {the patient|she|he|this|there|it} {is|was|has|is having|represents},
     nor {did|does|has} {he|she|the patient} {have|had|report}, not typical {for|of}, recovered from,
     not {associated|diagnosed|infected|consistent|compatible|treated|in keeping} with,
-    not {accompanied|complicated|followed} by, not {suggestive|indicative|diagnostic|aware} of, not {a|an|any},
+    not {accompanied|complicated|followed} by, not {considered|} {suggestive|indicative|diagnostic} of, not aware of, not {a|an|any},
     not {suspicious|concerning|worrisome} for, not in any, not meet criteria {for|of}, not meet the criteria {for|of},
     {ruled out|rules out} for, rules out, excludes, {argue|argues|arguing|evidence|rule|rules|ruling} against, incompatible with,
     rather than, instead of, pertinent negatives, no longer {has|have|}, {can|cannot|could not} see no,
@@ -102,7 +102,7 @@ historical:
     history {is|was|} {significant|notable|remarkable|positive} for, history {includes|included}, status post, s/p,
     {previously|formerly} {had|treated for|treated with|diagnosed with|underwent|received}, survivor of,
     {resolution|disappearance|cessation} of
-  before_item: prior, previous, former, remote, childhood, healed, old
+  before_item: prior, previous, former, remote, childhood, old
   after: in the past, years ago, year ago, as a child, in childhood, in remission, in complete remission
   after_word: history, survivor
   either: $gone
@@ -193,7 +193,7 @@ words:
     entirely, completely, totally, fully, definitely, definitively, clearly, grossly, absolutely, really, actually, also,
     yet, ever, currently, previously, readily, reliably, confidently, convincingly, unequivocally, histologically,
     microscopically, highly, strongly, very, most, maternal, paternal, older, younger, great, all, well, further,
-    already, gradually, rapidly, promptly, spontaneously, subsequently, eventually
+    reportedly, already, gradually, rapidly, promptly, spontaneously, subsequently, eventually
   be: is, are, was, were, be, been, being
   singular: is, was, has, does
   verbs: >

@@ -1,5 +1,6 @@
 """What a frame's own elements say, and agreement between a frame and the mentions on its words."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -14,13 +15,16 @@ from ocpipe.components.assertion.cues import (
     UNCERTAIN,
     Cues,
 )
+from ocpipe.components.assertion.reach import SEPARATORS
 from ocpipe.components.assertion.rules import NO_CUE, Verdict
 from ocpipe.components.assertion.sentence import Sentence
 from ocpipe.pipeline.document import Annotation, members
 from ocpipe.typesystem import ctakes
 
 _CONTEXT = 30  # characters read on each side of an element, to see the whole cue that it is part of
-_MAX_DISTANCE = 300
+_MAX_DISTANCE = 2000  # an element further from its frame is in another sentence
+_TURNS = ("every_cue", "unchanged", "colon", "open")
+_NEW_ITEM = re.compile(r"[,;:]| and ").search
 
 
 def reconcile(
@@ -83,30 +87,35 @@ def _verdict_of(annotation: Annotation) -> Verdict:
 
 
 def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: Annotation) -> None:
+    """Adds what an element says. Its wording decides: "no" in "no change in", or "not" in "not excluded", denies nothing."""
     attribute = cues.roles.get(element.role)
     if attribute is None and element.role != "STATUS":
         return
     begin, end = element.begin, element.end
     if attribute and set(TOKEN.findall(text[begin:end].lower())[:1]) <= cues.affirming_elements:
-        # "positive" asserts the frame, unless a denial stands before it: "no nodes positive for tumor".
-        if verdict.get(attribute, NO_CUE)[0] > begin or _nearer(verdict.get(attribute), begin, text):
+        # "positive" asserts the frame, unless a denial leads up to it: "no nodes positive for tumor".
+        cue = verdict.get(attribute)
+        if cue and (cue[0] > begin or _NEW_ITEM(text, cue[1], begin)):
             del verdict[attribute]
         return
-    if attribute in verdict:
+    if attribute in verdict or abs(frame.begin - begin) > _MAX_DISTANCE:
         return
-    last = frame.begin if 0 < frame.begin - end < _MAX_DISTANCE else end
-    sentence = Sentence(text, max(begin - _CONTEXT, 0), max(end + _CONTEXT, last), cues)
+    sentence = Sentence(text, max(min(begin, frame.begin) - _CONTEXT, 0), max(end, frame.end) + _CONTEXT, cues)
     first, stop = sentence.words_of(begin, end)
     overlapping = [mark for mark in sentence.marks if mark.first < stop and mark.stop > first]
+    if any(mark.role == "ignore" for mark in overlapping):
+        return
     said = {said for mark in overlapping for said in mark.phrase.attributes}
     if attribute == NEGATED:
-        # The wording decides: "not" in "cannot be excluded", or "no" in "no change in", denies nothing.
-        between = [mark for mark in sentence.marks if mark.first >= stop and sentence.begins[mark.first] < last]
-        is_other_cue = any(mark.role == "ignore" for mark in overlapping) or (said and NEGATED not in said)
-        if is_other_cue or any(mark.role == "unchanged" for mark in between):
+        stop = max([stop, *(mark.stop for mark in overlapping)])
+        if (said and NEGATED not in said) or _denies_something_else(sentence, first, stop, frame):
             return
-    elif attribute == UNCERTAIN and (NEGATED in verdict or (said and UNCERTAIN not in said)):
-        attribute = CONDITIONAL if CONDITIONAL in said else None
+    elif attribute == UNCERTAIN and CONDITIONAL in said:
+        attribute = CONDITIONAL
+    elif attribute == UNCERTAIN:
+        # In "carcinoma, consistent with a lung primary", only the origin is in doubt.
+        if NEGATED in verdict or (said and (UNCERTAIN not in said or begin > frame.begin)):
+            return
     elif attribute == FAMILY_MEMBER:
         verdict.pop(OTHER_PERSON, None)
     elif attribute is None:
@@ -115,6 +124,15 @@ def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: 
         verdict.setdefault(attribute, (begin, end))
 
 
-def _nearer(cue: tuple[int, int] | None, element_begin: int, text: str) -> bool:
-    """Whether a cue before an affirming element belongs to an earlier item or clause."""
-    return cue is not None and any(mark in text[cue[1] : element_begin] for mark in (",", ";", ":", " and "))
+def _denies_something_else(sentence: Sentence, cue_first: int, cue_stop: int, frame: Annotation) -> bool:
+    """A tumour is there all the same in "carcinoma, margins negative", "no invasion by tumor" and "no tumor growth"."""
+    words, lists = sentence.words, sentence.lists
+    first, stop = sentence.words_of(frame.begin, frame.end)
+    if words[stop] in lists["aspects"]:
+        return True
+    if cue_first >= stop:
+        is_object = not {"by", "from", "of"}.isdisjoint(words[max(first - 2, 0) : first])
+        return is_object or not set(words[stop:cue_first]) <= SEPARATORS | lists["be"] | lists["fillers"]
+    between = words[cue_stop:first]
+    turns = (mark.role in _TURNS for mark in sentence.marks if cue_stop <= mark.first < first)
+    return between[:1] == [","] or not {"by", "from", "as"}.isdisjoint(between[-3:]) or any(turns)

@@ -23,6 +23,7 @@ NO_CUE = (0, 0)
 
 _RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
 _RESULT_WORDS = frozenset(("status", "receptor", "receptors", "neu", "test", "testing", "stain", "expression", "both"))
+_POSITIVE = frozenset(("positive", "pos", "+"))
 _MAX_CHAIN = 12
 _ONLY_LOOKS_LIKE_CUE = re.compile(
     r"""(?<=\w)\?                      # the end of a question
@@ -37,6 +38,7 @@ class Kind(Enum):
     PROCEDURE = auto()
     DRUG = auto()
     DISORDER = auto()
+    RESULT = auto()  # a value that holds its own polarity: "ER negative"
     OTHER = auto()
     MARKED = auto()  # a span that a person or another tool marked, of no known concept
 
@@ -52,6 +54,8 @@ class Target(NamedTuple):
 
 def assess(sentence: Sentence, targets: Sequence[Target]) -> None:
     """Fills in the verdict of each target. They are ordered by their first word."""
+    if not targets:
+        return
     firsts = [target.first for target in targets]
     for index, cue in enumerate(sentence.marks):
         if not cue.phrase.rules:
@@ -147,15 +151,17 @@ def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) 
     if rule.attribute not in (NEGATED, UNCERTAIN):
         return True
     following = words[target.stop]
-    if target.kind is Kind.PROCEDURE:
-        # The procedure in "uterus without adnexa, hysterectomy:" names the specimen.
+    if target.kind in (Kind.PROCEDURE, Kind.SITE):
+        # The last item of "uterus without adnexa, hysterectomy:" or "no tumor, left ovary" names the specimen.
         joints = [word for word in words[stretch.first : target.first] if word in (",", "or", "nor", "and")]
-        return not (stretch.located or (joints[-1:] == [","] and following in ":-"))
+        if stretch.located or (joints[-1:] == [","] and following in ":-"):
+            return False
+    if target.kind is Kind.PROCEDURE:
+        return True
     if following in lists["aspects"] and words[target.stop + 1] != "with" and target.kind is not Kind.DRUG:
         return False
     if target.kind is Kind.SITE:  # "no lymph nodes", but not "no breast mass"
-        is_head = not following.isalpha() or following in lists["seen"] or _starts_mark(sentence, target.stop)
-        return is_head and not stretch.located
+        return not following.isalpha() or following in lists["seen"] or _starts_mark(sentence, target.stop)
     return True
 
 
@@ -192,6 +198,9 @@ def _just_before(sentence: Sentence, cue: Mark, nearest: list[Target]) -> Iterat
     words, lists = sentence.words, sentence.lists
     edge, kind = cue.first, None
     for target in nearest:
+        # What holds a result of its own ("ER positive") is no item of the list.
+        if target.kind is Kind.RESULT or not _POSITIVE.isdisjoint(words[target.first : target.stop]):
+            continue
         between = [
             word for word in words[target.stop : edge] if word not in _RESULT_WORDS and word not in lists["fillers"]
         ]

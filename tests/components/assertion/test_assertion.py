@@ -80,6 +80,13 @@ def test_the_deciding_cues_are_recorded(pipeline):
         ("No atypia, nodes positive for carcinoma", {"POLARITY": "positive"}, set()),
         ("No nodes positive for carcinoma", {"POLARITY": "positive"}, {"negated"}),
         ("No change in the carcinoma", {"POLARITY": "No"}, set()),
+        ("Ductal carcinoma, margins negative", {"POLARITY": "negative"}, set()),
+        ("Margin: negative, 8 cm from carcinoma", {"POLARITY": "negative"}, set()),
+        ("The carcinoma does not reach the margin", {"POLARITY": "not"}, set()),
+        ("No invasion by the carcinoma", {"POLARITY": "No"}, set()),
+        ("No sign at the apex of carcinoma", {"POLARITY": "No"}, {"negated"}),
+        ("Adeno carcinoma, consistent with a lung primary", {"CERTAINTY": "consistent with"}, set()),
+        ("Came with her daughter about carcinoma", {"FAMILYHISTORY": "daughter"}, set()),
         ("This does not exclude carcinoma", {"POLARITY": "not"}, {"uncertain"}),
         ("Best interpreted as carcinoma", {"CERTAINTY": "Best interpreted as"}, {"uncertain"}),
         ("Definite carcinoma", {"CERTAINTY": "Definite"}, set()),
@@ -110,6 +117,12 @@ def test_values_keep_a_polarity_that_they_came_with(pipeline):
     add(document, own.VALUE, "ER negative", kind="er", value="negative", polarity=1)
     add(document, own.VALUE, "recurrence", kind="recurrence", value="yes")
     assert found(pipeline(document), "values") == [("ER negative", {"family_member"}), ("recurrence", {"negated"})]
+
+
+def test_values_do_not_carry_a_cue_to_their_neighbours(pipeline):
+    document, expected = parse("[Locally advanced](), [ER]() positive and [HER2](negated) negative")
+    add(document, own.VALUE, "ER positive", kind="er", value="positive", polarity=1)
+    assert found(pipeline(document)) == expected
 
 
 def earlier_assessed():

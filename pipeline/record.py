@@ -29,7 +29,10 @@ def to_record(document: Document) -> Record:
         "note_type": document.note_type,
         "text": text,
         "pre_annotated": document.pre_annotated,
-        "reviewed": [{"begin": span.begin, "end": span.end} for span in document.select(own.REVIEWED)],
+        "reviewed": [
+            {"begin": span.begin, "end": span.end, "basis": span.basis or own.MARKED}
+            for span in document.select(own.REVIEWED)
+        ],
         "sections": _sections(document),
         "sentences": [{"begin": span.begin, "end": span.end} for span in document.select(ctakes.SENTENCE)],
         "mentions": [_with_concept(_finding(mention, text, cues), mention) for mention in document.mentions()],

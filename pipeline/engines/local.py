@@ -127,7 +127,10 @@ class LocalEngine:
         worker.stop()
         self._failed_starts += not worker.ready
         if self._failed_starts >= _MOST_FAILED_STARTS * len(self._workers):
-            raise OcpipeError("Workers die while they load the pipeline. If memory is short, give fewer --workers.")
+            raise OcpipeError(
+                "Workers die before they have loaded the pipeline. If memory is short, give fewer --workers. "
+                'A Python script must be a file, with its work under `if __name__ == "__main__":`.'
+            )
         self._workers[self._workers.index(worker)] = _Worker(self._job)
         task = worker.task
         if task and task.last_try:

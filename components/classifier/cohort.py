@@ -1,6 +1,5 @@
 """The labelled examples of a study, with a count of everything that was left out."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -59,10 +58,6 @@ def build_cohort(records: list[Record], study: Study, notices: Counter[str], dat
         labelled = _patient_examples(gather(records, study.timeline, date_order), study, notices)
     else:
         labelled = _note_examples(records, study, notices)
-    if not identified:
-        for example, _ in labelled:
-            # Copies of one text stay on one side of a split.
-            example.patient = hashlib.sha256(example.records[0]["text"].encode(errors="replace")).hexdigest()
     cells = {kind: [labels[kind] for _, labels in labelled] for kind in study.label_kinds}
     classes = _classes(cells[study.train_on], cells.get("true", []), study, notices)
     numbers = {kind: _class_numbers(cells[kind], classes, kind) for kind in cells}
@@ -81,7 +76,7 @@ def _note_examples(records: list[Record], study: Study, notices: Counter[str]) -
         if any(labels.values()):
             labelled.append(
                 (
-                    Example(record["note_id"], record["patient_id"], [record], named_cells(record, study.structured)),
+                    Example(record["note_id"], record["patient_id"] or record["note_id"], [record], named_cells(record, study.structured)),
                     labels,
                 )
             )

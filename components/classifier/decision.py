@@ -33,7 +33,8 @@ class Decision:
 
     @classmethod
     def fit(cls, scores: Floats, labels: Integers, threshold: Threshold) -> Self:
-        decision = cls(*_platt(scores, labels), favour=np.ones(scores.shape[1]))
+        slopes, offsets = platt(scores[:, :, None], labels)
+        decision = cls(float(slopes[0]), offsets, favour=np.ones(scores.shape[1]))
         if threshold != "likeliest" and len(np.unique(labels)) > 1:
             choose = _youden_favour if threshold == "youden" else _f1_favour
             decision.favour = choose(decision.probabilities(scores), labels)
@@ -51,26 +52,28 @@ class Decision:
         return float(self.favour[0] / self.favour.sum()) if len(self.favour) == 2 else None
 
 
-def _platt(scores: Floats, labels: Integers) -> tuple[float, Floats]:
+def platt(scores: Floats, labels: Integers) -> tuple[Floats, Floats]:
+    """The likeliest slope for each model and offset for each class. `scores` are by example, class and model."""
+    _, class_count, model_count = scores.shape
     centred = scores - scores.mean(axis=1, keepdims=True)
-    spread = centred.std() or 1.0
-    scaled, class_count = centred / spread, scores.shape[1]
+    spreads = np.maximum(centred.std(axis=(0, 1)), 1e-6)
+    scaled = centred / spreads
     # Platt's softened targets keep the slope finite when a few examples happen to separate.
-    doubt = 1 / (np.bincount(labels)[labels] + 2)
-    if class_count > 2:
-        doubt = np.full(len(labels), 1 / (len(labels) + 2))
+    doubt = 1 / (np.bincount(labels)[labels] + 2) if class_count == 2 else np.full(len(labels), 1 / (len(labels) + 2))
     targets = np.repeat(doubt[:, None] / (class_count - 1), class_count, axis=1)
     targets[np.arange(len(labels)), labels] = 1 - doubt
 
     def loss(point: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(point[0] * scaled + point[1:], axis=1)
+        slopes, offsets = np.split(point, [model_count])
+        logs = log_softmax(scaled @ slopes + offsets, axis=1)
         errors = np.exp(logs) - targets
-        gradient = np.append((errors * scaled).sum(), errors.sum(axis=0) + 2 * OFFSET_PENALTY * point[1:])
-        return OFFSET_PENALTY * point[1:] @ point[1:] - (targets * logs).sum(), gradient
+        gradient = np.append(np.tensordot(errors, scaled), errors.sum(axis=0) + 2 * OFFSET_PENALTY * offsets)
+        return OFFSET_PENALTY * offsets @ offsets - (targets * logs).sum(), gradient
 
-    bounds = [(LEAST_SLOPE, None), *[(None, None)] * class_count]
-    best = minimize(loss, np.append(1.0, np.zeros(class_count)), jac=True, method="L-BFGS-B", bounds=bounds).x
-    return float(best[0] / spread), best[1:]
+    start = np.append(np.ones(model_count), np.zeros(class_count))
+    bounds = [(LEAST_SLOPE, None)] * model_count + [(None, None)] * class_count
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return best[:model_count] / spreads, best[model_count:]
 
 
 def _priors(labels: Integers, class_count: int) -> Floats:

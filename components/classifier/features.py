@@ -117,21 +117,42 @@ class Embedded:
 
 @dataclass
 class Values:
-    """Summaries of the normalised values in the notes, such as the largest size. An absent one is -1."""
+    """Summaries of the normalised values in the notes, such as the largest size. An absent one is -1.
 
-    min_count: int = 3
+    With `steps`, each becomes up to so many marks like "size_mm largest ≥ 21", which a linear model can use.
+    """
+
+    min_count: int = 5
+    steps: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.steps is not None and self.steps < 1:
+            raise OcpipeError("steps must be 1 or more.")
 
     def fit(self, examples: Sequence[Example], seed: int) -> None:
         frequency = Counter(chain.from_iterable(example.numbers for example in examples))
         self.vocabulary = Vocabulary(sorted(name for name, count in frequency.items() if count >= self.min_count))
+        marks = []
+        for column, numbers in enumerate(self._numbers(examples).T if self.steps else []):
+            bounds = np.quantile(numbers[~np.isnan(numbers)], np.linspace(0, 1, self.steps or 0), method="lower")
+            marks += [(column, bound) for bound in np.unique(bounds) if (numbers >= bound).sum() >= self.min_count]
+        self.columns, self.bounds = np.array([c for c, _ in marks], int), np.array([bound for _, bound in marks])
 
     def transform(self, examples: Sequence[Example]) -> Table:
-        values = np.full((len(examples), len(self.vocabulary)), -1.0)
-        for row, example in zip(values, examples, strict=True):
+        numbers = self._numbers(examples)
+        if not self.steps:
+            return Table(np.nan_to_num(numbers, nan=-1), self.vocabulary.terms)
+        marks = sparse.csr_matrix(numbers[:, self.columns] >= self.bounds, dtype=float)
+        names = [f"{self.vocabulary.terms[c]} ≥ {bound:g}" for c, bound in zip(self.columns, self.bounds, strict=True)]
+        return Table(normalize(marks) if names else marks, names)
+
+    def _numbers(self, examples: Sequence[Example]) -> Floats:
+        numbers = np.full((len(examples), len(self.vocabulary)), np.nan, np.float32)
+        for row, example in zip(numbers, examples, strict=True):
             for name, number in example.numbers.items():
                 if (column := self.vocabulary.positions.get(name)) is not None:
                     row[column] = number
-        return Table(values, self.vocabulary.terms)
+        return numbers
 
 
 @dataclass

@@ -15,7 +15,8 @@ WEIGHTS_FILE = "weights.skops"
 SCIKIT_LEARN = ".".join(sklearn.__version__.split(".")[:2])
 _OURS = "model.Model decision.Decision inputs.Vocabulary features.Bag features.Embedded features.Values features.Length"
 _OURS += " structured.Structured learners.GridSearch stack.Stack neural.Network"
-TRUSTED = [f"{__package__}.{name}" for name in _OURS.split()] + ["sklearn.tree._tree.Tree"]
+_THEIRS = ("tree._tree.Tree", "ensemble._hist_gradient_boosting.predictor.TreePredictor")
+TRUSTED = [f"{__package__}.{name}" for name in _OURS.split()] + [f"sklearn.{name}" for name in _THEIRS]
 
 
 def write_weights(model: Model, folder: Path) -> str:

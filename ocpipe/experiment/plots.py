@@ -15,6 +15,7 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 from ocpipe.components.classifier.cohort import Cohort
 from ocpipe.components.classifier.features import Bag
 from ocpipe.components.classifier.inputs import Floats, Integers
+from ocpipe.components.classifier.terms import NO_KEYWORD
 from ocpipe.experiment.measures import MEASURES
 from ocpipe.experiment.results import Result
 from ocpipe.experiment.trials import BASELINE
@@ -149,8 +150,12 @@ def svd_scatter(cohort: Cohort, bag: Bag, train: Integers) -> str | None:
     """The examples on the first two singular vectors of the training examples' TF-IDF, by each kind of label."""
     reducer = copy.copy(bag)
     reducer.svd = 2
-    reducer.fit([cohort.examples[row] for row in train], seed=0)
-    rows = np.random.default_rng(0).permutation(len(cohort.examples))[:MOST_POINTS]
+    # Notes without a keyword are all alike, and would take up the first component.
+    shown = np.flatnonzero([not bag.window or e.terms(bag.terms, window=True) != [NO_KEYWORD] for e in cohort.examples])
+    reducer.fit([cohort.examples[row] for row in np.intersect1d(train, shown)], seed=0)
+    if reducer.components is None or len(reducer.components) < 2:
+        return None
+    rows = np.random.default_rng(0).permutation(shown)[:MOST_POINTS]
     points = reducer.transform([cohort.examples[row] for row in rows]).values
 
     def draw(figure: Figure) -> None:
@@ -160,7 +165,7 @@ def svd_scatter(cohort: Cohort, bag: Bag, train: Integers) -> str | None:
             else matplotlib.colormaps["turbo"](np.linspace(0, 1, len(cohort.classes)))
         )
         for axes, (kind, labels) in zip(
-            figure.subplots(1, len(cohort.labels), squeeze=False)[0], cohort.labels.items(), strict=True
+            figure.subplots(1, len(cohort.labels), sharex=True, sharey=True, squeeze=False)[0], cohort.labels.items(), strict=True
         ):
             dots = [
                 axes.scatter(*points[labels[rows] == n].T, 10, color=palette[n], alpha=0.6, linewidths=0)
@@ -171,8 +176,4 @@ def svd_scatter(cohort: Cohort, bag: Bag, train: Integers) -> str | None:
             dots, cohort.classes, loc="outside right upper", ncols=1 + len(cohort.classes) // 18, markerscale=2
         )
 
-    return (
-        _image(draw, 4, min(WIDTH, 2 + 5 * len(cohort.labels)))
-        if points.shape[1] == 2 and reducer.components is not None
-        else None
-    )
+    return _image(draw, 4, min(WIDTH, 2 + 5 * len(cohort.labels)))

@@ -31,8 +31,7 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], notices: Cou
     _write_tables(cohort, [result for group in results.values() for result in group], trained, trials, folder)
     length_auc = next(result for result in trained if result.model == BASELINE).estimates["auc"]
     bags = [f for recipe in study.models.values() for f in recipe.features.values() if isinstance(f, Bag)]
-    environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["figure"] = _figure
     page = environment.from_string(Path(__file__).with_name(PAGE).read_text(encoding="utf-8")).render(

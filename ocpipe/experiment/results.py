@@ -81,7 +81,10 @@ class Result:
                     probability,
                 )
             )
-        return sorted(errors, key=lambda error: error.probability)[:WORST]
+        # Each class gets its share of the list, or the misses of a rare one would fill it.
+        errors.sort(key=lambda error: error.probability)
+        share = max(WORST // len(self.cohort.classes), 2)
+        return [error for name in self.cohort.classes for error in [e for e in errors if e.truth == name][:share]]
 
     @cached_property
     def strongest(self) -> dict[str, list[tuple[str, float]]]:

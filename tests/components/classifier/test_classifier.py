@@ -1,0 +1,143 @@
+"""Training, storing and applying a classifier through the command line."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+import skops.io
+from sklearn.metrics import roc_auc_score
+
+import ocpipe
+from tests.cohorts import NOTES, read_csv, run, write_csv
+
+CHANGED, UNCHANGED = "Given an ESR1 mutation, she was switched to elacestrant.", "She continues the same treatment."
+
+
+def train(model, *arguments, notes=NOTES):
+    result = run("train", "classifier", notes, "--output", model, *arguments)
+    assert result.exit_code == 0, result.output
+    return model
+
+
+def labels(model, *texts, **settings):
+    pipeline = ocpipe.load("classify.yaml", {f"classifier.{k}": str(v) for k, v in ({"model": model} | settings).items()})
+    return [ocpipe.to_record(document)["labels"][0] for document in pipeline.pipe(texts)]
+
+
+@pytest.fixture(scope="module")
+def default_model(tmp_path_factory):
+    return train(tmp_path_factory.mktemp("default") / "model", "--label", "treatment_change")
+
+
+def test_the_default_labels_notes_whatever_the_batch(default_model):
+    found = labels(default_model, CHANGED, UNCHANGED, "", CHANGED)
+    assert [(label["name"], label["value"]) for label in found[:2]] == [("treatment_change", "1"), ("treatment_change", "0")]
+    assert 0.5 < found[0]["score"] <= 1
+    assert found[0] == found[3] == labels(default_model, CHANGED)[0]
+
+
+def test_other_annotations_do_not_sway_it(default_model):
+    document = ocpipe.Document(CHANGED)
+    document.add(ocpipe.typesystem.own.VALUE, 0, 5, kind="size_mm", number=41.0)
+    assert labels(default_model, document) == labels(default_model, CHANGED)
+
+
+@pytest.mark.parametrize("name", ["NB", "KNN", "SVC", "LSTM_onFly", "LSTM_Bi"])
+def test_a_model_of_a_study_is_stored_and_applied(tmp_path, name):
+    quick = [f"--set=study.models.{name}.{s}" for s in ("epochs=5", "learning_rate=0.02") if name.startswith("LSTM")]
+    model = train(tmp_path / "model", "-d", "treatment-change.yaml", "--model", name, *quick)
+    rows = [row for row in read_csv(NOTES) if row["treatment_change"]]
+    found = labels(model, *(row["text"] for row in rows))
+    assert sum(label["value"] == row["treatment_change"] for label, row in zip(found, rows, strict=True)) > 0.72 * len(rows)
+
+
+def test_many_classes_with_structured_data_from_a_second_table(tmp_path):
+    rows = [{"note_id": f"n{n}", "text": "Seen today."} for n in range(60)]
+    facts = [{"note_id": f"n{n}", "age": 20 + n, "group": ["young", "middle", "old"][n // 20]} for n in range(60)]
+    table = write_csv(tmp_path / "facts.csv", facts)
+    options = ["-d", "convert.yaml", "--table", table, "--label", "group", "--structured", "age"]
+    model = train(tmp_path / "model", *options, notes=write_csv(tmp_path / "notes.csv", rows))
+    documents = [ocpipe.Document("Seen today.", f"n{n}") for n in (5, 30, 55)]
+    assert [label["value"] for label in labels(model, *documents, table=table)] == ["young", "middle", "old"]
+    with pytest.raises(ocpipe.OcpipeError, match="no column 'age'"):
+        labels(model, "Seen today.")
+
+
+def test_patients_are_labelled_wherever_their_notes_are(tmp_path):
+    model = train(tmp_path / "model", "-d", "recurrence.yaml", "--model", "Logistic regression on BoW+CUI+str")
+    rows = read_csv(NOTES)
+    # The fourth note of a patient comes after the landmark, so its text cannot matter.
+    late = [row | {"text": "Bone metastases."} if row["note_id"] == "p01-4" else row for row in rows]
+    tables = []
+    for name, notes in (("plain", rows), ("scattered", sorted(late, key=lambda row: row["note_id"][::-1], reverse=True))):
+        path, output = write_csv(tmp_path / f"{name}.csv", notes), tmp_path / name
+        result = run("process", "-d", "classify.yaml", f"--set=classifier.model={model}", path, "-o", output, "--to=jsonl", "--batch-size=7")
+        assert result.exit_code == 0, result.output
+        tables.append(read_csv(output / "patient_labels.csv"))
+    assert tables[0] == tables[1]
+    assert len(tables[0]) == 80
+    assert (tables[0][0]["notes_read"], tables[0][0]["notes_left_out"]) == ("3", "1")
+    truth = {row["patient_id"]: row["distant_recurrence"] for row in rows}
+    scored = [(truth[row["patient_id"]], float(row["probability_1"])) for row in tables[0] if row["value"]]
+    assert roc_auc_score(*zip(*scored, strict=True)) > 0.8
+    assert {row["remark"] for row in tables[0] if not row["value"]} == {"the event precedes the landmark"}
+
+
+def test_a_changed_pipeline_is_refused_and_a_moved_one_can_be_named(tmp_path):
+    before, after = tmp_path / "before", tmp_path / "after"
+    before.mkdir()
+    (before / "words.txt").write_text("mutation\ntreatment")
+    (before / "study.yaml").write_text("extends: treatment-change.yaml\npipeline: [keyword_window: {keywords: words.txt}]")
+    model = train(tmp_path / "model", "-d", before / "study.yaml", "--model", "NB")
+    expected = labels(model, CHANGED)
+    shutil.copytree(before, after)
+    (before / "words.txt").write_text("other")
+    with pytest.raises(ocpipe.OcpipeError, match=r"content of keyword_window.keywords .* has changed"):
+        labels(model, CHANGED)
+    assert labels(model, CHANGED, pipeline=after / "study.yaml") == expected
+
+
+def edit(model, **changes):
+    path = model / "classifier.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def plant_a_function(model):
+    (model / "weights.skops").write_bytes(content := skops.io.dumps(shutil.which))
+    edit(model, weights_sha256=hashlib.sha256(content).hexdigest())
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda model: edit(model, format_version=99), "format version 99"),
+        (lambda model: edit(model, scikit_learn="0.19"), "scikit-learn 0.19"),
+        (lambda model: edit(model, annotators=["this:Class"] * 7), "not allowed to import"),
+        (lambda model: edit(model, annotated_input=True), "came with annotations"),
+        (lambda model: (model / "classifier.json").write_text("{"), "cut short"),
+        (lambda model: (model / "classifier.json").unlink(), "not a classifier"),
+        (lambda model: (model / "weights.skops").write_bytes(b"PK"), "cut short"),
+        (plant_a_function, "no classifier needs"),
+    ],
+)
+def test_a_damaged_model(default_model, tmp_path, damage, message):
+    damage(model := shutil.copytree(default_model, tmp_path / "model"))
+    with pytest.raises(ocpipe.OcpipeError, match=message):
+        labels(model, CHANGED)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "--label"),
+        (["--label", "treatment"], "Did you mean 'treatment_change'"),
+        (["-d", "treatment-change.yaml"], "Choose one with --model"),
+        (["--label", "treatment_change", "--per", "patient", "-d", "convert.yaml"], "differ in the column"),
+        (["--label", "smoking", "--output", NOTES.parent], "holds other things"),
+    ],
+)
+def test_training_that_cannot_start(tmp_path, arguments, message):
+    result = run("train", "classifier", NOTES, "--output", tmp_path / "model", *arguments)
+    assert (result.exit_code, message in result.output) == (2, True)
+    assert not (tmp_path / "model").exists()

@@ -1,0 +1,81 @@
+import pytest
+
+from ocpipe.components.classifier import reading
+from ocpipe.components.classifier.features import Bag
+from ocpipe.experiment import trials
+from ocpipe.experiment.measures import MEASURES
+from tests.cohorts import NOTES, read_csv, run, write_csv
+
+
+def experiment(name, output, *settings, notes=NOTES):
+    options = [s if s.startswith("--") else f"--set=study.{s}" for s in ("evaluation.bootstrap=50", *settings)]
+    result = run("experiment", name, notes, "--output", output, *options)
+    assert result.exit_code == 0, result.output
+    return read_csv(output / "results.csv"), (output / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_treatment_change_study_scores_weak_and_true_labels_apart(tmp_path):
+    quick = [f"models.{name}.epochs=2" for name in ("LSTM_onFly", "LSTM_Pre", "LSTM_Bi", "GRU")]
+    quick += ["evaluation={repeats: 1, validation_folds: null}", "models.RF.n_estimators=5"]
+    rows, page = experiment("treatment-change.yaml", tmp_path, *quick)
+    assert len(rows) == (9 + 1) * 2
+    weak, true = (next(row for row in rows if (row["model"], row["labels"]) == ("LR", kind)) for kind in ("weak", "true"))
+    assert float(weak["accuracy"]) > 0.95 > float(true["accuracy"])
+    assert int(weak["examples"]) > int(true["examples"])
+    assert all(float(true[f"{name}_low"]) <= float(true[name]) <= float(true[f"{name}_high"]) for name in MEASURES)
+    assert page.count("<img") == 2 * 2 + 2
+    assert read_csv(tmp_path / "errors.csv")[0]["id"] in page
+    assert "next week" not in page
+
+
+def test_the_recurrence_study_runs_every_model(tmp_path):
+    quick = ["models.K-CNN.epochs=2", "models.Random forest.n_estimators=3", "features.words.vectors=[8, 16]"]
+    rows, page = experiment("recurrence.yaml", tmp_path, *quick)
+    assert len(rows) == 9 * 5 + 5 + 1
+    assert "the event precedes the landmark" in page
+    assert "no date" in page
+    # Only notes from after an event speak of the liver's metastases, and those are never read.
+    assert "metastases" not in {row["feature"] for row in read_csv(tmp_path / "features.csv")}
+
+
+def test_a_stopped_study_goes_on_and_computes_nothing_twice(tmp_path, monkeypatch):
+    settings = ["--model=LR", "--model=KNN", "evaluation={repeats: 2, validation_folds: 2}"]
+    tried, fitted, try_model, fit = [], [], trials._try, Bag.fit
+
+    def counted(*arguments):
+        tried.append(None)
+        if len(tried) == 4:
+            raise KeyboardInterrupt
+        return try_model(*arguments)
+
+    monkeypatch.setattr(trials, "_try", counted)
+    monkeypatch.setattr(Bag, "fit", lambda bag, *given, **named: fitted.append(bag.svd) or fit(bag, *given, **named))
+    options = [s if s.startswith("--") else f"--set=study.{s}" for s in settings]
+    assert run("experiment", "treatment-change.yaml", NOTES, "-o", tmp_path / "a", *options).exit_code == 130
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "annotate", None)
+        rows, _ = experiment("treatment-change.yaml", tmp_path / "a", *settings)
+        assert len(tried) == 4 * 3 + 1
+        assert fitted.count(100) == 4
+        experiment("treatment-change.yaml", tmp_path / "a", *settings, "models.KNN.n_neighbors=1", "--model=LR")
+        assert len(tried) == 4 * 4 + 1
+    assert {(row["part"], row["splits"]) for row in rows} == {("test", "2"), ("validation", "2")}
+    assert all(row["auc_sd"] for row in rows)
+
+
+def test_many_classes_and_markup_in_labels(tmp_path):
+    names = ["<script>a</script>", "=1+1", "$x^$"]
+    rows = [{"note_id": f"<b>{n}", "text": f"word{n % 3 if n % 7 else 0} seen", "label": names[n % 3]} for n in range(60)]
+    results, page = experiment("convert.yaml", tmp_path / "out", "--label=label", notes=write_csv(tmp_path / "n.csv", rows))
+    assert float(results[0]["auc"]) > 0.8
+    assert "<script>" not in page
+    assert "&lt;script&gt;a" in page
+    assert "'=1+1" in {row["true_label"] for row in read_csv(tmp_path / "out/predictions.csv")}
+
+
+@pytest.mark.parametrize(("setting", "message"), [("models.NB.features=svd", "Negative values"), ("features.tfidf.min_df=9999", "found nothing")])
+def test_a_model_that_cannot_be_trained_is_named(tmp_path, setting, message):
+    result = run("experiment", "treatment-change.yaml", NOTES, "-o", tmp_path, "--model=NB", f"--set=study.{setting}")
+    assert result.exit_code == 2
+    assert "'NB'" in result.output
+    assert message in result.output

@@ -1,9 +1,10 @@
 """Sets gold passages beside the frames of a model, of a finished run, or of a second reviewer."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from ocpipe.components.frames.passage import Frame, Passage
 from ocpipe.pipeline.descriptor import Descriptor
@@ -60,9 +61,8 @@ def reviewer_trials(first: Sequence[Labels], second: Sequence[Labels], notices: 
         _check_same_text(ours[note_id] + theirs[note_id])
         said = [frame for passage in theirs[note_id] for frame in passage.frames]
         spans = merged((passage.begin, passage.end) for passage in theirs[note_id])
-        for passage in ours[note_id]:
-            if common := _clipped(spans, passage):
-                trials += _trials(Labels(passage, common).passages(), said)
+        common = (Labels(p, clipped) for p in ours[note_id] if (clipped := _clipped(spans, p)))
+        trials += _trials((passage for labels in common for passage in labels.passages()), said)
     if not trials:
         raise OcpipeError("There is no text that both reviewers have labelled. Do their notes have the same ids?")
     if apart := len(ours.keys() | theirs.keys()) - len({trial.gold.note_id for trial in trials}):
@@ -126,9 +126,11 @@ def _by_note(gold: Iterable[Labels]) -> dict[str, list[Passage]]:
     return passages
 
 
-def _clipped(spans: Iterable[Span], passage: Passage) -> list[Span]:
-    clipped = ((max(begin, passage.begin), min(end, passage.end)) for begin, end in spans)
-    return [(begin, end) for begin, end in clipped if begin < end]
+def _clipped(spans: Sequence[Span], passage: Passage) -> list[Span]:
+    """The parts of merged spans that lie in the passage."""
+    first = bisect_right(spans, passage.begin, key=itemgetter(1))
+    after = bisect_left(spans, passage.end, key=itemgetter(0))
+    return [(max(begin, passage.begin), min(end, passage.end)) for begin, end in spans[first:after]]
 
 
 def _check_same_text(passages: Iterable[Passage]) -> None:

@@ -37,9 +37,6 @@ def _restore_own(document: Document) -> None:
             values = {feature.name: getattr(note, feature.name) for feature in note.type.features}
             restore_identity(document, {name: getattr(value, "elements", value) for name, value in values.items()})
             document.cas.remove(note)
-            # The writer adds it last, so a second run can write the same bytes.
-            if note.xmiID + 1 == document.cas._xmi_id_generator._next_id:
-                document.cas._xmi_id_generator._next_id = note.xmiID
     except (*MISFIT, IndexError, RecursionError):
         raise OcpipeError("What ocpipe once recorded in it is damaged.") from None
 

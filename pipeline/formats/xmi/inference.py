@@ -47,7 +47,7 @@ def _names(packed: bytes) -> frozenset[str]:
 
 @lru_cache(maxsize=32)
 def _build(given: tuple[bytes, ...], inferred: bytes, _declared_so_far: int) -> TypeSystem:
-    known = types.known_types(reduce(types.merge, map(types.unpack, given), {}))
+    known = types.known_types(reduce(types.merge, map(types.unpack, given), Types()))
     for name, info in types.unpack(inferred).items():
         # A user's declaration may be here, but unusable for want of its supertype or of a feature's range.
         base = known[name] if name in known and not info.inferred else info

@@ -147,15 +147,17 @@ class _Serializer:
         self._plans: dict[type, _Plan | None] = {}
 
     def run(self, extra: Iterable[Annotation]) -> bytes:
-        sofas, views = [], []
-        for view in self._cas.views:
-            members = [self._refer(each) for index in view.type_index.values() for each in index]
-            if view is self._cas._current_view:
-                members += map(self._refer, extra)
-            sofas.append(self._sofa(view.sofa))
-            if numbers := " ".join(map(str, sorted(set(members) - {0}))):
-                views.append(f'<cas:View sofa="{view.sofa.xmiID}" members="{numbers}"/>')
+        members = {
+            view: {self._refer(each) for index in view.type_index.values() for each in index}
+            for view in self._cas.views
+        }
+        sofas = [self._sofa(view.sofa) for view in members]
         elements = self._elements()
+        # Ids that were handed out but are not in use must not show, or a second run would give other bytes.
+        self._free = max(self._taken) + 1
+        members[self._cas._current_view].update(map(self._refer, extra))
+        elements |= self._elements()
+        views = [_view(view.sofa.xmiID, numbers - {0}) for view, numbers in members.items() if any(numbers)]
         packages = {"uima.cas", *(plan.package for plan in self._plans.values() if plan)}
         namespaces = "".join(f' xmlns:{_prefix(package)}="{namespace_of(package)}"' for package in sorted(packages))
         lines = [
@@ -180,7 +182,7 @@ class _Serializer:
         try:
             plan = self._plans[type(structure)]
         except KeyError:
-            plan = self._plans[type(structure)] = _plan_for(type(structure), self._narrow)
+            plan = self._plans[type(structure)] = _plan_for(structure.__class__, self._narrow)
         if plan is None:
             return 0
         if number is None or owner is not None:
@@ -221,6 +223,7 @@ class _Serializer:
                 ) from None
             end = f">{inside}</{plan.tag}>" if inside else "/>"
             elements[number] = f'<{plan.tag} xmi:id="{number}"{place}{attributes}{end}'
+        self._waiting.clear()
         return elements
 
     def _joined(self, collection: Any, kind: str) -> str:
@@ -243,6 +246,11 @@ class _Serializer:
         }
         attributes = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if value is not None)
         return f'<cas:Sofa xmi:id="{sofa.xmiID}" sofaNum="{sofa.sofaNum}"{attributes}/>'
+
+
+def _view(sofa: int, members: set[int]) -> str:
+    numbers = " ".join(map(str, sorted(members)))
+    return f'<cas:View sofa="{sofa}" members="{numbers}"/>'
 
 
 class _Text:

@@ -157,3 +157,11 @@ def test_no_run_destroys_a_changed_file_and_its_corrections_reach_the_output(ocp
     ocpipe_command("process", "-d", "concepts.yaml", "out/brat", "-o", "again", "--to", "jsonl", cwd=tmp_path)
     mentions = json.loads((tmp_path / "again" / "jsonl" / "notes.jsonl").read_text())["mentions"]
     assert {each["text"]: each["negated"] for each in mentions}["carcinoma"] is False
+
+
+def test_frames_from_a_scheme_without_assertion_are_assessed_and_none_is_added(pipeline, tmp_path):
+    (tmp_path / "n.txt").write_text(TEXT)
+    (tmp_path / "n.ann").write_text("T1\tCANCER_DIAGNOSIS 3 12\tcarcinoma\nE1\tCANCER_DIAGNOSIS:T1\n")
+    assert {text: frame["negated"] for text, frame in frames(pipeline(read(tmp_path)[0])).items()} == {
+        "carcinoma": True
+    }

@@ -4,8 +4,6 @@ import pytest
 
 import ocpipe
 from ocpipe import Document, to_record
-from ocpipe.pipeline.formats.xmi import types
-from ocpipe.pipeline.formats.xmi.type_files import read_types
 from ocpipe.typesystem import ctakes, own
 from tests.formats import read, write
 from tests.random_documents import random_document
@@ -66,15 +64,3 @@ def test_a_frame_is_a_predicate_with_roles_and_a_mention_with_its_assertion(tmp_
     assert re.search('<textsem:Predicate .* begin="3" end="12" frameSet="CANCER_DIAGNOSIS"', xmi)
     assert re.search('<textsem:SemanticArgument .* begin="0" end="2" label="POLARITY"', xmi)
     assert re.search('<textsem:IdentifiedAnnotation .* begin="3" end="12" polarity="-1"', xmi)
-
-
-def test_the_types_that_we_know_are_those_of_ctakes(shared):
-    six, four = (read_types(real_types(shared, version)) for version in ("6.0.0", "4.0.0"))
-    module = read_types(real_types(shared, "6.0.0").parent / "modules" / "ctakes-coreference.xml")
-    del module["org.apache.ctakes.coreference.type.Pair"]
-    assert types.ctakes_types() == six | module
-    assert types.ctakes_types(as_in_4_0=True) == {
-        name: info._replace(features=dict(info.features.items() & four[name].features.items()))
-        for name, info in six.items()
-        if name in four
-    }

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import ocpipe
 from ocpipe import Document, OcpipeError, to_record
 from ocpipe.pipeline.document import members
 from ocpipe.pipeline.formats import xmi_reader
@@ -277,3 +278,18 @@ def test_concepts_of_a_real_file_are_reached_through_their_mention(shared):
     (document,) = read(shared / "interop" / "ctakes" / "4.0" / "text1.xmi")
     (aspirin,) = document.select(ctakes.MEDICATION_MENTION)
     assert (aspirin.get_covered_text(), len(members(aspirin.ontologyConceptArr))) == ("Aspirin", 8)
+
+
+def test_a_run_over_real_output_keeps_its_findings_and_a_second_run_adds_nothing(shared, tmp_path):
+    pipeline = ocpipe.load("concepts.yaml")
+    documents = read(*(shared / "interop" / "ctakes" / version for version in ("3.2", "4.0", "6.0")))
+    before = [(d.select(ctakes.SENTENCE), [(m, m.polarity) for m in d.mentions()]) for d in documents]
+    for document, (sentences, mentions) in zip(pipeline.pipe(documents), before, strict=True):
+        assert len(document.select(ctakes.SENTENCE)) == len(sentences)
+        assert all(mention.polarity == polarity for mention, polarity in mentions if polarity)
+        added = {id(m) for m in document.mentions()} - {id(m) for m, _ in mentions}
+        assert not {(m.begin, m.end) for m in document.mentions() if id(m) in added} & {
+            (m.begin, m.end) for m, _ in mentions
+        }
+    first = write("xmi", documents, tmp_path / "first")
+    assert files_in(write("xmi", pipeline.pipe(read(first)), tmp_path / "second")) == files_in(first)

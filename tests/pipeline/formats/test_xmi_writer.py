@@ -26,6 +26,12 @@ def test_writing_what_was_read_gives_the_same_bytes(written, tmp_path):
     assert files_in(write("xmi", read(written), tmp_path)) == files_in(written)
 
 
+def test_structures_that_were_made_but_not_used_do_not_change_the_bytes():
+    document = random_document(1)
+    document.new(ctakes.UMLS_CONCEPT)
+    assert to_xmi(document) == to_xmi(random_document(1))
+
+
 def test_writing_leaves_the_document_as_it_is():
     document = random_document(1)
     before = len(document.cas.select_all_fs())

@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from ocpipe.components.values.numerals import count_of
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
-_MONTHS = "january february march april may june july august september october november december".split()
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS, 1)}
-_MONTH_NAMES = (*_MONTHS, *_MONTH_NUMBERS, "sept")
+_MONTH_ANCHORS = tuple(f" {name} " for name in (*_MONTHS, *_MONTH_NUMBERS, "sept"))
 _YEAR = r"(?:19|20)\d\d"
 _NUMERIC_ANCHORS = (
     *(f" {number} " for number in range(1900, 2100)),
@@ -38,10 +42,7 @@ _NAMED = re.compile(
 _DAY_BEFORE = re.compile(r"(?<![\w.])([0-3]?\d)(?:st|nd|rd|th)?(?: of |[ \-/])\Z")
 _MONTH_CUE = re.compile(r"\b(in|on|since|until|last|next|this|early|late|mid)[ \-]\Z")
 _FUTURE = re.compile(r"\b(?:will|schedul\w+|return|plan\w*|next|due|upcoming|follow[ \-]?up|rtc|repeat|until)\b")
-_AMOUNTS = {
-    word: number
-    for number, word in enumerate("a one two three four five six seven eight nine ten eleven twelve".split())
-} | {"a": 1}
+_AMOUNTS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _AMOUNT = rf"\b(?P<amount>\d{{1,2}}|{'|'.join(_AMOUNTS)})[ \-](?P<unit>day|week|month|year|yr|mo|wk)s?"
 _AGO = re.compile(rf"(?<![.\-/]){_AMOUNT} \Z")
 _AHEAD = re.compile(rf"in {_AMOUNT}\b")
@@ -76,9 +77,6 @@ def find_dates(scan: Scan, written: date | None = None, day_first: bool = False)
     values += [value for found in names if not found["year"] and (value := _named(scan, found, written))]
     ends = {value.end for value in values}
     return values + [value for value in (_relative(scan, written) if written else ()) if value.end not in ends]
-
-
-_MONTH_ANCHORS = tuple(f" {name} " for name in _MONTH_NAMES)
 
 
 def _iso(year: int, month: int | None = None, day: int | None = None) -> str | None:
@@ -177,17 +175,13 @@ def _relative(scan: Scan, written: date) -> Iterator[Value]:
                 continue  # "over the last year" is a period.
             steps, unit, span = _STEPS[found["which"] or found["day"]], found["unit"] or "day", found.span()
         elif found := scan.before(_AGO, start, 16) if scan.low.startswith("ago", start) else None:
-            steps, unit, span = -_amount(found), found["unit"], (found.start(), start + len("ago"))
+            steps, unit, span = -count_of(found["amount"]), found["unit"], (found.start(), start + len("ago"))
         elif (found := _AHEAD.match(scan.low, start)) and _FUTURE.search(scan.low, scan.clause_start(start, 80), start):
-            steps, unit, span = _amount(found), found["unit"], found.span()
+            steps, unit, span = count_of(found["amount"]), found["unit"], found.span()
         else:
             continue
         if iso := _shifted(written, steps, unit):
             yield Value("date", iso, *span, "relative")
-
-
-def _amount(found: re.Match[str]) -> int:
-    return _AMOUNTS.get(found["amount"]) or int(found["amount"])
 
 
 def _shifted(written: date, steps: int, unit: str) -> str | None:

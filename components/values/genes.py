@@ -7,10 +7,7 @@ from ocpipe.components.values.results import Wording, find_names, read_results
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
-_GENES = (
-    "akt1 alk apc atm atrx bap1 braf brca brca1 brca2 cdh1 cdkn2a chek2 ctnnb1 egfr esr1 fgfr1 fgfr2 fgfr3 flt3 hras idh idh1 idh2 jak2 kit "
-    "kras met myc myd88 nf1 npm1 nras nrg1 ntrk ntrk1 ntrk2 ntrk3 palb2 pdgfra pik3ca pole pten ras rb1 ret ros1 smad4 stk11 tert tp53 vhl"
-).split()
+_GENES = ["akt1", "alk", "apc", "atm", "atrx", "bap1", "braf", "brca", "brca1", "brca2", "cdh1", "cdkn2a", "chek2", "ctnnb1", "egfr", "esr1", "fgfr1", "fgfr2", "fgfr3", "flt3", "hras", "idh", "idh1", "idh2", "jak2", "kit", "kras", "met", "myc", "myd88", "nf1", "npm1", "nras", "nrg1", "ntrk", "ntrk1", "ntrk2", "ntrk3", "palb2", "pdgfra", "pik3ca", "pole", "pten", "ras", "rb1", "ret", "ros1", "smad4", "stk11", "tert", "tp53", "vhl"]
 # These are ordinary words too, and eGFR is a kidney test.
 _ONLY_IN_CAPITALS = {"met", "kit", "ret", "pole", "ras", "atm", "apc", "egfr", "alk"}
 _GENE_ANCHORS = (*(f" {gene} " for gene in _GENES), " k ras ", " n ras ", " b raf ", " ros 1 ", " brafv")
@@ -31,7 +28,7 @@ _FILLER = (
 )
 _GENE_WORDING = Wording(
     lead=re.compile(
-        rf"""\b(?: (?P<negative>negative[ ]+for|no(?:[ ]evidence[ ]of)?|without|wild[ \-]?type(?:[ ]for)?|absence[ ]of)
+        rf"""\b(?: (?P<negative>negative[ ]+for|no(?:[ ]evidence[ ]of)?|not[ ](?:show|reveal|detect|demonstrate|harbou?r|identify|have|carry|find)|without|wild[ \-]?type(?:[ ]for)?|absence[ ]of)
                  | (?P<positive>positive[ ]+for|mutated|mutant|harbou?r(?:s|ing)|carrier[ ]of|carries) )
              [ ]+(?:(?:an?|the|any|detectable|activating|pathogenic|deleterious|germline|actionable|{_ALTERATION}[ ](?:in|of))[ ]+){{0,4}}\Z""",
         re.VERBOSE,
@@ -64,9 +61,6 @@ def find_variants(scan: Scan) -> Iterator[Value]:
     for result in read_results(scan, names, _GENE_WORDING):
         settled.add(result.name.start())
         status = result.wording.lastgroup
-        # "No EGFR mutation detected": the denial wins over the word after it.
-        if (lead := scan.before(_GENE_WORDING.lead, result.name.start(), 60)) and lead["negative"]:
-            status, result = "negative", result._replace(begin=lead.start())
         if status != "pending" and not _is_about_testing(scan, result.name, result.wording):
             status = {"plus": "positive", "minus": "negative"}.get(status or "", status)
             yield Value(

@@ -5,21 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ocpipe.components.values.numerals import COUNT, SPELT, count_of, roman_number
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_WORDS = {word: number for number, word in enumerate(_SMALL)} | {
-    word: 20 + 10 * index for index, word in enumerate(_TENS)
-}
-_WORDS |= {"none": 0, "no": 0, "o": 0, "single": 1, "both": 2}
-_SPELT = rf"(?:{'|'.join(_TENS)})(?:[ \-]{{1,2}}(?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(reversed(_SMALL))}|single|none"
-_COUNT = rf"(?:\d{{1,3}}|{_SPELT})\b"
 _ECHO = r"(?: ?\(\d{1,3}\))?"  # "two (2)"
 _MOST_NODES = 200
 
 _FRACTION = re.compile(r"(?<![\w/.+])(\d{1,3}|o) ?/\s{0,2}(\d{1,3})(?![\w/%+]|[.,]\d| ?(?:hpf|high|[cm]m\b|cores))")
+_ROMAN_FRACTION = re.compile(r"\b([ivx]{1,7}|[01])/([ivx]{1,7})\b")
 _NOT_NODES_BEFORE = re.compile(
     r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|tubules?|nuclei|mitoses|\bon|dated?|since|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
 )
@@ -27,18 +21,19 @@ _NODE = re.compile(
     r"node|nodal|\bs?lns?\b|lymphaden|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
 )
 _OF = re.compile(
-    rf"(?<![\w.#/])({_COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of (?:the |a total of |total )?({_COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
+    rf"(?<![\w.#/])({COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of (?:the |a total of |total )?({COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
 )
 _NODES_FOLLOW = re.compile(
     r"\)?(?:[ ,\"]+(?!(?:cores?|blocks?|cycles?|and|with|in|the)\b)[a-z0-9\-]+){0,6}?[ \"]+(?:nodes?|s?lns?)\b"
 )
 # "Three reactive sentinel lymph nodes"
 _COUNTED = re.compile(
-    rf"(?<![\w.#/\-])({_COUNT}){_ECHO}\)? +(?:(?!(?:[cm]m|x|of|in|and|with|is|the|to|for|from|show\w*|{_SPELT})\b)[a-z\-]+,? +){{0,5}}\Z"
+    rf"(?<![\w.#/\-])({COUNT}){_ECHO}\)? +(?:(?!(?:[cm]m|x|of|in|and|with|is|the|to|for|from|show\w*|{SPELT})\b)[a-z\-]+,? +){{0,5}}\Z"
 )
 _LABEL_BEFORE = re.compile(
     r"(?:level|station|part|specimen|number|no|node|#|group|zone|grade|and|x|-|\d to|\d or)[\s#]*\Z"
 )
+_DENOMINATOR = re.compile(rf"{COUNT}\)? \(?(?:out )?of (?:the )?\Z")
 _TUMOUR = r"(?:tumou?r|[a-z]*carcinoma|malignan|metasta|neoplas|cancer|melanoma|disease|involv)"
 _CLEAN = re.compile(
     rf"negative|benign|reactive|uninvolved|not involved|unremarkable|free (?:of|from)|-free|\b(?:no|without)\b[a-z \n]{{0,32}}?{_TUMOUR}"
@@ -49,8 +44,12 @@ _INVOLVED = re.compile(
 _ISOLATED_CELLS = re.compile(r"isolated\s+tumou?r\s+cell|\bitcs?\b")
 _UNCOUNTED = re.compile(r"node[ \-]negative")
 _REMOVED = re.compile(
-    rf" (?:were )?(?:removed|examined|sampled|retrieved|taken),? (?:with|of which|and) ({_COUNT}) (?:were |was |being )?(?:positive|involved)"
+    rf" (?:were )?(?:removed|examined|sampled|retrieved|taken),? (?:with|of which|and) ({COUNT}) (?:were |was |being )?(?:positive|involved)"
 )
+_TOTAL = re.compile(
+    r"(?:pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether)(?! of)(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]{0,9})\Z"
+)
+_ALL_CLEAN = re.compile(r"[a-z ]{0,40}?(?:negative|benign|free of|uninvolved)")
 
 # "Number of lymph nodes examined: 12", "Lymph nodes with macrometastases (>2 mm): 1"
 _FIELD_ANCHORS = (
@@ -67,7 +66,7 @@ _FIELD_ANCHORS = (
     " identified",
 )
 _FIELD_VALUE = re.compile(
-    rf"(?:[a-z ,\-]{{0,45}}?)(?:\s{{0,2}}\([^()]{{0,70}}\))?(?:\s{{0,2}}specify)?(?:\s{{0,2}}[:;=][\s:\-]{{0,6}}| is | )({_COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|\))"
+    rf"(?:[a-z ,\-]{{0,45}}?)(?:\s{{0,2}}\([^()]{{0,70}}\))?(?:\s{{0,2}}specify)?(?:\s{{0,2}}[:;=][\s:\-]{{0,6}}| is | )({COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
 )
 _FIELD_NAME = re.compile(r"(?:n[uo]mber|total|\bno\b\.? of|#|nodes?(?:\(s\))?)[a-z \-()]{0,60}\Z")
 _FIELD_OF_OTHER = re.compile(
@@ -87,7 +86,7 @@ class _Count(NamedTuple):
 def find_nodes(scan: Scan) -> Iterator[Value]:
     """Counts as each statement gives them; the detail is "field" for a form's, and "total" for one beside pN."""
     nouns = scan.starts((" node ", " nodes ", " ln ", " lns ", " sln ", " slns ", "lymphnode"))
-    counts = list(_fractions(scan))
+    counts = [*_fractions(scan), *_roman_fractions(scan)]
     if nouns:
         counts = _add_new(scan, counts, _fields(scan))
         counts = _add_new(scan, counts, _out_of(scan, nouns))
@@ -97,10 +96,6 @@ def find_nodes(scan: Scan) -> Iterator[Value]:
         for kind, number in (("nodes_positive", count.positive), ("nodes_examined", count.examined)):
             if number is not None and number <= _MOST_NODES:
                 yield Value(kind, number, count.begin, count.end, detail)
-
-
-def _number(words: str) -> int:
-    return int(words) if words.isdigit() else sum(_WORDS[word] for word in re.findall("[a-z]+", words))
 
 
 def _add_new(scan: Scan, known: list[_Count], found: Iterator[_Count]) -> list[_Count]:
@@ -140,11 +135,11 @@ def _fractions(scan: Scan) -> Iterator[_Count]:
 
 
 def _fraction(scan: Scan, found: re.Match[str]) -> _Count | None:
-    positive, examined = _number(found[1]), int(found[2])
+    positive, examined = count_of(found[1]), int(found[2])
     begin, end = found.span()
     if positive > examined or not examined or scan.before(_NOT_NODES_BEFORE, begin, 14):
         return None
-    bracketed = scan.low[begin - 1 : begin] == "(" and scan.low[end : end + 2].lstrip().startswith(")")
+    bracketed = "(" in scan.low[max(0, begin - 8) : begin] and scan.low[end : end + 2].lstrip().startswith(")")
     near = scan.before(_NODE, begin, 160) if bracketed or not positive else scan.before(_NODE, begin, 45)
     if not (near or _NODES_FOLLOW.match(scan.low, end)):
         return None
@@ -154,10 +149,11 @@ def _fraction(scan: Scan, found: re.Match[str]) -> _Count | None:
     return _Count(positive, examined, begin, end)
 
 
-_TOTAL = re.compile(
-    r"(?:pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether)(?! of)(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]*)\Z"
-)
-_ALL_CLEAN = re.compile(r"[a-z ]{0,40}?(?:negative|benign|free of|uninvolved)")
+def _roman_fractions(scan: Scan) -> Iterator[_Count]:
+    """Some European laboratories write "metastases in lymph nodes (No III/XIV)"."""
+    for start in scan.starts((" lymphonod", " lymph nodes no ", " lymph nodes  no ")):
+        if found := _ROMAN_FRACTION.search(scan.low, start, start + 45):
+            yield _Count(roman_number(found[1]), roman_number(found[2]), *found.span())
 
 
 def _fields(scan: Scan) -> Iterator[_Count]:
@@ -176,7 +172,7 @@ def _fields(scan: Scan) -> Iterator[_Count]:
             continue
         if "node" not in scan.low[max(0, start - 200) : found.end()]:
             continue
-        done, number = found.end(), _number(found[1])
+        done, number = found.end(), count_of(found[1])
         detail = "sentinel field" if "sentinel" in label and "non" not in label else "field"
         if _FIELD_POSITIVE.search(label):
             yield _Count(number, None, name.start(), done, detail)
@@ -199,10 +195,10 @@ def _clauses(scan: Scan, nouns: list[int]) -> Iterator[tuple[int, int]]:
 
 def _out_of(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
     for begin, end in _clauses(scan, nouns):
-        if scan.low.find(" of ", begin, end) < 0:
+        if scan.low.find("of ", begin, end) < 0:
             continue
         for found in _OF.finditer(scan.low, begin, end):
-            positive, examined = _number(found[1]), _number(found[2])
+            positive, examined = count_of(found[1]), count_of(found[2])
             of_nodes = (
                 "node" in found[0]
                 or _NODES_FOLLOW.match(scan.low, found.end())
@@ -230,12 +226,13 @@ def _counted(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
         found = _COUNTED.search(scan.low, max(clause, noun - 60), noun)
         if not found or (found[1].isdigit() and scan.before(_LABEL_BEFORE, found.start(), 10)):
             continue
-        number = _number(found[1])
-        end = noun + len(re.match(r"[a-z]+", scan.low[noun : noun + 10])[0])
+        if scan.before(_DENOMINATOR, found.start(), 24):
+            continue
+        number, end = count_of(found[1]), noun + len(re.split(r"\W", scan.low[noun : noun + 10])[0])
         if number > 1 and scan.low[end - 1] != "s" and found[1].isdigit():
             continue  # "4 lymph node" is a station or a specimen's number.
         if removed := _REMOVED.match(scan.low, end):
-            yield _Count(_number(removed[1]), number, found.start(), removed.end())
+            yield _Count(count_of(removed[1]), number, found.start(), removed.end())
             continue
         earlier = scan.low[clause : found.start()].rpartition(":")[2].rpartition(";")[2].rpartition("node")[2]
         later = scan.low[end : scan.clause_end(end, 90)].partition(";")[0].partition("node")[0]

@@ -60,7 +60,7 @@ def read_results(scan: Scan, names: Sequence[re.Match[str]], wording: Wording) -
         lead = new_lead or lead
         if own and _DEFINITION.match(scan.low, own.end()):
             waiting = []
-        elif own and not (lead and "\n" in own[0]):
+        elif own and not (lead and ("\n" in own[0] or _completes(lead, own))):
             for listed in (*waiting, name):
                 yield Result(listed, own, listed.start(), own.end())
             waiting = []
@@ -68,6 +68,15 @@ def read_results(scan: Scan, names: Sequence[re.Match[str]], wording: Wording) -
             yield Result(name, lead, lead.start(), name.end())
         else:
             waiting = [*waiting[-7:], name]
+
+
+def _completes(lead: re.Match[str], own: re.Match[str]) -> bool:
+    """In "no ALK or ROS1 fusion was detected", the last word is no result of its own."""
+    return (
+        lead[0].startswith(("no ", "not ", "without"))
+        and own[0].endswith(("ed", "found", "present"))
+        and "not" not in own[0]
+    )
 
 
 def _under_reference_title(scan: Scan, position: int) -> bool:

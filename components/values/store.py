@@ -1,6 +1,7 @@
 """Puts a note's values in its document, each tied to its frame and specimen part."""
 
 import json
+import re
 from bisect import bisect_left, bisect_right
 from datetime import date
 from functools import lru_cache
@@ -32,6 +33,7 @@ _SELF_ASSERTING = frozenset(
     )
 )
 _TUMOUR_FRAMES = ("CANCER_DIAGNOSIS", "TUMOR_DESCRIPTION")
+_DENIAL = re.compile(r"\b(?:not|no|non|without)[ \-](?:a |any )?\Z", re.IGNORECASE)  # "not triple negative"
 _NEAR = 150
 
 
@@ -61,12 +63,14 @@ def add_values(document: Document, day_first: bool) -> None:
             details=_details(value.detail),
             part=parts[index].label if index >= 0 and value.begin < parts[index].end else None,
             frame=frames.of(value),
-            polarity=ctakes.AFFIRMED if _asserts_itself(value) else None,
+            polarity=ctakes.AFFIRMED if _asserts_itself(value, document.text) else None,
         )
 
 
-def _asserts_itself(value: Value) -> bool:
+def _asserts_itself(value: Value, text: str) -> bool:
     """So does the pathologist's category in "negative for tumour (pN0)", though not that in "no N2 disease"."""
+    if _DENIAL.search(text, max(0, value.begin - 12), value.begin):
+        return False
     return value.kind in _SELF_ASSERTING or (
         value.kind.startswith("tnm") and any(mark in str(value.value) for mark in "p0X")
     )

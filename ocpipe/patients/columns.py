@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ocpipe.patients.dating import When, diagnosed, earliest
-from ocpipe.patients.histology import agree, is_in_situ
-from ocpipe.patients.node_counts import Count, count_nodes
+from ocpipe.patients.histology import UNINFORMATIVE, agree, is_in_situ
+from ocpipe.patients.nodes.across_notes import count_nodes
 from ocpipe.patients.note import Cell, Evidence, Rank
 from ocpipe.patients.ownership import Reading
 from ocpipe.patients.tumours import Tumour
@@ -149,7 +149,7 @@ def _identity(row: Row, tumour: Tumour) -> None:
         reading.value != "carcinoma" and reading.rank >= min(Rank.CLINIC, named[0].rank) for reading in invasive
     )
     named = invasive if specific or len(invasive) == len(named) else [r for r in named if r not in invasive]
-    informative = [reading for reading in named if reading.value not in ("carcinoma", "invasive carcinoma")]
+    informative = [reading for reading in named if reading.value not in UNINFORMATIVE]
     row.choose(
         "histology",
         _first_said(informative or named),
@@ -304,7 +304,7 @@ def _nodes(row: Row, readings: list[Reading]) -> None:
     for index, column in enumerate(("nodes_positive", "nodes_examined")):
         if (number := count.figures[index]) is not None:
             row.cells[column] = Cell(number, count.evidence)
-            differing: dict[int | None, Count] = {other.figures[index]: other for other in others}
+            differing = {other.figures[index]: other for other in others}
             row.conflicts += [
                 Conflict(column, Cell(n, other.evidence))
                 for n, other in differing.items()

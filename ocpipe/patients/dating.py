@@ -22,11 +22,12 @@ _OPENING = re.compile(
 _STUDY = re.compile(r"\b(?:ct|mri|pet|scan|imaging)\b")
 _TREATED = re.compile(r"respon|\b(?:after|post|on|s/p)\b")
 _ANOTHER_CANCER = re.compile(r"cancer|oma\b|leuk|;")
+_ENDED = re.compile(r"\b(?:completed|finished|stopped|discontinued)\b(?!.*\b(?:start|beg[ai]n|underwent|since))")
 _REACH = 110
 
 
 class When(NamedTuple):
-    """`stated` is False where only the note's own date is known: the event is then no later than that."""
+    """`stated` is False where the event is only known to be no later than the date, such as that of its note."""
 
     date: str
     stated: bool
@@ -61,7 +62,9 @@ def stated_date(evidence: Evidence) -> When | None:
 def when(evidence: Evidence) -> When | None:
     stated, written = stated_date(evidence), evidence.note.date
     if stated and not lies_ahead(stated):
-        return stated
+        lead = max(evidence.note.sentence(evidence.begin, evidence.end)[0], evidence.begin - _REACH)
+        ended = _ENDED.search(evidence.note.low, lead, max(stated.evidence.begin, evidence.begin))
+        return stated._replace(stated=not ended)
     return When(written, False, evidence) if written else None
 
 

@@ -17,6 +17,8 @@ _PASSED = re.compile(
     r"|breast|mammary|lung|thyroid|pancreatic|prostatic|ovarian|endometrial|bladder|left|right"
 )
 _COMMON_HEADS = ("carcinoma", "adenocarcinoma", "astrocytoma", "glioblastoma", "melanoma", "lymphoma", "mesothelioma")
+UNINFORMATIVE = {"carcinoma", "invasive carcinoma"}
+_CELL_WORDS = (["cell"], ["b-cell"], ["b"])
 _REACH = 90
 
 
@@ -74,7 +76,11 @@ def _modifiers(words: list[str]) -> list[str]:
         if len(words) > 1 and " ".join(words[-2:]) in known:
             found[:0] = words[-2:]
             del words[-2:]
-        elif words[-1] in known and (len(words[-1]) > 1 or found[:1] == ["cell"]) and (words[-1] != "large" or found):
+        elif (
+            words[-1] in known
+            and (len(words[-1]) > 1 or found[:1] == ["cell"])
+            and (words[-1] != "large" or found[:1] in _CELL_WORDS)
+        ):
             found.insert(0, words.pop())
         elif _PASSED.fullmatch(words[-1]) and (words[-1] != "and" or found):
             words.pop()

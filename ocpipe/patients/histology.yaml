@@ -63,5 +63,5 @@ lineages:
   myeloma: myeloma
   myeloid: myeloid, myelogenous, promyelocytic, myelomonocytic, myelodysplastic
   lymphoid: lymphocytic, lymphoblastic, hairy
-  basal cell: basal cell
+  basal cell: basal cell, basal carcinoma
   sarcoma: sarcoma, stromal

@@ -53,7 +53,8 @@ _REPORT_WORDS = re.compile(
     r"final (?:patholog\w+ )?diagnos|pathology report|histopatholog|specimen|checklist|resection material|microscop|macroscop|formalin|histolog|classification|resectate|immunohisto|pathologist"
 )
 _VISIT_WORDS = re.compile(
-    r"\b(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|year[ \-]old|\by/?o\b|\bs/p\b|status post|follow[ \-]?up"
+    r"\b(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|year[ \-]old|\by/?o\b|\bs/p\b|status post"
+    r"|follow[ \-]?up|the patient was|anesthesia"
 )
 _SIDE = re.compile(
     r"\b(?:(?P<left>left|lt|lul|lll|l(?= (?:breast|lung|kidney)))|(?P<right>right|rt|rul|rml|rll|r(?= (?:breast|lung|kidney)))|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b"
@@ -66,6 +67,8 @@ _SITE_FIELD = re.compile(
     r"(?:tumou?r|primary|anatomic(?:al)?)[ .]+(?:site|location)[ .]*:[ \n\-]*(?:(?:left|right|lt|rt),? )?|\bsite: ?(?:(?:left|right) )?"
 )
 _PAST = re.compile(r"history|\bh/o\b|\bhx\b|\bs/p\b|status post|prior|previous|known|remote")
+# Cancer registries take these as a diagnosis.
+_ACCEPTED_HEDGE = re.compile(r"consistent|compatible|favou?r|in keeping", re.IGNORECASE)
 _CLEAR_MAJORITY = 0.7
 _BEGIN = attrgetter("begin")
 
@@ -87,7 +90,7 @@ class Note:
         self.context = Context(record)
         # One character in, one out: offsets hold even for "İ".
         self.low = blank_unticked(record["text"]).encode("ascii", "replace").decode().lower()
-        self.values: list[Record] = [value for value in record["values"] if is_fact(value) and not value["negated"]]
+        self.values = [value for value in record["values"] if is_fact(value) and not value["negated"]]
         own_dates = (value["value"] for value in record["values"] if value.get("detail") == "note")
         self.date: str | None = (record["date"] or next(own_dates, ""))[:10] or None
         self.places = list(find_places(self.low))
@@ -109,12 +112,12 @@ class Note:
         if _REPORT_TYPE.search(self.record["note_type"] or ""):
             return True
         sections = {section["name"] for section in self.record["sections"]}
-        if len(sections & _VISIT_SECTIONS) > len(sections & _REPORT_SECTIONS):
+        visit_words, report_words = (len(words.findall(self.low)) for words in (_VISIT_WORDS, _REPORT_WORDS))
+        if len(sections & _VISIT_SECTIONS) > len(sections & _REPORT_SECTIONS) or visit_words > 2 * report_words + 3:
             return False
         if sections & _REPORT_SECTIONS or ("diagnosis" in sections and (self.parts or "final" in self.low)):
             return True
-        visit_words = len(_VISIT_WORDS.findall(self.low))
-        if len(_REPORT_WORDS.findall(self.low)) > visit_words:
+        if report_words > visit_words:
             return True
         staged = any(str(value["value"]).startswith(("pT", "ypT")) for value in self.values)
         return not visit_words and not self.record["note_type"] and bool(self.parts or staged or "addendum" in sections)
@@ -204,6 +207,12 @@ def is_fact(finding: Record) -> bool:
     return bool(finding["subject"] == "patient" and not finding["conditional"])
 
 
+def is_affirmed(finding: Record) -> bool:
+    hedges = [cue["text"] for cue in finding["cues"] if cue["attribute"] == "uncertain"]
+    certain = not finding["uncertain"] or (hedges and all(map(_ACCEPTED_HEDGE.search, hedges)))
+    return bool(certain and is_fact(finding) and not finding["negated"])
+
+
 class Evidence(NamedTuple):
     note: Note
     begin: int
@@ -212,6 +221,16 @@ class Evidence(NamedTuple):
     @property
     def rank(self) -> Rank:
         return self.note.rank(self.begin)
+
+    @property
+    def words(self) -> str:
+        return self.note.low[self.begin : self.end]
+
+    @property
+    def heading(self) -> str:
+        """That of its specimen part, or nothing."""
+        part = self.note.part(self.begin)
+        return " ".join(self.note.low[part.begin : part.heading_end].split()) if part else ""
 
     @property
     def is_past(self) -> bool:

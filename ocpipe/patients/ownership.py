@@ -46,7 +46,7 @@ class Owners:
             if statement in homes and statement.evidence.rank >= floor:
                 weights[homes[statement]] += statement.evidence.rank
         self._topics = [tumour for tumour, _ in weights.most_common()]
-        known = [t for t in tumours if any((s.evidence.note.date or "") <= (note.date or "~") for s in t.statements)]
+        known = [t for t in tumours if t.first_mentioned <= (note.date or "~")]
         self._tumours = self._topics + [tumour for tumour in known or tumours if tumour not in self._topics]
 
     def readings(self) -> Iterator[tuple[Tumour, Reading]]:

@@ -126,7 +126,7 @@ peritoneum:
   words: peritoneum, peritoneal, omentum, omental, omentectomy
   seeded: true
 oral cavity:
-  words: oral cavity, oral, mouth, tongue, glossectomy, hemiglossectomy, buccal, gingiva, gingival, alveolar ridge, alveolus,
+  words: oral cavity, oral, mouth, tongue, glossal, glossectomy, hemiglossectomy, buccal, gingiva, gingival, alveolar ridge, alveolus,
     retromolar, palate, lip, mandible, mandibulectomy, maxilla, maxillectomy
   region: head and neck
   sides: joint
@@ -164,7 +164,7 @@ brain:
   sides: joint
   seeded: true
 skin:
-  words: skin, cutaneous, scalp
+  words: skin, cutaneous, scalp, eyelid, forehead
   implied_by: bcc, basal cell, merkel cell
   usual_for: melanoma
   seeded: true

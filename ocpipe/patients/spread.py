@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ocpipe.patients.anatomy import NODE, Place, Site
 from ocpipe.patients.dating import When, earliest, when
-from ocpipe.patients.note import Evidence, Note, Rank, is_fact
+from ocpipe.patients.note import Evidence, Note, Rank, is_affirmed
 from ocpipe.patients.statements import Statement, heading_place
 from ocpipe.patients.tumours import Tumour
 from ocpipe.pipeline.record import Record
@@ -27,6 +27,10 @@ _LIST_GOES_ON = re.compile(
 )
 _FAR = re.compile(r"distant|widely|widespread|diffuse|disseminated|extensive|visceral|oligo|stage (?:iv|4)")
 _NEWS = re.compile(r"\b(?:now|new|newly found|develop\w*|progress\w*|recurr\w*|relaps\w*)\b")
+_OF_NODES = re.compile(r"(?:[ ,]+(?:hilar|hilum|lymph))*[ .]+nodes?\b")
+_BIOPSY_SHOWED = re.compile(
+    r"(?:biops|aspirat|resect|fna).*(?:show|reveal|confirm|demonstrat|positive for|consistent with)"
+)
 _REGIONAL_CODES = ("lymph-node", "micrometastasis", "macrometastasis", "isolated-tumor-cells", "in-transit")
 _NO_SITE_CODES = ("metastasis", "cancer", "carcinoma", "adenocarcinoma", "carcinomatosis")
 _REACH = 130
@@ -86,15 +90,7 @@ def _affirmed(note: Note, category: str, role: str) -> Iterator[tuple[str, Evide
 
 
 def _is_sure(finding: Record, evidence: Evidence) -> bool:
-    hedges = [cue["text"].lower() for cue in finding["cues"] if cue["attribute"] == "uncertain"]
-    accepted = hedges and all(hedge.startswith(("consistent", "compatible")) for hedge in hedges)
-    return (
-        is_fact(finding)
-        and not finding["negated"]
-        and (not finding["uncertain"] or bool(accepted))
-        and evidence.rank != Rank.PROVISIONAL
-        and not evidence.is_general
-    )
+    return is_affirmed(finding) and evidence.rank != Rank.PROVISIONAL and not evidence.is_general
 
 
 def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list[str]]]:
@@ -136,7 +132,7 @@ def _is_limited(value: Record) -> bool:
 
 def _is_far(site: Site, primaries: list[Site]) -> bool:
     return site.name != NODE and not any(
-        site.region == primary.region or site.name in primary.spreads_to for primary in primaries[:1] or ()
+        site.region == primary.region or site.name in primary.spreads_to for primary in primaries[:1]
     )
 
 
@@ -163,11 +159,12 @@ def _sites(evidence: Evidence, primaries: list[Site]) -> list[Site]:
     ]
     if not places and (heading := heading_place(note, begin)):
         places = [heading] if "node" not in evidence.wording else []
+    if not places and _BIOPSY_SHOWED.search(note.low, max(first, begin - _REACH), begin):
+        places = [
+            place for place in note.places_in(max(first, begin - _REACH), begin) if not _names_a_primary(note, place)
+        ][-1:]
     own = {primary.region for primary in primaries if not primary.seeded}
     return [place.site for place in places if place.site.region not in own]
-
-
-_OF_NODES = re.compile(r"(?:[ ,]+(?:hilar|hilum|artery|lymph))*[ .]+nodes?\b")
 
 
 def _names_a_primary(note: Note, place: Place) -> bool:

@@ -1,12 +1,11 @@
 """What each cancer diagnosis in a note says: of whom, of which organ and side, and of what histology."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ocpipe.patients.anatomy import NODE, Place, Site, find_places, site_of_histology
 from ocpipe.patients.histology import name_histology
-from ocpipe.patients.note import Evidence, Note, Rank, Side, is_fact
+from ocpipe.patients.note import Evidence, Note, Rank, Side, is_affirmed
 from ocpipe.pipeline.record import Record
 
 # Registries count these tumours, though their names do not say that they are malignant.
@@ -16,8 +15,6 @@ _NO_DIAGNOSIS = re.compile(
     r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen|institute|society|registry"
     r"|protocol|staging manual|patients|trial|committee|research|panel|clinic|free)\b"
 )
-# Registries accept these hedges in a pathologist's diagnosis.
-_ACCEPTED_HEDGE = re.compile(r"consistent|compatible|favou?r|most likely|in keeping", re.IGNORECASE)
 _BETWEEN_NAME = re.compile(
     r"(?:[ \-.]+(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule|metasta\w*)\b)[a-z0-9+\-']+){0,5}[ \-.]+"
 )
@@ -46,7 +43,6 @@ class Statement:
     histology: str | None
     metastatic: bool
     recurrent: bool
-    historical: bool
     site: Site | None = None
     site_evidence: Evidence | None = None
     named: bool = False
@@ -65,7 +61,7 @@ def read_statements(note: Note) -> list[Statement]:
         if (
             not note.low[begin:end].strip()
             or _NO_DIAGNOSIS.match(note.low, end)
-            or (of_patient and not _is_affirmed(note, finding))
+            or (of_patient and not is_affirmed(finding))
         ):
             continue
         lead = max(earlier, begin - _NEAR)
@@ -75,23 +71,21 @@ def read_statements(note: Note) -> list[Statement]:
             name_histology(note.low, earlier, begin, end),
             metastatic=bool(_METASTATIC_BEFORE.search(note.low, lead, begin)),
             recurrent=bool(_RECURRENT_BEFORE.search(note.low, lead, begin)),
-            historical=finding["historical"],
         )
         _locate(statement, finding, lead)
         statements.append(statement)
-    return [statement for statement in statements if not _is_refuted(statement, statements)]
+    if _finds_no_cancer(note, statements):
+        return [s for s in statements if s.evidence.rank != Rank.PROVISIONAL or s.evidence.is_past]
+    return statements
 
 
-def _is_refuted(statement: Statement, statements: list[Statement]) -> bool:
-    """The surgeon's or the frozen section's guess, where the final diagnosis finds no cancer."""
-    note = statement.evidence.note
-    if statement.evidence.rank != Rank.PROVISIONAL or not note.is_report or statement.evidence.is_past:
-        return False
-    concluded = any(section["name"] == "diagnosis" for section in note.record["sections"])
-    return concluded and "residual" not in note.low and all(other.evidence.rank < Rank.GROSS for other in statements)
+def _finds_no_cancer(note: Note, statements: list[Statement]) -> bool:
+    """Then the surgeon's or the frozen section's guess was wrong."""
+    concluded = note.is_report and any(section["name"] == "diagnosis" for section in note.record["sections"])
+    return concluded and "residual" not in note.low and all(s.evidence.rank < Rank.GROSS for s in statements)
 
 
-def _diagnoses(note: Note) -> Iterator[tuple[Record, int, int]]:
+def _diagnoses(note: Note) -> list[tuple[Record, int, int]]:
     """Frames, and the mentions that no frame covers, each with the span of its head word."""
     found = [
         (frame, frame["begin"], frame["end"]) for frame in note.record["frames"] if frame["frame"] == "CANCER_DIAGNOSIS"
@@ -101,7 +95,7 @@ def _diagnoses(note: Note) -> Iterator[tuple[Record, int, int]]:
         if _is_cancer(mention) and covered.isdisjoint(range(mention["begin"], mention["end"])):
             head = _HEAD.search(note.low, mention["begin"], mention["end"])
             found.append((mention, *(head.span() if head else (mention["begin"], mention["end"]))))
-    return iter(sorted(found, key=lambda each: each[1]))
+    return sorted(found, key=lambda each: each[1])
 
 
 def _is_cancer(mention: Record) -> bool:
@@ -113,16 +107,6 @@ def _is_cancer(mention: Record) -> bool:
     )
 
 
-def _is_affirmed(note: Note, finding: Record) -> bool:
-    if finding["negated"] or not is_fact(finding):
-        return False
-    hedges = [cue["text"] for cue in finding["cues"] if cue["attribute"] == "uncertain"]
-    reported = note.is_report or re.search(
-        "biops|patholog", note.low[slice(*note.sentence(finding["begin"], finding["end"]))]
-    )
-    return not finding["uncertain"] or bool(reported and hedges and all(map(_ACCEPTED_HEDGE.search, hedges)))
-
-
 def _locate(statement: Statement, finding: Record, lead: int) -> None:
     note, begin, end = statement.evidence
     implied = site_of_histology(f"{note.low[begin:end]} {statement.histology or ''}", "implied_by")
@@ -131,9 +115,11 @@ def _locate(statement: Statement, finding: Record, lead: int) -> None:
         place = _place_found_in(statement, finding)
     if place and place.site.seeded and note.is_report and not statement.named and place != heading_place(note, begin):
         place = place if place.site.name == NODE else None  # Most likely a tissue that the tumour invades.
+    if place and not statement.named and "lymphoma" in (statement.histology or "") and place.site.seeded:
+        place = None
     if place and place.site.name == NODE:
-        place, statement.metastatic = None, statement.metastatic or "lymphoma" not in (statement.histology or "")
-    if implied and not (place and statement.named and implied.name in ("pleura", "skin")):
+        place, statement.metastatic = None, True
+    if implied and not (place and statement.named and (implied.name, place.site.name) == ("pleura", "peritoneum")):
         statement.site, statement.site_evidence, statement.named = implied, statement.evidence, True
         place = place if place and place.site is implied else None
     elif place:
@@ -173,7 +159,10 @@ def _place_found_in(statement: Statement, finding: Record) -> Place | None:
         (element["begin"], element["end"]) for element in finding.get("elements", ()) if element["role"] == "LOCATION"
     ]
     if places := [place for span in spans for place in note.places_in(*span)]:
-        return next((place for place in places if place.site.name == NODE), places[0])
+        return next(
+            (place for place in places if place.site.name == NODE),
+            min(places, key=lambda place: abs(place.begin - begin)),
+        )
     sentence_begin = note.sentence(begin, end)[0]
     earlier = note.places_in(max(sentence_begin, begin - _NEAR), begin)
     if earlier and re.search(r"biops|ectomy|resect|:|reveal|show|confirm", note.low[earlier[0].begin : begin]):
@@ -192,9 +181,8 @@ def _typical_place(statement: Statement, first: Place) -> Place | None:
     }
     places = [place for place in note.places_in(part.begin, part.heading_end) if not place.site.seeded]
     sites = {place.site for place in places}
-    return next((place for place in note.site_fields if place.site in sites), None) or next(
-        (p for p in places if p.site in typical), None
-    )
+    stated = next((place for place in note.site_fields if place.site in sites), None)
+    return stated or next((place for place in places if place.site in typical), None)
 
 
 def heading_place(note: Note, offset: int) -> Place | None:
@@ -220,23 +208,13 @@ def _side(statement: Statement, place: Place | None, lead: int) -> Side | None:
     for side in reversed(note.sides_in(lead, begin)):
         if _BETWEEN_NAME.fullmatch(note.low, side.end, begin) and not statement.metastatic:
             return side
-    if statement.metastatic:
+    if part and not statement.metastatic:
+        sides = note.sides_in(part.begin, part.heading_end)
+        both = {"left", "right"} <= {side.name for side in sides}
+        return sides[0]._replace(name="bilateral") if both else next(iter(sides), None)
+    if statement.site is None or (statement.metastatic and statement.evidence.rank >= Rank.GROSS):
         return None
-    if part:
-        return _only(note.sides_in(part.begin, part.heading_end))
-    sentence = note.sentence(begin, end)
-    sides = [
-        side for other in note.places_in(*sentence) if other.site is statement.site and (side := note.side_of(other))
-    ]
-    return _only(sides) if statement.site and statement.evidence.rank != Rank.GROSS else None
-
-
-def _only(sides: list[Side]) -> Side | None:
-    names = {side.name for side in sides}
-    return (
-        sides[0]
-        if len(names) == 1
-        else sides[0]._replace(name="bilateral")
-        if names == {"left", "right"}
-        else next(iter(sides), None)
-    )
+    # "Breast cancer, treated with left mastectomy" gives a side, and a bilateral mastectomy does not.
+    organs = [other for other in note.places_in(*note.sentence(begin, end)) if other.site is statement.site]
+    sides = list(filter(None, map(note.side_of, organs)))
+    return sides[0] if {side.name for side in sides} in ({"left"}, {"right"}) else None

@@ -59,10 +59,10 @@ def _check_nothing_is_lost(folder: Path) -> None:
     ]
     pages = folder / PAGES
     if (
-        pages.exists()
-        and not (pages / INDEX_FILE).is_file()
-        or pages.is_dir()
-        and any(path.suffix != ".html" for path in pages.rglob("*") if path.is_file())
+        (pages.exists()
+        and not (pages / INDEX_FILE).is_file())
+        or (pages.is_dir()
+        and any(path.suffix != ".html" for path in pages.rglob("*") if path.is_file()))
     ):
         foreign.append(pages)
     if foreign:

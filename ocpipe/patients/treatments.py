@@ -21,8 +21,10 @@ _NOT_A_TREATMENT = re.compile(
     r"[ \-](?:consult|planning|oncolog|scar|incision|site|bed|cavity|specimen|margin|naive|teaching|education|is (?:planned|scheduled|recommended))"
 )
 _SIDE_BEFORE = re.compile(
-    r"\b(left|right|bilateral)\b(?:,? (?!and|with|s/p|cancer|status|treated|post)[a-z\-]+){0,4},? \Z"
+    r"\b(left|right|bilateral)\b(?:,? (?!\w+ectomy|and|with|s/p|cancer|status|treated|post)[a-z\-]+){0,4},? \Z"
 )
+_TREATMENT_WORD = re.compile(r"ectomy|therapy|ion$|^chemo$|^xrt$|whipple|debulking|turbt")
+_UNSPECIFIC = ("excision", "resection", "dissection")
 _SPELLINGS = {
     "chemo": "chemotherapy",
     "xrt": "radiation therapy",
@@ -56,6 +58,8 @@ def find_treatments(notes: list[Note]) -> list[Treatment]:
             unsided = groups.pop((family, None))
             groups[sided[0]] += unsided if len(sided) == 1 else []
     treatments = [treatment for (_, side), group in groups.items() for treatment in _episodes(side, group)]
+    if any("ectomy" in treatment.name for treatment in treatments):
+        treatments = [t for t in treatments if t.name not in _UNSPECIFIC or (t.when and t.when.stated)]
     return sorted(treatments, key=lambda treatment: treatment.when.order if treatment.when else ("~", True))
 
 
@@ -109,23 +113,16 @@ def _given(note: Note) -> Iterator[tuple[str, bool, Evidence]]:
             if end in frames and code.startswith(("surgery:", "therapy:"))
         ]
         if code.startswith(_DRUGS) or _CANCER_THERAPY.match(code) or framed:
-            findings.append(
-                (
-                    mention,
-                    mention["name"].lower() if not mention["name"].isupper() else mention["name"],
-                    code.startswith("surgery:"),
-                )
-            )
+            name = mention["name"] if mention["name"].isupper() else mention["name"].lower()
+            findings.append((mention, name, code.startswith("surgery:")))
     for frame in frames.values():
         name = " ".join(frame["text"].lower().split())
-        if (
-            name in ("excision", "dissection", "resection")
-            and "node" in Evidence(note, frame["begin"], frame["end"]).wording.rpartition(name)[0]
-        ):
-            name = f"lymph node {name}"
-        findings.append((frame, _SPELLINGS.get(name, name), name not in _SPELLINGS and "therapy" not in name))
+        if _TREATMENT_WORD.search(name):
+            findings.append((frame, _SPELLINGS.get(name, name), name not in _SPELLINGS and "therapy" not in name))
     for finding, name, is_surgery in findings:
         evidence = Evidence(note, finding["begin"], finding["end"])
+        if name in _UNSPECIFIC and "node" in (evidence.heading or evidence.wording.rpartition(name)[0]):
+            name = f"lymph node {name}"
         if _took_place(finding, evidence):
             yield name, is_surgery, evidence
 
@@ -138,5 +135,6 @@ def _took_place(finding: Record, evidence: Evidence) -> bool:
         return False
     date = stated_date(evidence)
     return not (
-        _NOT_YET.search(note.low, max(note.sentence(begin, end)[0], begin - 150), begin) or (date and lies_ahead(date))
+        _NOT_YET.search(note.low, max(note.sentence(begin, end)[0], begin - 150), begin)
+        or (date and (lies_ahead(date) or date.evidence.words.startswith(("next", "in "))))
     )

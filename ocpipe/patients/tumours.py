@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ocpipe.patients.anatomy import NODE, Site, site_of_histology
 from ocpipe.patients.dating import stated_date
-from ocpipe.patients.histology import agree, is_in_situ, lineage
+from ocpipe.patients.histology import UNINFORMATIVE, agree, is_in_situ, lineage
 from ocpipe.patients.note import Evidence, Note, Rank
 from ocpipe.patients.statements import Statement
 
@@ -35,9 +35,23 @@ class Tumour:
     @cached_property
     def histologies(self) -> set[str]:
         """Those that the best sources give it."""
-        named = [(not is_in_situ(s.histology), s.evidence.rank, s.histology) for s in self.founders if s.histology]
+        named = {(not is_in_situ(s.histology), s.evidence.rank, s.histology) for s in self.founders if s.histology}
         best = max(named, default=())[:2]
-        return {histology for *merit, histology in named if tuple(merit) == best}
+        histologies = {histology for *merit, histology in named if tuple(merit) == best}
+        return histologies - UNINFORMATIVE or histologies
+
+    @cached_property
+    def lineages(self) -> set[str | None]:
+        own = {lineage(statement.histology) for statement in self.founders} - {None}
+        return own or ({"carcinoma"} if self.site and not self.site.seeded else set())
+
+    @cached_property
+    def report_dates(self) -> set[str]:
+        return {s.evidence.note.date for s in self.founders if s.evidence.rank == Rank.FINAL and s.evidence.note.date}
+
+    @cached_property
+    def first_mentioned(self) -> str:
+        return min(statement.evidence.note.date or "" for statement in self.founders)
 
     def fits(self, histology: str | None) -> bool:
         return not self.histologies or any(agree(histology, own) for own in self.histologies)
@@ -79,9 +93,8 @@ def _standing(founders: list[Statement]) -> float:
 
 
 def _is_resected(founders: list[Statement]) -> bool:
-    return any(
-        s.evidence.note.is_report and any(v["kind"] == "tnm_t" for v in s.evidence.note.values) for s in founders
-    )
+    notes = {statement.evidence.note for statement in founders}
+    return any(value["kind"] == "tnm_t" for note in notes if note.is_report for value in note.values)
 
 
 def _place_unplaced(note: Note, statements: list[Statement]) -> None:
@@ -95,6 +108,7 @@ def _place_unplaced(note: Note, statements: list[Statement]) -> None:
     places = [place for place in note.places if place.site.name != NODE and note.rank(place.begin) != Rank.HISTORY]
     votes = Counter(place.site for place in places + 5 * [field for field in fields if field.site.name != NODE])
     votes.update(3 * [s.site for s in statements if s.site and s.evidence.rank != Rank.HISTORY])
+    first_places = {place.site: place for place in reversed(fields + places)}
     for statement in unplaced:
         usual = site_of_histology(statement.histology or "", "usual_for")
         if usual and not usual.seeded and all(site.seeded for site in votes):
@@ -104,7 +118,7 @@ def _place_unplaced(note: Note, statements: list[Statement]) -> None:
         )
         if site is None or (usual and usual.seeded and usual not in votes and not fields):
             continue
-        place = next((place for place in fields + places if place.site is site), None)
+        place = first_places.get(site)
         statement.site = site
         statement.site_evidence = Evidence(note, place.begin, place.end) if place else statement.evidence
 
@@ -150,9 +164,8 @@ def _by_lineage(founders: list[Statement]) -> list[list[Statement]]:
     ranked = sorted(groups.values(), key=support, reverse=True) or [[]]
     kept = [ranked[0] + loose]
     for group in ranked[1:]:
-        if all(map(_is_aside, group)) or {s.evidence.note for s in group if s.evidence.note.is_report} & {
-            s.evidence.note for s in ranked[0]
-        }:
+        reports = {statement.evidence.note for statement in group if statement.evidence.note.is_report}
+        if all(map(_is_aside, group)) or any(statement.evidence.note in reports for statement in ranked[0]):
             kept[0] += group
         else:
             kept.append(group)
@@ -167,7 +180,11 @@ def _by_side(founders: list[Statement]) -> list[Tumour]:
     if site is None or site.sides != "separate":
         return [Tumour(site, None, founders)]
     for statement in founders:
-        _take_side_of_report(statement)
+        if not statement.metastatic and statement.evidence.rank >= Rank.GROSS:
+            _take_side_of_report(statement)
+    if not any(statement.side for statement in founders):
+        for statement in founders:
+            _take_side_of_report(statement)
     sides = {side: [s for s in founders if s.side == side] for side in ("left", "right")}
     major, minor = sorted(sides, key=lambda side: support(sides[side]), reverse=True)
     both = [statement for statement in founders if statement.side == "bilateral" and statement.named]
@@ -179,9 +196,7 @@ def _by_side(founders: list[Statement]) -> list[Tumour]:
 def _take_side_of_report(statement: Statement) -> None:
     """A diagnosis without a side has that of the form's "Laterality:", or the one that its report gives the organ."""
     note = statement.evidence.note
-    if statement.side or statement.metastatic or not note.is_report or statement.evidence.rank < Rank.GROSS:
-        return
-    if statement.site and (side := note.organ_sides.get(statement.site)):
+    if note.is_report and not statement.side and statement.site and (side := note.organ_sides.get(statement.site)):
         statement.side, statement.side_evidence = side.name, Evidence(note, side.begin, side.end)
 
 
@@ -214,21 +229,13 @@ def _found_on_histology(statements: list[Statement], tumours: list[Tumour]) -> N
     ):
         usual = site_of_histology(statement.histology or "", "usual_for")
         kin = lineage(statement.histology)
-        if tumours and (not kin or _is_aside(statement) or any(kin in _lineages(tumour) for tumour in tumours)):
+        if tumours and (not kin or _is_aside(statement) or any(kin in tumour.lineages for tumour in tumours)):
             continue
         if tumours and kin == "carcinoma" and not usual and any(not tumour.histologies for tumour in tumours):
             continue
-        if (
-            statement.histology
-            or statement.evidence.note.low[statement.evidence.begin : statement.evidence.end] != "malignant"
-        ):
+        if statement.histology or "unknown primary" in statement.evidence.wording:
             statement.site, statement.site_evidence = usual, statement.evidence
             tumours.append(Tumour(usual, None, [statement]))
-
-
-def _lineages(tumour: Tumour) -> set[str | None]:
-    own = {lineage(statement.histology) for statement in tumour.founders} - {None}
-    return own or ({"carcinoma"} if tumour.site and not tumour.site.seeded else set())
 
 
 def _attach(statements: list[Statement], tumours: list[Tumour]) -> None:
@@ -245,7 +252,7 @@ def _attach(statements: list[Statement], tumours: list[Tumour]) -> None:
             home.statements.append(statement)
             last = note, home
     for tumour in tumours:
-        tumour.statements += [] if tumour.statements else tumour.founders
+        tumour.statements = tumour.statements or tumour.founders
 
 
 def _slipped_from(statement: Statement, home: Tumour, tumours: list[Tumour]) -> Tumour | None:
@@ -255,21 +262,17 @@ def _slipped_from(statement: Statement, home: Tumour, tumours: list[Tumour]) -> 
         return None
     if not home.fits(statement.histology) and twin.fits(statement.histology):
         return twin
-    date = stated_date(statement.evidence)
-
-    def reported_then(tumour: Tumour) -> list[bool]:
-        reports = [s.evidence.note.date for s in tumour.founders if s.evidence.rank == Rank.FINAL]
-        return [day.startswith(date.date) for day in reports if day and date]
-
-    return twin if reported_then(home) and not any(reported_then(home)) and any(reported_then(twin)) else None
+    if not home.report_dates or not (date := stated_date(statement.evidence)):
+        return None
+    own, other = (any(day.startswith(date.date) for day in tumour.report_dates) for tumour in (home, twin))
+    return twin if other and not own else None
 
 
 def _likeliest(statement: Statement, tumours: list[Tumour], previous: Tumour | None) -> Tumour | None:
     def likeness(tumour: Tumour) -> tuple[bool, ...]:
         region = bool(statement.site and tumour.site and statement.site.region == tumour.site.region)
-        written = statement.evidence.note.date or ""
-        known = any((s.evidence.note.date or "") <= written for s in tumour.founders)
-        kin = lineage(statement.histology) in (None, *_lineages(tumour))
+        known = tumour.first_mentioned <= (statement.evidence.note.date or "~")
+        kin = lineage(statement.histology) in (None, *tumour.lineages)
         return (
             region,
             kin,

@@ -42,6 +42,7 @@ def test_no_event(patient, text):
         ("MRI on 4/12/2020 showed spinal metastases.", "2020-04-12", "bone"),
         ("Breast cancer diagnosed in 2019, now with hepatic metastases.", "2020-05-01", "liver"),
         ("No change in the hepatic metastases.", "2020-05-01", "liver"),
+        ("Biopsy of the left adrenal gland on 4/2/2020 showed metastatic carcinoma.", "2020-04-02", "adrenal gland"),
         ("cT2 cN1 cM1", "2020-05-01", ""),
         (
             "FINAL DIAGNOSIS:\nLiver, biopsy: Metastatic carcinoma, consistent with breast primary.",
@@ -89,6 +90,8 @@ def test_text_copied_forward_counts_at_its_first_date(patient):
             "carboplatin (2019); pembrolizumab (2020-01)",
         ),
         ("She will start tamoxifen. We recommend radiation. She declined chemotherapy.", ""),
+        ("Start fulvestrant next week.", ""),
+        ("She completed docetaxel in August 2019.", "docetaxel (by 2019-08)"),
         ("Mastectomy is scheduled for 6/1/2020.", ""),
         ("Her mother had a mastectomy. She takes lisinopril.\nALLERGIES: paclitaxel", ""),
         ("PLAN: Continue anastrozole.", "anastrozole (by 2020-05-01)"),

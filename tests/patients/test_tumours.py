@@ -37,6 +37,7 @@ def test_no_row(rows, text):
     [
         ("Left breast cancer 2012; new right breast cancer 2019", ["breast left 2012", "breast right 2019"]),
         ("She has bilateral breast cancer.", ["breast left -", "breast right -"]),
+        ("Breast cancer, status post bilateral mastectomy.", ["breast - -"]),
         ("Bilateral ovarian carcinoma.", ["ovary bilateral -"]),
         ("He has prostate cancer, diagnosed in 2015, and a history of melanoma.", ["prostate - 2015", "skin - -"]),
         ("Colon cancer metastatic to the liver and lung.", ["colon - -"]),
@@ -188,6 +189,11 @@ def test_a_slip_of_the_side_is_a_conflict_and_not_a_tumour(rows):
 def test_the_size_of_another_organ_is_not_the_tumour(rows):
     text = "HISTORY: Left breast cancer.\nFINDINGS: There is a 6 mm nodule in the right lung. A 3 cm liver mass is new."
     assert rows("site size_mm", text) == ["breast -"]
+
+
+def test_a_denied_result_is_not_taken(rows):
+    text = "Left breast cancer. No lymphovascular invasion, ER positive. It is not triple negative."
+    assert rows("er pr conflicts", text) == ["positive - -"]
 
 
 def test_prostate_grade_is_the_gleason_score(rows):

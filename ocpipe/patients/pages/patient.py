@@ -14,7 +14,7 @@ from ocpipe.pipeline.formats.pages import page
 from ocpipe.pipeline.formats.pages.note import anchor, render_note
 
 _LABELS = {
-    **{
+
         "size_mm": "Size",
         "er": "ER",
         "pr": "PR",
@@ -22,8 +22,8 @@ _LABELS = {
         "ki67": "Ki-67",
         "pd_l1": "PD-L1",
         "msi": "MSI",
-        "mmr": "MMR",
-    },
+        "mmr": "MMR"
+    ,
     **{name: name for name in ("pT", "pN", "pM", "cT", "cN", "cM")},
     "laterality": "Side",
 }

@@ -140,6 +140,11 @@ def test_grades(text, right):
     Two lymph nodes positive for carcinoma. => 2
     Number of lymph nodes examined: 12⏎Number involved: 3 => 12; 3
     LYMPH NODES POSITIVE: 0. LYMPH NODES EXAMINED: 2. => 0; 2
+    Two (of 3) sentinel lymph nodes are positive. => 2; 3
+    Carcinoma in seven of eight lymph nodes. With extension (7/8). => 7; 8
+    Fourteen lymph nodes were removed with one positive. => 1; 14
+    Metastases in lymph nodes (No IV/XIX) => 4; 19
+    pN2a: Metastasis in 4 to 9 axillary lymph nodes =>
     node-negative breast cancer => 0
     Isolated tumor cells in one of two lymph nodes. => 0; 2
     Level 2 lymph node, negative for tumor. Sentinel node biopsy on 3/12. =>
@@ -226,6 +231,8 @@ def test_receptors(text, right):
     Negative for EGFR, ALK and ROS1. => EGFR negative; ALK negative; ROS1 negative
     No EGFR mutation detected. => EGFR negative/mutation
     KRAS G12C mutation: not detected => KRAS negative/G12C
+    No ALK or ROS1 rearrangement was detected. => ALK negative; ROS1 negative/rearrangement
+    Sequencing did not show a KRAS mutation. => KRAS negative/mutation
     IDH-mutant glioma => IDH positive
     She is a BRCA2 mutation carrier. => BRCA2 positive/mutation
     BRCA1 variant of uncertain significance => BRCA1 uncertain/variant

@@ -1,0 +1,1 @@
+"""Adds up a tumour's lymph nodes over specimen parts and operations, counting each node once."""

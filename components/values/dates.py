@@ -26,17 +26,20 @@ _NUMERIC = re.compile(
         | (?P<first>[0-3]?\d)(?P<mark>[/\-.])(?P<second>[0-3]?\d)(?P=mark)(?P<year>{_YEAR}|(?<=/)\d\d)\b
         | (?P<month>[01]?\d)[/\-](?P<month_year>{_YEAR})\b
         | (?P<only_year>{_YEAR})\b
-        )(?![/%]|[.,]\d|-\d(?!\d{{3}}\b)|[ ]?(?:mg|mcg|ml|cc|gm?|grams?|c?gy|units?|iu|[cm]m|hours|hrs|k?cal\w*|cells)\b)""",
+        )(?![/%]|[.,]\d|-\d(?!\d{{3}}\b)|[ ]?(?:mg|mcg|ml|cc|gm?|grams?|c?gy|units?|iu|[cm]m|hours|hrs|k?cal\w*
+              |cells)\b)""",
     re.VERBOSE,
 )
 _YEAR_CUE = re.compile(
-    r"(?:\b(?:in|since|during|until|from|of|circa|around|early|late|mid|dx|diagnosed|year|cancer|ca|[a-z]+oma|[a-z]+ectomy|[a-z]*therapy|chemo|radiation"
+    r"(?:\b(?:in|since|during|until|from|of|circa|around|early|late|mid|dx|diagnosed|year|cancer|ca|[a-z]+oma"
+    r"|[a-z]+ectomy|[a-z]*therapy|chemo|radiation"
     rf"|surgery|resection|recurrence|dcis|xrt|completed|started)[ ,:(\-]+|{_YEAR} ?(?:-|to|and) ?|[a-z] \()\Z"
 )
 _NOT_A_YEAR = re.compile(r"ajcc|edition|act of|amendments|et al|who\b|figo|guideline|asco|count|dose|level")
 _NAMED = re.compile(
     rf"""(?P<month>[a-z]+)(?:[\s,\-/]{{1,3}}(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b(?![.:/]\d|[ ]?(?:mg|[cm]m|%)))?
-         (?:(?:[\s,\-/]{{1,3}}|[ ]of[ ])(?P<year>{_YEAR})\b|[ ]of[ ](?P<which>this|last)[ ]year|[ ]'(?P<short>\d\d)\b)?""",
+         (?:(?:[\s,\-/]{{1,3}}|[ ]of[ ])(?P<year>{_YEAR})\b|[ ]of[ ](?P<which>this|last)[ ]year|[ ]'
+               (?P<short>\d\d)\b)?""",
     re.VERBOSE,
 )
 _DAY_BEFORE = re.compile(r"(?<![\w.])([0-3]?\d)(?:st|nd|rd|th)?(?: of |[ \-/])\Z")
@@ -55,7 +58,8 @@ _RELATIVE_ANCHORS = (
 )
 _LABEL = re.compile(
     r"(?:(?P<birth>\bdob|d\.o\.b|birth(?: ?date)?|\bborn(?: on| in)?)"
-    r"|(?P<note>(?:(?:principal|report|visit|service|encounter|note|exam|study|collection|procedure) |(?<![^\n]) ?)date|date of (?:service|visit|report|exam|procedure)|collected))"
+    r"|(?P<note>(?:(?:principal|report|visit|service|encounter|note|exam|study|collection|procedure) "
+    r"|(?<![^\n]) ?)date|date of (?:service|visit|report|exam|procedure)|collected))"
     r"[\s:.\-]*\Z"
 )
 _HEADER = 1000

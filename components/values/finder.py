@@ -3,11 +3,12 @@
 from datetime import date
 
 from ocpipe.components.values.dates import find_dates
-from ocpipe.components.values.genes import find_repair, find_variants
+from ocpipe.components.values.genes import find_variants
 from ocpipe.components.values.grades import find_gleason, find_grades
 from ocpipe.components.values.margins import find_margins
 from ocpipe.components.values.nodes import find_nodes
 from ocpipe.components.values.receptors import find_receptors
+from ocpipe.components.values.repair import find_repair
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.sides import find_sides
 from ocpipe.components.values.sizes import find_sizes

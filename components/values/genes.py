@@ -1,4 +1,4 @@
-"""Gene variants, microsatellite instability and mismatch repair."""
+"""Gene variants with their result."""
 
 import re
 from collections.abc import Iterator
@@ -7,45 +7,62 @@ from ocpipe.components.values.results import Wording, find_names, read_results
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
-_GENES = ["akt1", "alk", "apc", "atm", "atrx", "bap1", "braf", "brca", "brca1", "brca2", "cdh1", "cdkn2a", "chek2", "ctnnb1", "egfr", "esr1", "fgfr1", "fgfr2", "fgfr3", "flt3", "hras", "idh", "idh1", "idh2", "jak2", "kit", "kras", "met", "myc", "myd88", "nf1", "npm1", "nras", "nrg1", "ntrk", "ntrk1", "ntrk2", "ntrk3", "palb2", "pdgfra", "pik3ca", "pole", "pten", "ras", "rb1", "ret", "ros1", "smad4", "stk11", "tert", "tp53", "vhl"]
+_GENES = (
+    *("akt1", "alk", "apc", "atm", "atrx", "bap1", "braf", "brca", "brca1", "brca2", "cdh1"),
+    *("cdkn2a", "chek2", "ctnnb1", "egfr", "esr1", "fgfr1", "fgfr2", "fgfr3", "flt3", "hras", "idh"),
+    *("idh1", "idh2", "jak2", "kit", "kras", "met", "myc", "myd88", "nf1", "npm1", "nras"),
+    *("nrg1", "ntrk", "ntrk1", "ntrk2", "ntrk3", "palb2", "pdgfra", "pik3ca", "pole", "pten", "ras"),
+    *("rb1", "ret", "ros1", "smad4", "stk11", "tert", "tp53", "vhl"),
+)
 # These are ordinary words too, and eGFR is a kidney test.
 _ONLY_IN_CAPITALS = {"met", "kit", "ret", "pole", "ras", "atm", "apc", "egfr", "alk"}
 _GENE_ANCHORS = (*(f" {gene} " for gene in _GENES), " k ras ", " n ras ", " b raf ", " ros 1 ", " brafv")
 _AMINO = "[acdefghiklmnpqrstvwy]"
 # "V600E", "p.E746_A750del", "exon 19 deletion", "c.68_69delAG"
 _CHANGE = (
-    rf"(?:p\.)?(?:{_AMINO}|[a-z]{{3}}(?=\d+[a-z]{{3}}))\d{{2,4}}(?:_{_AMINO}\d{{2,4}})?(?:del\w*|ins\w*|dup|fs\w*|[a-z]{{3}}|{_AMINO}|\*)(?!\w)"
-    r"|exon ?\d{1,2} (?:deletion|del|insertion|ins|skipping)\b|c\.\d[\w>+\-]{2,20}|\d{2,4}(?:del|ins)[acgt]+|itd\b|tkd\b"
+    rf"(?:p\.)?(?:{_AMINO}|[a-z]{{3}}(?=\d+[a-z]{{3}}))\d{{2,4}}(?:_{_AMINO}\d{{2,4}})?"
+    rf"(?:del\w*|ins\w*|dup|fs\w*|[a-z]{{3}}|{_AMINO}|\*)(?!\w)"
+    r"|exon ?\d{1,2} (?:deletion|del|insertion|ins|skipping)\b|c\.\d[\w>+\-]{2,20}|\d{2,4}(?:del|ins)[acgt]+|itd\b"
+    r"|tkd\b"
 )
 _ALTERATION = r"(?:mutations?|variants?|alterations?|rearrangements?|fusions?|translocations?|amplification|deletion)"
 _GENE = re.compile(
-    rf"(?P<gene>[knb]-ra[sf]|ros-1|brca[ \-]?[12](?: ?(?:/|and|or) ?2\b)?|(?:idh|ntrk)[ \-]?[123](?:/2)?|{'|'.join(sorted(_GENES, key=len, reverse=True))})"
+    r"(?P<gene>[knb]-ra[sf]|ros-1|brca[ \-]?[12](?: ?(?:/|and|or) ?2\b)?|(?:idh|ntrk)[ \-]?[123](?:/2)?"
+    rf"|{'|'.join(sorted(_GENES, key=len, reverse=True))})"
     rf"(?:[ \-:(]{{0,3}}(?P<change>{_CHANGE})\)?|\b)"
 )
 _FILLER = (
-    rf"(?:[\s:=,\-]|\([^()]{{0,40}}\)|(?:{_ALTERATION}|mutational|gene|genetic|germline|somatic|pathogenic|activating|promoter|status|analysis|test|testing"
-    r"|results?|by|pcr|fish|ngs|sequencing|is|was|are|were|has|been|a|an|the|all|both|showed|shows|revealed|came|back|(?:exon|codon)s? \d+)\b)"
+    rf"(?:[\s:=,\-]|\([^()]{{0,40}}\)|(?:{_ALTERATION}|mutational|gene|genetic|germline|somatic|pathogenic|activating"
+    r"|promoter|status|analysis|test|testing"
+    r"|results?|by|pcr|fish|ngs|sequencing|is|was|are|were|has|been|a|an|the|all|both|showed|shows|revealed|came"
+    r"|back|(?:exon|codon)s? \d+)\b)"
 )
 _GENE_WORDING = Wording(
     lead=re.compile(
-        rf"""\b(?: (?P<negative>negative[ ]+for|no(?:[ ]evidence[ ]of)?|not[ ](?:show|reveal|detect|demonstrate|harbou?r|identify|have|carry|find)|without|wild[ \-]?type(?:[ ]for)?|absence[ ]of)
+        rf"""\b(?: (?P<negative>negative[ ]+for|no(?:[ ]evidence[ ]of)?|not[ ]
+              (?:show|reveal|detect|demonstrate|harbou?r|identify|have|carry|find)|without|wild[ \-]?type(?:[ ]for)?
+                    |absence[ ]of)
                  | (?P<positive>positive[ ]+for|mutated|mutant|harbou?r(?:s|ing)|carrier[ ]of|carries) )
-             [ ]+(?:(?:an?|the|any|detectable|activating|pathogenic|deleterious|germline|actionable|{_ALTERATION}[ ](?:in|of))[ ]+){{0,4}}\Z""",
+             [ ]+(?:(?:an?|the|any|detectable|activating|pathogenic|deleterious|germline|actionable|{_ALTERATION}[ ]
+                   (?:in|of))[ ]+){{0,4}}\Z""",
         re.VERBOSE,
     ),
     result=re.compile(
         rf"""[ ]?(?P<plus>\+|\(\+\))|(?P<minus>[ ]?\(-\)|-(?=[,;/)\n]))
            | {_FILLER}{{0,24}}?
-             (?: (?P<negative>neg(?:ative)?|wild[ \-]?type|wt|not[ ]+(?:detected|identified|found|present|mutated|rearranged|amplified|seen)
+             (?: (?P<negative>neg(?:ative)?|wild[ \-]?type|wt|not[ ]+
+                   (?:detected|identified|found|present|mutated|rearranged|amplified|seen)
                     | absent|unmutated|non-?mutated|no[ ](?:evidence[ ]of[ ])?(?:\w+[ ])?{_ALTERATION})
                | (?P<uncertain>vus|of[ ](?:uncertain|unknown)[ ]significance)
-               | (?P<positive>pos(?:itive)?|mutated|mutant|detected|identified|present|found|rearranged|amplified|carrier)
+               | (?P<positive>pos(?:itive)?|mutated|mutant|detected|identified|present|found|rearranged|amplified
+                     |carrier)
                | (?P<pending>pending|ordered|sent|requested|performed|unknown|not[ ]done|insufficient) )\b""",
         re.VERBOSE,
     ),
 )
 _BARE_ALTERATION = re.compile(
-    rf"[ \-](?:(?:gene|germline|promoter|pathogenic|activating) )?{_ALTERATION}(?![ a-z]{{0,8}}(?:analys|test|stud|status|assay|panel|screen|are|is |occur|have|has))\b"
+    rf"[ \-](?:(?:gene|germline|promoter|pathogenic|activating) )?{_ALTERATION}"
+    rf"(?![ a-z]{{0,8}}(?:analys|test|stud|status|assay|panel|screen|are|is |occur|have|has))\b"
 )
 _NO_RESULT_YET = re.compile(
     r"\b(?:for|test\w*|check|assess|evaluat\w+|order\w*|send|sent|detect|whether|await\w*|pending|codons?)\b[^\n;:]*\Z"
@@ -111,78 +128,3 @@ def _change(scan: Scan, name: re.Match[str], end: int) -> str | None:
         return scan.cased[nearby.start() : nearby.end()]
     kind = _ANY_ALTERATION.search(scan.low, name.end(), max(end, name.end() + 15))
     return kind[0].removesuffix("s") if kind else None
-
-
-_REPAIR_ANCHORS = (
-    " msi ",
-    " mss ",
-    " microsatel",
-    " mmr ",
-    " dmmr ",
-    " pmmr ",
-    " mismatch repair",
-    " mlh",
-    " msh",
-    " pms2",
-    " pms 2",
-)
-_REPAIR_NAME = re.compile(
-    r"(?P<msi>msi\b|microsatell?ite(?:\s+instability)?(?: \(msi\))?)|(?P<word>mss|dmmr|pmmr)\b"
-    r"|(?P<mmr>mmr\b|mismatch repair(?: \(mmr\))?)|(?P<protein>(?:mlh[ \-]?1|msh[ \-]?[26]|pms[ \-]?2))"
-)
-_REPAIR_WORDING = Wording(
-    lead=re.compile(
-        r"\b(?:(?P<normal>no (?:loss|deficiency|evidence)|intact|retained|preserved|normal|proficient|positive for)|(?P<abnormal>loss|absen(?:t|ce)|deficient|negative for))"
-        r"(?: +(?:of|in|for|the|dna|nuclear|expression|staining|identified|all|four|both)){0,6} +\Z"
-    ),
-    result=re.compile(
-        r"""(?:[\s:=,\-]|\([^()]{0,40}\)|(?:proteins?|status|testing|analysis|results?|by|pcr|ihc|immuno\w+|is|was|are|were|all|both|shows?|reveals?|nuclear|expression|staining)\b){0,24}?
-            (?: (?P<normal>stable|mss|intact|retained|preserved|proficient|normal|no[ ]loss|not[ ](?:detected|deficient))
-              | (?P<abnormal>high|h|unstable|deficient|deficiency|lost|loss|absent)
-              | (?P<low>low|l) | (?P<positive>positive|present|expressed) | (?P<negative>negative) )\b""",
-        re.VERBOSE,
-    ),
-)
-_REPAIR_WORDS = {"mss": ("msi", "stable"), "dmmr": ("mmr", "deficient"), "pmmr": ("mmr", "proficient")}
-_REPAIR_STATUS = {
-    "msi": {"normal": "stable", "abnormal": "high", "low": "low", "negative": "stable"},
-    "mmr": {"normal": "proficient", "abnormal": "deficient"},
-    "protein": {"normal": "intact", "positive": "intact", "abnormal": "lost", "negative": "lost"},
-}
-_NOT_THE_STAIN = re.compile(r"[ a-z\d,/]{0,30}(?:mutation|methylat|promoter|germline|variant)")
-
-
-def find_repair(scan: Scan) -> Iterator[Value]:
-    """MSI and mismatch repair. One lost protein makes a tumour deficient; it takes all four to make it proficient."""
-    names = find_names(scan, _REPAIR_ANCHORS, _REPAIR_NAME)
-    intact: dict[str, int] = {}
-    for name in names:
-        if name["word"]:
-            yield Value(*_REPAIR_WORDS[name["word"]], *name.span())
-    for result in read_results(scan, [name for name in names if not name["word"]], _REPAIR_WORDING):
-        kind, led = result.name.lastgroup or "", result.begin < result.name.start()
-        status = _REPAIR_STATUS[kind].get(result.wording.lastgroup or "")
-        if led and result.wording[0].startswith("negative") and kind != "protein":
-            status = _REPAIR_STATUS[kind]["normal"]
-        if (
-            kind == "mmr"
-            and status == "deficient"
-            and scan.before(_REPAIR_WORDING.lead, result.name.start(), 40)
-            and not led
-        ):
-            status = "proficient"  # "No evidence of mismatch repair deficiency"
-        if status is None or "suggestive of" in scan.low[max(0, result.begin - 16) : result.begin]:
-            continue
-        if kind != "protein":
-            yield Value(kind, status, result.begin, result.end)
-        elif not _NOT_THE_STAIN.match(scan.low, result.name.end()):
-            protein = re.sub(r"\W", "", result.name[0]).upper()
-            if status == "lost":
-                yield Value("mmr", "deficient", result.begin, result.end, f"{protein} lost")
-                continue
-            intact = {other: begin for other, begin in intact.items() if result.begin - begin < 300} | {
-                protein: result.begin
-            }
-            if len(intact) == 4:
-                yield Value("mmr", "proficient", min(intact.values()), result.end)
-                intact = {}

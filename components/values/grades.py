@@ -17,7 +17,8 @@ _GRADE = re.compile(
     re.VERBOSE,
 )
 _NAMED_BEFORE = re.compile(
-    rf"\b(?:{_NAMED}(?:[ \-]+to[ \-]+|[\-/]))?(?P<named>{_NAMED})[ \-]+(?:(?:combined|nuclear|histologic(?:al)?) +){{0,2}}\Z"
+    rf"\b(?:{_NAMED}(?:[ \-]+to[ \-]+|[\-/]))?(?P<named>{_NAMED})[ \-]+"
+    rf"(?:(?:combined|nuclear|histologic(?:al)?) +){{0,2}}\Z"
 )
 _DEGREE = r"(?:well|[a-z]oderately|moderate|mod|poorly|poor)"
 _DIFFERENTIATION = re.compile(rf"\b(?:(?P<first>{_DEGREE})[ \-]*(?:to|/|-)[ \-]*)?(?P<degree>{_DEGREE}|un)[ \-]*\Z")
@@ -26,15 +27,21 @@ _G_CONTEXT = re.compile(
     r"pt ?[1-4li]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|carcinoma[ ,(]+\Z"
 )
 _NOT_TUMOUR = (
-    r"fever|temp|murmur|systolic|diastolic|neuropathy|toxicit|nausea|vomit|diarrh|fatigue|mucositis|dermatitis|rash|[a-z]+penia"
-    r"|an(?:a)?emia|[a-z]+itis|sprain|strain|tear|stenosis|obstruct|block|spondylo|chondromalacia|varices|hemorrh|reflux|ulcer"
-    r"|dysplas|(?:[a-z]+ )?intra-? ?epithelial|pin\b|panin|cin\b|sil\b|steatosis|fibrosis|encephalopathy|hydroneph|cystocele|rectocele"
-    r"|prolapse|lacerat|student|school|reaction|hand-foot|[a-z]*edema|pain|ctcae|ecog|regression|bacteremia|injury|fracture|ptosis"
-    r"|erythema|constipation|dysphagia|dyspnea|alopecia|hypertension|contracture|changes|inflamm|activity|lesion of the (?:lad|rca)"
+    r"fever|temp|murmur|systolic|diastolic|neuropathy|toxicit|nausea|vomit|diarrh|fatigue|mucositis|dermatitis|rash"
+    r"|[a-z]+penia"
+    r"|an(?:a)?emia|[a-z]+itis|sprain|strain|tear|stenosis|obstruct|block|spondylo|chondromalacia|varices|hemorrh"
+    r"|reflux|ulcer"
+    r"|dysplas|(?:[a-z]+ )?intra-? ?epithelial|pin\b|panin|cin\b|sil\b|steatosis|fibrosis|encephalopathy|hydroneph"
+    r"|cystocele|rectocele"
+    r"|prolapse|lacerat|student|school|reaction|hand-foot|[a-z]*edema|pain|ctcae|ecog|regression|bacteremia|injury"
+    r"|fracture|ptosis"
+    r"|erythema|constipation|dysphagia|dyspnea|alopecia|hypertension|contracture|changes|inflamm|activity"
+    r"|lesion of the (?:lad|rca)"
 )
 _NOT_TUMOUR_AFTER = re.compile(rf"[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}(?:{_NOT_TUMOUR})")
 _NOT_TUMOUR_BEFORE = re.compile(
-    rf"\b(?:{_NOT_TUMOUR}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*(?:\W{{1,3}}(?:is|was|now|sum|score))?[ ,(:\-]*\Z"
+    rf"\b(?:{_NOT_TUMOUR}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*"
+    rf"(?:\W{{1,3}}(?:is|was|now|sum|score))?[ ,(:\-]*\Z"
 )
 _IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal")
 _INVASIVE = re.compile(r"(?<!non-)(?<!non)invasive|infiltrating")
@@ -123,11 +130,13 @@ _GLEASON = re.compile(
     r"""gleason(?:[\s:=\-(,]|'?s\b|score|sum|grades?|patterns?|combined|total|of\b|is\b|was\b|\([a-z +]{1,40}\)){0,14}?
         (?:(?P<sum>[2-9]|10)(?:/10|[ ]of[ ]10)?(?:[\s,=(]|grades?|patterns?){1,5})??
         (?:(?P<primary>[1-5])\s{0,2}\+\s{0,2}(?P<secondary>[1-5])(?(sum)\)?|(?:\)?[ ]?=[ ]?(?:10|\d))?))(?!\d)
-      | gleason(?:[\s:=\-(]|'?s\b|score|sum|grade|combined|total|of\b|is\b|was\b){0,10}?(?P<only>[6-9]|10)(?![\d%]|\.\d)""",
+      | gleason(?:[\s:=\-(]|'?s\b|score|sum|grade|combined|total|of\b|is\b|was\b){0,10}?(?P<only>[6-9]|10)
+            (?![\d%]|\.\d)""",
     re.VERBOSE,
 )
 _PATTERN_FIELDS = re.compile(
-    r"primary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])(?:/5)?\D{0,30}secondary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])\b"
+    r"primary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])(?:/5)?\D{0,30}secondary (?:gleason )?"
+    r"(?:pattern|grade)\D{0,22}([1-5])\b"
 )
 _GRADE_GROUP = re.compile(r"grade group[ :=]{1,3}([1-5])\b")
 

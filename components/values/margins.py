@@ -7,8 +7,10 @@ from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
 _LINKS = (
-    r"[ ,:;\-]|(?<=:)\s|\n(?=\s*(?:-|free|neg|pos|un|inv))|\([^()]{0,40}\)|(?:of|resection|excision|status|for|tumou?r|are|is|was|were|all|the|examined|appears?"
-    r"|remains?|microscopically|histologically|widely|technically|focally|extensively|surgical|final|specimen|also|both|again|now|show)\b"
+    r"[ ,:;\-]|(?<=:)\s|\n(?=\s*(?:-|free|neg|pos|un|inv))|\([^()]{0,40}\)"
+    r"|(?:of|resection|excision|status|for|tumou?r|are|is|was|were|all|the|examined|appears?"
+    r"|remains?|microscopically|histologically|widely|technically|focally|extensively|surgical|final|specimen|also"
+    r"|both|again|now|show)\b"
 )
 _AFTER = re.compile(
     rf"""margin(?:s|\(s\))?(?:{_LINKS}){{0,20}}?
@@ -23,7 +25,8 @@ _BEFORE = re.compile(
     rf"""\b(?: (?P<negative>(?:negative|clear|clean|free|uninvolved)[ ]+{_WHICH}{{0,2}}
                  | (?:no|not)[ ][a-z ]{{0,40}}?\b(?:at|involv\w+|reach\w*|extend\w*[ ]to)[ ]+(?:the[ ])?{_WHICH}{{0,3}})
              | (?P<positive>(?:positive|involved)[ ]+{_WHICH}{{0,2}}
-                 | (?:(?:present|identified|seen|tumou?r|carcinoma|is)[ ](?:focally[ ])?at|extend(?:s|ing)?[ ](?:focally[ ])?to|involv(?:es|ing)|reach(?:es|ing))
+                 | (?:(?:present|identified|seen|tumou?r|carcinoma|is)[ ](?:focally[ ])?at|extend(?:s|ing)?[ ]
+                       (?:focally[ ])?to|involv(?:es|ing)|reach(?:es|ing))
                    [ ]+(?!within|less|about|approx)(?:the[ ])?{_WHICH}{{0,3}})
              | (?P<close>close[ ]+(?!to){_WHICH}{{0,2}}) )\Z""",
     re.VERBOSE,

@@ -15,20 +15,23 @@ _MOST_NODES = 200
 _FRACTION = re.compile(r"(?<![\w/.+])(\d{1,3}|o) ?/\s{0,2}(\d{1,3})(?![\w/%+]|[.,]\d| ?(?:hpf|high|[cm]m\b|cores))")
 _ROMAN_FRACTION = re.compile(r"\b([ivx]{1,7}|[01])/([ivx]{1,7})\b")
 _NOT_NODES_BEFORE = re.compile(
-    r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|tubules?|nuclei|mitoses|\bon|dated?|since|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
+    r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|tubules?|nuclei|mitoses|\bon|dated?|since"
+    r"|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
 )
 _NODE = re.compile(
     r"node|nodal|\bs?lns?\b|lymphaden|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
 )
 _OF = re.compile(
-    rf"(?<![\w.#/])({COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of (?:the |a total of |total )?({COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
+    rf"(?<![\w.#/])({COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of "
+    rf"(?:the |a total of |total )?({COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
 )
 _NODES_FOLLOW = re.compile(
     r"\)?(?:[ ,\"]+(?!(?:cores?|blocks?|cycles?|and|with|in|the)\b)[a-z0-9\-]+){0,6}?[ \"]+(?:nodes?|s?lns?)\b"
 )
 # "Three reactive sentinel lymph nodes"
 _COUNTED = re.compile(
-    rf"(?<![\w.#/\-])({COUNT}){_ECHO}\)? +(?:(?!(?:[cm]m|x|of|in|and|with|is|the|to|for|from|show\w*|{SPELT})\b)[a-z\-]+,? +){{0,5}}\Z"
+    rf"(?<![\w.#/\-])({COUNT}){_ECHO}\)? +(?:(?!(?:[cm]m|x|of|in|and|with|is|the|to|for|from|show\w*"
+    rf"|{SPELT})\b)[a-z\-]+,? +){{0,5}}\Z"
 )
 _LABEL_BEFORE = re.compile(
     r"(?:level|station|part|specimen|number|no|node|#|group|zone|grade|and|x|-|\d to|\d or)[\s#]*\Z"
@@ -36,18 +39,22 @@ _LABEL_BEFORE = re.compile(
 _DENOMINATOR = re.compile(rf"{COUNT}\)? \(?(?:out )?of (?:the )?\Z")
 _TUMOUR = r"(?:tumou?r|[a-z]*carcinoma|malignan|metasta|neoplas|cancer|melanoma|disease|involv)"
 _CLEAN = re.compile(
-    rf"negative|benign|reactive|uninvolved|not involved|unremarkable|free (?:of|from)|-free|\b(?:no|without)\b[a-z \n]{{0,32}}?{_TUMOUR}"
+    r"negative|benign|reactive|uninvolved|not involved|unremarkable|free (?:of|from)|-free|\b"
+    rf"(?:no|without)\b[a-z \n]{{0,32}}?{_TUMOUR}"
 )
 _INVOLVED = re.compile(
-    r"(?<!er )(?<!pr )positive|metasta|involved|involving|carcinoma (?:is )?(?:present |identified |seen )?in\b|with [a-z ]{0,20}carcinoma"
+    r"(?<!er )(?<!pr )positive|metasta|involved|involving|carcinoma (?:is )?(?:present |identified |seen )?in\b"
+    r"|with [a-z ]{0,20}carcinoma"
 )
 _ISOLATED_CELLS = re.compile(r"isolated\s+tumou?r\s+cell|\bitcs?\b")
 _UNCOUNTED = re.compile(r"node[ \-]negative")
 _REMOVED = re.compile(
-    rf" (?:were )?(?:removed|examined|sampled|retrieved|taken),? (?:with|of which|and) ({COUNT}) (?:were |was |being )?(?:positive|involved)"
+    rf" (?:were )?(?:removed|examined|sampled|retrieved|taken),? (?:with|of which|and) ({COUNT}) "
+    r"(?:were |was |being )?(?:positive|involved)"
 )
 _TOTAL = re.compile(
-    r"(?:pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether)(?! of)(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]{0,9})\Z"
+    r"(?:pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether)(?! of)"
+    r"(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]{0,9})\Z"
 )
 _ALL_CLEAN = re.compile(r"[a-z ]{0,40}?(?:negative|benign|free of|uninvolved)")
 
@@ -66,11 +73,13 @@ _FIELD_ANCHORS = (
     " identified",
 )
 _FIELD_VALUE = re.compile(
-    rf"(?:[a-z ,\-]{{0,45}}?)(?:\s{{0,2}}\([^()]{{0,70}}\))?(?:\s{{0,2}}specify)?(?:\s{{0,2}}[:;=][\s:\-]{{0,6}}| is | )({COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
+    rf"(?:[a-z ,\-]{{0,45}}?)(?:\s{{0,2}}\([^()]{{0,70}}\))?(?:\s{{0,2}}specify)?"
+    rf"(?:\s{{0,2}}[:;=][\s:\-]{{0,6}}| is | )({COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
 )
 _FIELD_NAME = re.compile(r"(?:n[uo]mber|total|\bno\b\.? of|#|nodes?(?:\(s\))?)[a-z \-()]{0,60}\Z")
 _FIELD_OF_OTHER = re.compile(
-    r"block|slide|core|cassette|extra|isolated|size|largest|diameter|margin|deposit|cell|slice|signal|foci|station|level|dimension"
+    r"block|slide|core|cassette|extra|isolated|size|largest|diameter|margin|deposit|cell|slice|signal|foci|station"
+    r"|level|dimension"
 )
 _FIELD_POSITIVE = re.compile(r"involved|positive|metasta")
 

@@ -8,7 +8,11 @@ _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ni
 _WORDS = {
     **{word: number for number, word in enumerate(_UNITS + _TEENS)},
     **{word: 10 * number for number, word in enumerate(_TENS, 2)},
-    "none": 0, "no": 0, "o": 0, "a": 1, "single": 1,
+    "none": 0,
+    "no": 0,
+    "o": 0,
+    "a": 1,
+    "single": 1,
 }
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from ocpipe.components.values.results import Result, Wording, find_names, read_results
+from ocpipe.components.values.receptor_wording import AMOUNT, PERCENT, SCORE, WORDING
+from ocpipe.components.values.results import Result, find_names, read_results
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value, plain_number
 
 _ANCHORS = (
-    *(" er ", " pr ", " pgr ", " estrogen", " oestrogen", " progesteron", " her2", " her 2", " her  2", " cerb", " c erb", " erbb"),
-    *(" hercep", " fish ", " ish ", " cish ", " sish ", " ki67", " ki 67", " mib1", " mib 1", " pdl1", " pd l1", " pdl 1", " hormone receptor"),
-)  # fmt: skip
+    *(" er ", " pr ", " pgr ", " estrogen", " oestrogen", " progesteron", " hormone receptor"),
+    *(" her2", " her 2", " her  2", " cerb", " c erb", " erbb", " hercep", " fish ", " ish ", " cish ", " sish "),
+    *(" ki67", " ki 67", " mib1", " mib 1", " pdl1", " pd l1", " pdl 1"),
+)
 _NAME = re.compile(
     r"""(?P<er>o?estrogens?(?:\s+receptors?)?(?:[ ]\(er\))?|er\b)
       | (?P<pr>progesteron[ei](?:\s+receptors?)?(?:[ ]\(pg?r\))?|pg?r\b)
@@ -21,67 +23,37 @@ _NAME = re.compile(
       | (?P<hormone>hormone[ ]receptors?)""",
     re.VERBOSE,
 )
-_FILLERS = (
-    "receptors? status assay protein oncoprotein antigen gene results? response interpretation interpreted score scored stain staining stained "
-    "stains immuno[a-z]+ studies study test testing analysis ihc by is was are were as of on with at in the a an it both also again all came back "
-    "shows? showed reveals? performed another specimen prior previous core biopsy tumou?r neoplastic invasive carcinoma cells? nuclei nuclear "
-    "strong(?:ly)? weak(?:ly)? moderate(?:ly)? diffuse(?:ly)? focal(?:ly)? highly to clone sp\\d+ 22c3 28-8 4b5 dako ventana'?s? pathway rabbit "
-    "monoclonal antibody using m tm fluorescen[a-z]+ chromogenic dual situ hybridi[sz]ation proliferati[a-z]+ label+ing index rate fraction "
-    "estimated approximately about around up proportion combined (?:over-?)?expression(?![ ]in) amplification(?![ ]in)"
-)
-_FILLER = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score)[^()]{{0,45}}\)|\(|(?:{'|'.join(_FILLERS.split())})\b)"
-_AMOUNT = r"(?P<bound>[<>]=?|less[ ]than|fewer[ ]than|more[ ]than|greater[ ]than|over)?[ ]*(?P<lower>\d{1,3}(?:\.\d+)?)(?:[ ]?%?[ ]?(?:-|to)[ ]?(?P<upper>\d{1,3}))?"
-_PERCENT = re.compile(_AMOUNT + r"[ ]?(?:%|percent)", re.VERBOSE)
-_SCORE = r"(?<![\w.])(?P<score>(?:0|zero)(?:[ ]?(?:or|to|-|/)[ ]?1[ ]?\+|\+)?(?![\w%]|[ ]%|\.\d)|[123][ ]?\+|\+[123])"
-_NEW_CLAUSE = r"(?:(?<=[,;)+\n][ ])|(?<=but[ ])|(?<=and[ ]))"  # "HER2 2+, amplified by FISH"
-_WORDING = Wording(
-    lead=re.compile(
-        rf"""\b(?: (?P<negative>negative[ ]+for|no(?:[ ](?:immuno)?reactivity[ ]for|[ ](?:over-?)?expression[ ]of|[ ]amplification[ ]of|[ ]staining[ ]for)
-                    | not[ ](?:amplified|positive)[ ]for | {_NEW_CLAUSE}(?:negative|no[nt][ \-]amplified)[ ](?:by|on))
-                | (?P<equivocal>(?:equivocal|indeterminate)[ ]+for)
-                | (?P<positive>positive[ ]+for|{_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)|(?:over-?)?expression[ ]of(?=[ ]\Z)(?<![a-z][ ]expression[ ]of)|(?:strong|weak|moderate)[ ]expression[ ]of) )
-            [ ]+(?:(?:both|the)[ ]+)?\Z""",
-        re.VERBOSE,
-    ),
-    result=re.compile(
-        rf"""(?: [ ]?(?P<plus>\(\+\)|\+(?![123]))
-              | [ ]?(?P<minus>\(-\)|-ve\b|-(?=[ ]?[,/;)]|\n(?!\s*(?:pos|neg))|[ ]*\Z|[ ](?:and|breast|invasive|idc|tumou?r|cancer|disease|dcis|left|right|stage|with)\b))
-              | {_FILLER}{{0,60}}?
-                (?: (?P<negative>neg(?:ative)?|non?[ \-]?(?:amplifi\w+|reactive|(?:over-?)?express\w+|(?:nuclear[ ])?staining)|unamplified|absent
-                        | not[\s\-]+(?:amplified|(?:over-?)?expressed|found|detected|present|identified))\b
-                  | (?P<equivocal>equivocal|borderline|indeterminate)\b
-                  | (?P<positive>po[sc]{{1,2}}itive|pos|amplified|overexpress(?:ed|ing)|(?:found|detected)(?=[ ]in)|expression(?=[ ]in)|immunoreactive)\b
-                  | (?P<low>low|high|intermediate)\b
-                  | (?:(?P<scale>tps|cps)[ :=]*(?:of[ ]|is[ ])?)?{_AMOUNT}[ ]?(?P<unit>%|percent|(?(scale)|(?!)))
-                  | ratio[ :=]*(?:of[ ]|is[ ])?(?P<ratio>\d+\.\d+)
-                  | {_SCORE} )
-                (?![ ]+for[ ](?!her|amplif|(?:gene|protein)|over-?expr|expression|staining)) )""",
-        re.VERBOSE,
-    ),
-)
-_SCORE_NEARBY = re.compile(_SCORE)
-_PD_L1_SCORE = re.compile(rf"(?P<scale>tps|cps)[ :=)]*(?:of |is )?{_AMOUNT}")
+_SCORE_NEARBY = re.compile(SCORE)
+_PD_L1_SCORE = re.compile(rf"(?P<scale>tps|cps)[ :=)]*(?:of |is )?{AMOUNT}")
+_NAME_INSIDE = re.compile(r"\b(?:er|pr|pgr|estrogen|progest|her|ki|mib|ref|and)")
 _SAYS_NEGATIVE = re.compile(r"[ ,(]+negative")
 _IN_SITU_TEST = re.compile(r"[fcs]?ish\b|amplif|hybridi|ratio")
 _BY_IN_SITU_TEST = re.compile(
     r" \(?(?:by|on|per|via) (?:dual )?[fcs]?ish| \(?[fcs]ish\)|(?: for her.{1,6})? (?:gene )?amplif| \(ratio"
 )
+_NO_RECEPTORS_FOUND = re.compile(r"no .*(?:found|detected)")
 _EMERGENCY_ROOM = re.compile(r"\b(?:the|to|in|at|from|outside|local) \Z")
 _TRIPLE = re.compile(r"triple[ \-]+(?:(?P<negative>neg(?:ative)?)|positive)\b|(?P<short>tnbc)")
 _SIGNS_IN_TURN = re.compile(
-    r"er ?/ ?pr ?/ ?her-?2(?:/neu)?[ :(]+((?:[+\-]|pos\w*|neg\w*) ?)/ ?((?:[+\-]|pos\w*|neg\w*) ?)/ ?([+\-]|pos\w*|neg\w*)"
+    r"er ?/ ?pr ?/ ?her-?2(?:/neu)?[ :(]+((?:[+\-]|pos\w*|neg\w*) ?)/ ?((?:[+\-]|pos\w*|neg\w*) ?)/ ?([+\-]|pos\w*"
+    r"|neg\w*)"
 )
 _STATUS_OF_SCORE = {"0": "negative", "z": "negative", "1": "negative", "2": "equivocal", "3": "positive"}
 _POSITIVE_PERCENT = 1
 _AMPLIFIED_RATIO = 2
+
+# The kind where it is not that of the name, the value, and its detail.
+Reading = tuple[str | None, str | int | float, str | None] | None
 
 
 def find_receptors(scan: Scan) -> Iterator[Value]:
     """A percentage alone is read by the ASCO/CAP rule: 1% or more is positive. So is a HER2 ratio of 2 or more."""
     yield from _all_three(scan)
     names = _of_this_family(scan, find_names(scan, _ANCHORS, _NAME))
-    for result in read_results(scan, names, _WORDING):
+    for result in read_results(scan, names, WORDING):
         kind = result.name.lastgroup or ""
+        if _NO_RECEPTORS_FOUND.fullmatch(scan.low, max(0, result.begin - 3), result.end):
+            result = result._replace(begin=result.begin - 3)
         if read := _READERS[kind](scan, result):
             for each in ("er", "pr") if kind == "hormone" else (read[0] or kind,):
                 yield Value(each, read[1], result.begin, result.end, read[2])
@@ -110,13 +82,10 @@ def _of_this_family(scan: Scan, names: list[re.Match[str]]) -> list[re.Match[str
             continue
         if name["her2_fish"]:
             after_her2 = kept and kept[-1]["her2"] and name.start() - kept[-1].end() < 120
-            if not (after_her2 and _WORDING.result.match(scan.low, kept[-1].end(), name.start())):
+            if not (after_her2 and WORDING.result.match(scan.low, kept[-1].end(), name.start())):
                 continue
         kept.append(name)
     return kept
-
-
-Reading = tuple[str | None, str | int | float, str | None] | None
 
 
 def _status(wording: re.Match[str]) -> str | None:
@@ -130,11 +99,8 @@ def _amount(scan: Scan, result: Result) -> re.Match[str] | None:
     if result.wording.groupdict().get("lower"):
         return result.wording
     end = scan.clause_end(result.end, 40)
-    found = _PERCENT.search(scan.low, result.end, end)
+    found = PERCENT.search(scan.low, result.end, end)
     return found if found and not _NAME_INSIDE.search(scan.low, result.end, found.start()) else None
-
-
-_NAME_INSIDE = re.compile(r"\b(?:er|pr|pgr|estrogen|progest|her|ki|mib|ref|and)")
 
 
 def _spelt(amount: re.Match[str]) -> str:
@@ -154,14 +120,10 @@ def _reaches(amount: re.Match[str], threshold: int) -> bool | None:
 def _hormone_receptor(scan: Scan, result: Result) -> Reading:
     name, status, amount = result.name, _status(result.wording), _amount(scan, result)
     word = scan.low[result.wording.end() - 16 : result.wording.end()]
-    if (
-        len(name[0]) == 2
-        and scan.before(_EMERGENCY_ROOM, name.start(), 9)
-        and scan.low[name.end() : name.end() + 1] not in "-+/"
-    ):
-        if not scan.low.startswith((" pos", " neg", " and pr"), name.end()):
-            return None
-    if word.endswith(("found", "detected")) and scan.low.endswith("no ", 0, name.start()):
+    a_place = len(name[0]) == 2 and scan.before(_EMERGENCY_ROOM, name.start(), 9)
+    if a_place and not scan.low.startswith(("-", "+", "/", " pos", " neg", " and pr"), name.end()):
+        return None
+    if _NO_RECEPTORS_FOUND.fullmatch(scan.low, result.begin, result.end):
         status = "negative"
     elif result.wording.groupdict().get("low") == "low" and scan.low.startswith((" pos", "-pos"), result.end):
         status = "positive"

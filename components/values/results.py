@@ -25,13 +25,15 @@ _LIST_JOIN = re.compile(
     r"(?:[ ,/&]|\([^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?|the\b)*"
 )
 _REFERENCE_TITLE = re.compile(
-    r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)|\blegend|\bkey:|unfavou?rable"
+    r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)|\blegend"
+    r"|\bkey:|unfavou?rable"
 )
 _CLOSED_REFERENCE = re.compile(r"\)|\n\s*\n|result")
 # "negative <1%, positive >=1%", "positive is defined as", "negative (0-1+), equivocal (2+)"
 _DEFINITION = re.compile(
     r"[ :]*(?:is|are)? ?(?:defined|if\b|when\b|control|means|requires)|[\s:=]*[<>][= ]*\d+\.\d"
-    r"|[ :=(]*(?:[<>=]+ ?\d+ ?%|0 ?(?:-|or|to) ?1\+|[23]\+)[\s,;)]+(?:positive|negative|equivocal)[ :=(]*(?:[<>=]|\d\+|0 ?-)"
+    r"|[ :=(]*(?:[<>=]+ ?\d+ ?%|0 ?(?:-|or|to) ?1\+|[23]\+)[\s,;)]+(?:positive|negative|equivocal)[ :=(]*"
+    r"(?:[<>=]|\d\+|0 ?-)"
 )
 _REACH = 170
 

@@ -11,7 +11,7 @@ from ocpipe.components.values.forms import unticked_spans
 
 _LOOKALIKES = tuple(zip("–—−‐‑×≥≤\xa0’“”Ⅰ", '-----x>< \'""I', strict=True))
 _WORD_BYTES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
-# A stop or the end of a long line before a small letter was put there by scanning or wrapping; "pT2" and "c." open lines.
+# Before a small letter, a stop or the end of a long line came from scanning or wrapping. "pT2" and "c." open lines.
 _SMALL_LETTER = r"(?=[a-z](?![A-Z.):]|p[TN]))"
 _FALSE_STOP = re.compile(rf"\.(?= {_SMALL_LETTER})")
 _WRAP = re.compile(rf"\n(?= {{0,8}}{_SMALL_LETTER})(?<=[^\n]{{40}}[^.\n]\n)")

@@ -18,11 +18,16 @@ _SIDES = {
 _LOBES = {"rul": "right", "rml": "right", "rll": "right", "lul": "left", "lll": "left"}
 _ANCHORS = tuple(f" {word} " for word in (*_SIDES, *_LOBES))
 _ORGANS = (
-    r"(?:breast|mamma|lung|lobe|kidney|renal|ovar|adnex|test[ie]|adrenal|thyroid|tonsil|parotid|submandibular|pleura|bronch|ureter|fallopian"
-    r"|eye|orbit|choroid|axill|neck|arm\b|leg\b|thigh|shoulder|chest wall|frontal|temporal|parietal|occipital|cerebell|vocal|tongue|ear\b|forearm|foot|hand\b(?!ed)"
+    r"(?:breast|mamma|lung|lobe|kidney|renal|ovar|adnex|test[ie]|adrenal|thyroid|tonsil|parotid|submandibular|pleura"
+    r"|bronch|ureter|fallopian"
+    r"|eye|orbit|choroid|axill|neck|arm\b|leg\b|thigh|shoulder|chest wall|frontal|temporal|parietal|occipital"
+    r"|cerebell|vocal|tongue|ear\b|forearm|foot|hand\b(?!ed)"
     r"|[a-z]*(?:mast|lump|nephr|orchi|orchid|oophor|pneumon|lob|adrenal)ectomy|quadrant(?! pain))"
 )
-_QUALIFIERS = r"(?:upper|lower|middle|mid|outer|inner|simple|total|modified|radical|partial|segmental|sided?|skin|sparing|main|true|invasive|ductal|lobular)"
+_QUALIFIERS = (
+    r"(?:upper|lower|middle|mid|outer|inner|simple|total|modified|radical|partial|segmental|sided?|skin|sparing|main"
+    r"|true|invasive|ductal|lobular)"
+)
 _ORGAN_AFTER = re.compile(rf"[\s\-]+(?:{_QUALIFIERS}[ \-]+){{0,4}}{_ORGANS}")
 _ORGAN_BEFORE = re.compile(rf"\b{_ORGANS}[a-z]*(?: gland)?\s?[,(:\-]\s*\Z")
 _FIELD = re.compile(r"(?:laterality|\bside)[\s:\-]+\Z")

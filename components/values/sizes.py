@@ -19,10 +19,15 @@ _NUMBER = r"(?:\d{1,3}(?:[.,]\d{1,2})?|\.\d{1,2})"
 _UNIT = r"(?:cms?|mm|centimet(?:er|re)s?|millimet(?:er|re)s?)"
 # "2.5 x 1.8 x 1 cm", "12 mm by 1.4 cm", "3-4 mm"
 _MEASURE = re.compile(
-    rf"(?<![\d.,/a-z]){_NUMBER}(?:(?:[ ]?{_UNIT})?[\s:]{{0,2}}(?:x|by|-|to|and)\s{{0,3}}{_NUMBER}){{0,3}}[\s:\-]{{0,2}}{_UNIT}(?![a-wyz2-9]|[ ]?hg|/)"
+    rf"(?<![\d.,/a-z]){_NUMBER}(?:(?:[ ]?{_UNIT})?[\s:]{{0,2}}(?:x|by|-|to"
+    rf"|and)\s{{0,3}}{_NUMBER}){{0,3}}[\s:\-]{{0,2}}{_UNIT}(?![a-wyz2-9]|[ ]?hg|/)"
 )
 _DIMENSION = re.compile(rf"({_NUMBER})[\s:\-]{{0,2}}([cm](?=[mei]))?")
-_GROWTH = r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|[a-z]*(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma|idc|ilc|dcis|gist|invasive (?:focus|component)|large(?:r|st) focus|invasion)"
+_GROWTH = (
+    r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|[a-z]*"
+    r"(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma|idc|ilc|dcis|gist|invasive (?:focus|component)|large"
+    r"(?:r|st) focus|invasion)"
+)
 _GROWTH_ANCHORS = (
     "tumor",
     "tumour",
@@ -43,28 +48,37 @@ _GROWTH_ANCHORS = (
 )
 _LAST_GROWTH = re.compile(rf"(?s:.*)\b{_GROWTH}\b")
 _OTHER_THINGS = (
-    r"specimen|margin|nodes?\b|nodal|lymph|ellipse|fragment|portion|piece|segment\b|aggregate|cavity|cyst\b|scar|polyp\b|cores?\b"
+    r"specimen|margin|nodes?\b|nodal|lymph|ellipse|fragment|portion|piece|segment\b|aggregate|cavity|cyst\b|scar"
+    r"|polyp\b|cores?\b"
     r"|incision|cortex|ulcer\b|tissue|section|biopsy site|clip|deposit|metasta|ectomy"
 )
 _DISTANCE_AFTER = re.compile(
-    r"[ )]*(?:\n (?=from|away))?(?:\w+ly )?(?:from|of (?:\w+ )?(?:depth|thick|normal)|away|of (?:the|a|an)\b|to (?:the )?(?:\w+ ){0,2}margin|(?:\w+ ){0,2}margin|proximal|distal|above|below|beyond|into"
-    r"|(?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent) to|deep\b|thick|in (?:\w+ )?(?:depth|thickness)|depth|apart"
+    r"[ )]*(?:\n (?=from|away))?(?:\w+ly )?(?:from|of (?:\w+ )?(?:depth|thick|normal)|away|of (?:the|a|an)\b|to "
+    r"(?:the )?(?:\w+ ){0,2}margin|(?:\w+ ){0,2}margin|proximal|distal|above|below|beyond|into"
+    r"|(?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent) to|deep\b|thick|in (?:\w+ )?"
+    r"(?:depth|thickness)|depth|apart"
     r"|or (?:less|more|smaller|greater|larger)|but\b|clear|free)"
 )
 _GROWTH_AFTER = re.compile(
-    rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{_OTHER_THINGS}|with|of|in|is|the|a|an|at|to|on|that|which|for|no|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
+    rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{_OTHER_THINGS}|with|of|in|is|the|a|an|at|to|on|that"
+    rf"|which|for|no|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
     rf"[ ,)]+{_GROWTH}\b(?![ \-](?:bed|cavity|free|specimen))"
 )
 _NOT_ITS_SIZE = re.compile(
-    rf"\b(?:{_OTHER_THINGS}|distance|depth|deep|thick|breslow|within|closest|nearest|invad|extend|penetrat|free|negative|away|weigh|received"
-    r"|label|consist|submitted|additional dim|other dim|width|previous|prior|from|formerly|was\b.*\bnow|bank|bed\b|an?\b(?! (?:\w+ )?(?:diam|dimen|size|area|span|max|great)))|[;\"]|[cm]m (?:si|ml|ap) x"
+    rf"\b(?:{_OTHER_THINGS}|distance|depth|deep|thick|breslow|within|closest|nearest|invad|extend|penetrat|free"
+    r"|negative|away|weigh|received"
+    r"|label|consist|submitted|additional dim|other dim|width|previous|prior|from|formerly|was\b.*\bnow|bank|bed\b"
+    r"|an?\b(?! (?:\w+ )?(?:diam|dimen|size|area|span|max|great)))|[;\"]|[cm]m (?:si|ml|ap) x"
 )
 _LIMIT_BEFORE = re.compile(
-    r"(?:[<>]=?|than|within|exceeds?|over|under|less|at|located|by|previously|from|was previously)[ (]*(?:or equal to |approximately |about )?\Z"
+    r"(?:[<>]=?|than|within|exceeds?|over|under|less|at|located|by|previously|from|was previously)[ (]*"
+    r"(?:or equal to |approximately |about )?\Z"
 )
 _SIZE_FIELD = re.compile(
-    r"(?:(?:tumou?r|lesion|mass|carcinoma|cancer|invasive)[a-z ]{0,12} (?:size|dimensions?|diameter)|size of (?:the )?(?:[a-z]+ ){0,2}(?:tumou?r|lesion|mass|carcinoma|invasi\w+))"
-    r"(?:[\s:=\-]|\([^()]{0,40}\)|greatest|largest|maxim\w+|dimensions?|diameter|length|invasive|invasion|component|focus|of\b|is\b|in\b|about|approximately|at least|up to|over 0.1 cm|gross\w*|microscopic\w*)*\Z"
+    r"(?:(?:tumou?r|lesion|mass|carcinoma|cancer|invasive)[a-z ]{0,12} (?:size|dimensions?|diameter)|size of "
+    r"(?:the )?(?:[a-z]+ ){0,2}(?:tumou?r|lesion|mass|carcinoma|invasi\w+))"
+    r"(?:[\s:=\-]|\([^()]{0,40}\)|greatest|largest|maxim\w+|dimensions?|diameter|length|invasive|invasion|component"
+    r"|focus|of\b|is\b|in\b|about|approximately|at least|up to|over 0.1 cm|gross\w*|microscopic\w*)*\Z"
     r"|greatest dimension \(pt\)[ :]*\Z"
 )
 _OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")

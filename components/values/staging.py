@@ -8,12 +8,13 @@ from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
 _PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", "u")
+_LEVELS = tuple(letter + gap + level for letter in "tnm" for gap in ("", " ") for level in "01234x")
+_MISREAD_LEVELS = ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")
 _TNM_ANCHORS = (
-    *(f" {prefix}{letter}{gap}{digit}" for prefix in _PREFIXES for letter in "tnm" for gap in ("", " ") for digit in "01234x"),
-    *(f" {prefix}{misread}" for prefix in _PREFIXES[1:] for misread in ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")),
-    *(f" p {letter}{digit}" for letter in "tn" for digit in "01234"),
+    *(f" {prefix}{level}" for prefix in (*_PREFIXES, "p ") for level in _LEVELS),
+    *(f" {prefix}{level}" for prefix in _PREFIXES[1:] for level in _MISREAD_LEVELS),
     *(" tis ", " tla", " tlb", " tlc", " ta "),
-)  # fmt: skip
+)
 # Scanning turns 1 into l or I, and 0 into O: "pTlb NO MO".
 _CATEGORY = re.compile(
     r"""(?P<prefix>[yr]?m?[pc]|ap|[yru]|)[ ]?
@@ -21,7 +22,8 @@ _CATEGORY = re.compile(
           | n[ ]?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
           | m[ ]?(?P<m>[1l][a-d]?|[0ox]) )
         (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|[lvrg][0-4ox]|sn|m\b)(?![.,]\d|%)
-        (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|m\b(?![ ]?[01ox]\b)|[ ]?i[+-])*)""",
+        (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|m\b(?![ ]?[01ox]\b)
+              |[ ]?i[+-])*)""",
     re.VERBOSE,
 )
 _BETWEEN = re.compile(r"(?:[\s,;/\-]|\(\d{1,3} ?/ ?\d{1,3}\)|[lvrg][0-4ox]|and ){0,14}")
@@ -34,11 +36,13 @@ _STAGING_CUE = re.compile(
     r"(?:\W|\([^()]{0,30}\)|is\b|as\b|of\b|was\b|at least|pathologic(?:al)?|clinical|[0-4iv]{1,3}[abc]?\b)*\Z"
 )
 _STAGED_THING = re.compile(
-    r"\)? (?:(?!hyper|hypo|iso|weight|signal|bright|vertebr|level|spin|metasta|with|and|from|for|in |of )[a-z\-]+,? ){0,3}"
+    r"\)? (?:(?!hyper|hypo|iso|weight|signal|bright|vertebr|level|spin|metasta|with|and|from|for|in "
+    r"|of )[a-z\-]+,? ){0,3}"
     r"(?:disease|cancer|[a-z]*carcinoma|melanoma|nsclc|scc|idc)\b"
 )
 _BASIS = re.compile(
-    r"(?:(?P<c>clinical(?:ly)?|\bctnm)|(?P<p>patholog\w+|\bptnm?))(?:\W|tnm|ajcc|tumou?r|stag\w+|is\b|[0-4iv]{1,3}[abc]?\b)*\Z"
+    r"(?:(?P<c>clinical(?:ly)?|\bctnm)|(?P<p>patholog\w+|\bptnm?))"
+    r"(?:\W|tnm|ajcc|tumou?r|stag\w+|is\b|[0-4iv]{1,3}[abc]?\b)*\Z"
 )
 _MISREAD = str.maketrans("lio", "110")
 
@@ -121,16 +125,20 @@ def _categories(scan: Scan, formula: list[re.Match[str]]) -> Iterator[Value]:
 
 _STAGE = re.compile(
     r"""stage(?:[ ]group(?:ing)?)?
-        (?:[\s:=\-]|\([^()]{0,30}\)|is\b|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|pathologic(?:al)?|clinical){0,12}?
+        (?:[\s:=\-]|\([^()]{0,30}\)|is\b|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|pathologic(?:al)?
+              |clinical){0,12}?
         (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
         (?:(?:[ \-](?=[abc](?![ ][a-z]{3}ly|[.\-]\w)))?(?P<letter>[abc][1-3]?|e))?
         (?![a-z0-9%]|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)""",
     re.VERBOSE,
 )
 _OTHER_DISEASES = (
-    r"ckd|kidney (?:disease|failure|injury)|renal (?:disease|failure|insuff)|aki\b|ulcer|decub|pressure|sacral|wound|fibrosis"
-    r"|cirrhosis|ishak|hepatitis|batts|metavir|copd|gold\b|hypertension|htn|heart failure|chf|sleep|labou?r|tanner|bruce"
-    r"|prolapse|cystocele|rectocele|endometriosis|sarcoid|lymphedema|diastolic|retinopathy|parkinson|yahr|necrosis|mohs|repair"
+    r"ckd|kidney (?:disease|failure|injury)|renal (?:disease|failure|insuff)|aki\b|ulcer|decub|pressure|sacral|wound"
+    r"|fibrosis"
+    r"|cirrhosis|ishak|hepatitis|batts|metavir|copd|gold\b|hypertension|htn|heart failure|chf|sleep|labou?r|tanner"
+    r"|bruce"
+    r"|prolapse|cystocele|rectocele|endometriosis|sarcoid|lymphedema|diastolic|retinopathy|parkinson|yahr|necrosis"
+    r"|mohs|repair"
 )
 _OTHER_BEFORE = re.compile(
     rf"(?:{_OTHER_DISEASES}|\b[tnm]\b(?<!\.m))\w*(?:[ ,(:\-]+(?:protocol|disease|is|at|grade \w+)\b)*[ ,(:\-]*\Z"

@@ -69,7 +69,7 @@ def add_values(document: Document, day_first: bool) -> None:
 
 def _asserts_itself(value: Value, text: str) -> bool:
     """So does the pathologist's category in "negative for tumour (pN0)", though not that in "no N2 disease"."""
-    if _DENIAL.search(text, max(0, value.begin - 12), value.begin):
+    if not value.kind.startswith("nodes") and _DENIAL.search(text, max(0, value.begin - 12), value.begin):
         return False
     return value.kind in _SELF_ASSERTING or (
         value.kind.startswith("tnm") and any(mark in str(value.value) for mark in "p0X")

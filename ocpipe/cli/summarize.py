@@ -24,7 +24,8 @@ def command(run_dir: Path, output: Path | None, pages: bool) -> None:
     folder = output or run_dir
     totals = write_summary(tqdm(read_run(run_dir), unit=" notes", disable=None, leave=False), folder, pages)
     click.echo(
-        f"Notes: {totals.notes:,}. Patients: {totals.patients:,}. Tumours: {totals.tumours:,}, {totals.with_conflicts:,} with a conflict."
+        f"Notes: {totals.notes:,}. Patients: {totals.patients:,}. "
+        f"Tumours: {totals.tumours:,}, {totals.with_conflicts:,} with a conflict."
     )
     click.echo(f"Tables: {', '.join(str(folder / name) for name in HEADERS)}")
     if pages:

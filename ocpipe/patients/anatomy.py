@@ -13,7 +13,8 @@ NODE = "lymph node"
 _WORD = re.compile(r"[a-z0-9]+")
 # "renal function", "pulmonary artery" and "skin ellipse" say nothing of where a tumour is.
 _ANOTHER_THING = re.compile(
-    r"[ .\-]{1,3}(?:vein|arter|vessel|function|failure|insuff|embol|cartilage|ellipse|sparing|invasion|scan\b|density|bleeding|pain|intake|capsul|sinus\b|margin)",
+    r"[ .\-]{1,3}(?:vein|arter|vessel|function|failure|insuff|embol|cartilage|ellipse|sparing|invasion|scan\b"
+    r"|density|bleeding|pain|intake|capsul|sinus\b|margin)",
     re.IGNORECASE,
 )
 

@@ -7,15 +7,18 @@ from ocpipe.patients.note import Evidence
 
 # A date does not reach across these: "mastectomy, followed by radiation in 2012".
 _NEXT_EVENT = re.compile(
-    r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|treated|underwent|received|started|began|completed|until|through|who|presents?"
+    r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|treated|underwent|received|started|began|completed"
+    r"|until|through|who|presents?"
     r"|recur\w*|relaps\w*|develop\w*|found|new|last|first|originally|initially|revealed|show\w+)\b"
 )
 _OWN_VERB = re.compile(
-    r"[ ,(]*(?:(?:which|was|were|is|first|originally|initially) )*(?:diagnosed|started|began|completed|found|performed)\b"
+    r"[ ,(]*(?:(?:which|was|were|is|first|originally|initially) )*"
+    r"(?:diagnosed|started|began|completed|found|performed)\b"
 )
 _LATER_EVENT = re.compile(r";|\b(?:followed|then|later|subsequent\w*|now|history|h/o|known|her|his|prior|previous)\b")
 _OPENING = re.compile(
-    r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnosed(?: \w+)?|ct|mri|pet|scan|biopsy|imaging|pathology)(?: [a-z/]+){0,5} ",
+    r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnosed(?: \w+)?|ct|mri|pet|scan|biopsy|imaging|pathology)"
+    r"(?: [a-z/]+){0,5} ",
     re.DOTALL,
 )
 # A scan dates what it finds, and not the treatment that it judges.

@@ -13,7 +13,8 @@ _IN_SITU = re.compile(r"[ ,.\-]{1,3}in[ .\-]{1,3}situ")
 _TYPE_AFTER = re.compile(r"[ ,.(\-]{1,4}(?:conventional \(?)?((?:[a-z\-]+\)?[ .]{1,2}){1,3}?)(?:sub)?type\b")
 # What may stand between a modifier and its head: "invasive, poorly differentiated lung carcinoma".
 _PASSED = re.compile(
-    r"(?:well|moderately|poorly|un|high|low|intermediate)?-?(?:differentiated|grade)?|to|malignant|keratinizing|non-?keratinizing|and|[iv123]+"
+    r"(?:well|moderately|poorly|un|high|low|intermediate)?-?(?:differentiated|grade)?|to|malignant|keratinizing"
+    r"|non-?keratinizing|and|[iv123]+"
     r"|breast|mammary|lung|thyroid|pancreatic|prostatic|ovarian|endometrial|bladder|left|right"
 )
 _COMMON_HEADS = ("carcinoma", "adenocarcinoma", "astrocytoma", "glioblastoma", "melanoma", "lymphoma", "mesothelioma")

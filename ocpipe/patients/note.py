@@ -50,21 +50,26 @@ _VISIT_SECTIONS = {
 }
 _REPORT_TYPE = re.compile(r"path|histo|cyto|^sp$", re.IGNORECASE)
 _REPORT_WORDS = re.compile(
-    r"final (?:patholog\w+ )?diagnos|pathology report|histopatholog|specimen|checklist|resection material|microscop|macroscop|formalin|histolog|classification|resectate|immunohisto|pathologist"
+    r"final (?:patholog\w+ )?diagnos|pathology report|histopatholog|specimen|checklist|resection material|microscop"
+    r"|macroscop|formalin|histolog|classification|resectate|immunohisto|pathologist"
 )
 _VISIT_WORDS = re.compile(
     r"\b(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|year[ \-]old|\by/?o\b|\bs/p\b|status post"
     r"|follow[ \-]?up|the patient was|anesthesia"
 )
 _SIDE = re.compile(
-    r"\b(?:(?P<left>left|lt|lul|lll|l(?= (?:breast|lung|kidney)))|(?P<right>right|rt|rul|rml|rll|r(?= (?:breast|lung|kidney)))|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b"
+    r"\b(?:(?P<left>left|lt|lul|lll|l(?= (?:breast|lung|kidney)))"
+    r"|(?P<right>right|rt|rul|rml|rll|r(?= (?:breast|lung|kidney)))"
+    r"|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b"
 )
 _BEFORE_ORGAN = re.compile(
-    r"(?:[ .\-]+(?:upper|lower|middle|outer|inner|sided?|simple|total|modified|radical|partial|segmental|invasive|ductal|lobular|lobe|of|the)){0,4}[ .\-]*"
+    r"(?:[ .\-]+(?:upper|lower|middle|outer|inner|sided?|simple|total|modified|radical|partial|segmental|invasive"
+    r"|ductal|lobular|lobe|of|the)){0,4}[ .\-]*"
 )
 _RESECTION = re.compile(r"ectomy|resection|excision|whipple")
 _SITE_FIELD = re.compile(
-    r"(?:tumou?r|primary|anatomic(?:al)?)[ .]+(?:site|location)[ .]*:[ \n\-]*(?:(?:left|right|lt|rt),? )?|\bsite: ?(?:(?:left|right) )?"
+    r"(?:tumou?r|primary|anatomic(?:al)?)[ .]+(?:site|location)[ .]*:[ \n\-]*(?:(?:left|right|lt|rt),? )?|\bsite: ?"
+    r"(?:(?:left|right) )?"
 )
 _PAST = re.compile(r"history|\bh/o\b|\bhx\b|\bs/p\b|status post|prior|previous|known|remote")
 # Cancer registries take these as a diagnosis.
@@ -74,7 +79,8 @@ _BEGIN = attrgetter("begin")
 
 
 _GENERAL_REMARK = re.compile(
-    r"\b(?:patients|studies|literature|rate of|such as|mimic\w*|resembl\w+|differential|capab\w+|tend to|typically|screen)\b"
+    r"\b(?:patients|studies|literature|rate of|such as|mimic\w*|resembl\w+|differential|capab\w+|tend to|typically"
+    r"|screen)\b"
 )
 
 
@@ -248,8 +254,3 @@ class Evidence(NamedTuple):
         """Its sentence, as text that was copied forward repeats it."""
         begin, end = self.note.sentence(self.begin, self.end)
         return " ".join(self.note.low[begin:end].split()).strip(" .-*")
-
-
-class Cell(NamedTuple):
-    value: str | int | float
-    evidence: list[Evidence]

@@ -127,7 +127,7 @@ class Owners:
             end = value["begin"]
 
         def distance(offset: int) -> int:
-            return abs(offset - value["begin"])
+            return abs(offset - int(value["begin"]))
 
         place = min(note.places_in(begin, end), key=lambda place: distance(place.begin), default=None)
         side = min(note.sides_in(begin, end), key=lambda side: distance(side.begin), default=None)

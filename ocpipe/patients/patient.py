@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ocpipe.patients.columns import Row, fill_row
+from ocpipe.patients.columns import fill_row
+from ocpipe.patients.columns.row import Row
 from ocpipe.patients.note import Note
 from ocpipe.patients.ownership import Owners, Reading
 from ocpipe.patients.spread import Event, find_distant_metastasis, find_recurrence

@@ -18,7 +18,8 @@ class Spool:
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(path)
         self._database.executescript(
-            "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; CREATE TABLE notes(patient TEXT, known INTEGER, record BLOB)"
+            "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF;"
+            "CREATE TABLE notes(patient TEXT, known INTEGER, record BLOB)"
         )
 
     def fill(self, records: Iterable[Record]) -> None:

@@ -12,15 +12,18 @@ from ocpipe.patients.tumours import Tumour
 from ocpipe.pipeline.record import Record
 
 _NOT_AN_EVENT = re.compile(
-    r"[ \-]+(?:score|risk|rate|free|work-?up|evaluation|survey|staging|potential|setting)\b|\s*(?:\(p?m\))?\s*:\s*(?:\n|\Z|not|n/a|p?m[x0o]|cannot|unknown)|\s*\(p?m\)"
+    r"[ \-]+(?:score|risk|rate|free|work-?up|evaluation|survey|staging|potential|setting)\b|\s*(?:\(p?m\))?\s*:\s*"
+    r"(?:\n|\Z|not|n/a|p?m[x0o]|cannot|unknown)|\s*\(p?m\)"
 )
 _TO_SITE = re.compile(
     r"(?:[ ,.\-]+(?!(?:with|and|from|of|primary|consistent|but|who|status|s/p)\b)[a-z0-9+\-]+){0,8}?"
-    r"(?:[ ,]+(?:to|in|within|involving|throughout|at)|(?<=disease)(?: of)?|(?<=metastases) of|(?<=metastasis) of| ?:)[ .]+"
+    r"(?:[ ,]+(?:to|in|within|involving|throughout|at)|(?<=disease)(?: of)?|(?<=metastases) of|(?<=metastasis) of"
+    r"| ?:)[ .]+"
     r"(?:(?!(?:with|from|of|primary|consistent)\b)[a-z0-9/\-]+[ .,]+){0,5}"
 )
 _SITE_FIRST = re.compile(
-    r"(?:[ \-]+(?:and|[a-z]+(?:al|ic|ary|ous)|lymph|node|liver|lung|bone|brain|lesions?|nodules?|mass(?:es)?|biopsy|is|are|was|were|with|shows?|showed|confirmed|revealed|positive|for|consistent),?){0,6}[ ,:\-]+"
+    r"(?:[ \-]+(?:and|[a-z]+(?:al|ic|ary|ous)|lymph|node|liver|lung|bone|brain|lesions?|nodules?|mass(?:es)?|biopsy"
+    r"|is|are|was|were|with|shows?|showed|confirmed|revealed|positive|for|consistent),?){0,6}[ ,:\-]+"
 )
 _LIST_GOES_ON = re.compile(
     r"(?:[ ,/]+(?:and|as well as|the|both|bilateral|left|right|multiple|thoracic|lumbar|lymph|mediastinal))*[ ,/]+"

@@ -12,19 +12,24 @@ from ocpipe.pipeline.record import Record
 _REPORTABLE = ("neoplasm:pheochromocytoma", "neoplasm:paraganglioma", "neoplasm:germ-cell-tumor")
 _HEAD = re.compile(r"[a-z]*(?:oma|emia)s?\b|cancer|tumou?r|malignan\w+|neoplasm|syndrome|\bca\b")
 _NO_DIAGNOSIS = re.compile(
-    r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen|institute|society|registry"
+    r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen"
+    r"|institute|society|registry"
     r"|protocol|staging manual|patients|trial|committee|research|panel|clinic|free)\b"
 )
 _BETWEEN_NAME = re.compile(
-    r"(?:[ \-.]+(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule|metasta\w*)\b)[a-z0-9+\-']+){0,5}[ \-.]+"
+    r"(?:[ \-.]+(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule"
+    r"|metasta\w*)\b)[a-z0-9+\-']+){0,5}[ \-.]+"
 )
 _OF_SITE = re.compile(
     r"(?:[ \-]+in[ \-]situ| ?\([^()]{0,30}\)|,? [a-z\- ]{0,25}type,?| and (?:dcis|lcis)|,? grade \w+,?)*"
-    r"(?:[ .]+(?P<link>of|(?:arising|originating) (?:in|from)|from|in|involving)|,)[ .]+(?:(?:the|her|his|a|left|right|lt|rt|l|r|both|bilateral|upper|lower|distal|proximal"
-    r"|mid|head|body|tail|of|ascending|descending|transverse|urinary|lateral|anterior|posterior|floor|lobe|outer|inner)[ .]+){0,6}"
+    r"(?:[ .]+(?P<link>of|(?:arising|originating) (?:in|from)|from|in|involving)|,)[ .]+"
+    r"(?:(?:the|her|his|a|left|right|lt|rt|l|r|both|bilateral|upper|lower|distal|proximal"
+    r"|mid|head|body|tail|of|ascending|descending|transverse|urinary|lateral|anterior|posterior|floor|lobe|outer"
+    r"|inner)[ .]+){0,6}"
 )
 _ORIGIN_BEFORE = re.compile(
-    r"(?:consistent with|compatible with|favou?r\w*|from|of|primary:?) (?:(?:an?|the|her|his|patient's|known|primary|left|right|metastatic|metastasis from) )*\Z"
+    r"(?:consistent with|compatible with|favou?r\w*|from|of|primary:?) "
+    r"(?:(?:an?|the|her|his|patient's|known|primary|left|right|metastatic|metastasis from) )*\Z"
 )
 _ORIGIN_AFTER = re.compile(r" (?:primary|origin)")
 _METASTATIC_BEFORE = re.compile(
@@ -141,8 +146,8 @@ def _own_place(statement: Statement, lead: int) -> tuple[Place | None, bool]:
             return place, True
     for place in reversed(note.places_in(lead, begin + 1)):
         in_heading = (part := note.part(begin)) and place.begin < part.heading_end <= begin
-        named = place.end > begin or _BETWEEN_NAME.fullmatch(low, place.end, begin)
-        if named and not in_heading and place.site.name != NODE and not low.startswith("ectomy", place.end - 6):
+        adjacent = place.end > begin or _BETWEEN_NAME.fullmatch(low, place.end, begin)
+        if adjacent and not in_heading and place.site.name != NODE and not low.startswith("ectomy", place.end - 6):
             return place, True
     if later and (link := _OF_SITE.fullmatch(low, end, later[0].begin)):
         named = link["link"] not in ("in", "involving", None)

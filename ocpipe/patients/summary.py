@@ -58,11 +58,8 @@ def _check_nothing_is_lost(folder: Path) -> None:
         if (folder / name).exists() and not _starts_with(folder / name, header[:3])
     ]
     pages = folder / PAGES
-    if (
-        (pages.exists()
-        and not (pages / INDEX_FILE).is_file())
-        or (pages.is_dir()
-        and any(path.suffix != ".html" for path in pages.rglob("*") if path.is_file()))
+    if (pages.exists() and not (pages / INDEX_FILE).is_file()) or (
+        pages.is_dir() and any(path.suffix != ".html" for path in pages.rglob("*") if path.is_file())
     ):
         foreign.append(pages)
     if foreign:

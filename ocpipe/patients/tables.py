@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ocpipe.patients.columns import COLUMNS, Row
+from ocpipe.patients.columns import COLUMNS
+from ocpipe.patients.columns.row import Row
 from ocpipe.patients.note import Evidence
 from ocpipe.patients.patient import Patient
 

@@ -11,14 +11,18 @@ from ocpipe.pipeline.record import Record
 
 _DRUGS = ("cancer-drug:", "regimen:", "drug-class:")
 _CANCER_THERAPY = re.compile(
-    r"therapy:.*(?:chemo|radi(?:at|o)|immuno|hormone-therapy|androgen|ovarian|brachy|proton|stem-cell|marrow|car-t|targeted|her2|endocrine)"
+    r"therapy:.*(?:chemo|radi(?:at|o)|immuno|hormone-therapy|androgen|ovarian|brachy|proton|stem-cell|marrow|car-t"
+    r"|targeted|her2|endocrine)"
 )
 _NOT_YET = re.compile(
-    r"\b(?:will|would|shall|should|may|might|could|to (?:undergo|have|start|begin|receive|discuss|be seen)|schedul\w+|plan(?:s|ned|ning)?(?! \d)(?!:)|recommend\w*|consider\w*|discuss\w*"
-    r"|candidate|option\w*|offer\w*|refer\w*|await\w*|appointment|consult\w*|declin\w+|refus\w+|allerg\w+|proceed)\b(?:(?!\b(?:s/p|status post|after|continue|completed|following)\b)[^;])*\Z"
+    r"\b(?:will|would|shall|should|may|might|could|to (?:undergo|have|start|begin|receive|discuss|be seen)"
+    r"|schedul\w+|plan(?:s|ned|ning)?(?! \d)(?!:)|recommend\w*|consider\w*|discuss\w*"
+    r"|candidate|option\w*|offer\w*|refer\w*|await\w*|appointment|consult\w*|declin\w+|refus\w+|allerg\w+|proceed)\b"
+    r"(?:(?!\b(?:s/p|status post|after|continue|completed|following)\b)[^;])*\Z"
 )
 _NOT_A_TREATMENT = re.compile(
-    r"[ \-](?:consult|planning|oncolog|scar|incision|site|bed|cavity|specimen|margin|naive|teaching|education|is (?:planned|scheduled|recommended))"
+    r"[ \-](?:consult|planning|oncolog|scar|incision|site|bed|cavity|specimen|margin|naive|teaching|education|is "
+    r"(?:planned|scheduled|recommended))"
 )
 _SIDE_BEFORE = re.compile(
     r"\b(left|right|bilateral)\b(?:,? (?!\w+ectomy|and|with|s/p|cancer|status|treated|post)[a-z\-]+){0,4},? \Z"
@@ -84,11 +88,11 @@ def _episodes(side: str | None, group: list[tuple[str, Evidence]]) -> Iterator[T
     for episode in episodes.values():
         name = max(episode, key=lambda each: (" " in each[0] and each[1].rank >= Rank.FINAL, len(each[0])))[0]
         first = earliest([date for _, _, date in episode])
-        evidence = sorted(
+        quotes = sorted(
             (evidence for _, evidence, _ in episode),
             key=lambda each: not first or each.wording != first.evidence.wording,
         )
-        yield Treatment(f"{side} {name}" if side and side not in name else name, first, evidence)
+        yield Treatment(f"{side} {name}" if side and side not in name else name, first, quotes)
 
 
 def _side(evidence: Evidence) -> str | None:

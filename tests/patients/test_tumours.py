@@ -25,7 +25,7 @@ def rows(summarize):
         "Mass suspicious for pancreatic cancer. Rule out lymphoma.",
         "She is due for breast cancer screening, and we discussed her risk of ovarian cancer.",
         "FINAL DIAGNOSIS:\nA. Breast, left, biopsy:\n[ ] Invasive ductal carcinoma\n[x] Fibroadenoma",
-        "PREOPERATIVE DIAGNOSIS: Ovarian cancer\nFINAL DIAGNOSIS:\nOvary, left, oophorectomy: Benign cyst. No malignancy.",
+        "PREOPERATIVE DIAGNOSIS: Ovarian cancer\nFINAL DIAGNOSIS:\nOvary, left, oophorectomy: Benign cyst.",
     ],
 )
 def test_no_row(rows, text):
@@ -174,7 +174,7 @@ def test_clinical_and_pathological_categories_stay_apart(rows):
 
 def test_the_resection_outranks_the_biopsy_and_a_re_excision_clears_the_margin(rows):
     biopsy = "FINAL DIAGNOSIS:\nLeft breast, core biopsy: Invasive ductal carcinoma, grade 2, 0.9 cm."
-    excision = "FINAL DIAGNOSIS:\nLeft breast, lumpectomy: Invasive ductal carcinoma, grade 3, 2.1 cm. The deep margin is positive."
+    excision = "FINAL DIAGNOSIS:\nLeft breast, lumpectomy: Ductal carcinoma, grade 3, 2.1 cm. Margins are positive."
     again = "FINAL DIAGNOSIS:\nLeft breast, re-excision: No residual carcinoma. Margins are negative."
     notes = ("2020-01-02", biopsy), ("2020-02-02", excision), ("2020-03-02", again)
     assert rows("grade size_mm margins first_date", *notes) == ["3 21 negative 2020-01-02"]

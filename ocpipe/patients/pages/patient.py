@@ -5,7 +5,8 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 
-from ocpipe.patients.columns import COLUMNS, Row
+from ocpipe.patients.columns import COLUMNS
+from ocpipe.patients.columns.row import Row
 from ocpipe.patients.dating import When
 from ocpipe.patients.note import Evidence, Note
 from ocpipe.patients.patient import Patient
@@ -14,16 +15,14 @@ from ocpipe.pipeline.formats.pages import page
 from ocpipe.pipeline.formats.pages.note import anchor, render_note
 
 _LABELS = {
-
-        "size_mm": "Size",
-        "er": "ER",
-        "pr": "PR",
-        "her2": "HER2",
-        "ki67": "Ki-67",
-        "pd_l1": "PD-L1",
-        "msi": "MSI",
-        "mmr": "MMR"
-    ,
+    "size_mm": "Size",
+    "er": "ER",
+    "pr": "PR",
+    "her2": "HER2",
+    "ki67": "Ki-67",
+    "pd_l1": "PD-L1",
+    "msi": "MSI",
+    "mmr": "MMR",
     **{name: name for name in ("pT", "pN", "pM", "cT", "cN", "cM")},
     "laterality": "Side",
 }
@@ -54,7 +53,8 @@ def patient_page(patient: Patient, index: str) -> str:
     period = f", {dates[0]}" + (f" to {dates[-1]}" if dates[-1] != dates[0] else "") if dates else ""
     body = (
         f'<nav><a href="{index}">← All patients</a></nav><h1>{escape(patient.patient_id)}</h1>'
-        f'<p class="facts muted">{len(patient.notes)} note{"s" * (len(patient.notes) > 1)}{period}. Click a value to see it in its note.</p>'
+        f'<p class="facts muted">{len(patient.notes)} note{"s" * (len(patient.notes) > 1)}{period}. '
+        f"Click a value to see it in its note.</p>"
         f'<div class="overview"><div>{tumours or nothing}</div>'
         f'<section class="card"><h2>Timeline</h2><ol class="timeline">{timeline}</ol></section></div>'
         f'<h2>Notes</h2>{"".join(map(links.source, patient.notes))}<a class="back" href="#">↑ Summary</a>'
@@ -78,7 +78,8 @@ class _Links:
     def source(self, note: Note) -> str:
         kind = note.record["note_type"] or ("pathology" if note.is_report else "")
         return (
-            f'<details class="card source"><summary><b>{escape(note.date or "undated")}</b><span>{escape(note.record["note_id"])}</span>'
+            f'<details class="card source"><summary><b>{escape(note.date or "undated")}</b>'
+            f"<span>{escape(note.record['note_id'])}</span>"
             f'<span class="muted">{escape(kind)}</span></summary>'
             f"{render_note(note.record, evidence=self._targets[note], prefix=self._prefixes[note])}</details>\n"
         )
@@ -104,8 +105,8 @@ def _shown(column: str, value: object) -> str:
     return f"{value}{'' if isinstance(value, str) else _UNITS.get(column, '')}"
 
 
-def _cited(evidence: Evidence, links: _Links) -> str:
-    return links.to(evidence, evidence.note.date or evidence.note.record["note_id"])
+def _source(evidence: Evidence) -> str:
+    return str(evidence.note.date or evidence.note.record["note_id"])
 
 
 def _tumour(row: Row, links: _Links) -> str:
@@ -115,13 +116,16 @@ def _tumour(row: Row, links: _Links) -> str:
         value, evidence = row.cells[column]
         classes = "long " * (len(str(value)) > 16) + "disputed" * (column in disputed)
         facts.append(
-            f'<div class="{classes}"><dt>{_label(column)}</dt><dd>{links.to(evidence[0], _shown(column, value))}</dd></div>'
+            f'<div class="{classes}"><dt>{_label(column)}</dt>'
+            f"<dd>{links.to(evidence[0], _shown(column, value))}</dd></div>"
         )
-        cited = "".join(f"<div>{_cited(each, links)} {_quote(each)}</div>" for each in evidence[:_QUOTES_PER_CELL])
+        cited = "".join(
+            f"<div>{links.to(each, _source(each))} {_quote(each)}</div>" for each in evidence[:_QUOTES_PER_CELL]
+        )
         quotes.append(f"<tr><td>{_label(column)}</td><td>{cited}</td></tr>")
     doubts = [
         f"<li><b>{_label(column)}:</b> also given as {links.to(other.evidence[0], _shown(column, other.value))}"
-        f' <span class="muted">({escape(other.evidence[0].note.date or other.evidence[0].note.record["note_id"])})</span></li>'
+        f' <span class="muted">({escape(_source(other.evidence[0]))})</span></li>'
         for column, other in row.conflicts
     ]
     if row.guessed:

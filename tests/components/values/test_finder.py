@@ -209,6 +209,7 @@ def test_sides(text, right):
     HER2: Negative by FISH => her2_fish=negative
     Negative for HER2 gene amplification => her2_fish=negative
     HER-2/neu: Positive (score 3+) => her2=positive/3+
+    Estrogen receptor -⏎Progesterone receptor -⏎ =>
     ER: pending. PR: pending. HER2: Negative => her2=negative
     ER, PR and HER2 have been ordered. HER2-directed therapy. =>
     ER positive is defined as 1% or more. =>
@@ -260,7 +261,8 @@ def test_mismatch_repair(text, right):
 
 @cases("""
     on 1/28/09 and 2019-03-04 => 2009-01-28; 2019-03-04
-    March 3, 2009; 3rd of March 2009; 03-Mar-2009; January of 2010; 4/2018 => 2009-03-03; 2009-03-03; 2009-03-03; 2010-01; 2018-04
+    March 3, 2009; 3rd of March 2009; 03-Mar-2009 => 2009-03-03; 2009-03-03; 2009-03-03
+    January of 2010; 4/2018 => 2010-01; 2018-04
     25/03/2019 and 03/04/2019 => 2019-03-25; 2019-04-03
     Left breast cancer 2012; new right breast cancer 2019 => 2012; 2019
     tamoxifen from 2012-2017 => 2012; 2017

@@ -1,0 +1,68 @@
+"""The ways in which the result of a stain or of FISH is written."""
+
+import re
+
+from ocpipe.components.values.results import Wording
+
+# "<1", "10-20", "more than 90"
+AMOUNT = (
+    r"(?P<bound>[<>]=?|(?:less|fewer|more|greater)[ ]than|over)?[ ]*"
+    r"(?P<lower>\d{1,3}(?:\.\d+)?)(?:[ ]?%?[ ]?(?:-|to)[ ]?(?P<upper>\d{1,3}))?"
+)
+PERCENT = re.compile(AMOUNT + r"[ ]?(?:%|percent)")
+# "0", "0 or 1+", "3+"
+SCORE = r"(?<![\w.])(?P<score>(?:0|zero)(?:[ ]?(?:or|to|-|/)[ ]?1[ ]?\+|\+)?(?![\w%]|[ ]%|\.\d)|[123][ ]?\+|\+[123])"
+
+# Only these may stand between a name and its result, so that the result of the next field is never taken.
+_PASSED_WORDS = r"""
+    receptors? | status | assay | protein | oncoprotein | antigen | gene | results? | response | interpret(?:ation|ed)
+    | scored? | stain(?:s|ing|ed)? | immuno[a-z]+ | study | studies | test(?:ing)? | analysis | ihc
+    | by | is | was | are | were | as | of | on | with | at | in | to | the | an? | it | both | also | again | all
+    | came | back | shows? | showed | reveals? | performed | another | specimen | prior | previous | core | biopsy
+    | tumou?r | neoplastic | invasive | carcinoma | cells? | nuclei | nuclear
+    | (?:strong|weak|moderate|diffuse|focal)(?:ly)? | highly
+    | clone | sp\d+ | 22c3 | 28-8 | 4b5 | dako | ventana'?s? | pathway | rabbit | monoclonal | antibody | using | t?m
+    | fluorescen[a-z]+ | chromogenic | dual | situ | hybridi[sz]ation | proliferati[a-z]+ | label+ing | index | rate
+    | fraction | estimated | approximately | about | around | up | proportion | combined
+    | (?:(?:over-?)?expression|amplification)(?![ ]in)
+"""
+_BRACKETED_ASIDE = r"\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score)[^()]{0,45}\)"
+_PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|{_BRACKETED_ASIDE}|\(|(?:{_PASSED_WORDS})\b)"
+# A hyphen is a minus in "ER-, PR-" and in "HER2- breast cancer", but not in "ER-positive".
+_MINUS = r"""
+    [ ]?\(-\) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)])
+    | -(?=\n(?!\s*(?:pos|neg)) | [ ]*\Z
+          | [ ](?:and|breast|invasive|idc|ilc|tumou?r|cancer|disease|dcis|left|right|stage|with|metastatic|grade)\b)
+"""
+_NEW_CLAUSE = r"(?:(?<=[,;)+\n][ ])|(?<=but[ ])|(?<=and[ ]))"  # "HER2 2+, amplified by FISH"
+_EXPRESSION = r"(?:over-?)?expression"
+
+WORDING = Wording(
+    lead=re.compile(
+        rf"""\b(?: (?P<negative>negative[ ]for | not[ ](?:amplified|positive)[ ]for
+                    | no[ ](?:(?:immuno)?reactivity|{_EXPRESSION}|amplification|staining)[ ](?:for|of)
+                    | {_NEW_CLAUSE}(?:negative|no[nt][ \-]amplified)[ ](?:by|on))
+                | (?P<equivocal>(?:equivocal|indeterminate)[ ]for)
+                | (?P<positive>positive[ ]for | {_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)
+                    | (?:(?<![a-z][ ])|(?:strong|weak|moderate)[ ]){_EXPRESSION}[ ]of) )
+            [ ](?:(?:both|the)[ ])?\Z""",
+        re.VERBOSE,
+    ),
+    result=re.compile(
+        rf"""(?: [ ]?(?P<plus>\(\+\)|\+(?![123]))
+              | (?P<minus>{_MINUS})
+              | {_PASSED}{{0,60}}?
+                (?: (?P<negative>neg(?:ative)? | unamplified | absent
+                        | non?[ \-]?(?:amplifi\w+|reactive|(?:over-?)?express\w+|(?:nuclear[ ])?staining)
+                        | not[\s\-]+(?:amplified|(?:over-?)?expressed|found|detected|present|identified))\b
+                  | (?P<equivocal>equivocal|borderline|indeterminate)\b
+                  | (?P<positive>po[sc]{{1,2}}itive | pos | amplified | overexpress(?:ed|ing) | immunoreactive
+                        | (?:found|detected|expression)(?=[ ]in))\b
+                  | (?P<low>low|high|intermediate)\b
+                  | (?:(?P<scale>tps|cps)[ :=]*(?:of[ ]|is[ ])?)?{AMOUNT}[ ]?(?:%|percent|(?(scale)|(?!)))
+                  | ratio[ :=]*(?:of[ ]|is[ ])?(?P<ratio>\d+\.\d+)
+                  | {SCORE} )
+                (?![ ]for[ ](?!her|amplif|gene|protein|over-?expr|expression|staining)) )""",
+        re.VERBOSE,
+    ),
+)

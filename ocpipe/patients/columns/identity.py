@@ -1,0 +1,68 @@
+"""The columns that say which tumour it is: site, side, histology and first date."""
+
+from ocpipe.patients.columns.row import Cell, Row, first_said
+from ocpipe.patients.dating import diagnosed, earliest
+from ocpipe.patients.histology import UNINFORMATIVE, agree, is_in_situ
+from ocpipe.patients.note import Evidence, Rank
+from ocpipe.patients.ownership import Reading
+from ocpipe.patients.statements import Statement
+from ocpipe.patients.tumours import Tumour
+
+_WORDS_THAT_SUFFICE = 3
+
+
+def fill_identity(row: Row, tumour: Tumour) -> None:
+    if site := tumour.site:
+        places = [_reading(site.name, s.site_evidence or s.evidence) for s in tumour.statements if s.site is site]
+        row.choose("site", first_said(places) or [_reading(site.name, tumour.statements[0].evidence)])
+        if site.sides:
+            row.choose("laterality", _sides(tumour), lambda reading: (reading.value == tumour.side,))
+    row.choose("histology", _histologies(tumour), _detail, agree)
+    row.first = earliest([diagnosed(statement.evidence) for statement in tumour.statements])
+    if row.first:
+        row.cells["first_date"] = Cell(row.first.date, [row.first.evidence])
+
+
+def _reading(value: str, evidence: Evidence, ceiling: Rank = Rank.FINAL) -> Reading:
+    return Reading("", value, None, evidence, min(evidence.rank, ceiling), False)
+
+
+def _in_its_organ(statement: Statement, tumour: Tumour) -> bool:
+    return bool(statement.site and tumour.site and statement.site.region == tumour.site.region)
+
+
+def _sides(tumour: Tumour) -> list[Reading]:
+    own = [statement for statement in tumour.statements if _in_its_organ(statement, tumour)]
+    sides = first_said([_reading(s.side, s.side_evidence) for s in own if s.side and s.side_evidence])
+    if tumour.side:
+        # Each of a bilateral pair has one side, and the other side is a slip.
+        sides = [side._replace(value=tumour.side) if side.value == "bilateral" else side for side in sides]
+        return [side if side.value == tumour.side else side._replace(rank=Rank.PROVISIONAL) for side in sides]
+    if {side.value for side in sides if side.rank == Rank.FINAL} >= {"left", "right"}:
+        return [side._replace(value="bilateral") for side in sides]
+    return sides
+
+
+def _histologies(tumour: Tumour) -> list[Reading]:
+    """An invasive histology wins over the in-situ one beside it, and any over a bare "carcinoma"."""
+    named = []
+    for statement in tumour.statements:
+        if statement.histology:
+            elsewhere = statement.metastatic or (statement.site and not _in_its_organ(statement, tumour))
+            ceiling = Rank.HISTORY if elsewhere else Rank.ADDENDUM if _is_amended(statement) else Rank.FINAL
+            named.append(_reading(statement.histology, statement.evidence, ceiling))
+    in_situ = [reading for reading in named if is_in_situ(str(reading.value))]
+    invasive = [reading for reading in named if not is_in_situ(str(reading.value))]
+    credible = min(Rank.CLINIC, max((reading.rank for reading in named), default=Rank.CLINIC))
+    invades = any(reading.value != "carcinoma" and reading.rank >= credible for reading in invasive)
+    named = invasive if invades or not in_situ else in_situ
+    return first_said([reading for reading in named if reading.value not in UNINFORMATIVE] or named)
+
+
+def _is_amended(statement: Statement) -> bool:
+    """Most addenda only name the tumour on which a test was run."""
+    return any(word in statement.evidence.wording for word in ("revis", "amend", "correct", "reclassif", "changed"))
+
+
+def _detail(reading: Reading) -> tuple[int]:
+    return (min(_WORDS_THAT_SUFFICE, len(str(reading.value).split())),)

@@ -45,6 +45,7 @@ _NAMED = re.compile(
 _DAY_BEFORE = re.compile(r"(?<![\w.])([0-3]?\d)(?:st|nd|rd|th)?(?: of |[ \-/])\Z")
 _MONTH_CUE = re.compile(r"\b(in|on|since|until|last|next|this|early|late|mid)[ \-]\Z")
 _FUTURE = re.compile(r"\b(?:will|schedul\w+|return|plan\w*|next|due|upcoming|follow[ \-]?up|rtc|repeat|until)\b")
+_PAST = re.compile(r"\b(?:[a-z]+ed|was|were|had|underwent|began|s/p|post)\b")
 _AMOUNTS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _AMOUNT = rf"\b(?P<amount>\d{{1,2}}|{'|'.join(_AMOUNTS)})[ \-](?P<unit>day|week|month|year|yr|mo|wk)s?"
 _AGO = re.compile(rf"(?<![.\-/]){_AMOUNT} \Z")
@@ -164,12 +165,21 @@ def _named(scan: Scan, found: re.Match[str], written: date | None) -> Value | No
         year = written.year + _STEPS[found["which"]]
     elif which == "this":
         year = written.year
-    elif which not in ("last", "since") and _FUTURE.search(scan.low, scan.clause_start(begin, 80), begin):
+    elif which not in ("last", "since") and _is_planned(scan, begin):
         year = written.year + ((month, day or 31) < (written.month, written.day))
     else:
         year = written.year - ((month, day or (32 if which == "last" else 1)) > (written.month, written.day))
     iso = _iso(year, month, day)
     return Value("date", iso, begin, found.end(), "relative") if iso else None
+
+
+def _is_planned(scan: Scan, position: int) -> bool:
+    begin = scan.clause_start(position, 80)
+    if _FUTURE.search(scan.low, begin, position):
+        return True
+    # "Mammogram in March, and return in June" has no verb in the past.
+    later = _FUTURE.search(scan.low, position, scan.clause_end(position, 60))
+    return bool(later and not _PAST.search(scan.low, begin, later.start()))
 
 
 def _relative(scan: Scan, written: date) -> Iterator[Value]:
@@ -180,7 +190,7 @@ def _relative(scan: Scan, written: date) -> Iterator[Value]:
             steps, unit, span = _STEPS[found["which"] or found["day"]], found["unit"] or "day", found.span()
         elif found := scan.before(_AGO, start, 16) if scan.low.startswith("ago", start) else None:
             steps, unit, span = -count_of(found["amount"]), found["unit"], (found.start(), start + len("ago"))
-        elif (found := _AHEAD.match(scan.low, start)) and _FUTURE.search(scan.low, scan.clause_start(start, 80), start):
+        elif (found := _AHEAD.match(scan.low, start)) and _is_planned(scan, start):
             steps, unit, span = count_of(found["amount"]), found["unit"], found.span()
         else:
             continue

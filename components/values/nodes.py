@@ -47,6 +47,7 @@ _INVOLVED = re.compile(
     r"|with [a-z ]{0,20}carcinoma"
 )
 _ISOLATED_CELLS = re.compile(r"isolated\s+tumou?r\s+cell|\bitcs?\b")
+_HEDGE = re.compile(r"suspicious|suggest|concern|worrisome|possibl|likely|probabl")
 _UNCOUNTED = re.compile(r"node[ \-]negative")
 _REMOVED = re.compile(
     rf" (?:were )?(?:removed|examined|sampled|retrieved|taken),? (?:with|of which|and) ({COUNT}) "
@@ -250,7 +251,7 @@ def _counted(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
         for words in (found[0], later, earlier):
             if _says_clean(words) or _ISOLATED_CELLS.search(words):
                 yield _Count(0, number, found.start(), end)
-            elif _INVOLVED.search(words) and not _CLEAN.search(earlier):
+            elif _INVOLVED.search(words) and not _CLEAN.search(earlier) and not _HEDGE.search(words):
                 yield _Count(number, None, found.start(), end)
             else:
                 continue

@@ -27,7 +27,7 @@ _PASSED_WORDS = r"""
     | (?:(?:over-?)?expression|amplification)(?![ ]in)
 """
 _BRACKETED_ASIDE = r"\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score)[^()]{0,45}\)"
-_PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|{_BRACKETED_ASIDE}|\(|(?:{_PASSED_WORDS})\b)"
+_PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|{_BRACKETED_ASIDE}|(?:{_PASSED_WORDS})\b)"
 # A hyphen is a minus in "ER-, PR-" and in "HER2- breast cancer", but not in "ER-positive".
 _MINUS = r"""
     [ ]?\(-\) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)])
@@ -51,7 +51,7 @@ WORDING = Wording(
     result=re.compile(
         rf"""(?: [ ]?(?P<plus>\(\+\)|\+(?![123]))
               | (?P<minus>{_MINUS})
-              | {_PASSED}{{0,60}}?
+              | {_PASSED}{{0,60}}?(?:\({_PASSED}{{0,12}}?)?
                 (?: (?P<negative>neg(?:ative)? | unamplified | absent
                         | non?[ \-]?(?:amplifi\w+|reactive|(?:over-?)?express\w+|(?:nuclear[ ])?staining)
                         | not[\s\-]+(?:amplified|(?:over-?)?expressed|found|detected|present|identified))\b

@@ -33,7 +33,7 @@ _WORD_FOLLOWS = re.compile(
 _CLASS_OF_TUMOURS = re.compile(r"(?: (?:and|or) p?t[1-4][a-c]?)? tumou?rs\b")
 _STAGING_CUE = re.compile(
     r"(?:stag(?:e|ed|ing)|tnm|ajcc|uicc|categor(?:y|ies)|classification|tumou?r extent|primary tumou?r|\(p?[tnm]\))"
-    r"(?:\W|\([^()]{0,30}\)|is\b|as\b|of\b|was\b|at least|pathologic(?:al)?|clinical|[0-4iv]{1,3}[abc]?\b)*\Z"
+    r"(?>\([^()]{0,30}\)|\W|is\b|as\b|of\b|was\b|at least|pathologic(?:al)?|clinical|[0-4iv]{1,3}[abc]?\b)*\Z"
 )
 _STAGED_THING = re.compile(
     r"\)? (?:(?!hyper|hypo|iso|weight|signal|bright|vertebr|level|spin|metasta|with|and|from|for|in "

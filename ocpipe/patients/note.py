@@ -96,7 +96,7 @@ class Note:
         self.context = Context(record)
         # One character in, one out: offsets hold even for "İ".
         self.low = blank_unticked(record["text"]).encode("ascii", "replace").decode().lower()
-        self.values = [value for value in record["values"] if is_fact(value) and not value["negated"]]
+        self.values = list(filter(_is_usable, record["values"]))
         own_dates = (value["value"] for value in record["values"] if value.get("detail") == "note")
         self.date: str | None = (record["date"] or next(own_dates, ""))[:10] or None
         self.places = list(find_places(self.low))
@@ -208,15 +208,15 @@ class Note:
         return self.dates[bisect_left(self.dates, begin, key=key) : bisect_left(self.dates, end, key=key)]
 
 
-def is_fact(finding: Record) -> bool:
-    """Said of the patient, and not as a possibility. It may still be negated or uncertain."""
-    return bool(finding["subject"] == "patient" and not finding["conditional"])
+def _is_usable(value: Record) -> bool:
+    """A mass may be only suspicious, and its size certain."""
+    return is_affirmed(value | {"uncertain": False} if value["kind"] == "size_mm" else value)
 
 
 def is_affirmed(finding: Record) -> bool:
     hedges = [cue["text"] for cue in finding["cues"] if cue["attribute"] == "uncertain"]
     certain = not finding["uncertain"] or (hedges and all(map(_ACCEPTED_HEDGE.search, hedges)))
-    return bool(certain and is_fact(finding) and not finding["negated"])
+    return bool(certain and finding["subject"] == "patient" and not finding["conditional"] and not finding["negated"])
 
 
 class Evidence(NamedTuple):

@@ -16,7 +16,7 @@ _NOT_AN_EVENT = re.compile(
     r"(?:\n|\Z|not|n/a|p?m[x0o]|cannot|unknown)|\s*\(p?m\)"
 )
 _TO_SITE = re.compile(
-    r"(?:[ ,.\-]+(?!(?:with|and|from|of|primary|consistent|but|who|status|s/p)\b)[a-z0-9+\-]+){0,8}?"
+    r"(?:[ ,.\-]++(?!(?:with|and|from|of|primary|consistent|but|who|status|s/p)\b)[a-z0-9+\-]++){0,8}?"
     r"(?:[ ,]+(?:to|in|within|involving|throughout|at)|(?<=disease)(?: of)?|(?<=metastases) of|(?<=metastasis) of"
     r"| ?:)[ .]+"
     r"(?:(?!(?:with|from|of|primary|consistent)\b)[a-z0-9/\-]+[ .,]+){0,5}"
@@ -120,7 +120,7 @@ def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list
         ):
             yield evidence, []
     for value in note.values:
-        if value["kind"] == "tnm_m" and "M1" in value["value"] and not value["uncertain"]:
+        if value["kind"] == "tnm_m" and "M1" in value["value"]:
             yield Evidence(note, value["begin"], value["end"]), []
 
 

@@ -17,8 +17,8 @@ _NO_DIAGNOSIS = re.compile(
     r"|protocol|staging manual|patients|trial|committee|research|panel|clinic|free)\b"
 )
 _BETWEEN_NAME = re.compile(
-    r"(?:[ \-.]+(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule"
-    r"|metasta\w*)\b)[a-z0-9+\-']+){0,5}[ \-.]+"
+    r"(?:[ \-.]++(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule"
+    r"|metasta\w*)\b)[a-z0-9+\-']++){0,5}[ \-.]+"
 )
 _OF_SITE = re.compile(
     r"(?:[ \-]+in[ \-]situ| ?\([^()]{0,30}\)|,? [a-z\- ]{0,25}type,?| and (?:dcis|lcis)|,? grade \w+,?)*"
@@ -33,7 +33,7 @@ _ORIGIN_BEFORE = re.compile(
 )
 _ORIGIN_AFTER = re.compile(r" (?:primary|origin)")
 _METASTATIC_BEFORE = re.compile(
-    r"(?:metasta[st][a-z]+|deposits? of|implants? of)(?:[ ,.\-]+(?!(?:and|but|with|no)\b)[a-z0-9+\-]+){0,6}[ ,.\-]+\Z"
+    r"(?:metasta[st][a-z]+|deposits? of|implants? of)(?:[ ,.\-]++(?!(?:and|but|with|no)\b)[a-z0-9+\-]++){0,6}[ ,.\-]+\Z"
 )
 _RECURRENT_BEFORE = re.compile(r"(?:recurrent|relapsed|recurrence of)(?: [a-z\-]+){0,5} \Z")
 _NEAR = 120

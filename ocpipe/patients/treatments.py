@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ocpipe.patients.dating import When, earliest, lies_ahead, stated_date, when
-from ocpipe.patients.note import Evidence, Note, Rank, is_fact
+from ocpipe.patients.note import Evidence, Note, Rank, is_affirmed
 from ocpipe.pipeline.record import Record
 
 _DRUGS = ("cancer-drug:", "regimen:", "drug-class:")
@@ -133,7 +133,7 @@ def _given(note: Note) -> Iterator[tuple[str, bool, Evidence]]:
 
 def _took_place(finding: Record, evidence: Evidence) -> bool:
     note, begin, end = evidence
-    if finding["negated"] or finding["uncertain"] or not is_fact(finding) or note.section(begin) == "allergies":
+    if not is_affirmed(finding) or note.section(begin) == "allergies":
         return False
     if not note.low[begin:end].strip() or _NOT_A_TREATMENT.match(note.low, end):
         return False

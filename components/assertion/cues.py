@@ -36,17 +36,8 @@ _BUILT_IN = Path(__file__).with_name("cues.yaml")
 _CHOICE = re.compile(r"\{([^{}]*)\}|\$(\w+)")
 _ENDS = ("every_cue", "person", "list", "unchanged")
 _WORD_LISTS = (
-    "fillers",
-    "be",
-    "singular",
-    "verbs",
-    "seen",
-    "places",
-    "determiners",
-    "openers",
-    "affirming",
-    "aspects",
-    "examples",
+    *("fillers", "be", "singular", "verbs", "seen", "results", "examples", "places"),
+    *("determiners", "openers", "affirming", "closers", "aspects"),
 )
 _GRAMMAR = {
     "comma": ",",

@@ -45,11 +45,13 @@ negated:
     {negative|neg|-ve} {for|of}, {free|devoid|clear|absence|lack|freedom} of, free from, lacks, lacking, lacked, absent for,
     unremarkable for, {uninvolved|not involved|not infiltrated|not invaded|not affected|unaffected} {by|with},
     {not|never|doesn't|don't|didn't|hasn't|hadn't|haven't} {$show|$have}, {fail|fails|failed|failing} to $show,
-    not {appear|appears|seem|seems|known|thought|felt|found} to {have|be|$show}, not {appear|seem},
+    not {appear|appears|seem|seems|known|thought|felt|found|confirmed|shown} to {have|be|$show}, not {appear|seem},
     not {believe|think|feel} {that|} {the patient|she|he|this|there|it} {is|was|has|is having|represents},
     nor {did|does|has} {he|she|the patient} {have|had|report}, not typical {for|of}, recovered from,
-    not {associated|diagnosed|infected|consistent|compatible|treated|in keeping} with,
-    not {accompanied|complicated|followed} by, not {considered|} {suggestive|indicative|diagnostic} of, not aware of, not {a|an|any},
+    not {been|} {associated|diagnosed|infected|consistent|compatible|treated|in keeping} with, inconsistent with,
+    nothing to suggest, not been {taking|having|receiving|experiencing|using},
+    {denies|denied} {having|having had|that she has|that he has|that she had|that he had},
+    not {accompanied|complicated|followed|preceded|bothered} by, not evidence of, not {considered|} {suggestive|indicative|diagnostic} of, not aware of, not {a|an|any},
     not {suspicious|concerning|worrisome} for, not in any, not meet criteria {for|of}, not meet the criteria {for|of},
     {ruled out|rules out} for, rules out, excludes, {argue|argues|arguing|evidence|rule|rules|ruling} against, incompatible with,
     rather than, instead of, pertinent negatives, no longer {has|have|}, {can|cannot|could not} see no,
@@ -61,14 +63,14 @@ negated:
     declined, declines, refused, refuses, decided against, opted against, not {to be|be|} a candidate for, not on, not want,
     not {start|started|pursue|proceed with}
   after: >
-    not {performed|done|given|administered|obtained|achieved|suspected},
+    not {been|} {performed|done|given|administered|obtained|achieved|suspected},
     {cannot|can not|could not} be $seen, {no longer|never} $seen, {isn't|wasn't|aren't|weren't} $seen,
     {was|were|is} denied, {did|does} not occur, undetectable, none $seen,
     {was|were} not received, in {0|zero|none} of, in 0/
   after_treatment: "{was|were|is} {declined|refused}"
-  after_word: negative, neg, -ve, (-), free, negativity
-  either: not $seen, absent, $excluded, $gone
-  answer: not appear, not develop, no, none, nil, never, denies, denied, absent, none known, no evidence, 0
+  after_word: negative, neg, -ve, (-), free, negativity, not {amplified|expressed|overexpressed|mutated}
+  either: not {been|} $seen, absent, $excluded, $gone
+  answer: not appear, not develop, no, none, nil, never, denies, denied, absent, none known, no evidence, 0, m0, pm0, cm0
 
 uncertain:
   before: >
@@ -94,12 +96,13 @@ uncertain:
   either: suspected, favored, favoured, unlikely, doubtful
   answer: >
     possible, probable, likely, suspicious, indeterminate, equivocal, uncertain, unknown, questionable, ?, pending,
-    $is_possible, less likely, {is|are|was|were|be} {considered|questioned|uncertain}
+    not {applicable|specified|stated|available|known|examined}, n/a, mx, pmx,
+    difficult to exclude, $is_possible, less likely, {is|are|was|were|be} {considered|questioned|uncertain}
 
 historical:
   before: >
     {history|hx} of, h/o, hx, personal history {of|}, pmh, pmhx, psh, {past|prior|previous|remote} history, {medical|surgical} history,
-    history {is|was|} {significant|notable|remarkable|positive} for, history {includes|included}, status post, s/p,
+    personal and family history {of|}, {medical|surgical|} history {is|was|} {significant|notable|remarkable|positive} for, history {includes|included}, status post, s/p,
     {previously|formerly} {had|treated for|treated with|diagnosed with|underwent|received}, survivor of,
     {resolution|disappearance|cessation} of
   before_item: prior, previous, former, remote, childhood, old
@@ -109,14 +112,14 @@ historical:
 
 conditional:
   before_clause: >
-    if, unless, should {she|he|you|they|there|the patient|patient|her|his|any}, in {case|the event} {of|that|},
+    if, unless, should {she|he|you|they|there|the patient|patient|her|his|any|symptoms|this|these|it}, in {case|the event} {of|that|},
     {side effects|complications|toxicities} {may|can|} include, risks are
   before_examples: >
     risks, risks of, risk of, {potential|possible|common|expected|discussed|discussed the|reviewed the|explained the}
     {side effects|complications|toxicities}
   before: >
     risks of, {average|annual|year|estimated|expected} rate of,
-    {risk|chance|chances|likelihood|odds|potential|danger} {of|for}, {return|call|watch|monitor|monitored|monitoring|
+    {risk|high risk|low risk|intermediate risk|chance|chances|likelihood|odds|potential|danger} {of|for}, {return|call|watch|monitor|monitored|monitoring|
     look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid},
     {prevention|prophylaxis} {of|for|against}, {as needed|prn|p.r.n} for, prn, {may|might|can|could} {cause|develop|lead to|
     result in|experience}, {predisposition|susceptibility} {to|for}, warned {of|about}
@@ -134,7 +137,9 @@ conditional:
   after_word: risk, rate, prophylaxis, prevention, screening, precautions
 
 family_member:
-  before_clause: $relative, family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, fam hx
+  before_clause: >
+    $relative, family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, fam hx,
+    in {the|her|his} family {has|had|have|with}
   after: >
     in {$whose|} {$relative|family}, {runs|run} in {the|her|his} family, ( $relative,
     on {her|his|the} {mother's|father's} side
@@ -158,7 +163,7 @@ ignore: >
   interim|brief|recent|patient|short} history {of|}, history and physical, prior to, $span_of_time old, y/o,
   {as|when|where|whenever|if} {possible|any|applicable|known|present|available}, {as|even} if, relative to,
   {prior|previous} {study|studies|exam|examination|scan|imaging|report}, {mother|father} of,
-  {with|by|per|to|from} {her|his|the|the patient's|} $companion, {patient|she|he} and {her|his} $companion,
+  {with|by|per|to|from|unlike|like} {her|his|the|the patient's|} $companion, {patient|she|he} and {her|his} $companion,
   {with|by} {her|his} {husband|wife|mother|father|son|daughter} and {her|his|} {son|daughter|mother|father|sister},
   $companion {who|has|is|} $tells, $companion and {was|is|has|had|presents}, sister mary joseph,
   {daughter|son} {cyst|cysts|nodule|nodules|cells}, {low|high|intermediate|standard|average} risk
@@ -172,7 +177,7 @@ ends:
   # These turn from a relative back to the patient.
   person: patient, pt, herself, himself, personal history, own, i, we
   list: >
-    which, who, whose, that, while, when, where, until, since, after, before, following, during, despite, upon, as, then,
+    about, regarding, which, who, whose, that, while, when, where, until, since, after, before, following, during, despite, upon, as, then,
     due to, secondary to, related to, given, from, for, with, only, still, causing, resulting, requiring, using, revealing,
     showing, confirming, describing, otherwise, currently on, labeled, labelled, designated
   # What follows these is there all the same.
@@ -185,7 +190,7 @@ ends:
 through: >
   $evidence {of|for}, {history|presence|area|areas|focus|foci|type|kind|form|component|diagnosis|development} of,
   to {suggest|indicate|support|explain}, such as, as well as, associated with, {involved|involvement|infiltration|infiltrated|invaded} {by|with},
-  positive for, infection with, in situ, need for, {problems|problem|difficulty|trouble|issues} with, {criteria|support} for, {member|members|relative|relatives|anyone|diagnosed} with, any of the, of the following,
+  positive for, infection with, exposure to, in situ, need for, {problems|problem|difficulty|trouble|issues} with, {criteria|support} for, {member|members|relative|relatives|anyone|diagnosed} with, any of the, of the following,
   the following, but {is|are|was|were|} not limited to, at {this time|present}
 
 words:
@@ -201,8 +206,12 @@ words:
     demonstrates, contains, contain, measures, measured, appears, appear, appeared, remains, remain, remained, reports,
     admits, endorses, complains, complained, states, notes, continues, continued, developed, underwent, received,
     began, started, takes, uses, drinks, smokes, feels, persists, persisted, confirmed, confirms, extends, invades,
-    involves, consists, became, died, present, positive, intact, clear, normal, unremarkable, stable, unchanged
+    favors, favours, suggests, supports, indicates, makes, involves, consists, became, died, present, positive, intact, clear, normal, unremarkable, stable, unchanged
   seen: $seen
+  # They may stand between a term and its result: "HER2 status negative".
+  results: >
+    status, receptor, receptors, neu, test, testing, stain, staining, immunostain, expression, overexpression, mutation,
+    amplification, gene, protein, antibody, antigen, serology, pcr, both
   examples: including, include, includes, included, such, namely, like
   places: >
     in, within, at, on, to, into, over, around, along, near, throughout, between, through, beyond, under, involving, by,
@@ -214,6 +223,8 @@ words:
   affirming: >
     mild, mildly, moderate, moderately, slight, slightly, minimal, marked, good, soft, regular, supple, occasional, few,
     multiple, several, scattered, trace, extensive, small, one, two, three, 1, 2, 3, persistent, full, warm, alert
+  # So does whatever follows one of these: "no carcinoma identified, granulomas present".
+  closers: seen, identified, noted, found, detected, observed
   # A mention before one of these only says what kind is meant: "no tumor necrosis".
   aspects: >
     necrosis, size, site, type, grade, stage, marker, markers, board, bed, response, regression, progression, growth,

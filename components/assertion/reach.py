@@ -1,5 +1,6 @@
 """Which words of a sentence a cue reaches. After ConText (Harkema et al. 2009), with a little grammar added."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN, Rule
@@ -32,7 +33,11 @@ def following_list(sentence: Sentence, index: int, attribute: str, one_item: boo
     for first, stop, role, _ in marks:
         if first >= end:
             break
-        if role in _PLACES and (first > cue.stop or role == "unchanged"):
+        starts_item = first == cue.stop or words[first - 1] == "or"  # "syncope or near syncope"
+        if role == "list" and opened is not None and not starts_item and _list_goes_on(marks, first):
+            stretches.append(Stretch(opened, first, located))
+            opened, resumes_at = None, ("comma",)
+        elif role == "unchanged" or (role in _PLACES and not starts_item):
             definite = words[stop] in sentence.lists["determiners"]
             if opened is not None:
                 stretches.append(Stretch(opened, stop - 1, located))
@@ -58,13 +63,12 @@ def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str,
     words, seen_words = sentence.words, sentence.lists["seen"]
     start = sentence.marks[index].stop
     joint: Mark | None = None
-    after_verb = has_comma = False
+    after_verb = False
     for position, mark in enumerate(marks):
         first, stop, role, phrase = mark
         if role in _JOINTS:
-            if role != "or" and (after_verb or one_item or _starts_anew(sentence, marks, position, has_comma)):
+            if role != "or" and (after_verb or one_item or _starts_anew(sentence, start, marks, position)):
                 return first
-            has_comma |= role == "comma"
             if words[first] != "/":
                 joint = mark
         elif first == start and role in ("colon", "dash", "verb", "list"):
@@ -74,7 +78,8 @@ def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str,
         elif role in ("every_cue", "list", "dash", "close"):
             # "0/12 nodes with tumor", "rule out melanoma with metastasis"
             doubts_whole = attribute == UNCERTAIN and not one_item and words[stop] not in sentence.lists["determiners"]
-            if not (words[first] == "with" and (doubts_whole or _counts_none(sentence, sentence.marks[index]))):
+            passes = words[first] == "with" and (doubts_whole or _counts_none(sentence, sentence.marks[index]))
+            if not (passes or (role == "list" and _list_goes_on(marks, first))):
                 return first
         elif role == "verb" or attribute in phrase.attributes:
             is_subject = role == "verb" and _starts_clause(sentence, index)
@@ -85,6 +90,13 @@ def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str,
                 return first
             after_verb, joint = True, None  # "none of the nodes contains tumor"
     return None
+
+
+def _list_goes_on(marks: list[Mark], first: int) -> bool:
+    """Whether further items follow the phrase at this word: "denies pain with exertion, cough or fever"."""
+    roles = [mark.role for mark in marks if mark.first > first and mark.role not in ("through", "of", "place")]
+    commas = len(list(takewhile("comma".__eq__, roles)))
+    return commas > 0 and roles[commas : commas + 1] == ["or"]
 
 
 def _counts_none(sentence: Sentence, cue: Mark) -> bool:
@@ -128,12 +140,8 @@ def following_clause(sentence: Sentence, index: int, rule: Rule) -> list[Stretch
     depth = 0
     for mark in marks:
         depth += (mark.role == "open") - (mark.role == "close")
-        turns = mark.role == "every_cue" or (of_person and _turns_to_patient(sentence, mark))
-        if (
-            depth < 0
-            or (turns and mark.first > start)
-            or (not depth and rule.position == "before_clause" and rule in mark.phrase.rules)
-        ):
+        turns = (mark.role == "every_cue" and mark.first > start) or (of_person and _turns_to_patient(sentence, mark))
+        if depth < 0 or turns or (not depth and rule.position == "before_clause" and rule in mark.phrase.rules):
             end = mark.first
             break
     if rule.position == "before_examples":
@@ -234,19 +242,22 @@ def _starts_clause(sentence: Sentence, index: int) -> bool:
     return not (index and is_object and before.stop > sentence.previous_word(cue.first))
 
 
-def _starts_anew(sentence: Sentence, marks: list[Mark], position: int, has_comma: bool) -> bool:
-    """Whether what follows the comma or "and" at `marks[position]` is a new statement, and no further item."""
-    joint, lists = marks[position], sentence.lists
-    word = sentence.words[sentence.next_word(joint.stop)]
+def _starts_anew(sentence: Sentence, item: int, marks: list[Mark], position: int) -> bool:
+    """Whether what follows the comma or "and" at `marks[position]` is a new statement.
+
+    Otherwise it is a further item of the list that starts at the word `item`.
+    """
+    words, lists = sentence.words, sentence.lists
+    joint, rest = marks[position], marks[position + 1 :]
+    has_comma = any(mark.role == "comma" for mark in marks[:position])
+    start = sentence.next_word(joint.stop)
+    word = words[start]
     if word in lists["verbs"] or word in lists["be"]:
         return True
-    hedge = any(
-        m.first == sentence.next_word(joint.stop) and UNCERTAIN in m.phrase.attributes
-        for m in marks[position + 1 : position + 2]
-    )
-    if hedge or word in lists["openers"] or word in lists["affirming"] or (word == "and" and not has_comma):
-        for mark in marks[position + 1 :]:
-            if mark.role not in ("comma", "through", "of"):
-                return not (mark.role == "or" and sentence.words[mark.first] != "/")
-        return True
-    return False
+    hedges = rest and rest[0].first == start and UNCERTAIN in rest[0].phrase.attributes
+    looks_new = hedges or word in lists["openers"] or word in lists["affirming"] or (word == "and" and not has_comma)
+    looks_finished = not has_comma and not lists["closers"].isdisjoint(words[item + 1 : joint.first])
+    if not (looks_new or looks_finished):
+        return False
+    beyond = next((mark for mark in rest if mark.role not in ("comma", "through", "of")), None)
+    return not (beyond and beyond.role == "or" and words[beyond.first] != "/")

@@ -22,7 +22,6 @@ Verdict = dict[str, Span]  # each attribute that holds, with the cue that says s
 NO_CUE = (0, 0)
 
 _RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
-_RESULT_WORDS = frozenset(("status", "receptor", "receptors", "neu", "test", "testing", "stain", "expression", "both"))
 _POSITIVE = frozenset(("positive", "pos", "+"))
 _MAX_CHAIN = 12
 _ONLY_LOOKS_LIKE_CUE = re.compile(
@@ -202,9 +201,11 @@ def _just_before(sentence: Sentence, cue: Mark, nearest: list[Target]) -> Iterat
         if target.kind is Kind.RESULT or not _POSITIVE.isdisjoint(words[target.first : target.stop]):
             continue
         between = [
-            word for word in words[target.stop : edge] if word not in _RESULT_WORDS and word not in lists["fillers"]
+            word for word in words[target.stop : edge] if word not in lists["results"] and word not in lists["fillers"]
         ]
         if kind is None:
+            if between[:1] == ["("] and ")" in between:
+                between = between[between.index(")") :]
             adjacent = all(word in SEPARATORS or word in lists["be"] or word == ")" for word in between)
         else:
             listed = between and target.kind is kind and all(word in (",", "/", "and", "&") for word in between)

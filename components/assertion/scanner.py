@@ -29,7 +29,7 @@ class Scanner:
             words = _folded(" ".join(phrase)).split()
             if any(word in anchors and anchors[word].alone for word in words) or not literals.isdisjoint(phrase):
                 continue
-            if not any(map(bytes.isalpha, words)):
+            if all(map(bytes.isdigit, words)):
                 literals.add("".join(phrase))
                 continue
             position = words.index(max(words, key=len))

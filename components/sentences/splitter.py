@@ -110,7 +110,7 @@ def _stop_ends_sentence(
 ) -> bool:
     """`word` comes after the stop, at `following`. A stop is `tight` if one space follows, as after a false one."""
     words = text[begin if stop - begin < 24 else stop - 24 : stop].rsplit(None, 1)
-    if not words or words[-1] == "(" or (text[stop] == "?" and _STARTS_ANSWER(text, following)):
+    if not words or words[-1] == "(" or (text.endswith(("?", ".."), 0, stop + 1) and _STARTS_ANSWER(text, following)):
         return False
     written = words[-1].lstrip("([")
     previous = written.lower()

@@ -9,7 +9,7 @@ def test_no_cue_escapes_the_scan(gap):
     cues = Cues([])
     scanner = Scanner(cues)
     for words in cues.cue_phrases():
-        cue = gap.join(words) if any(map(str.isalpha, words)) else "".join(words)
+        cue = gap.join(words) if any(map(str.isalpha, "".join(words))) else "".join(words)
         assert scanner.possible_cues(f"🙂 Xyz {cue.upper()} xyz"), cue
 
 

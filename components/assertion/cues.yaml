@@ -129,10 +129,11 @@ conditional:
     {is|was|be|been|} {scheduled|planned} {for|to undergo|to receive|to start|to have}, {is|was|been} {offered|recommended},
     {option|options} {of|include|includes|including}, recommend, recommends, offered, benefit from, {role|benefit|benefits} of,
     {will|would|may|might|could|should} {need|require|start|begin|receive|undergo|have|get|proceed with|be treated with|
-    be started on}, {plan|plans|planning|is} to {start|begin|receive|undergo|have|proceed with}, upcoming
+    be started on}, {plan|plans|planning|is} to {start|begin|receive|undergo|have|proceed with}, upcoming,
+    hold, holding, hold off on, withhold, defer, postpone, delay
   after: "{may|might|can|could} occur"
   after_treatment: >
-    {is|was|be|been|are|were} {planned|scheduled|recommended|offered},
+    {is|was|be|been|are|were} {planned|scheduled|recommended|offered|deferred|postponed|withheld},
     {will|would|may|could|should} be {considered|given|started|performed}
   after_word: risk, rate, prophylaxis, prevention, screening, precautions
 

@@ -15,9 +15,8 @@ from ocpipe.components.assertion.cues import (
     UNCERTAIN,
     Cues,
 )
-from ocpipe.components.assertion.reach import SEPARATORS
 from ocpipe.components.assertion.rules import NO_CUE, Verdict
-from ocpipe.components.assertion.sentence import Sentence
+from ocpipe.components.assertion.sentence import SEPARATORS, Sentence
 from ocpipe.pipeline.document import Annotation, members
 from ocpipe.typesystem import ctakes
 
@@ -87,7 +86,7 @@ def _verdict_of(annotation: Annotation) -> Verdict:
 
 
 def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: Annotation) -> None:
-    """Adds what an element says. Its wording decides: "no" in "no change in", or "not" in "not excluded", denies nothing."""
+    """Adds what an element says. Its wording decides: the "not" of "not excluded" denies nothing."""
     attribute = cues.roles.get(element.role)
     if attribute is None and element.role != "STATUS":
         return

@@ -6,16 +6,10 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ocpipe.components.assertion.backward import is_answer, preceding_subject
 from ocpipe.components.assertion.cues import CONDITIONAL, FAMILY_MEMBER, NEGATED, OTHER_PERSON, UNCERTAIN, Rule
-from ocpipe.components.assertion.reach import (
-    SEPARATORS,
-    Stretch,
-    following_clause,
-    following_list,
-    is_answer,
-    preceding_subject,
-)
-from ocpipe.components.assertion.sentence import Mark, Sentence
+from ocpipe.components.assertion.forward import following_clause, following_list
+from ocpipe.components.assertion.sentence import SEPARATORS, Mark, Sentence, Stretch
 
 Span = tuple[int, int]
 Verdict = dict[str, Span]  # each attribute that holds, with the cue that says so
@@ -153,14 +147,15 @@ def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) 
     if target.kind in (Kind.PROCEDURE, Kind.SITE):
         # The last item of "uterus without adnexa, hysterectomy:" or "no tumor, left ovary" names the specimen.
         joints = [word for word in words[stretch.first : target.first] if word in (",", "or", "nor", "and")]
-        if stretch.located or (joints[-1:] == [","] and following in ":-"):
+        if stretch.located or (joints[-1:] == [","] and following in ("", ":", "-")):
             return False
     if target.kind is Kind.PROCEDURE:
         return True
     if following in lists["aspects"] and words[target.stop + 1] != "with" and target.kind is not Kind.DRUG:
         return False
-    if target.kind is Kind.SITE:  # "no lymph nodes", but not "no breast mass"
-        return not following.isalpha() or following in lists["seen"] or _starts_mark(sentence, target.stop)
+    if target.kind is Kind.SITE:  # "no lymph nodes", but not "no breast mass" or "no axillary or cervical mass"
+        ends_phrase = not following.isalpha() or following in lists["seen"] or _starts_mark(sentence, target.stop)
+        return ends_phrase and following not in ("or", "and", "/")
     return True
 
 

@@ -23,7 +23,7 @@ class _Anchor:
 class Scanner:
     def __init__(self, cues: Cues) -> None:
         anchors: dict[bytes, _Anchor] = {}
-        literals = set()
+        literals: set[str] = set()
         fillers = set(_folded(" ".join(cues.words["fillers"])).split())
         for phrase in sorted(cues.cue_phrases(), key=len):
             words = _folded(" ".join(phrase)).split()

@@ -6,6 +6,19 @@ from typing import NamedTuple
 
 from ocpipe.components.assertion.cues import TOKEN, Cues, Phrase
 
+MAX_MARKS = 120  # a cue reaches past no more phrases than this, which keeps the work linear
+JOINTS = ("comma", "and", "or")
+PLACES = ("place", "of", "unchanged")
+SEPARATORS = frozenset(":=-–—?([")
+
+
+class Stretch(NamedTuple):
+    """Words that a cue reaches. Where `located`, a place was named before them: "no mass in the liver or spleen"."""
+
+    first: int
+    stop: int
+    located: bool = False
+
 
 class Mark(NamedTuple):
     """A phrase found in a sentence: words `first` up to, but without, `stop`."""

@@ -16,7 +16,7 @@ class Heading(NamedTuple):
 
 
 class _Reading(NamedTuple):
-    """A heading in the text before a colon: it begins `size` characters before that text's end, and ends `rest` before."""
+    """A heading in the text before a colon: its last `size` characters, less the last `rest`."""
 
     size: int
     rest: int

@@ -176,7 +176,8 @@ def test_a_wrong_file_is_reported_with_its_line(tmp_path, content, message):
 
 def test_any_mix_of_cues_gives_agreeing_and_repeatable_results(pipeline):
     words = [
-        *"no not mass seen negative for absent if mother and or in of is possible free very 0 Ab".split(),
+        *("no", "not", "mass", "seen", "negative", "for", "absent", "if", "mother", "and", "or", "in", "of", "is"),
+        *("possible", "free", "very", "0", "Ab", "with", "risks", "including", "she", "has"),
         *",;:()-?/.\n🙂",
     ]
     rng = random.Random(0)
@@ -203,3 +204,10 @@ def test_a_sentence_of_thousands_of_cues_from_another_tool(pipeline):
     mentions = [document.add(own.SPAN, begin, begin + 4) for begin in range(3, len(document.text), 10)]
     pipeline(document)
     assert all(mention.polarity == ctakes.NEGATED for mention in mentions)
+
+
+def test_real_reports_keep_their_negation_score(shared):
+    from benchmarks.rule_accuracy import by_ocpipe, maccrobat, negex, scores
+
+    for examples, least in ((list(negex(1)), 0.97), (list(maccrobat("train")), 0.90)):
+        assert float(scores(examples, list(by_ocpipe(examples))).split()[0]) >= least

@@ -1,23 +1,9 @@
-"""Which words of a sentence a cue reaches. After ConText (Harkema et al. 2009), with a little grammar added."""
+"""Which words after it a cue reaches. After ConText (Harkema et al. 2009), with a little grammar added."""
 
 from itertools import takewhile
-from typing import NamedTuple
 
 from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN, Rule
-from ocpipe.components.assertion.sentence import Mark, Sentence
-
-MAX_MARKS = 120  # a cue reaches past no more phrases than this, which keeps the work linear
-_JOINTS = ("comma", "and", "or")
-_PLACES = ("place", "of", "unchanged")
-SEPARATORS = frozenset(":=-–—?([")
-
-
-class Stretch(NamedTuple):
-    """Words that a cue reaches. Where `located`, a place was named before them: "no mass in the liver or spleen"."""
-
-    first: int
-    stop: int
-    located: bool = False
+from ocpipe.components.assertion.sentence import JOINTS, MAX_MARKS, PLACES, Mark, Sentence, Stretch
 
 
 def following_list(sentence: Sentence, index: int, attribute: str, one_item: bool = False) -> list[Stretch]:
@@ -37,7 +23,7 @@ def following_list(sentence: Sentence, index: int, attribute: str, one_item: boo
         if role == "list" and opened is not None and not starts_item and _list_goes_on(marks, first):
             stretches.append(Stretch(opened, first, located))
             opened, resumes_at = None, ("comma",)
-        elif role == "unchanged" or (role in _PLACES and not starts_item):
+        elif role == "unchanged" or (role in PLACES and not starts_item):
             definite = words[stop] in sentence.lists["determiners"]
             if opened is not None:
                 stretches.append(Stretch(opened, stop - 1, located))
@@ -66,7 +52,7 @@ def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str,
     after_verb = False
     for position, mark in enumerate(marks):
         first, stop, role, phrase = mark
-        if role in _JOINTS:
+        if role in JOINTS:
             if role != "or" and (after_verb or one_item or _starts_anew(sentence, start, marks, position)):
                 return first
             if words[first] != "/":
@@ -107,9 +93,8 @@ def _counts_none(sentence: Sentence, cue: Mark) -> bool:
 def _marks_after(sentence: Sentence, index: int) -> tuple[list[Mark], int]:
     """The phrases that a cue may reach past, and the word at which it stops if none of them stops it."""
     beyond = index + MAX_MARKS
-    return sentence.marks[index + 1 : beyond], sentence.marks[beyond].first if beyond < len(
-        sentence.marks
-    ) else sentence.length
+    limit = sentence.marks[beyond].first if beyond < len(sentence.marks) else sentence.length
+    return sentence.marks[index + 1 : beyond], limit
 
 
 def _without_asides(marks: list[Mark]) -> tuple[list[Mark], list[tuple[int, int]]]:
@@ -145,92 +130,15 @@ def following_clause(sentence: Sentence, index: int, rule: Rule) -> list[Stretch
             end = mark.first
             break
     if rule.position == "before_examples":
-        examples = sentence.lists["examples"]
-        start = next(
-            (position for position in range(start, min(end, start + 40)) if sentence.words[position] in examples), end
-        )
+        words, examples = sentence.words, sentence.lists["examples"]
+        start = next((position for position in range(start, end) if words[position] in examples), end)
     return [Stretch(start, end)]
 
 
 def _turns_to_patient(sentence: Sentence, mark: Mark) -> bool:
     """Also in "her mother had cancer, and she has a lump", where the tense changes."""
     pronoun, verb, *_ = *sentence.words[mark.stop : mark.stop + 2], ""
-    return mark.role == "person" or (mark.role in _JOINTS and pronoun in ("she", "he") and verb in ("has", "is", "now"))
-
-
-def preceding_subject(sentence: Sentence, index: int, attribute: str) -> list[Stretch]:
-    """The noun phrases that the cue `sentence.marks[index]` is said of, less the places they name."""
-    words, lists = sentence.words, sentence.lists
-    cue = sentence.marks[index]
-    marks = sentence.marks[max(index - MAX_MARKS, 0) : index]
-    end = cue.first
-    singular = words[end] in lists["singular"]
-    while marks and marks[-1].first <= sentence.previous_word(end) < marks[-1].stop:
-        if marks[-1].role != "verb" and words[marks[-1].first] not in SEPARATORS:
-            break
-        end = marks.pop().first
-        singular |= words[end] in lists["singular"]
-    is_field = ":" in words[end : cue.first]
-
-    start = marks[0].first if index > MAX_MARKS and marks else 0
-    inside: list[Mark] = []
-    after_clause = False
-    depth = 0
-    for mark in reversed(marks):
-        role = mark.role
-        if role == "close" or (depth and role != "open"):
-            depth += role == "close"
-        elif role == "open" and depth:
-            depth -= 1
-        elif role in ("every_cue", "list", "open", "colon", "dash", "verb") or attribute in mark.phrase.attributes:
-            start = mark.stop
-            after_clause = role not in ("open", "colon", "dash", "every_cue")
-            if role == "colon" and is_field and (label := sentence.label_start(end, start + 1)) < end:
-                start = label
-            break
-        else:
-            inside.append(mark)
-    inside = [mark for mark in reversed(inside) if mark.first >= start]
-
-    joints = [mark for mark in inside if mark.role in _JOINTS and words[mark.first] != "/"]
-    roles = [joint.role for joint in joints]
-    two_clauses = roles == ["comma", "and"] and joints[0].stop == joints[1].first
-    if joints and (roles[-1] == "comma" or (roles[-1] == "and" and (singular or two_clauses))):
-        start = joints[-1].stop
-    elif joints and after_clause:
-        # "CT showed a mass, and effusion or ascites was not seen"
-        serial = [mark for mark in joints if mark.role == "and" and words[mark.first - 1] == ","]
-        start = next((mark.stop for mark in (*serial, *joints) if mark.role != "or"), start)
-
-    stretches = []
-    # In "foci away from the tumor: absent", the subject came before the preposition.
-    opened: int | None = None if words[start - 1] in ("from", "to") else start
-    located = False
-    for mark in inside:
-        if mark.first < start:
-            continue
-        if mark.role in _PLACES and opened is not None:
-            stretches.append(Stretch(opened, mark.stop - 1, located))
-            opened, located = None, True
-        elif mark.role in _JOINTS and opened is None:
-            opened = mark.stop
-    return stretches if opened is None else [*stretches, Stretch(opened, end, located)]
-
-
-def is_answer(sentence: Sentence, index: int) -> bool:
-    """Whether the cue stands alone after a question: "Necrosis: no", also where the next field follows at once."""
-    cue = sentence.marks[index]
-    following = sentence.words[cue.stop]
-    if sentence.words[cue.first - 1] not in SEPARATORS and not sentence.is_set_apart(cue.first):
-        return (
-            following in ";,"
-            and sentence.words[cue.first] not in ("no", "0")
-            and (not following or cue.stop > cue.first + 1)
-        )
-    if following in ";,()[]-":
-        return True
-    colon = next((mark for mark in sentence.marks[index + 1 : index + 5] if mark.role == "colon"), None)
-    return colon is not None and sentence.label_start(colon.first, cue.stop) == cue.stop
+    return mark.role == "person" or (mark.role in JOINTS and pronoun in ("she", "he") and verb in ("has", "is", "now"))
 
 
 def _starts_clause(sentence: Sentence, index: int) -> bool:
@@ -252,7 +160,7 @@ def _starts_anew(sentence: Sentence, item: int, marks: list[Mark], position: int
     has_comma = any(mark.role == "comma" for mark in marks[:position])
     start = sentence.next_word(joint.stop)
     word = words[start]
-    if word in lists["verbs"] or word in lists["be"]:
+    if word in lists["verbs"] or word in lists["be"] or word == "with":
         return True
     hedges = rest and rest[0].first == start and UNCERTAIN in rest[0].phrase.attributes
     looks_new = hedges or word in lists["openers"] or word in lists["affirming"] or (word == "and" and not has_comma)

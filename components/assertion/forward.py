@@ -1,4 +1,4 @@
-"""Which words after it a cue reaches. After ConText (Harkema et al. 2009), with a little grammar added."""
+"""Which words after it a cue reaches: a list of noun phrases, or the rest of the clause."""
 
 from itertools import takewhile
 

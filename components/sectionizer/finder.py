@@ -64,9 +64,16 @@ class HeadingFinder:
         headings: list[Heading] = []
         section, section_in_capitals, position = "", False, 0
         for candidate in sorted([*self._with_colon(text), *self._without_colon(text)], key=_by_place):
-            if candidate.begin >= position and self._opens_section(text, candidate, section, section_in_capitals):
-                section, section_in_capitals, position = candidate.label.name, candidate.capitals, candidate.body_begin
-                headings.append(Heading(*candidate[:3], section))
+            begin, end, body_begin, label, capitals = candidate
+            if begin < position or not self._opens_section(text, candidate, section, section_in_capitals):
+                continue
+            if label.kind is Kind.WEAK:
+                if headings and not capitals and text[body_begin - 1] != ":" and text[position:begin].isspace():
+                    continue  # the body of "Chief Complaint" may be "Follow-up"
+                if not headings and label.name == "physical_exam":
+                    label = label._replace(name="procedure")  # a report opens with "EXAM: CT of the chest"
+            section, section_in_capitals, position = label.name, capitals, body_begin
+            headings.append(Heading(begin, end, body_begin, section))
         return headings
 
     def _with_colon(self, text: str) -> Iterator[_Candidate]:
@@ -129,7 +136,7 @@ class HeadingFinder:
         # With a line break at each end, offsets are one too high.
         for match in _BARE_LABEL.finditer(f"\n{text}\n"):
             group = "whole" if match["whole"] else "leading"
-            title = match[group].rstrip(" -")
+            title, dash, _ = match[group].rstrip(" -").partition(" - ")  # "SYNOPTIC REPORT - BREAST"
             label = vocabulary.title(title) if title[:4].lower().rstrip() in vocabulary.title_starts else None
             if label is None and not (title.isupper() and match[0][0] in "\r\n"):
                 continue
@@ -137,8 +144,8 @@ class HeadingFinder:
             if label is None and _starts_paragraph(text, begin) and _stands_above_prose(text, begin + len(title)):
                 label = vocabulary.label(title, words_of(title))
             # After a colon it is mostly an answer, as in "Next step: Imaging."
-            if label and (match[0][0] != ":" or label.name == "diagnosis"):
-                body_begin = match.end() - (0 if match["stop"] else 1)
+            if label and (not dash or label.kind is Kind.TITLE) and (match[0][0] != ":" or label.name == "diagnosis"):
+                body_begin = begin + len(title + dash) if dash else match.end() - (0 if match["stop"] else 1)
                 yield _Candidate(begin, begin + len(title), body_begin, label, title.isupper())
 
     def _opens_section(self, text: str, candidate: _Candidate, section: str, section_in_capitals: bool) -> bool:
@@ -151,7 +158,8 @@ class HeadingFinder:
         if _FOLLOWS_OPEN_WORD(text, max(begin - 9, 0), begin) and not _is_set_apart(text, candidate):
             return False
         if kind is Kind.TITLE:
-            return text[begin].isupper() or _starts_line(text, begin)
+            follows_stop = text.endswith((". ", ".  "), 0, begin) and not text.startswith("the ", begin)
+            return text[begin].isupper() or follows_stop or _starts_line(text, begin)
         if not capitals and (section_in_capitals or not text[begin].isupper()) and (fields or kind is not Kind.WEAK):
             return False
         paragraph = _starts_paragraph(text, begin)
@@ -163,6 +171,8 @@ class HeadingFinder:
             if fields == "form" and label.has_field_word:
                 return paragraph and capitals
             return capitals or paragraph or (fields != "form" and _starts_line(text, begin))
+        if label.word_count > 1 and section != "synoptic" and _has_own_line(text, candidate):
+            return capitals or text[begin:end].istitle() or not fields
         if not capitals:
             is_title = 1 < label.word_count < 5 or _stands_above_prose(text, body_begin)
             return is_title and (paragraph or (not fields and _starts_line(text, begin)))
@@ -199,6 +209,11 @@ def _starts_line(text: str, begin: int) -> bool:
 
 def _starts_paragraph(text: str, begin: int) -> bool:
     return _lines_before(text, begin) > 1
+
+
+def _has_own_line(text: str, candidate: _Candidate) -> bool:
+    ends_line = text[candidate.body_begin : candidate.body_begin + 20].lstrip(" \t").startswith(("\n", "\r"))
+    return ends_line and _starts_line(text, candidate.begin) and "," not in text[candidate.begin : candidate.end]
 
 
 def _is_set_apart(text: str, candidate: _Candidate) -> bool:

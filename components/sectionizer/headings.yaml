@@ -21,12 +21,12 @@ sections:
       interval history, interim history, subjective, brief history, brief history of present illness, current history,
       history and physical, interval events
     weak: history, hx, presentation, current symptoms
-    endings: present illness, presenting illness, history of illness, history, hx
+    endings: present illness, presenting illness, history of illness
   oncologic_history:
     titles: >
       oncologic history, oncology history, oncological history, cancer history, onc history, onc hx, treatment history,
       prior therapy, prior treatment, previous therapy, previous treatment, treatment summary, oncology summary,
-      oncologic summary, hematologic history, disease history
+      oncologic summary, hematologic history, disease history, radiation history, chemotherapy history
     endings: oncologic history, oncology history, cancer history, treatment history, tumor history
   treatment:
     titles: current therapy, current treatment, current regimen, treatment intent
@@ -237,7 +237,10 @@ sections:
     endings: impression, conclusion
     fields: many
   other:
-    endings: studies, testing, analysis, review, summary, statement, counseling, education, references, disclaimer
+    weak: cancer staging, performance status
+    endings: >
+      history, hx, studies, results, testing, analysis, review, summary, statement, counseling, education, references,
+      disclaimer
 
 # A label with one of these words names a field ("MARGINS:", "LEFT OVARY:", "MOTHER:"), which stays in its section.
 field_words: >

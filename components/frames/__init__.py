@@ -1,10 +1,14 @@
 """The two frame taggers: lexical units, then their elements."""
 
+import re
 from collections.abc import Sequence
 
+from ocpipe.components.frames.covered import Covered
 from ocpipe.components.frames.description import SHIPPED
 from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.schema import FrameSchema
 
@@ -60,3 +64,32 @@ class FrameElements(Annotator):
 
     def schema(self) -> FrameSchema:
         return self._tagger.model.schema
+
+
+class LexicalUnitKeywords(Annotator):
+    """Takes every lexical unit that a schema lists as a frame: the baseline of Si and Roberts (AMIA 2018)."""
+
+    name = "lexical_unit_keywords"
+    adds = (own.FRAME,)
+
+    keywords: str = parameter("paper", built_in=("paper",), help="A schema that lists lexical units.")
+
+    def prepare(self) -> None:
+        self._schema = load_schema(self.keywords)
+        if not self._schema.lexical_units:
+            raise OcpipeError(f"The schema {self.keywords} lists no lexical_units for any frame.")
+        units = [(unit, frame) for frame, units in self._schema.lexical_units.items() for unit in units]
+        units.sort(key=lambda pair: -len(pair[0]))
+        self._frames = [frame for _, frame in units]
+        groups = "|".join("({})".format(r"\s+".join(map(re.escape, unit.split()))) for unit, _ in units)
+        self._pattern = re.compile(rf"(?<!\w)(?:{groups})(?!\w)", re.IGNORECASE)
+
+    def process(self, documents: Sequence[Document]) -> None:
+        for document in documents:
+            taken = Covered(document, own.FRAME, own.REVIEWED)
+            for match in self._pattern.finditer(document.text):
+                if match.lastindex and not taken.overlaps(*match.span()):
+                    document.add(own.FRAME, *match.span(), frame=self._frames[match.lastindex - 1])
+
+    def schema(self) -> FrameSchema:
+        return self._schema

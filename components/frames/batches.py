@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ocpipe.components.frames.topic import UNKNOWN
 from ocpipe.components.frames.vectors import normal_form
 from ocpipe.pipeline.tokens import Tokens
 
@@ -26,14 +27,16 @@ class Line(NamedTuple):
 
     words: list[str]
     gaps: list[int]
+    topic: int
 
 
-def read_line(text: str, tokens: Tokens, first: int, stop: int) -> Line:
+def read_line(text: str, tokens: Tokens, first: int, stop: int, topic: int = UNKNOWN) -> Line:
     begins, ends = tokens.begins[first:stop].tolist(), tokens.ends[first:stop].tolist()
     gaps = [text[end:begin] for end, begin in zip([*begins[:1], *ends], begins, strict=False)]
     return Line(
         [text[begin:end] for begin, end in zip(begins, ends, strict=True)],
         [1 if gap == " " else _gap_kind(gap) if gap else 0 for gap in gaps],
+        topic,
     )
 
 
@@ -84,6 +87,7 @@ class Batch:
     index: Tensor
     gaps: Tensor
     mask: Tensor
+    topics: Tensor
 
     @classmethod
     def of(cls, lines: Sequence[Line], vocabulary: Mapping[str, int], device: torch.device) -> "Batch":
@@ -91,7 +95,8 @@ class Batch:
         index = [[distinct.setdefault(word, len(distinct) + 1) for word in line.words] for line in lines]
         padded = pad(index, device)
         words = Words.of(list(distinct), vocabulary, device)
-        return cls(words, (padded - 1).clamp(min=0), pad([line.gaps for line in lines], device), padded > 0)
+        gaps, topics = pad([line.gaps for line in lines], device), pad([[line.topic] for line in lines], device)
+        return cls(words, (padded - 1).clamp(min=0), gaps, padded > 0, topics)
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:

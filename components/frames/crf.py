@@ -23,7 +23,7 @@ class Chain(CRF):  # type: ignore[misc]
         transitions = self.transitions.exp()
         both_ways = torch.stack([weights, reverse(weights, mask)])
         forward, backward = _messages(both_ways, torch.stack([transitions, transitions.T]))
-        joint = forward * weights * reverse(backward, mask)
+        joint: Tensor = forward * weights * reverse(backward, mask)
         return joint / joint.sum(2, keepdim=True)
 
     def _with_ends(self, scores: Tensor, mask: Tensor) -> Tensor:

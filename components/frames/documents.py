@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocpipe.components.frames.batches import read_line
+from ocpipe.components.frames.covered import Covered
 from ocpipe.components.frames.gate import Gate
 from ocpipe.components.frames.model import load_model
 from ocpipe.components.frames.tagging import TaggedLine, Trigger, find_elements, find_triggers
+from ocpipe.components.frames.topic import topic_of
 from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.pipeline.tokens import tokens_of
 from ocpipe.typesystem import ctakes, own
@@ -42,7 +44,7 @@ class Tagger:
             for document, positions in zip(documents, candidates, strict=True)
             for span in dict.fromkeys(_spans_around(document, positions))
         ]
-        taken = {document: _covered(document, own.FRAME, own.REVIEWED) for document in documents}
+        taken = {document: Covered(document, own.FRAME, own.REVIEWED) for document in documents}
         for number, chunk in enumerate(_chunks(stretches)):
             for stretch, line in zip(chunk, self._read(chunk), strict=True):
                 document = stretch.document
@@ -50,12 +52,12 @@ class Tagger:
                     document.cache[self._cache_key(stretch)] = line.context
                 for trigger in line.triggers:
                     begin, end = stretch.offsets(trigger.span)
-                    if not any(taken[document][begin:end]):
+                    if not taken[document].overlaps(begin, end):
                         confidence = self.model.confidence(trigger.log_odds)
                         document.add(own.FRAME, begin, end, frame=trigger.frame, confidence=confidence)
 
     def add_elements(self, documents: Sequence[Document]) -> None:
-        reviewed = {document: _covered(document, own.REVIEWED) for document in documents}
+        reviewed = {document: Covered(document, own.REVIEWED) for document in documents}
         waiting: dict[Stretch, list[tuple[Annotation, Trigger]]] = {}
         for document in documents:
             for stretch, frame, trigger in self._without_elements(document, reviewed[document]):
@@ -72,15 +74,13 @@ class Tagger:
                     frame.frameElements = document.array(
                         document.add(own.FRAME_ELEMENT, begin, end, role=role)
                         for role, begin, end in found
-                        if not any(reviewed[document][begin:end])
+                        if not reviewed[document].overlaps(begin, end)
                     )
 
-    def _without_elements(
-        self, document: Document, reviewed: bytearray
-    ) -> Iterator[tuple[Stretch, Annotation, Trigger]]:
+    def _without_elements(self, document: Document, reviewed: Covered) -> Iterator[tuple[Stretch, Annotation, Trigger]]:
         frames = []
         for frame in document.select(own.FRAME):
-            if frame.frameElements is not None or any(reviewed[frame.begin : frame.end]):
+            if frame.frameElements is not None or reviewed.overlaps(frame.begin, frame.end):
                 continue
             if frame.frame not in self.model.schema.frames:
                 document.notices.append("Left without elements: a frame that the model's schema lacks")
@@ -92,7 +92,8 @@ class Tagger:
             yield Stretch(document, line), frame, Trigger(frame.frame, within)
 
     def _read(self, stretches: Sequence[Stretch]) -> list[TaggedLine]:
-        lines = [read_line(document.text, tokens_of(document), span.start, span.stop) for document, span in stretches]
+        topics = {document: topic_of(document.text) for document in {stretch.document for stretch in stretches}}
+        lines = [read_line(d.text, tokens_of(d), span.start, span.stop, topics[d]) for d, span in stretches]
         return find_triggers(self.model, lines)
 
     def _cache_key(self, stretch: Stretch) -> str:
@@ -109,15 +110,6 @@ def _spans_around(document: Document, positions: NDArray[np.intp]) -> list[range
     after = cuts.searchsorted(positions, "right")
     starts = positions - (positions - cuts[after - 1]) % _LONGEST_LINE
     return list(map(range, starts.tolist(), np.minimum(starts + _LONGEST_LINE, cuts[after]).tolist()))
-
-
-def _covered(document: Document, *type_names: str) -> bytearray:
-    """Non-zero for each character under an annotation of these types; empty where there are none."""
-    spans = [annotation for name in type_names for annotation in document.select(name)]
-    marks = bytearray(len(document.text) if spans else 0)
-    for span in spans:
-        marks[span.begin : span.end] = b"\1" * (span.end - span.begin)
-    return marks
 
 
 def _chunks(stretches: Iterable[Stretch]) -> Iterator[list[Stretch]]:

@@ -11,12 +11,14 @@ from ocpipe.components.frames.batches import Line, read_line
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.passage import Element, Frame, Passage
 from ocpipe.components.frames.tagging import Trigger
+from ocpipe.components.frames.topic import UNKNOWN, topic_of
 from ocpipe.pipeline.tokens import tokenize
 
 SentenceSplitter = Callable[[str], Sequence[tuple[int, int]]]
 
 _LONGEST_UNCUT = 100  # tokens
 _SHORTEST_MISSPELT = 5
+_TOPIC_HIDDEN = 0.25
 
 
 @dataclass(frozen=True)
@@ -61,13 +63,13 @@ def _examples(
         for trigger in triggers:
             spans = [trigger.span, *(span for _, span in trigger.elements)]
             cuts.difference_update(range(min(s.start for s in spans) + 1, max(s.stop for s in spans)))
-    ordered = sorted(cuts)
+    ordered, topic = sorted(cuts), topic_of(passage.note or passage.text)
     triggers.sort(key=lambda trigger: -trigger.span.start)
     for first, stop in pairwise(ordered):
         inside = []
         while triggers and triggers[-1].span.start < stop:
             inside.append(_moved(triggers.pop(), -first))
-        yield Example(read_line(passage.text, tokens, first, stop), inside)
+        yield Example(read_line(passage.text, tokens, first, stop, topic), inside)
 
 
 def _moved(trigger: Trigger, by: int) -> Trigger:
@@ -89,14 +91,14 @@ def with_noise(line: Line, share: float, chance: random.Random) -> Line:
     words = [_misspelt(word, chance) if chance.random() < share else word for word in line.words]
     if chance.random() < 2 * share:
         words = list(map(chance.choice([str.upper, str.lower]), words))
-    return Line(words, line.gaps)
+    return Line(words, line.gaps, UNKNOWN if chance.random() < _TOPIC_HIDDEN else line.topic)
 
 
 def _misspelt(word: str, chance: random.Random) -> str:
     if len(word) < _SHORTEST_MISSPELT or not word.isalpha():
         return word
     at = chance.randrange(len(word) - 1)
-    this, following = word[at : at + 2]
+    this, following = word[at], word[at + 1]
     other = chance.choice(string.ascii_uppercase if word.isupper() else string.ascii_lowercase)
     pair = chance.choice([following, this, following + this, other + following, this + other, this + other + following])
     return word[:at] + pair + word[at + 2 :]

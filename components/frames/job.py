@@ -93,7 +93,9 @@ class TrainingJob:
         if model.architecture.paper:
             recipe = settings.PAPER_RECIPE
         elif self.start and set(self.schema.frames) <= set(load_model(self.start).schema.frames):
-            recipe = settings.FINE_TUNING
+            # Halfway back, a new role would be half forgotten.
+            known_roles = set(self.schema.roles) <= set(load_model(self.start).schema.roles)
+            recipe = replace(settings.FINE_TUNING, pull_back=known_roles)
         else:
             recipe = settings.Recipe()
         return replace(recipe, epochs=self.epochs or recipe.epochs)

@@ -102,7 +102,7 @@ def _load(folder: Path, _saved_at: tuple[int, ...]) -> FrameModel:
     try:
         weights = load_file(folder / WEIGHTS)
         architecture = Architecture(**description["architecture"])
-        network = _network(schema, architecture, weights["vectors"])
+        network = _network(schema, architecture, weights["vectors"].clone())
         network.load_state_dict(weights)
         slope, shift = description["calibration"]
         words = description["words"]

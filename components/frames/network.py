@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from ocpipe.components.frames.batches import CASES, GAPS, GRAM_BUCKETS, Batch, Words, reverse
 from ocpipe.components.frames.crf import Chain
 from ocpipe.components.frames.settings import Architecture
+from ocpipe.components.frames.topic import TOPICS
 
 REACH = 48  # tokens either side of a trigger that may hold its elements
 _FORBIDDEN = -1e4
@@ -112,6 +113,7 @@ class SharedNetwork(Network):
         self.gate = nn.Sequential(nn.Linear(sizes.word, 64), nn.ReLU(), nn.Linear(64, 1))
         self.encoder = BiLSTM(sizes.word, sizes.hidden)
         self.context = nn.Linear(2 * sizes.hidden + sizes.word, sizes.context)
+        self.topic = nn.Embedding(TOPICS, sizes.context)
         self.trigger_output = nn.Linear(sizes.context, self.trigger_chain.num_tags)
         self.trigger = nn.Linear(sizes.context, 2 * sizes.context)
         self.frame = nn.Embedding(len(self.frames), sizes.context)
@@ -119,7 +121,7 @@ class SharedNetwork(Network):
         widths = [sizes.context] + [2 * sizes.element_hidden] * (sizes.element_layers - 1)
         self.elements = nn.ModuleList(BiLSTM(width, sizes.element_hidden) for width in widths)
         self.element_output = nn.Linear(2 * sizes.element_hidden + sizes.context, self.element_chain.num_tags)
-        for table in (self.grams, self.case, self.gap, self.frame):
+        for table in (self.grams, self.case, self.gap, self.topic, self.frame):
             nn.init.normal_(table.weight, std=0.1)
         with torch.no_grad():  # Far distances are rare, so like distances start alike.
             steps = torch.arange(-REACH, REACH + 1.0)[:, None]
@@ -127,13 +129,14 @@ class SharedNetwork(Network):
             self.distance.weight.copy_(0.5 * waves.sin())
             self.distance.weight[REACH].normal_()
 
-    # Each batch has another number of words, and bfloat16 would compile a kernel for each.
-    @torch.autocast("cpu", enabled=False)
     def embed(self, words: Words) -> Tensor:
         present = words.grams > 0
         counts = present.sum(1)
         spelling = self.grams(words.grams[present], counts.cumsum(0) - counts) * counts[:, None].rsqrt()
-        return self.word(torch.cat([self.vectors[words.rows].float(), spelling], 1)) + self.case(words.cases)
+        # Each batch has another number of words, and bfloat16 would compile a kernel for each.
+        with torch.autocast("cpu", enabled=False):
+            embedded: Tensor = self.word(torch.cat([self.vectors[words.rows].float(), spelling], 1))
+        return embedded + self.case.weight[words.cases]
 
     def encode(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         """The encoder's inputs and its states."""
@@ -144,7 +147,8 @@ class SharedNetwork(Network):
         embedded = self.embed(batch.words)
         inputs, states = self.encode(embedded, batch)
         context = self.context(torch.cat([self.drop(states), inputs.to(states.dtype)], 2))
-        return Reading(self.trigger_output(context.relu()).float(), context, self.gate(embedded)[:, 0].float())
+        trigger_scores = self.trigger_output((context + self.topic(batch.topics)).relu())
+        return Reading(trigger_scores.float(), context, self.gate(embedded)[:, 0].float())
 
     def _element_states(self, targets: Targets) -> Tensor:
         rows = torch.arange(len(targets.frames), device=targets.frames.device)
@@ -197,4 +201,5 @@ class PaperNetwork(Network):
 
     def _element_states(self, targets: Targets) -> Tensor:
         target = self.frame(targets.frames)[:, None] * (targets.distances == 0)[..., None]
-        return self.elements(torch.cat([targets.context, target], 2), targets.mask)
+        states: Tensor = self.elements(torch.cat([targets.context, target], 2), targets.mask)
+        return states

@@ -1,6 +1,6 @@
 """Labelled text: what the taggers are trained and scored on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Passage:
     text: str
     begin: int = 0
     frames: tuple[Frame, ...] = ()
+    note: str = field(default="", repr=False, compare=False)  # the whole text, where it is known
 
     @property
     def end(self) -> int:

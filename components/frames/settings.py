@@ -26,6 +26,7 @@ class Recipe:
     weight_decay: float = 0.05
     dropout: float = 0.25
     noise: float = 0.03  # the share of words that are misspelt, and of vectors that are hidden
+    pull_back: bool = False  # at the end, toward the first weights
 
 
 PAPER_ARCHITECTURE = Architecture(paper=True, spelling=100, hidden=400, element_hidden=400)

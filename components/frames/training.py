@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 from tqdm import tqdm
 
 from ocpipe.components.frames.batches import by_length
@@ -23,6 +24,8 @@ from ocpipe.components.frames.tagging import Trigger, find_elements, find_trigge
 from ocpipe.components.frames.vectors import normal_form
 
 _RAREST_TRIGGER = 0.03  # a word that is a trigger less often than this is left to the gate
+_AFFORDABLE_SHARE = 0.25
+_AFFORDABLE_POINTS = 2.0  # of F1: less is chance on a few held-out notes
 
 
 class Epoch(NamedTuple):
@@ -61,6 +64,7 @@ class Training:
         model.network.dropout = recipe.dropout
         optimizer = Optimizer(model.network, recipe)
         checkpoint = Checkpoint(folder, self._fingerprint(), model.network, optimizer.adam)
+        first = {name: weight.detach().clone() for name, weight in model.network.named_parameters()}
         curve = [Epoch(*row) for row in checkpoint.restore()]
         for epoch in curve:
             report(epoch)
@@ -72,10 +76,24 @@ class Training:
             checkpoint.save(curve)
             report(curve[-1])
         checkpoint.return_to_best()
+        if recipe.pull_back:
+            self._pull_back(first, checkpoint.best, curve)
         calibrate(model, self.held_out)
         model.save(folder)
         checkpoint.remove()
         return curve
+
+    def _pull_back(self, first: dict[str, Tensor], best: dict[str, Tensor], curve: Sequence[Epoch]) -> None:
+        """Weights between the first and the best forget little (Wortsman et al. 2022), and no old labels are needed.
+
+        They go less far back where that would cost much of the gain, as it does when the labels teach something new.
+        """
+        peak = best_of(curve).merit
+        enough = peak - max(_AFFORDABLE_SHARE * (peak - curve[0].merit), _AFFORDABLE_POINTS)
+        for share in (0.5, 0.75, 1.0):
+            self.model.network.load_state_dict(best | {name: first[name].lerp(best[name], share) for name in first})
+            if sum(score(self.model, self.held_out)) >= enough:
+                return
 
     def _train_epoch(self, number: int, optimizer: Optimizer) -> float:
         chance = random.Random(f"{self.seed} {number}")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ocpipe.cli._options import read_options
-from ocpipe.components.frames.brat_schema import read_brat_schema
 from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, SHIPPED, model_folder, read_description
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.brat.configuration import read_schema
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.typesystem.schema import FrameSchema
@@ -105,7 +105,7 @@ def command(
 
 
 def _named_schema(name: str) -> FrameSchema:
-    return read_brat_schema(Path(name)) if name.lower().endswith(".conf") else load_schema(name)
+    return read_schema(Path(name)) if name.lower().endswith(".conf") else load_schema(name)
 
 
 def _default_schema(inputs: Sequence[Path], start: str | None, passages: Sequence[Passage]) -> FrameSchema:
@@ -114,7 +114,7 @@ def _default_schema(inputs: Sequence[Path], start: str | None, passages: Sequenc
     confs = [conf for path in inputs for conf in (path / "annotation.conf", path / "brat" / "annotation.conf")]
     roles: dict[str, dict[str, None]] = {}
     for conf in filter(Path.is_file, confs):
-        for name, listed in read_brat_schema(conf).frames.items():
+        for name, listed in read_schema(conf).frames.items():
             roles.setdefault(name, {}).update(dict.fromkeys(listed))
     if roles:
         lexical_units = {name: units for name, units in schema.lexical_units.items() if name in roles}

@@ -1,0 +1,85 @@
+"""Our frame labels, joined to the public texts that they point into."""
+
+import csv
+import json
+import random
+import re
+import runpy
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ocpipe.components.frames.passage import Element, Frame, Passage
+from ocpipe.components.frames.training import split_by_patient
+from ocpipe.components.sentences.splitter import split_sentences
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+_HELD_OUT = 0.05
+_NEGATIVES = 2500
+_LIKE_A_TRIGGER = re.compile(
+    "om[ae]|ectom|canc|carc|tum|mal[il]g|neopl|meta|radi|chem|lesi|mass|nod|sect|exci|emia|therap|abla"
+)
+
+
+@cache
+def public_notes(split: str) -> dict[str, Any]:
+    notes = runpy.run_path(str(SHARED / "corpora/notes.py"))["notes"]
+    return {note.note_id: note for note in notes() if note.split == split}
+
+
+def patient_of(note_id: str) -> str:
+    return note_id[:12] if note_id.startswith("TCGA") else note_id.partition("_doc")[0]
+
+
+def is_pathology(note_id: str) -> bool:
+    return note_id.startswith("TCGA")
+
+
+def unlabelled_notes() -> list[Any]:
+    """The training split, less the patients of the published test sets."""
+    notes = public_notes("train")
+    with (SHARED / "corpora/tcga/reports.csv").open(encoding="utf-8", newline="") as file:
+        published = {row["patient_id"] for row in csv.DictReader(file) if row["published_sets"]}
+    return [note for note in notes.values() if patient_of(note.note_id) not in published]
+
+
+def read_rows(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+@cache
+def passages(name: str) -> list[Passage]:
+    """Those of corpora/frames/NAME.jsonl."""
+    found = []
+    for row in read_rows(ROOT / f"corpora/frames/{name}.jsonl"):
+        note = "" if "text" in row else public_notes(name)[row["note_id"]].text
+        frames = tuple(
+            Frame(frame["frame"], frame["begin"], frame["end"], tuple(Element(**e) for e in frame["elements"]))
+            for frame in row["frames"]
+        )
+        text = row.get("text", note[row["begin"] : row["end"]])
+        found.append(Passage(row["note_id"], patient_of(row["note_id"]), text, row["begin"], frames, note))
+    return found
+
+
+def training_and_held_out() -> tuple[list[Passage], list[Passage]]:
+    """Training stops by patients of the training split, never by dev."""
+    return split_by_patient(passages("train"), _HELD_OUT)
+
+
+def negatives() -> list[Passage]:
+    """Ordinary sentences without any word like a trigger: the labelled passages were chosen for having one."""
+    labelled = passages("train") + passages("written")
+    triggers = {p.text[f.begin - p.begin : f.end - p.begin].lower() for p in labelled for f in p.frames}
+    held_out = {passage.patient for passage in training_and_held_out()[1]}
+    notes = [note for note in unlabelled_notes() if patient_of(note.note_id) not in held_out]
+    chance = random.Random(0)
+    found = []
+    for note in chance.choices(notes, [1 if is_pathology(note.note_id) else 3 for note in notes], k=2 * _NEGATIVES):
+        if sentences := split_sentences(note.text):
+            begin, end = chance.choice(sentences)
+            text = note.text[begin:end].lower()
+            if len(text) < 300 and not _LIKE_A_TRIGGER.search(text) and triggers.isdisjoint(re.findall("[a-z]+", text)):
+                found.append(Passage(note.note_id, None, note.text[begin:end], begin, note=note.text))
+    return found[:_NEGATIVES]

@@ -28,6 +28,7 @@ NOTE = declare(
     date=STRING,
     noteType=STRING,
     preAnnotated=BOOLEAN,
+    textLength=INTEGER,
     replacedOffsets=INTEGER_ARRAY,
     replacedCodes=INTEGER_ARRAY,
 )

@@ -56,7 +56,8 @@ def load_document(note: Note, collection: Collection) -> Document:
         names = Names(set(side.frames), set(side.roles) - set(side.labels), set(side.labels), collection.events)
     else:
         names = _names_without_side_file(lines, collection)
-        document.pre_annotated = collection.is_own and bool(lines)
+        has_mentions = any(line.label in vocabulary.MENTION_TYPES for line in lines)
+        document.pre_annotated = bool(names.frames) and (collection.is_own or has_mentions)
     lines = _as_exported(lines, names) if names.frames else lines
     states, reviews = _review(document, lines, names, side)
     Findings(document, names, side.concepts if side else {}, states).add(lines)
@@ -131,7 +132,8 @@ def _review(
     elif names.frames:
         unmarked[own.ASSUMED].append(whole)
         # Frames from a scheme without assertion are still to be assessed.
-        if document.pre_annotated or any(map(_shows_assertion, lines)):
+        attributes = (line.label for line in lines if line.kind == ATTRIBUTE)
+        if document.pre_annotated or any(map(vocabulary.is_assertion, attributes)):
             states = dict.fromkeys(now, _BY_A_PERSON)
         if marked != [whole]:
             document.notices.append(_TEXT_CHANGED if side else _NO_SIDE_FILE)
@@ -140,10 +142,6 @@ def _review(
             states[line] = _BY_A_PERSON._replace(confidence=states.get(line, _BY_A_PERSON).confidence)
     reviews = [(*span, basis) for basis, spans in unmarked.items() for span in merged(spans)]
     return states, sorted(review for review in reviews if not _covers(marked, review[:2]))
-
-
-def _shows_assertion(line: Line) -> bool:
-    return vocabulary.is_assertion(line.label) if line.kind == ATTRIBUTE else line.label in vocabulary.MENTION_TYPES
 
 
 def _covers(spans: list[tuple[int, int]], span: tuple[int, int]) -> bool:

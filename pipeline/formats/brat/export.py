@@ -144,7 +144,7 @@ class Export:
             for concept in members(finding.ontologyConceptArr):
                 if (reference := self._reference(concept)) and reference not in references:
                     references.add(reference)
-                    name = getattr(concept, "preferredText", None) or ""
+                    name = (getattr(concept, "preferredText", None) or "").strip()
                     self._add(Line(NORMALISATION, "Reference", [host], value=reference, comment=name))
 
     def _reference(self, concept: Annotation) -> str | None:

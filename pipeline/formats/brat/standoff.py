@@ -177,5 +177,7 @@ def _read_link(line: Line, words: list[str], by_id: dict[str, Line]) -> None:
     line.targets = [by_id[word] for word in words[start:end]]
     if any(each.kind not in (SPAN, EVENT, RELATION) for each in line.targets):
         raise ValueError
-    if line.kind == NORMALISATION and ":" not in line.value:
-        raise ValueError
+    if line.kind == NORMALISATION:
+        line.comment = line.comment.strip()
+        if ":" not in line.value:
+            raise ValueError

@@ -8,6 +8,7 @@ from ocpipe.pipeline.formats.xmi.markup import ILLEGAL
 from ocpipe.pipeline.offsets import Utf16Offsets
 
 FORMAT_VERSION = 1
+_CHANGED = "Its text has changed since ocpipe wrote it, so its offsets no longer fit."
 
 
 def identity_of(document: Document) -> dict[str, Any]:
@@ -20,6 +21,7 @@ def identity_of(document: Document) -> dict[str, Any]:
         "date": document.date,
         "noteType": document.note_type,
         "preAnnotated": document.pre_annotated,
+        "textLength": len(document.text),
         "replacedOffsets": [offsets.python_to_external(match.start()) for match in replaced] or None,
         "replacedCodes": [ord(match[0]) for match in replaced] or None,
     }
@@ -28,6 +30,8 @@ def identity_of(document: Document) -> dict[str, Any]:
 def restore_identity(document: Document, identity: dict[str, Any]) -> None:
     if identity.get("formatVersion") != FORMAT_VERSION:
         raise OcpipeError(f"It is not in ocpipe's format version {FORMAT_VERSION}. Read it with a newer ocpipe.")
+    if identity.get("textLength") not in (None, len(document.text)):
+        raise OcpipeError(_CHANGED)
     document.note_id = identity.get("noteId") or document.note_id
     document.patient_id = identity.get("patientId")
     document.date = identity.get("date")
@@ -38,6 +42,6 @@ def restore_identity(document: Document, identity: dict[str, Any]) -> None:
         for offset, code in zip(identity["replacedOffsets"], identity["replacedCodes"], strict=True):
             place = offsets.external_to_python(offset)
             if characters[place] != " " or not ILLEGAL.match(chr(code)):
-                raise OcpipeError("Its text has changed since ocpipe wrote it.")
+                raise OcpipeError(_CHANGED)
             characters[place] = chr(code)
         document.text = document.cas.sofa_string = "".join(characters)

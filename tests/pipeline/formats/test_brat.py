@@ -152,6 +152,8 @@ def test_either_file_of_a_pair_may_be_named_and_a_lone_ann_is_reported(load, tmp
     load("mass", "T1\tFinding 0 4\tmass")
     for names in (["n.txt"], ["n.ann"], ["n.ann", "n.txt"]):
         assert [len(each.mentions()) for each in read(*(tmp_path / name for name in names))] == [1]
+    (tmp_path / "n.ann").rename(tmp_path / "n.ANN")
+    assert [len(each.mentions()) for each in read(tmp_path)] == [1]
     (tmp_path / "other.ann").touch()
     assert ["no .txt file" in (note.problem or "") for note in read_notes([tmp_path])] == [False, True]
 

@@ -133,6 +133,7 @@ def test_without_the_side_file_corrections_still_win(review):
             "mastectomy": False,
         }
         assert reviewed(document) == [(0, len(TEXT), own.ASSUMED)]
+        assert read(review.folder)[0].pre_annotated
         assert "without a .meta file" in document.notices[0]
 
 

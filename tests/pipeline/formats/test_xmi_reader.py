@@ -254,6 +254,7 @@ BAD = {
     "does not allow": xmi('<my:A xmi:id="2" SECRET-x="1"/>'),
     "more unknown types": xmi("".join(f'<my:T{n} xmi:id="{n}"/>' for n in range(2, 3000))),
     "format version": OWN.replace('formatVersion="1"', 'formatVersion="2"'),
+    "text has changed": OWN.replace("SECRET", "A SECRET"),
     "damaged": OWN.replace('replacedOffsets="6"', 'replacedOffsets="60"'),
 }
 

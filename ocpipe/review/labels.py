@@ -51,7 +51,7 @@ class Labels:
             last = max([end, *(f.end for f in inside), *(e.end for f in inside for e in f.elements)])
             text = content.text[begin - content.begin : last - content.begin]
             if text.strip():
-                passages.append(replace(content, text=text, begin=begin, frames=inside))
+                passages.append(replace(content, text=text, begin=begin, frames=inside, note=content.text))
         return passages
 
 

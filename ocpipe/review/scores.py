@@ -40,13 +40,10 @@ class Score(NamedTuple):
 
 
 def by_patient(trials: Iterable[Trial]) -> list[dict[str, list[Trial]]]:
-    """Each patient's trials, by note. A note without a patient is its own."""
-    patients: defaultdict[tuple[str, str], defaultdict[str, list[Trial]]] = defaultdict(lambda: defaultdict(list))
+    """Each patient's trials, by note."""
+    patients: defaultdict[str, defaultdict[str, list[Trial]]] = defaultdict(lambda: defaultdict(list))
     for trial in trials:
-        gold = trial.gold
-        patients[("patient", gold.patient_id) if gold.patient_id else ("note", gold.note_id)][gold.note_id].append(
-            trial
-        )
+        patients[trial.gold.patient][trial.gold.note_id].append(trial)
     return [patients[key] for key in sorted(patients)]
 
 

@@ -57,6 +57,7 @@ def test_of_pre_annotated_notes_only_reviewed_text_counts(export, name):
     notices = Counter()
     passages = read_passages([export(name, note("a", [(12, 26)]), note("b"))], notices=notices)
     assert passages == [Passage("a", "p", "A large tumor.", 12, (TUMOR,))]
+    assert passages[0].note == TEXT
     assert notices["Left out: a note in which no text is marked as reviewed"] == 1
 
 
@@ -78,7 +79,7 @@ def test_notes_without_any_frame_are_no_labels(export, name):
         read_passages([export(name, note(pre_annotated=False, frames=()))])
 
 
-@pytest.mark.parametrize("name", FORMATS[:2])
+@pytest.mark.parametrize("name", FORMATS)
 def test_a_correction_is_not_a_mark(export, name):
     notices = Counter()
     folder = export(name, note("a", [(0, 10)]), note("b", [(0, 10, own.EDITED)]), note("c", [(0, 26, own.ASSUMED)]))

@@ -8,7 +8,7 @@ from ocpipe.patients.note import Evidence
 # A date does not reach across these: "mastectomy, followed by radiation in 2012".
 _NEXT_EVENT = re.compile(
     r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|treated|underwent|received|started|began|completed"
-    r"|until|through|who|presents?"
+    r"|until|through|who|presents?|history"
     r"|recur\w*|relaps\w*|develop\w*|found|new|last|first|originally|initially|revealed|show\w+)\b"
 )
 _OWN_VERB = re.compile(
@@ -26,6 +26,8 @@ _STUDY = re.compile(r"\b(?:ct|mri|pet|scan|imaging)\b")
 _TREATED = re.compile(r"respon|\b(?:after|post|on|s/p)\b")
 _ANOTHER_CANCER = re.compile(r"cancer|oma\b|leuk|;")
 _ENDED = re.compile(r"\b(?:completed|finished|stopped|discontinued)\b(?!.*\b(?:start|beg[ai]n|underwent|since))")
+_ENTRY_OPENS = re.compile(r" ?[:\-] ")
+_LONGEST_ENTRY = 300
 _REACH = 110
 
 
@@ -59,6 +61,16 @@ def stated_date(evidence: Evidence) -> When | None:
         studied = _STUDY.search(low, clause, date["begin"]) and _TREATED.search(low, date["end"], evidence.begin)
         if opens and not studied and not _LATER_EVENT.search(low, date["end"], evidence.begin):
             return When(date["value"], True, Evidence(note, date["begin"], date["end"]))
+    return _date_of_entry(evidence)
+
+
+def _date_of_entry(evidence: Evidence) -> When | None:
+    """In a timeline, a date opens each line: "08/2021: New liver lesions. Biopsy confirmed metastasis." """
+    note, begin, _ = evidence
+    line = note.low.rfind("\n", max(0, begin - _LONGEST_ENTRY), begin) + 1
+    for date in note.dates_in(line, min(begin, line + 4))[:1] if begin - line < _LONGEST_ENTRY else ():
+        if _ENTRY_OPENS.match(note.low, date["end"]) and not evidence.is_past:
+            return When(date["value"], True, Evidence(note, date["begin"], date["end"]))
     return None
 
 
@@ -75,6 +87,8 @@ def diagnosed(evidence: Evidence) -> When | None:
     """In "ovarian cancer, treated with surgery in 2002", the cancer is no later than its treatment."""
     note, begin, end = evidence
     own = when(evidence)
+    if own and own.stated and _ANOTHER_CANCER.search(note.low, end, own.evidence.begin):
+        return When(note.date, False, evidence) if note.date else None
     if own is None or not own.stated:
         for date in note.dates_in(end, note.sentence(begin, end)[1])[:1]:
             later = When(date["value"], False, Evidence(note, date["begin"], date["end"]))

@@ -18,7 +18,7 @@ _NOT_AN_EVENT = re.compile(
 _TO_SITE = re.compile(
     r"(?:[ ,.\-]++(?!(?:with|and|from|of|primary|consistent|but|who|status|s/p)\b)[a-z0-9+\-]++){0,8}?"
     r"(?:[ ,]+(?:to|in|within|involving|throughout|at)|(?<=disease)(?: of)?|(?<=metastases) of|(?<=metastasis) of"
-    r"| ?:)[ .]+"
+    r"|(?<=neoplasm) of|(?<= to)| ?:)[ .]+"
     r"(?:(?!(?:with|from|of|primary|consistent)\b)[a-z0-9/\-]+[ .,]+){0,5}"
 )
 _SITE_FIRST = re.compile(
@@ -34,6 +34,7 @@ _OF_NODES = re.compile(r"(?:[ ,]+(?:hilar|hilum|lymph))*[ .]+nodes?\b")
 _BIOPSY_SHOWED = re.compile(
     r"(?:biops|aspirat|resect|fna).*(?:show|reveal|confirm|demonstrat|positive for|consistent with)"
 )
+_NODAL = re.compile(r"node|nodal")
 _REGIONAL_CODES = ("lymph-node", "micrometastasis", "macrometastasis", "isolated-tumor-cells", "in-transit")
 _NO_SITE_CODES = ("metastasis", "cancer", "carcinoma", "adenocarcinoma", "carcinomatosis")
 _REACH = 130
@@ -116,7 +117,7 @@ def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list
             (name and name not in _NO_SITE_CODES)
             or _FAR.search(before)
             or _NEWS.search(before)
-            or not (regional or "node" in evidence.wording)
+            or not (regional or _NODAL.search(evidence.wording))
         ):
             yield evidence, []
     for value in note.values:

@@ -21,11 +21,12 @@ _BETWEEN_NAME = re.compile(
     r"|metasta\w*)\b)[a-z0-9+\-']++){0,5}[ \-.]+"
 )
 _OF_SITE = re.compile(
+    r"(?: neoplasm| tumou?r)?"
     r"(?:[ \-]+in[ \-]situ| ?\([^()]{0,30}\)|,? [a-z\- ]{0,25}type,?| and (?:dcis|lcis)|,? grade \w+,?)*"
     r"(?:[ .]+(?P<link>of|(?:arising|originating) (?:in|from)|from|in|involving)|,)[ .]+"
     r"(?:(?:the|her|his|a|left|right|lt|rt|l|r|both|bilateral|upper|lower|distal|proximal"
     r"|mid|head|body|tail|of|ascending|descending|transverse|urinary|lateral|anterior|posterior|floor|lobe|outer"
-    r"|inner)[ .]+){0,6}"
+    r"|inner|female|male|unspecified|overlapping|sites?|part)[ .]+){0,6}"
 )
 _ORIGIN_BEFORE = re.compile(
     r"(?:consistent with|compatible with|favou?r\w*|from|of|primary:?) "
@@ -33,9 +34,12 @@ _ORIGIN_BEFORE = re.compile(
 )
 _ORIGIN_AFTER = re.compile(r" (?:primary|origin)")
 _METASTATIC_BEFORE = re.compile(
-    r"(?:metasta[st][a-z]+|deposits? of|implants? of)(?:[ ,.\-]++(?!(?:and|but|with|no)\b)[a-z0-9+\-]++){0,6}[ ,.\-]+\Z"
+    r"(?:metasta[st][a-z]+|secondary(?! to)|deposits? of|implants? of)(?:[ ,.\-]++(?!(?:and|but|with|no)\b)[a-z0-9+\-]++){0,6}[ ,.\-]+\Z"
 )
 _RECURRENT_BEFORE = re.compile(r"(?:recurrent|relapsed|recurrence of)(?: [a-z\-]+){0,5} \Z")
+# These are followed by where the cancer has gone, and not by where it began.
+_SECONDARY = re.compile(r"secondary|carcinomatosis")
+_CALLED_PRIMARY = re.compile(r"(?:new|second|separate|another) primary")
 _NEAR = 120
 
 
@@ -74,7 +78,8 @@ def read_statements(note: Note) -> list[Statement]:
             Evidence(note, begin, end),
             of_patient,
             name_histology(note.low, earlier, begin, end),
-            metastatic=bool(_METASTATIC_BEFORE.search(note.low, lead, begin)),
+            metastatic=bool(_METASTATIC_BEFORE.search(note.low, lead, begin))
+            or "carcinomatosis" in note.low[begin:end],
             recurrent=bool(_RECURRENT_BEFORE.search(note.low, lead, begin)),
         )
         _locate(statement, finding, lead)
@@ -118,6 +123,10 @@ def _locate(statement: Statement, finding: Record, lead: int) -> None:
     place, statement.named = _own_place(statement, lead)
     if place is None and not statement.metastatic:
         place = _place_found_in(statement, finding)
+    if statement.metastatic and place and _SECONDARY.search(note.low, lead, end):
+        place, statement.named = None, False
+    if place and not statement.metastatic and _CALLED_PRIMARY.search(statement.evidence.wording):
+        statement.named = True
     if place and place.site.seeded and note.is_report and not statement.named and place != heading_place(note, begin):
         place = place if place.site.name == NODE else None  # Most likely a tissue that the tumour invades.
     if place and not statement.named and "lymphoma" in (statement.histology or "") and place.site.seeded:

@@ -16,6 +16,7 @@ from ocpipe.pipeline.formats.tables.safe_csv import csv_line
 from ocpipe.pipeline.record import Record
 
 PAGES = "summary"
+_PAGE_MARK = '<meta name="generator" content="ocpipe'
 
 
 @dataclass
@@ -51,27 +52,21 @@ def write_summary(records: Iterable[Record], folder: Path, pages: bool = True) -
 
 
 def _check_nothing_is_lost(folder: Path) -> None:
-    """ "patients.csv" is a likely name for a file of the user's own."""
-    foreign = [
-        folder / name
-        for name, header in HEADERS.items()
-        if (folder / name).exists() and not _starts_with(folder / name, header[:3])
+    """Users are likely to have a patients.csv of their own."""
+    tables = [(folder / name, ",".join(header[:3])) for name, header in HEADERS.items()]
+    pages = [
+        (path, _PAGE_MARK) for path in (folder / PAGES, *(folder / PAGES).rglob("*")) if not path.name.startswith(".")
     ]
-    pages = folder / PAGES
-    if (pages.exists() and not (pages / INDEX_FILE).is_file()) or (
-        pages.is_dir() and any(path.suffix != ".html" for path in pages.rglob("*") if path.is_file())
-    ):
-        foreign.append(pages)
-    if foreign:
-        raise OcpipeError(
-            f"{foreign[0]} is not from an earlier summary, and would be replaced. Move it, or give another --output."
-        )
+    for path, mark in tables + pages:
+        if path.is_file() and mark.encode() not in _head(path):
+            raise OcpipeError(
+                f"{path} is not from an earlier summary, and would be lost. Move it, or give another --output."
+            )
 
 
-def _starts_with(path: Path, columns: tuple[str, ...]) -> bool:
-    start = ",".join(columns).encode()
+def _head(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(len(start)) == start
+        return file.read(1000)
 
 
 def _write(spool: Spool, folder: Path, pages: bool) -> Totals:

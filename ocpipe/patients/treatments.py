@@ -15,7 +15,7 @@ _CANCER_THERAPY = re.compile(
     r"|targeted|her2|endocrine)"
 )
 _NOT_YET = re.compile(
-    r"\b(?:will|would|shall|should|may|might|could|to (?:undergo|have|start|begin|receive|discuss|be seen)"
+    r"\b(?:will|would|shall|should|may(?! of|,? \d)|might|could|to (?:undergo|have|start|begin|receive|discuss|be seen)"
     r"|schedul\w+|plan(?:s|ned|ning)?(?! \d)(?!:)|recommend\w*|consider\w*|discuss\w*"
     r"|candidate|option\w*|offer\w*|refer\w*|await\w*|appointment|consult\w*|declin\w+|refus\w+|allerg\w+|proceed)\b"
     r"(?:(?!\b(?:s/p|status post|after|continue|completed|following)\b)[^;])*\Z"

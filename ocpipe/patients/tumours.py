@@ -89,10 +89,11 @@ def find_tumours(statements: list[Statement]) -> list[Tumour]:
 def _standing(founders: list[Statement]) -> float:
     named = any(statement.named for statement in founders)
     seeded = founders[0].site and founders[0].site.seeded
-    return support(founders) * (1 if named else 0.1 if seeded and not _is_resected(founders) else 0.8)
+    return support(founders) * (1 if named else 0.1 if seeded and not _is_staged(founders) else 0.8)
 
 
-def _is_resected(founders: list[Statement]) -> bool:
+def _is_staged(founders: list[Statement]) -> bool:
+    """Only a primary gets a T category."""
     notes = {statement.evidence.note for statement in founders}
     return any(value["kind"] == "tnm_t" for note in notes if note.is_report for value in note.values)
 
@@ -143,7 +144,7 @@ def _is_own_primary(founders: list[Statement], known: list[Tumour]) -> bool:
     apart = [statement for statement in founders if statement.evidence.note not in notes and not statement.recurrent]
     if differs:
         return any(statement.evidence.rank >= Rank.FINAL for statement in founders) or bool(apart)
-    return bool(apart) and site is not None and (not site.seeded or _is_resected(apart))
+    return bool(apart) and site is not None and (not site.seeded or _is_staged(apart))
 
 
 def _is_aside(statement: Statement) -> bool:

@@ -43,6 +43,7 @@ def test_no_event(patient, text):
         ("Breast cancer diagnosed in 2019, now with hepatic metastases.", "2020-05-01", "liver"),
         ("No change in the hepatic metastases.", "2020-05-01", "liver"),
         ("Biopsy of the left adrenal gland on 4/2/2020 showed metastatic carcinoma.", "2020-04-02", "adrenal gland"),
+        ("02/2020: CT with new lesions. Biopsy confirmed lung metastases.", "2020-02", "lung"),
         ("cT2 cN1 cM1", "2020-05-01", ""),
         (
             "FINAL DIAGNOSIS:\nLiver, biopsy: Metastatic carcinoma, consistent with breast primary.",
@@ -92,6 +93,7 @@ def test_text_copied_forward_counts_at_its_first_date(patient):
         ("She will start tamoxifen. We recommend radiation. She declined chemotherapy.", ""),
         ("Start fulvestrant next week.", ""),
         ("She completed docetaxel in August 2019.", "docetaxel (by 2019-08)"),
+        ("05/2019 - 11/2019: Adjuvant FOLFOX", "FOLFOX (2019-05)"),
         ("Mastectomy is scheduled for 6/1/2020.", ""),
         ("Her mother had a mastectomy. She takes lisinopril.\nALLERGIES: paclitaxel", ""),
         ("PLAN: Continue anastrozole.", "anastrozole (by 2020-05-01)"),

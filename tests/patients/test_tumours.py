@@ -47,6 +47,10 @@ def test_no_row(rows, text):
         ("Metastatic carcinoma of unknown primary in the liver.", ["- - -"]),
         ("In March 2018 he was diagnosed with glioblastoma of the left temporal lobe.", ["brain left 2018-03"]),
         ("68M w/ RUL NSCLC dx 3/2020. Father died of gastric cancer.", ["lung right 2020-03"]),
+        ("Pancreatic adenocarcinoma with peritoneal carcinomatosis.", ["pancreas - -"]),
+        ("Breast cancer. Now adenocarcinoma in the left lung, a new primary.", ["breast - -", "lung left -"]),
+        ("Uterine cancer, and a history of thyroid carcinoma (1998).", ["thyroid - 1998", "uterus - -"]),
+        ("Malignant neoplasm of right female breast\nSecondary malignant neoplasm of bone", ["breast right -"]),
         ("Right-sided colon cancer.", ["colon - -"]),
     ],
 )

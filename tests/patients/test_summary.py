@@ -1,0 +1,114 @@
+"""The command, its files and its pages."""
+
+import csv
+import json
+
+import pytest
+
+from ocpipe.patients.summary import write_summary
+from ocpipe.pipeline.errors import OcpipeError
+from tests.chromium import CHROMIUM, Chromium
+from tests.conftest import ROOT
+
+HOSTILE = "</script><script>window.broken = 1</script>"
+
+
+def read(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_default_run_is_summarized_as_its_jsonl_is(ocpipe_command, tmp_path):
+    sample = ROOT / "corpora" / "sample"
+    formats = ("--to", "xmi", "--to", "jsonl", "--workers", 1)
+    ocpipe_command("process", sample, "--metadata", sample.with_suffix(".csv"), "-o", tmp_path / "run", *formats)
+    done = ocpipe_command("summarize", tmp_path / "run")
+    ocpipe_command("summarize", tmp_path / "run" / "xmi", "--output", tmp_path / "other", "--no-pages")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert str(tmp_path / "run" / "summary" / "index.html") in done.stdout
+    for name in ("tumors.csv", "patients.csv", "evidence.csv"):
+        assert read(tmp_path / "run" / name) == read(tmp_path / "other" / name)
+    tumours = [(row["patient_id"], row["site"], row["pT"]) for row in read(tmp_path / "run" / "tumors.csv")]
+    assert sorted(tumours) == [
+        ("patient1", "breast", "pT2"),
+        ("patient2", "colon", "pT3"),
+        ("patient2", "prostate", "pT2c"),
+        ("patient3", "lung", ""),
+    ]
+    assert [row["distant_metastasis"] for row in read(tmp_path / "run" / "patients.csv")] == ["1", "0", "1", "0"]
+
+
+def test_without_patient_ids_each_note_is_a_patient_and_the_user_is_told(annotate, ocpipe_command, tmp_path):
+    records = annotate("Left breast cancer.", "Right breast cancer.", patient_id=None)
+    (tmp_path / "notes.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    done = ocpipe_command("summarize", tmp_path)
+    assert "Each note is taken as its own patient" in done.stderr
+    assert [row["patient_id"] for row in read(tmp_path / "tumors.csv")] == ["None-0", "None-1"]
+
+
+def test_the_order_of_the_records_does_not_matter(annotate, tmp_path):
+    one = annotate(("2020-01-01", "Left breast cancer, ER positive."), ("2021-01-01", "Liver metastases."))
+    other = annotate("Colon cancer.", patient_id="q")
+    write_summary([*one, *other], tmp_path / "a")
+    write_summary([one[1], *other, one[0]], tmp_path / "b")
+    assert (tmp_path / "a" / "evidence.csv").read_bytes() == (tmp_path / "b" / "evidence.csv").read_bytes()
+    assert [row["notes"] for row in read(tmp_path / "b" / "patients.csv")] == ["2", "1"]
+
+
+def test_a_new_summary_replaces_the_old_one_only_when_it_is_whole(annotate, tmp_path):
+    def broken():
+        yield from annotate("Lung cancer.", patient_id="new")
+        raise OcpipeError("cut short")
+
+    write_summary(annotate("Colon cancer.", patient_id="old"), tmp_path)
+    with pytest.raises(OcpipeError, match="cut short"):
+        write_summary(broken(), tmp_path)
+    assert [row["site"] for row in read(tmp_path / "tumors.csv")] == ["colon"]
+    write_summary(annotate("Lung cancer.", patient_id="new"), tmp_path)
+    left = sorted(path.name for path in tmp_path.rglob("*"))
+    assert left == ["evidence.csv", "index.html", "new.html", "patients.csv", "summary", "tumors.csv"]
+
+
+@pytest.mark.parametrize("name", ["patients.csv", "summary/index.html", "summary/mine.txt"])
+def test_a_file_of_the_users_own_is_not_replaced(annotate, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("patient_id,age\n")
+    with pytest.raises(OcpipeError, match="not from an earlier summary"):
+        write_summary(annotate("Lung cancer."), tmp_path)
+    assert (tmp_path / name).read_text() == "patient_id,age\n"
+
+
+def test_a_run_without_findings_is_refused(annotate, tmp_path):
+    records = [record | {"frames": [], "mentions": [], "values": []} for record in annotate("Lung cancer.")]
+    with pytest.raises(OcpipeError, match=r"frames\.yaml"):
+        write_summary(records, tmp_path)
+
+
+def test_ids_and_sentences_stay_text_in_paths_and_spreadsheets(annotate, tmp_path):
+    ids = ("../up", "index", "A", "a", "=1+1")
+    write_summary([annotate("=Lung cancer.", patient_id=name)[0] for name in ids], tmp_path / "out")
+    assert [path.parent.name for path in tmp_path.rglob("*.html")] == ["summary"] * (len(ids) + 1)
+    assert {row["sentence"] for row in read(tmp_path / "out" / "evidence.csv")} == {"'=Lung cancer."}
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+def test_pages_filter_and_lead_to_the_evidence(annotate, tmp_path):
+    breast = annotate(("2020-01-01", f"🙂 {HOSTILE} Left breast cancer, ER positive."), patient_id=HOSTILE)
+    lung = annotate(("2020-01-01", "Lung cancer with liver metastases."), patient_id="q")
+    write_summary(breast + lung, tmp_path)
+    browser = Chromium(tmp_path / "profile")
+    listed = "[...document.querySelectorAll('#rows a')].map((link) => link.textContent)"
+    try:
+        browser.open(tmp_path / "summary" / "index.html")
+        assert browser.run(f"filters.flag.value = 'distant metastasis'; update(); {listed}") == ["q"]
+        assert browser.run(f"form.reset(); filters.search.value = '\"er positive\"'; update(); {listed}") == [HOSTILE]
+        browser.follow("document.querySelector('#rows a').click()")
+        browser.run("[...document.querySelectorAll('dd a')].find((link) => link.textContent === 'positive').click()")
+        browser.until("CSS.highlights.has('linked')")
+        assert browser.run("[...CSS.highlights.get('linked')][0].toString()") == "ER positive"
+        assert HOSTILE in browser.run("document.querySelector('details[open]').innerText")
+        assert browser.run("window.broken") is None
+        assert not browser.errors
+        assert all(url.startswith(("file:", "data:")) for url in browser.requests)
+    finally:
+        browser.close()

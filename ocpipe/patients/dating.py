@@ -17,7 +17,7 @@ _OWN_VERB = re.compile(
 )
 _LATER_EVENT = re.compile(r";|\b(?:followed|then|later|subsequent\w*|now|history|h/o|known|her|his|prior|previous)\b")
 _OPENING = re.compile(
-    r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnosed(?: \w+)?|ct|mri|pet|scan|biopsy|imaging|pathology)"
+    r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnos\w+|ct|mri|pet|scan|biopsy|imaging|pathology)"
     r"(?: [a-z/]+){0,5} ",
     re.DOTALL,
 )

@@ -46,6 +46,8 @@ def name_histology(low: str, floor: int, begin: int, end: int) -> str | None:
         later = _modifiers(_TOKEN.findall(typed[1].replace(")", "")))
         modifiers = (later if not set(later) - {"cell"} <= set(modifiers) else []) + modifiers
     head = spellings.get(head) or _respelt(head)
+    if len(head) <= 3:
+        return None
     if head in _listed("unspecific"):
         if not set(modifiers) - {
             "invasive",

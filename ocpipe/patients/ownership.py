@@ -102,6 +102,9 @@ class Owners:
         home = self._homes[statement] if statement else None
         if close and home in tumours and statement and statement.site and not statement.metastatic:
             return home, False
+        unplaced = not self._note.places_in(*self._note.sentence(value["begin"], value["end"]))
+        if unplaced and home in tumours and not self._note.is_report and value["kind"] != "size_mm":
+            return home, False  # "… right breast cancer with left axillary nodes. ER negative."
         placed, elsewhere = self._by_place(value, tumours)
         if value["kind"] == "size_mm" and elsewhere and not self._note.is_report:
             return None, False

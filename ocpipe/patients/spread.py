@@ -64,8 +64,10 @@ def _event(found: list[tuple[Evidence, list[str]]]) -> Event | None:
     """Text that was copied forward counts at its first date: "two months ago" would else move with each note."""
     if not found:
         return None
-    first_said = list({evidence.wording: evidence for evidence, _ in reversed(found)}.values())
-    first_said.sort(key=lambda evidence: evidence.note.date or "~")
+    by_wording: dict[str, Evidence] = {}
+    for evidence, _ in found:
+        by_wording.setdefault(evidence.wording, evidence)
+    first_said = list(by_wording.values())
     first = earliest([when(evidence) for evidence in first_said])
     first_said.sort(key=lambda evidence: not first or evidence.wording != first.evidence.wording)
     sites: dict[str, Evidence] = {}

@@ -154,9 +154,10 @@ def _own_place(statement: Statement, lead: int) -> tuple[Place | None, bool]:
             statement.metastatic = statement.metastatic or bool(heading_place(note, begin) not in (None, place))
             return place, True
     for place in reversed(note.places_in(lead, begin + 1)):
-        in_heading = (part := note.part(begin)) and place.begin < part.heading_end <= begin
+        part = note.part(begin)
+        in_heading = low.startswith(("-.", " -"), place.end) or (part and place.begin < part.heading_end <= begin)
         adjacent = place.end > begin or _BETWEEN_NAME.fullmatch(low, place.end, begin)
-        if adjacent and not in_heading and place.site.name != NODE and not low.startswith("ectomy", place.end - 6):
+        if adjacent and not in_heading and place.site.name != NODE and not _is_operation(note, place):
             return place, True
     if later and (link := _OF_SITE.fullmatch(low, end, later[0].begin)):
         named = link["link"] not in ("in", "involving", None)
@@ -199,19 +200,26 @@ def _typical_place(statement: Statement, first: Place) -> Place | None:
     return stated or next((place for place in places if place.site in typical), None)
 
 
+def _is_operation(note: Note, place: Place) -> bool:
+    return note.low.endswith(("ectomy", "whipple"), 0, place.end)
+
+
 def heading_place(note: Note, offset: int) -> Place | None:
     """The first organ in the part's heading. A part that is only nodes is "lymph node", whatever organ they drain."""
     part = note.part(offset)
     places = note.places_in(part.begin, part.heading_end) if part else []
     if not part or not places:
         return None
-    removed = [place for place in places if place.site.name != NODE and note.low.startswith("ectomy", place.end - 6)]
+    removed = [place for place in places if place.site.name != NODE and _is_operation(note, place)]
     nodes = [place for place in places if place.site.name == NODE]
     with_organ = removed or re.search(r"\b(?:and|with)\b|&", note.low[places[0].end : nodes[0].begin] if nodes else "")
     if nodes and not with_organ:
         return nodes[0]
     organs = [place for place in places if place.site.name != NODE]
-    return removed[0] if removed and organs[0].site.seeded else next(iter(organs), None)
+    # "Ileum and colon, colectomy" is a colon, but "Ovary, hysterectomy" is an ovary.
+    if removed and (organs[0].site.seeded or sum(organ.site is removed[0].site for organ in organs) > 1):
+        return removed[0]
+    return next(iter(organs), None)
 
 
 def _side(statement: Statement, place: Place | None, lead: int) -> Side | None:

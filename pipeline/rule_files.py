@@ -51,6 +51,6 @@ class Rules:
 
 def read_rules(path: Path, keys: Collection[str]) -> Rules:
     rules = Rules(read_yaml(path), path, 1, {"version", *keys})
-    if (version := rules.get("version")) not in (None, FORMAT_VERSION):
+    if (version := rules.get("version")) not in (None, FORMAT_VERSION, str(FORMAT_VERSION)):
         raise rules.error("version", f"format version {version} is unknown: this ocpipe reads {FORMAT_VERSION}.")
     return rules

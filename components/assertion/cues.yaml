@@ -122,7 +122,8 @@ conditional:
     {risk|high risk|low risk|intermediate risk|chance|chances|likelihood|odds|potential|danger} {of|for}, {return|call|watch|monitor|monitored|monitoring|
     look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid},
     {prevention|prophylaxis} {of|for|against}, {as needed|prn|p.r.n} for, prn, {may|might|can|could} {cause|develop|lead to|
-    result in|experience}, {predisposition|susceptibility} {to|for}, warned {of|about}
+    result in|experience}, {predisposition|susceptibility} {to|for}, warned {of|about},
+    {worries|worried|anxious} about, {fear|fears|afraid|fearful} of
   before_item: future, potential, eventual
   before_treatment: >
     consider, considering, consideration {of|for}, {candidate|eligible|plan|plans|planning} for,

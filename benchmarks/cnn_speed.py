@@ -48,7 +48,9 @@ def main() -> None:
     texts = [row["text"] for row in reports() if row["split"] == "train"]
     print("| examples | vector size | padded, s | ours, s | ratio |\n|---|---|---|---|---|")
     for title, count, joined in (("256 single reports", 256, 1), ("64 of 30 reports, cut at 10,000 words", 64, 30)):
-        examples = [Example("", "", [{"text": text} for text in texts[n * joined : (n + 1) * joined]]) for n in range(count)]
+        examples = [
+            Example("", "", [{"text": text} for text in texts[n * joined : (n + 1) * joined]]) for n in range(count)
+        ]
         feature = Embedded("alphabetic", vectors=[100, 300], on_the_fly=True)
         feature.fit(examples, seed=0)
         runs = [torch.from_numpy(ids) for ids in feature.transform(examples).ids]

@@ -28,7 +28,10 @@ def main(name: str, folder: str, *options: str) -> None:
     with (output / "results.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             if row["part"] == "test":
-                cells = ["{:.2f} ({:.2f}–{:.2f})".format(*(float(row[m + end]) for end in ("", "_low", "_high"))) for m in SHOWN]
+                cells = [
+                    "{:.2f} ({:.2f}–{:.2f})".format(*(float(row[m + end]) for end in ("", "_low", "_high")))
+                    for m in SHOWN
+                ]
                 print(f"| {row['labels']} | {row['model']} | {' | '.join(cells)} | {float(row['cpu_seconds']):.1f} |")
 
 

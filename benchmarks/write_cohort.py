@@ -99,7 +99,7 @@ def patient_rows(number: int, lots: random.Random) -> list[dict[str, object]]:
             "patient_id": f"p{number:02}",
             "date": None if place == 3 and number % 20 == 0 else diagnosed + timedelta(day),
             "note_type": note_type,
-            "treatment_change": int(changed) if number % 4 else None,
+            "treatment_change": int(changed) if number % 5 < 2 else None,
             **facts,
             "text": " ".join(sentences).replace(" \n", "\n"),
         }

@@ -6,9 +6,9 @@ pipeline:
 
 study:
   title: Treatment change after genomic testing
-  label: treatment_change  # the column of true labels, which may be empty for most notes
+  # Models train on the rules' labels, as in the paper, unless half of the notes or more have a true one.
+  label: treatment_change  # the column of true labels; null where there is none
   weak_label: treatment_change_by_rule
-  train_on: weak
   evaluation:
     test_share: 0.33
     validation_folds: 5

@@ -14,4 +14,3 @@ study:
   positive: Negative  # the rarer class
   threshold: youden
   weak_label: er_by_rule
-  train_on: true

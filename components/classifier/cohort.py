@@ -17,11 +17,13 @@ from ocpipe.pipeline.record import Record
 UNLABELLED = -1
 MOST_CLASSES = 500
 NO_LABEL = "Notes left out: no label"
+NO_CONCEPTS = "The pipeline found no concept in any note, so the features that read concepts are empty"
 NO_PATIENT_IDS = "No note has a patient id, so each note is taken as its own patient"
 NO_PATIENT_ID = "Notes left out: no patient id, while other notes have one"
 UNDATED_EVENT = "Patients left out: no cut-off date, so their notes may tell of the outcome"
 COLUMN_ADVICE = (
-    "Name columns with --label, --structured or --set study.timeline.NAME=COLUMN, and a second table with --table."
+    "Name columns with --label, --structured or --set study.timeline.NAME=COLUMN, and a second table with --table. "
+    "To do without one, set it to null, as in --set study.structured=null."
 )
 
 
@@ -49,6 +51,7 @@ def build_cohort(records: list[Record], study: Study, notices: Counter[str], dat
     check_columns(records, study.columns, COLUMN_ADVICE)
     if repeated := [name for name, count in Counter(record["note_id"] for record in records).items() if count > 1]:
         raise OcpipeError(f"More than one note has the id '{repeated[0]}'. Give each note an id of its own.")
+    _check_findings(records, study, notices)
     if identified := [record for record in records if record["patient_id"]]:
         notices[NO_PATIENT_ID] += len(records) - len(identified)
     else:
@@ -59,9 +62,19 @@ def build_cohort(records: list[Record], study: Study, notices: Counter[str], dat
     else:
         labelled = _note_examples(records, study, notices)
     cells = {kind: [labels[kind] for _, labels in labelled] for kind in study.label_kinds}
-    classes = _classes(cells[study.train_on], cells.get("true", []), study, notices)
+    mostly_true = 2 * sum(map(bool, cells.get("true", []))) >= max(len(labelled), 1)
+    train_on = study.train_on or ("weak" if study.weak_label and not mostly_true else "true")
+    classes = _classes(cells[train_on], cells.get("true", []), study, notices)
     numbers = {kind: _class_numbers(cells[kind], classes, kind) for kind in cells}
-    return Cohort([example for example, _ in labelled], classes, numbers, study.train_on)
+    return Cohort([example for example, _ in labelled], classes, numbers, train_on)
+
+
+def _check_findings(records: list[Record], study: Study, notices: Counter[str]) -> None:
+    if any(getattr(feature, "window", False) for feature in study.features) and not all(r["windows"] for r in records):
+        raise OcpipeError("A feature reads the keyword window, so the pipeline needs the annotator keyword_window.")
+    reads_concepts = any(getattr(feature, "terms", "").endswith("concepts") for feature in study.features)
+    if reads_concepts and not any(record["mentions"] for record in records):
+        notices[NO_CONCEPTS] += len(records)
 
 
 def _note_examples(records: list[Record], study: Study, notices: Counter[str]) -> list[tuple[Example, dict[str, str]]]:
@@ -76,7 +89,12 @@ def _note_examples(records: list[Record], study: Study, notices: Counter[str]) -
         if any(labels.values()):
             labelled.append(
                 (
-                    Example(record["note_id"], record["patient_id"] or record["note_id"], [record], named_cells(record, study.structured)),
+                    Example(
+                        record["note_id"],
+                        record["patient_id"] or record["note_id"],
+                        [record],
+                        named_cells(record, study.structured),
+                    ),
                     labels,
                 )
             )
@@ -154,6 +172,7 @@ def _class_numbers(cells: Sequence[str], classes: Sequence[str], kind: str) -> I
     numbers = {_meaning(name): number for number, name in enumerate(classes)} | {"": UNLABELLED}
     if any(_meaning(cell) not in numbers for cell in cells):
         raise OcpipeError(
-            f"Weak and true labels must name the same classes, but some {kind} ones are none of: {', '.join(classes)}."
+            f"Weak and true labels must name the same classes, but some {kind} ones are none of: {', '.join(classes)}. "
+            "To do without weak labels, add --set study.weak_label=null."
         )
     return np.array([numbers[_meaning(cell)] for cell in cells])

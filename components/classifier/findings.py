@@ -42,10 +42,18 @@ def value_numbers(records: Iterable[Record]) -> dict[str, float]:
             if (level := _level(value["value"])) is not None:
                 levels[kind].append(level)
                 levels[f"{kind} ({value.get('detail', 'plain')})"].append(level)
-        counts.update(_asserted(m, f"{(m['code'] or '').rpartition(':')[0] or m['tui']} mentions") for m in record["mentions"])
+        counts.update(
+            _asserted(m, f"{(m['code'] or '').rpartition(':')[0] or m['tui']} mentions") for m in record["mentions"]
+        )
     numbers: dict[str, float] = dict(counts)
     for kind, found in levels.items():
-        summaries = {"largest": max(found), "smallest": min(found), "last": found[-1], "sum": sum(found), "count": len(found)}
+        summaries = {
+            "largest": max(found),
+            "smallest": min(found),
+            "last": found[-1],
+            "sum": sum(found),
+            "count": len(found),
+        }
         numbers |= {f"{kind} {name}": number for name, number in summaries.items()}
     return numbers
 

@@ -9,8 +9,10 @@ import orjson
 
 from ocpipe.components.classifier.cells import SecondTable, check_columns, named_cells
 from ocpipe.components.classifier.example import Example
+from ocpipe.components.classifier.findings import finding_terms, value_numbers
 from ocpipe.components.classifier.manifest import Manifest
 from ocpipe.components.classifier.patients import Patient, gather
+from ocpipe.components.classifier.terms import concepts
 from ocpipe.components.classifier.timeline import Timeline
 from ocpipe.components.classifier.upstream import restore_pipeline
 from ocpipe.components.classifier.weights import read_weights
@@ -38,15 +40,26 @@ class Predictor:
         self.table = table and SecondTable(table, ReadOptions())
 
     def annotate(self, documents: Sequence[Document]) -> None:
-        """Runs the pipeline of training on documents that are in the state that the training notes were in."""
+        """Runs the pipeline of training, and refuses a note that does not get the findings it would have had there."""
         start = [self.timeline.start] if self.timeline.start and self.timeline.landmark_days else []
         for document in documents:
-            self._check_state(document)
+            if self.manifest.annotated_input and document.text.strip() and not _is_annotated(document):
+                raise OcpipeError(
+                    "The classifier was trained on notes that came with annotations, and this one has none. "
+                    "Annotate it as those were, or train on the plain text."
+                )
             identity = {name: getattr(document, name) for name in ("note_id", "patient_id", "note_type", "columns")}
             check_columns([self._joined(identity)], self.manifest.structured + start, COLUMN_ADVICE)
             if self.manifest.unit == "patient" and not document.patient_id:
                 document.notices.append(OWN_PATIENT)
-        list(self.upstream.pipe(documents))
+        doubtful = [] if self.manifest.annotated_input else list(filter(_is_annotated, documents))
+        copies = list(map(_plain_copy, doubtful))
+        list(self.upstream.pipe([*documents, *copies]))
+        if list(map(_findings, doubtful)) != list(map(_findings, copies)):
+            raise OcpipeError(
+                "The classifier of patients was trained on plain text, and this note's annotations change "
+                "what it finds. Give the plain notes to classify.yaml."
+            )
 
     def label_notes(self, documents: Sequence[Document]) -> None:
         """Where the model was trained on plain text it reads a plain copy, so no other annotation can sway it."""
@@ -110,20 +123,14 @@ class Predictor:
     def _joined(self, record: Record) -> Record:
         return self.table.join(record) if self.table else record
 
-    def _check_state(self, document: Document) -> None:
-        annotated = any(
-            document.select(kind) for kind in (ctakes.SEGMENT, ctakes.SENTENCE, ctakes.IDENTIFIED_ANNOTATION)
-        )
-        if annotated and not self.manifest.annotated_input:
-            raise OcpipeError(
-                "The classifier of patients was trained on plain text, and this note has annotations that would change "
-                "what it finds. Give the plain notes to classify.yaml."
-            )
-        if self.manifest.annotated_input and not annotated and document.text.strip():
-            raise OcpipeError(
-                "The classifier was trained on notes that came with annotations, and this one has none. "
-                "Annotate it as those were, or train on the plain text."
-            )
+
+def _is_annotated(document: Document) -> bool:
+    return any(map(document.select, (ctakes.SEGMENT, ctakes.SENTENCE, ctakes.IDENTIFIED_ANNOTATION)))
+
+
+def _findings(document: Document) -> object:
+    record = to_record(document)
+    return concepts(record), sorted(finding_terms(record)), value_numbers([record])
 
 
 def _plain_copy(document: Document) -> Document:

@@ -11,7 +11,14 @@ from sklearn.svm import LinearSVC
 from ocpipe.components.classifier.decision import platt
 from ocpipe.components.classifier.folds import Split, folds
 from ocpipe.components.classifier.inputs import Floats, Inputs
-from ocpipe.components.classifier.learners import Task, Training, class_scores, class_weights, fit_estimator, held_out_scores
+from ocpipe.components.classifier.learners import (
+    Task,
+    Training,
+    class_scores,
+    class_weights,
+    fit_estimator,
+    held_out_scores,
+)
 
 FOLDS = 5
 TREE_COLUMNS = 120
@@ -34,12 +41,19 @@ class Stack:
         terms, numbers = _parts(inputs)
         self.columns = np.argsort(-_separation(numbers, task), kind="stable")[:TREE_COLUMNS]
         numbers = numbers[:, self.columns]
-        held = [self._add("linear", LinearSVC(C=0.5, class_weight="balanced", tol=0.01, dual=True), terms, task, splits)]
+        held = [
+            self._add("linear", LinearSVC(C=0.5, class_weight="balanced", tol=0.01, dual=True), terms, task, splits)
+        ]
         forest = ExtraTreesClassifier(150, max_features=0.3, min_samples_leaf=max(2, size // 2000))
         held.append(self._add("forest", forest, np.hstack([held[0], numbers]), task, splits))
         if task.class_count <= MOST_CLASSES_TO_BOOST:
             boosting = HistGradientBoostingClassifier(
-                max_iter=80, max_depth=5, min_samples_leaf=8, max_features=0.25, l2_regularization=1, early_stopping=False
+                max_iter=80,
+                max_depth=5,
+                min_samples_leaf=8,
+                max_features=0.25,
+                l2_regularization=1,
+                early_stopping=False,
             )
             held.append(self._add("boosting", boosting, numbers, task, splits))
         self.blend, _ = platt(np.stack(held, axis=2), task.labels)
@@ -64,7 +78,10 @@ class Stack:
     def _weights(self, inputs: Inputs) -> Floats:
         """The linear model's, with zeros in the dense columns."""
         is_term = np.concatenate([np.full(t.values.shape[1], sparse.issparse(t.values)) for t in inputs.tables])
-        weights, linear = np.zeros((self.class_count, len(is_term))), class_weights(self.members["linear"], self.class_count)
+        weights, linear = (
+            np.zeros((self.class_count, len(is_term))),
+            class_weights(self.members["linear"], self.class_count),
+        )
         if linear is not None:
             weights[:, is_term] = linear[:, 1:]
         return weights
@@ -80,5 +97,8 @@ def _parts(inputs: Inputs) -> tuple[Any, Floats]:
 def _separation(numbers: Floats, task: Task) -> Floats:
     """The share of each column's variance that lies between the classes."""
     centred = numbers - numbers.mean(axis=0)
-    between = sum(centred[task.labels == label].sum(axis=0) ** 2 / (task.labels == label).sum() for label in np.unique(task.labels))
+    between = sum(
+        centred[task.labels == label].sum(axis=0) ** 2 / (task.labels == label).sum()
+        for label in np.unique(task.labels)
+    )
     return np.asarray(between / np.maximum((centred**2).sum(axis=0), 1e-12))

@@ -47,7 +47,8 @@ class Study:
     label: str | None = None
     positive: str | None = None
     weak_label: str | None = None
-    train_on: Literal["true", "weak"] = "true"
+    # Unless it is given: the true labels if at least half of the labelled notes have one, and else the weak.
+    train_on: Literal["true", "weak"] | None = None
     structured: list[str] = field(default_factory=list)
     threshold: Threshold = "likeliest"
     seed: int = 0
@@ -56,10 +57,10 @@ class Study:
     models: dict[str, Recipe] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.train_on not in self.label_kinds:
-            raise OcpipeError(
-                "name the column of labels with --label." if self.train_on == "true" else "'weak_label' is missing."
-            )
+        if not self.label and (self.train_on == "true" or not self.weak_label):
+            raise OcpipeError("name the column of labels with --label.")
+        if self.train_on == "weak" and not self.weak_label:
+            raise OcpipeError("to train on weak labels, name them with 'weak_label'.")
         if self.unit == "patient" and self.weak_label:
             raise OcpipeError("weak labels belong to notes, so they need 'unit: note'.")
         if self.unit == "note" and self.timeline.cuts:
@@ -75,6 +76,10 @@ class Study:
     @property
     def label_kinds(self) -> list[str]:
         return [kind for kind, name in (("true", self.label), ("weak", self.weak_label)) if name]
+
+    @property
+    def features(self) -> list[Feature]:
+        return [feature for recipe in self.models.values() for feature in recipe.features.values()]
 
     @property
     def columns(self) -> list[str]:

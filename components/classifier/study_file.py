@@ -105,8 +105,6 @@ class _Reader:
         timeline, evaluation, features, models = (
             entries.pop(key, nothing) for key in ("timeline", "evaluation", "features", "models")
         )
-        if "train_on" in entries:
-            entries["train_on"] = entries["train_on"]._replace(value=str(entries["train_on"].value))
         parts = {
             "timeline": self._build(Timeline, timeline, "study.timeline") or Timeline(),
             "evaluation": self._build(Evaluation, evaluation, "study.evaluation") or Evaluation(),
@@ -141,6 +139,7 @@ class _Reader:
             try:
                 if key not in hints:
                     raise OcpipeError(f"there is no such setting. {suggest(key, [*hints, *fixed])}")
+                # To YAML, a class called True is no text.
                 value = str(item.value) if isinstance(item.value, bool) and key == "positive" else item.value
                 values[key] = Parameter(key, hints[key], None).convert(value, item.folder)
             except OcpipeError as error:

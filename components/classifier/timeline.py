@@ -74,6 +74,4 @@ def parse_dates(cells: Mapping[str, str], column: str, order: str | None) -> dic
             dates[patient] = parser.parse(cell)
         except ValueError:
             raise OcpipeError(f"In {places[patient]} is something that is not a date. Write YYYY-MM-DD.") from None
-        if len(dates[patient]) == 4:
-            raise OcpipeError(f"In {places[patient]} is a bare year or a count of days. Write YYYY-MM-DD.")
     return dates

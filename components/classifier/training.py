@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from ocpipe.components.classifier.cohort import Cohort
-from ocpipe.components.classifier.features import Values
+from ocpipe.components.classifier.features import Embedded, Values
 from ocpipe.components.classifier.manifest import MANIFEST_FILE, Manifest
-from ocpipe.components.classifier.model import Trainer
+from ocpipe.components.classifier.model import Model, Trainer
 from ocpipe.components.classifier.study import Recipe, Study
 from ocpipe.components.classifier.terms import RECORD_READERS
 from ocpipe.components.classifier.upstream import describe_pipeline
@@ -40,10 +40,12 @@ def train_classifier(
     [(name, recipe)] = study.models.items()
     trainer = Trainer(cohort, study, np.arange(len(cohort.examples)), study.seed, device)
     model, training = trainer.train(recipe)
+    _drop_unchosen_vectors(model)
     truth = trainer.task.labels[training.held_rows]
     decided = model.decision.classes(model.decision.probabilities(training.held_scores))
     summary = {
         "model": name,
+        "labels": cohort.train_on,
         "examples": len(trainer.rows),
         "patients": len(np.unique(trainer.task.patients)),
         "chosen": training.chosen,
@@ -71,6 +73,12 @@ def train_classifier(
         for file in (WEIGHTS_FILE, MANIFEST_FILE):
             shutil.move(Path(scratch, file), folder / file)
     return manifest
+
+
+def _drop_unchosen_vectors(model: Model) -> None:
+    embedded = [feature for feature in model.features if isinstance(feature, Embedded)]
+    for feature, chosen in zip(embedded, getattr(model.learner, "vectors", []), strict=True):
+        feature.vectors, feature.embeddings = [], {chosen: feature.embeddings[chosen]}
 
 
 def _reads_findings(recipe: Recipe) -> bool:

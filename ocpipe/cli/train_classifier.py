@@ -26,7 +26,8 @@ def command(inputs: tuple[str, ...], output: Path, descriptor: str, given: Study
     tell(reading.notices)
     training = train_classifier(cohort, study, pipeline, output, reading.annotated, given.device).training
     click.echo(
-        f"Trained on {training['examples']:,} {study.unit}s in {len(cohort.classes)} classes, and wrote {output}.\n"
+        f"Trained on the {cohort.train_on} labels of {training['examples']:,} {study.unit}s "
+        f"in {len(cohort.classes)} classes, and wrote {output}.\n"
         f"On validation patients: accuracy {training['validation_accuracy']:.3f}, "
         f"macro-F1 {training['validation_macro_f1']:.3f}. These also chose the settings; "
         "`ocpipe experiment` gives test figures with intervals."

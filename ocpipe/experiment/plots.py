@@ -165,7 +165,9 @@ def svd_scatter(cohort: Cohort, bag: Bag, train: Integers) -> str | None:
             else matplotlib.colormaps["turbo"](np.linspace(0, 1, len(cohort.classes)))
         )
         for axes, (kind, labels) in zip(
-            figure.subplots(1, len(cohort.labels), sharex=True, sharey=True, squeeze=False)[0], cohort.labels.items(), strict=True
+            figure.subplots(1, len(cohort.labels), sharex=True, sharey=True, squeeze=False)[0],
+            cohort.labels.items(),
+            strict=True,
         ):
             dots = [
                 axes.scatter(*points[labels[rows] == n].T, 10, color=palette[n], alpha=0.6, linewidths=0)

@@ -27,12 +27,11 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], notices: Cou
     """Gives a summary to print."""
     results = summarise(cohort, study, trials)
     tested = {kind: group for (part, kind), group in results.items() if part == "test"}
-    trained = tested[study.train_on]
+    trained = tested[cohort.train_on]
     _write_tables(cohort, [result for group in results.values() for result in group], trained, trials, folder)
     length_auc = next(result for result in trained if result.model == BASELINE).estimates["auc"]
-    bags = [f for recipe in study.models.values() for f in recipe.features.values() if isinstance(f, Bag)]
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined
-    )
+    bags = [feature for feature in study.features if isinstance(feature, Bag)]
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["figure"] = _figure
     page = environment.from_string(Path(__file__).with_name(PAGE).read_text(encoding="utf-8")).render(
         version=ocpipe.__version__,
@@ -54,7 +53,7 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], notices: Cou
         scatter=plots.svd_scatter(cohort, bags[0] if bags else Bag(min_df=2), trials[0].split.train),
     )
     (folder / PAGE).write_text(page, encoding="utf-8")
-    return "\n".join([*_summary(tested), f"Report: {folder / PAGE}"])
+    return "\n".join([f"Trained on the {cohort.train_on} labels.", *_summary(tested), f"Report: {folder / PAGE}"])
 
 
 def _figure(value: float) -> str:

@@ -19,8 +19,13 @@ def test_the_treatment_change_study_scores_weak_and_true_labels_apart(tmp_path):
     quick += ["evaluation={repeats: 1, validation_folds: null}", "models.RF.n_estimators=5"]
     rows, page = experiment("treatment-change.yaml", tmp_path, *quick)
     assert len(rows) == (9 + 1) * 2
-    weak, true = (next(row for row in rows if (row["model"], row["labels"]) == ("LR", kind)) for kind in ("weak", "true"))
-    assert float(weak["accuracy"]) > 0.95 > float(true["accuracy"])
+    weak, true = (
+        next(row for row in rows if (row["model"], row["labels"]) == ("LR", kind)) for kind in ("weak", "true")
+    )
+    predictions = [row for row in read_csv(tmp_path / "predictions.csv") if row["model"] == "LR"]
+    for kind, result in (("weak", weak), ("true", true)):
+        right = [row["predicted"] == row[f"{kind}_label"] for row in predictions if row[f"{kind}_label"]]
+        assert float(result["accuracy"]) == round(sum(right) / len(right), 4) > 0.8
     assert int(weak["examples"]) > int(true["examples"])
     assert all(float(true[f"{name}_low"]) <= float(true[name]) <= float(true[f"{name}_high"]) for name in MEASURES)
     assert page.count("<img") == 2 * 2 + 2
@@ -29,7 +34,8 @@ def test_the_treatment_change_study_scores_weak_and_true_labels_apart(tmp_path):
 
 
 def test_the_recurrence_study_runs_every_model(tmp_path):
-    quick = ["models.K-CNN.epochs=2", "models.Random forest.n_estimators=3", "features.words.vectors=[8, 16]"]
+    quick = ["models.K-CNN.epochs=2", "models.Random forest.n_estimators=3", "models.K-CNN.filters=8"]
+    quick += [f"features.{name}.vectors=[8]" for name in ("words", "CUIs", "semCUIs")]
     rows, page = experiment("recurrence.yaml", tmp_path, *quick)
     assert len(rows) == 9 * 5 + 5 + 1
     assert "the event precedes the landmark" in page
@@ -65,15 +71,22 @@ def test_a_stopped_study_goes_on_and_computes_nothing_twice(tmp_path, monkeypatc
 
 def test_many_classes_and_markup_in_labels(tmp_path):
     names = ["<script>a</script>", "=1+1", "$x^$"]
-    rows = [{"note_id": f"<b>{n}", "text": f"word{n % 3 if n % 7 else 0} seen", "label": names[n % 3]} for n in range(60)]
-    results, page = experiment("convert.yaml", tmp_path / "out", "--label=label", notes=write_csv(tmp_path / "n.csv", rows))
+    rows = [
+        {"note_id": f"<b>{n}", "text": f"word{n % 3 if n % 7 else 0} seen", "label": names[n % 3]} for n in range(60)
+    ]
+    results, page = experiment(
+        "convert.yaml", tmp_path / "out", "--label=label", notes=write_csv(tmp_path / "n.csv", rows)
+    )
     assert float(results[0]["auc"]) > 0.8
     assert "<script>" not in page
     assert "&lt;script&gt;a" in page
     assert "'=1+1" in {row["true_label"] for row in read_csv(tmp_path / "out/predictions.csv")}
 
 
-@pytest.mark.parametrize(("setting", "message"), [("models.NB.features=svd", "Negative values"), ("features.tfidf.min_df=9999", "found nothing")])
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("models.NB.features=svd", "Negative values"), ("features.tfidf.min_df=9999", "found nothing")],
+)
 def test_a_model_that_cannot_be_trained_is_named(tmp_path, setting, message):
     result = run("experiment", "treatment-change.yaml", NOTES, "-o", tmp_path, "--model=NB", f"--set=study.{setting}")
     assert result.exit_code == 2

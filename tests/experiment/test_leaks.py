@@ -17,7 +17,13 @@ def personal_notes(seed):
     """Each patient's four notes share words that nobody else's have, and a label that was drawn by lot."""
     lots = np.random.default_rng(seed)
     return [
-        record(f"{patient}-{n}", f"seen name{patient} town{patient} w{lots.integers(9)}", f"p{patient}", label=str(label), age=str(patient))
+        record(
+            f"{patient}-{n}",
+            f"seen name{patient} town{patient} w{lots.integers(9)}",
+            f"p{patient}",
+            label=str(label),
+            age=str(patient),
+        )
         for patient, label in enumerate(lots.permutation(160) % 2)
         for n in range(4)
     ]
@@ -41,7 +47,11 @@ def test_labels_shuffled_among_patients_give_chance(tmp_path):
 
 @pytest.mark.parametrize(
     "model",
-    ["{learner: svc, features: reduced+structured, C: [1, 9]}", "{learner: kcnn, features: vectors+structured, epochs: 2}", "{}"],
+    [
+        "{learner: svc, features: reduced+structured, C: [1, 9]}",
+        "{learner: kcnn, features: vectors+structured, epochs: 2}",
+        "{}",
+    ],
 )
 def test_nothing_is_fitted_on_test_patients(model):
     features = "features={reduced: {kind: bag, svd: 5}, vectors: {kind: embedded, vectors: [4, 6]}}"
@@ -52,7 +62,9 @@ def test_nothing_is_fitted_on_test_patients(model):
         altered.examples[row].records[0]["text"] = "seen other words entirely"
         altered.examples[row].columns = {"age": "9999"}
         altered.targets[row] = 1 - altered.targets[row]
-    models = [Trainer(each, settings, split.train, seed=0).train(settings.models["Default"])[0] for each in (cohort, altered)]
+    models = [
+        Trainer(each, settings, split.train, seed=0).train(settings.models["Default"])[0] for each in (cohort, altered)
+    ]
     assert np.array_equal(*(trained.probabilities(cohort.examples) for trained in models))
     assert models[0].decision.threshold == models[1].decision.threshold
 

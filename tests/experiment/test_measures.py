@@ -16,7 +16,9 @@ def predictions(count, classes, seed=0):
 def test_weighted_measures_equal_scikit_learns(classes):
     test, weights = predictions(200, classes), np.random.default_rng(1).integers(0, 4, 200)
     scored, weighted = test.scored_classes, {"sample_weight": weights}
-    precision, recall, f1, _ = metrics.precision_recall_fscore_support(test.truth, test.decided, labels=scored, average="macro", **weighted)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+        test.truth, test.decided, labels=scored, average="macro", **weighted
+    )
     area = np.mean([metrics.roc_auc_score(test.truth == c, test.probabilities[:, c], **weighted) for c in scored])
     specificity = np.mean([metrics.recall_score(test.truth != c, test.decided != c, **weighted) for c in scored])
     accuracy = metrics.accuracy_score(test.truth, test.decided, **weighted)

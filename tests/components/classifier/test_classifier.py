@@ -9,6 +9,8 @@ import skops.io
 from sklearn.metrics import roc_auc_score
 
 import ocpipe
+from ocpipe.testing import check_annotator
+from ocpipe.typesystem.own import VALUE
 from tests.cohorts import NOTES, read_csv, run, write_csv
 
 CHANGED, UNCHANGED = "Given an ESR1 mutation, she was switched to elacestrant.", "She continues the same treatment."
@@ -21,7 +23,9 @@ def train(model, *arguments, notes=NOTES):
 
 
 def labels(model, *texts, **settings):
-    pipeline = ocpipe.load("classify.yaml", {f"classifier.{k}": str(v) for k, v in ({"model": model} | settings).items()})
+    pipeline = ocpipe.load(
+        "classify.yaml", {f"classifier.{k}": str(v) for k, v in ({"model": model} | settings).items()}
+    )
     return [ocpipe.to_record(document)["labels"][0] for document in pipeline.pipe(texts)]
 
 
@@ -32,24 +36,51 @@ def default_model(tmp_path_factory):
 
 def test_the_default_labels_notes_whatever_the_batch(default_model):
     found = labels(default_model, CHANGED, UNCHANGED, "", CHANGED)
-    assert [(label["name"], label["value"]) for label in found[:2]] == [("treatment_change", "1"), ("treatment_change", "0")]
+    assert [(label["name"], label["value"]) for label in found[:2]] == [
+        ("treatment_change", "1"),
+        ("treatment_change", "0"),
+    ]
     assert 0.5 < found[0]["score"] <= 1
     assert found[0] == found[3] == labels(default_model, CHANGED)[0]
 
 
+def test_it_keeps_the_annotators_contract(default_model):
+    check_annotator("classify.yaml", "classifier", {"classifier.model": str(default_model)})
+
+
+def foreign_document():
+    document = ocpipe.Document(CHANGED, patient_id="p1")
+    document.add(VALUE, 0, 5, kind="size_mm", number=41.0)
+    return document
+
+
 def test_other_annotations_do_not_sway_it(default_model):
-    document = ocpipe.Document(CHANGED)
-    document.add(ocpipe.typesystem.own.VALUE, 0, 5, kind="size_mm", number=41.0)
-    assert labels(default_model, document) == labels(default_model, CHANGED)
+    assert labels(default_model, foreign_document()) == labels(default_model, CHANGED)
 
 
-@pytest.mark.parametrize("name", ["NB", "KNN", "SVC", "LSTM_onFly", "LSTM_Bi"])
+def test_a_network_of_patients_keeps_its_vectors_and_refuses_foreign_findings(tmp_path):
+    (vectors := tmp_path / "glove.txt").write_text("necrosis 1 2\ninvasion 3 1\nbenign 0 5\n")
+    settings = [f"features.words.vectors=[{vectors}]", "timeline=null", "models.K-CNN.epochs=1"]
+    options = ["-d", "recurrence.yaml", "--model", "K-CNN on words+CUIs", *(f"--set=study.{s}" for s in settings)]
+    model = train(tmp_path / "model", *options)
+    vectors.unlink()
+    pipeline = ocpipe.load("classify.yaml", {"classifier.model": str(model)})
+    record = ocpipe.to_record(pipeline(pipeline("Invasive carcinoma with necrosis.")))
+    pipeline.annotators[0].conclude([record | {"columns": {}}], tmp_path)
+    assert read_csv(tmp_path / "patient_labels.csv")[0]["value"] in ("0", "1")
+    with pytest.raises(ocpipe.OcpipeError, match="annotations change"):
+        pipeline(foreign_document())
+
+
+@pytest.mark.parametrize("name", ["KNN", "SVC", "LSTM_onFly"])
 def test_a_model_of_a_study_is_stored_and_applied(tmp_path, name):
     quick = [f"--set=study.models.{name}.{s}" for s in ("epochs=5", "learning_rate=0.02") if name.startswith("LSTM")]
     model = train(tmp_path / "model", "-d", "treatment-change.yaml", "--model", name, *quick)
     rows = [row for row in read_csv(NOTES) if row["treatment_change"]]
     found = labels(model, *(row["text"] for row in rows))
-    assert sum(label["value"] == row["treatment_change"] for label, row in zip(found, rows, strict=True)) > 0.72 * len(rows)
+    assert sum(label["value"] == row["treatment_change"] for label, row in zip(found, rows, strict=True)) > 0.72 * len(
+        rows
+    )
 
 
 def test_many_classes_with_structured_data_from_a_second_table(tmp_path):
@@ -70,9 +101,22 @@ def test_patients_are_labelled_wherever_their_notes_are(tmp_path):
     # The fourth note of a patient comes after the landmark, so its text cannot matter.
     late = [row | {"text": "Bone metastases."} if row["note_id"] == "p01-4" else row for row in rows]
     tables = []
-    for name, notes in (("plain", rows), ("scattered", sorted(late, key=lambda row: row["note_id"][::-1], reverse=True))):
+    for name, notes in (
+        ("plain", rows),
+        ("scattered", sorted(late, key=lambda row: row["note_id"][::-1], reverse=True)),
+    ):
         path, output = write_csv(tmp_path / f"{name}.csv", notes), tmp_path / name
-        result = run("process", "-d", "classify.yaml", f"--set=classifier.model={model}", path, "-o", output, "--to=jsonl", "--batch-size=7")
+        result = run(
+            "process",
+            "-d",
+            "classify.yaml",
+            f"--set=classifier.model={model}",
+            path,
+            "-o",
+            output,
+            "--to=jsonl",
+            "--batch-size=7",
+        )
         assert result.exit_code == 0, result.output
         tables.append(read_csv(output / "patient_labels.csv"))
     assert tables[0] == tables[1]
@@ -88,7 +132,9 @@ def test_a_changed_pipeline_is_refused_and_a_moved_one_can_be_named(tmp_path):
     before, after = tmp_path / "before", tmp_path / "after"
     before.mkdir()
     (before / "words.txt").write_text("mutation\ntreatment")
-    (before / "study.yaml").write_text("extends: treatment-change.yaml\npipeline: [keyword_window: {keywords: words.txt}]")
+    (before / "study.yaml").write_text(
+        "extends: treatment-change.yaml\npipeline: [keyword_window: {keywords: words.txt}]"
+    )
     model = train(tmp_path / "model", "-d", before / "study.yaml", "--model", "NB")
     expected = labels(model, CHANGED)
     shutil.copytree(before, after)

@@ -10,7 +10,9 @@ from tests.cohorts import record, study
 
 def build(records, *settings, **flags):
     notices = Counter()
-    return cohort.build_cohort(records, study(*settings, **flags), notices), +notices
+    built = cohort.build_cohort(records, study(*settings, **flags), notices)
+    assert notices.pop(cohort.NO_CONCEPTS) == len(records)
+    return built, +notices
 
 
 def patient(name, label, dates, event="", last=""):
@@ -34,7 +36,13 @@ def notes_read(built):
 
 def test_only_notes_surely_before_the_cut_off_are_joined_in_date_order():
     built, notices = build(RECORDS, "timeline.cutoff=event", unit="patient", structured=["age"])
-    assert notes_read(built) == {"case": ["3", "5"], "control": ["1", "0", "2"], "early": ["0"], "followed": ["0"], "lost": ["0"]}
+    assert notes_read(built) == {
+        "case": ["3", "5"],
+        "control": ["1", "0", "2"],
+        "early": ["0"],
+        "followed": ["0"],
+        "lost": ["0"],
+    }
     assert notices == {patients.UNDATED: 1, patients.TOO_LATE: 3, cohort.UNDATED_EVENT: 1}
     assert built.examples[0].columns == {"age": "5"}
 
@@ -46,7 +54,7 @@ def test_a_landmark_cuts_cases_and_controls_alike():
     assert notices[timeline.EARLY_EVENT] == notices[timeline.EARLY_LAST_CONTACT] == 1
 
 
-@pytest.mark.parametrize(("event", "message"), [("03/04/2021", "ambiguous"), ("412", "not a date"), ("2010", "count of days")])
+@pytest.mark.parametrize(("event", "message"), [("03/04/2021", "ambiguous"), ("412", "not a date")])
 def test_a_doubtful_cut_off_is_refused(event, message):
     with pytest.raises(OcpipeError, match=message):
         build(patient("a", "1", ["2020-01-01"], event), "timeline.cutoff=event", unit="patient")
@@ -103,3 +111,17 @@ def test_a_second_table_by_patient(tmp_path):
     path.write_text("patient_id,label\n7,1\n7,0\n")
     with pytest.raises(OcpipeError, match="line 3"):
         SecondTable(path, ReadOptions())
+
+
+@pytest.mark.parametrize(("true", "train_on"), [(["yes", "no", "no", ""], "true"), (["yes", "", "", ""], "weak")])
+def test_weak_labels_are_trained_on_where_true_ones_are_few(true, train_on):
+    records = [
+        r | {"labels": [{"name": "rule", "value": weak}]} for r, weak in zip(labelled(*true), "1100", strict=True)
+    ]
+    built, _ = build(records, weak_label="rule")
+    assert (built.train_on, built.labels["weak"].tolist(), built.labels["true"][0]) == (train_on, [1, 1, 0, 0], 1)
+
+
+def test_a_window_needs_its_annotator():
+    with pytest.raises(OcpipeError, match="keyword_window"):
+        build(labelled("0", "1"), "features.words.window=true")

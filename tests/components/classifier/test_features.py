@@ -71,7 +71,13 @@ def test_every_kind_of_vector_file_gives_the_same(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.txt", "3 2\nx 1 2\n"), ("a.txt", ""), ("a.bin", "2 9\nx ab"), ("a.csv", "h\nx,1\ny,1,2"), ("a.txt", "z 1 2\n")],
+    [
+        ("a.txt", "3 2\nx 1 2\n"),
+        ("a.txt", ""),
+        ("a.bin", "2 9\nx ab"),
+        ("a.csv", "h\nx,1\ny,1,2"),
+        ("a.txt", "z 1 2\n"),
+    ],
 )
 def test_a_bad_vector_file(tmp_path, name, content):
     (tmp_path / name).write_text(content)

@@ -46,7 +46,10 @@ def test_networks_learn_word_order_with_the_better_vectors(architecture):
     lots = np.random.default_rng(0)
     labels = np.arange(90) % 3
     ids = [np.array([*lots.integers(4, 8, lots.integers(6)), *np.roll([1, 2, 3], label)]) for label in labels]
-    vectors = {"blank": np.zeros((8, 3), np.float32), "distinct": np.eye(8, dtype=np.float32) * np.sign(np.arange(8, dtype=np.float32))}
+    vectors = {
+        "blank": np.zeros((8, 3), np.float32),
+        "distinct": np.eye(8, dtype=np.float32) * np.sign(np.arange(8, dtype=np.float32)),
+    }
     inputs = Inputs(sequences=[Sequences(ids, vectors, trainable=False)])
     network = Network(architecture, units=16, batch_size=32, learning_rate=0.03, epochs=20, patience=4)
     training = network.fit(inputs, Task(labels, np.arange(90), 3))
@@ -60,7 +63,9 @@ def test_training_stops_early_and_keeps_its_best_epoch():
     lots = np.random.default_rng(0)
     sequences = Sequences(list(lots.integers(1, 200, (60, 9))), {"v": lots.normal(size=(200, 9)).astype("f")}, True)
     labels = lots.integers(0, 2, 60)
-    training = Network("kcnn", learning_rate=0.01, patience=3).fit(Inputs([], [sequences]), Task(labels, np.arange(60), 2))
+    training = Network("kcnn", learning_rate=0.01, patience=3).fit(
+        Inputs([], [sequences]), Task(labels, np.arange(60), 2)
+    )
     losses = [epoch["validation_loss"] for epoch in training.epochs]
     assert len(losses) == training.chosen["epoch"] + 3
     kept = nn.functional.cross_entropy(torch.tensor(training.held_scores), torch.tensor(labels[training.held_rows]))

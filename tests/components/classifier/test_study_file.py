@@ -22,7 +22,7 @@ def test_without_structured_columns_their_feature_sets_fall_away():
 def test_a_study_extends_another(tmp_path):
     (tmp_path / "words.txt").write_text("a 1 2")
     (tmp_path / "mine.yaml").write_text(
-        "extends: treatment-change.yaml\nstudy:\n  features: {word2vec: {vectors: [words.txt, 50]}}\n  models: {KNN: null}"
+        "extends: treatment-change.yaml\nstudy: {features: {word2vec: {vectors: [words.txt, 50]}}, models: {KNN: ~}}"
     )
     mine = study("models.LR.C=[1e-2, 3]", name=tmp_path / "mine.yaml")
     assert "KNN" not in mine.models
@@ -47,7 +47,15 @@ study:
     )
     with pytest.raises(OcpipeError) as raised:
         study(name=tmp_path / "s.yaml")
-    for line, words in [(3, "'patient'"), (4, "'repeats'"), (7, "a number"), (9, "'svc'"), (10, "'kernel'"), (10, "no feature 'c'"), (11, "embedded")]:
+    for line, words in [
+        (3, "'patient'"),
+        (4, "'repeats'"),
+        (7, "a number"),
+        (9, "'svc'"),
+        (10, "'kernel'"),
+        (10, "no feature 'c'"),
+        (11, "embedded"),
+    ]:
         assert any(f"s.yaml:{line}:" in error and words in error for error in str(raised.value).splitlines())
 
 

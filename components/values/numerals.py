@@ -17,7 +17,8 @@ _WORDS = {
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 
 SPELT = rf"(?:{'|'.join(_TENS)})(?:[ \-]{{1,2}}(?:{'|'.join(_UNITS)}))?|{'|'.join(_TEENS + _UNITS)}|single|none"
-COUNT = rf"(?:\d{{1,3}}|{SPELT})\b"
+# The look-ahead turns most words away at their first letter.
+COUNT = rf"(?=[\dzotfsen])(?:\d{{1,3}}|{SPELT})\b"
 
 
 def count_of(words: str) -> int:

@@ -49,9 +49,13 @@ def find_sides(scan: Scan) -> Iterator[Value]:
         side, done = ("bilateral", both.end()) if both else (_SIDES[word[0]], word.end())
         if len(word[0]) == 1 and scan.low[done : done + 1] != " ":
             continue  # A specimen's letter.
-        if _ORGAN_AFTER.match(scan.low, done) and not scan.before(_FIELD, start, 16):
-            yield Value("laterality", side, start, done)
-        elif scan.before(_FIELD, start, 16):
+        if scan.before(_FIELD, start, 16):
             yield Value("laterality", side, start, done, "stated")
-        elif len(word[0]) > 1 and scan.before(_ORGAN_BEFORE, start, 24):
+        elif _ORGAN_AFTER.match(scan.low, done) or (len(word[0]) > 1 and _follows_organ(scan, start)):
             yield Value("laterality", side, start, done)
+
+
+def _follows_organ(scan: Scan, start: int) -> bool:
+    """ "Breast, left" """
+    punctuated = scan.low[max(0, start - 3) : start].rstrip().endswith((",", "(", ":", "-"))
+    return punctuated and bool(scan.before(_ORGAN_BEFORE, start, 24))

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from datetime import date
 from functools import lru_cache
+from operator import itemgetter
 
 from ocpipe.components.values.finder import find_values
 from ocpipe.components.values.parts import find_parts
@@ -87,23 +88,21 @@ def _details(detail: str | None) -> str | None:
 
 class _Frames:
     def __init__(self, frames: list[Annotation], scan: Scan) -> None:
-        self._frames = frames
-        self._starts = [frame.begin for frame in frames]
         self._scan = scan
+        self._tumours = [frame for frame in frames if frame.frame in _TUMOUR_FRAMES]
+        self._tumour_starts = [frame.begin for frame in self._tumours]
+        spans = ((each.begin, each.end, frame) for frame in frames for each in members(frame.frameElements))
+        self._elements = sorted(spans, key=itemgetter(0))
+        self._element_starts = [begin for begin, _, _ in self._elements]
 
     def of(self, value: Value) -> Annotation | None:
         """The nearest frame with an element on the value; failing that, the nearest tumour in its sentence."""
-        near = self._frames[
-            bisect_left(self._starts, value.begin - _NEAR) : bisect_right(self._starts, value.end + _NEAR)
-        ]
-        owners = [
-            frame
-            for frame in near
-            if any(element.begin < value.end and value.begin < element.end for element in members(frame.frameElements))
-        ]
-        if near and not owners and value.kind not in ("date", "laterality"):
-            scan = self._scan
+        starts = self._element_starts
+        near = self._elements[bisect_left(starts, value.begin - _NEAR) : bisect_left(starts, value.end)]
+        owners = [frame for _, end, frame in near if end > value.begin]
+        if not owners and self._tumours and value.kind not in ("date", "laterality"):
+            scan, starts = self._scan, self._tumour_starts
             begin = scan.in_note(scan.clause_start(scan.from_note(value.begin), _NEAR))
             end = scan.in_note(scan.clause_end(scan.from_note(value.end), _NEAR))
-            owners = [frame for frame in near if frame.frame in _TUMOUR_FRAMES and begin <= frame.begin < end]
+            owners = self._tumours[bisect_left(starts, begin) : bisect_left(starts, end)]
         return min(owners, key=lambda frame: max(frame.begin - value.end, value.begin - frame.end), default=None)

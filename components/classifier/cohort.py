@@ -1,7 +1,7 @@
 """The labelled examples of a study, with a count of everything that was left out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -109,12 +109,12 @@ def _patient_examples(
     patients: list[Patient], study: Study, notices: Counter[str]
 ) -> list[tuple[Example, dict[str, str]]]:
     labels = {patient.name: patient.fact(study.label or "") for patient in patients}
-    needs_cutoff = _needs_cutoff(patients, labels, study)
+    events = _event_classes(patients, labels, study)
     labelled = []
     for patient in patients:
         if not labels[patient.name]:
             notices[NO_LABEL] += len(patient.notes)
-        elif study.timeline.cutoff not in patient.dates and needs_cutoff(category(labels[patient.name])):
+        elif study.timeline.cutoff not in patient.dates and _meaning(labels[patient.name]) in events:
             notices[UNDATED_EVENT] += 1
         else:
             patient.cut(study.timeline, outcome_needed=True)
@@ -126,14 +126,19 @@ def _patient_examples(
     return labelled
 
 
-def _needs_cutoff(patients: list[Patient], labels: dict[str, str], study: Study) -> Callable[[str], bool]:
-    """A class stands for an event if it is the positive one, or if most of its patients have a cut-off date."""
+def _event_classes(patients: list[Patient], labels: dict[str, str], study: Study) -> set[str]:
+    """The classes whose patients need a cut-off date: the positive one, and those in which such dates are common."""
+    if not (column := study.timeline.cutoff):
+        return set()
     dated: defaultdict[str, list[bool]] = defaultdict(list)
     for patient in patients:
-        dated[category(labels[patient.name])].append(study.timeline.cutoff in patient.dates)
-    positive = {category(study.positive)} if study.positive else YES
-    events = {label for label, have in dated.items() if label in positive or sum(have) > len(have) / 2}
-    return lambda label: bool(study.timeline.cutoff) and label in events
+        if labels[patient.name]:
+            dated[_meaning(labels[patient.name])].append(column in patient.dates)
+    shares = {label: sum(have) / len(have) for label, have in dated.items()}
+    if not any(shares.values()):
+        raise OcpipeError(f"No labelled patient has a date in the column '{column}', so no record can be cut.")
+    common = min(max(shares.values()), 0.5)
+    return {_meaning(study.positive or "1")} | {label for label, share in shares.items() if share >= common}
 
 
 def _classes(targets: Sequence[str], true_cells: Sequence[str], study: Study, notices: Counter[str]) -> list[str]:

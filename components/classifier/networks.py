@@ -66,7 +66,7 @@ class PooledConvolution(nn.Module):
         weight = self.convolution.weight
         filters, size, kernel = weight.shape
         runs = [functional.pad(run, (0, max(kernel - len(run), 0))) for run in runs]
-        terms, places = torch.cat(runs).unique(return_inverse=True)
+        terms, places = torch.unique(torch.cat(runs), return_inverse=True)
         # A row for each term at each place in a window.
         products = (self.embedding(terms) @ weight.permute(1, 2, 0).reshape(size, -1)).view(-1, filters)
         offsets, winners = torch.arange(kernel, device=weight.device), []

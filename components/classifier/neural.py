@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,7 +11,7 @@ from scipy import sparse
 from torch import nn
 
 from ocpipe.components.classifier.folds import hold_out
-from ocpipe.components.classifier.inputs import Floats, Inputs, Integers
+from ocpipe.components.classifier.inputs import Floats, Inputs, Integers, Sequences
 from ocpipe.components.classifier.learners import Architecture, Task, Training
 from ocpipe.components.classifier.networks import KnowledgeGuidedCnn, RecurrentNetwork
 from ocpipe.pipeline.errors import OcpipeError
@@ -57,12 +58,7 @@ class Network:
         return self._run(network, inputs)
 
     def _build(self, inputs: Inputs, vectors: Sequence[str]) -> nn.Module:
-        embeddings = [
-            nn.Embedding.from_pretrained(
-                _vectors(part.embeddings[name], part.trainable), not part.trainable, padding_idx=0
-            )
-            for part, name in zip(inputs.sequences, vectors, strict=True)
-        ]
+        embeddings = [_embedding(part, name) for part, name in zip(inputs.sequences, vectors, strict=True)]
         table_width = sum(table.values.shape[1] for table in inputs.tables)
         shape = (self.filters, self.kernel, self.units, 1 - self.keep, table_width, self.class_count)
         if self.architecture == "kcnn":
@@ -126,9 +122,11 @@ def torch_device(name: str) -> torch.device:
         ) from None
 
 
-def _vectors(matrix: Floats, trainable: bool) -> torch.Tensor:
+def _embedding(part: Sequences, name: str) -> nn.Embedding:
     """Vectors that training will change are copied, as other models share them."""
-    return torch.tensor(matrix) if trainable else torch.from_numpy(matrix)
+    weight = torch.from_numpy(part.embeddings[name].copy() if part.trainable else part.embeddings[name])
+    embedding: nn.Embedding = nn.Embedding.from_pretrained(weight, not part.trainable, padding_idx=0)  # type: ignore[no-untyped-call]
+    return embedding
 
 
 def _learned(network: nn.Module) -> dict[str, torch.Tensor]:
@@ -139,7 +137,7 @@ def _learned(network: nn.Module) -> dict[str, torch.Tensor]:
 
 def _batch(inputs: Inputs, device: torch.device) -> tuple[list[list[torch.Tensor]], torch.Tensor]:
     sequences = [[torch.from_numpy(run).to(device) for run in part.ids] for part in inputs.sequences]
-    table = inputs.matrix() if inputs.tables else np.zeros((len(sequences[0]), 0))
+    table: Any = inputs.matrix() if inputs.tables else np.zeros((len(sequences[0]), 0))
     return sequences, torch.tensor(
         table.toarray() if sparse.issparse(table) else table, dtype=torch.float32, device=device
     )

@@ -5,7 +5,7 @@ import typing
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ocpipe.components.classifier.features import Bag, Embedded, Feature, Length, Values
 from ocpipe.components.classifier.learners import ESTIMATORS, Architecture, GridSearch, Learner
@@ -19,9 +19,17 @@ from ocpipe.pipeline.parameters import Parameter
 from ocpipe.pipeline.yaml_files import LinedDict, parse_yaml, read_yaml
 
 DEFAULT_STUDY = Path(__file__).with_name("default_study.yaml")
-FEATURES = {"bag": Bag, "embedded": Embedded, "values": Values, "structured": Structured, "length": Length}
+FEATURES: dict[str, type[Feature]] = {
+    "bag": Bag,
+    "embedded": Embedded,
+    "values": Values,
+    "structured": Structured,
+    "length": Length,
+}
 NETWORKS = typing.get_args(Architecture)
 PREFIX = "study."
+
+Built = TypeVar("Built")
 
 
 class _Given(NamedTuple):
@@ -109,7 +117,7 @@ class _Reader:
             "timeline": self._build(Timeline, timeline, "study.timeline") or Timeline(),
             "evaluation": self._build(Evaluation, evaluation, "study.evaluation") or Evaluation(),
         }
-        study: Study | None = self._build(Study, given._replace(value=entries), "study", **parts)
+        study = self._build(Study, given._replace(value=entries), "study", **parts)
         named = {
             name: self._feature(item, f"study.features.{name}", study.structured if study else [])
             for name, item in self._entries(features, "study.features").items()
@@ -131,7 +139,7 @@ class _Reader:
             return {}
         return {key: item for key, item in (given.value or {}).items() if keep_null or item.value is not None}
 
-    def _build(self, kind: Any, given: _Given, where: str, /, **fixed: Any) -> Any:
+    def _build(self, kind: type[Built], given: _Given, where: str, /, **fixed: Any) -> Built | None:
         """An instance of a dataclass, or None after an error."""
         hints = {name: hint for name, hint in typing.get_type_hints(kind).items() if name not in fixed}
         errors_before, values = len(self.errors), {}
@@ -162,8 +170,7 @@ class _Reader:
     def _feature(self, given: _Given, where: str, structured: list[str]) -> Feature | None:
         kind, rest = self._choice(given, "kind", FEATURES, where)
         fixed = {"columns": structured} if kind == "structured" else {}
-        feature: Feature | None = self._build(FEATURES[kind], rest, where, **fixed) if kind else None
-        return feature
+        return self._build(FEATURES[kind], rest, where, **fixed) if kind else None
 
     def _recipes(self, name: str, given: _Given, features: dict[str, Feature | None]) -> dict[str, Recipe]:
         """One for each of the model's feature sets, which are written like "words+cuis"."""
@@ -189,23 +196,20 @@ class _Reader:
         return recipes
 
     def _learner(self, kind: str, given: _Given, where: str) -> Learner | None:
-        learner: Learner | None
         if kind in NETWORKS:
             from ocpipe.components.classifier.neural import Network
 
-            learner = self._build(Network, given, where, architecture=kind)
-        elif kind == "stack":
-            learner = self._build(Stack, given, where)
-        else:
-            known = ESTIMATORS[kind]().get_params()
-            own = {key: item for key, item in given.value.items() if key == "folds"}
-            for key in given.value.keys() - known.keys() - own.keys():
-                self._fail(
-                    given.value[key], f"{where}.{key}", f"there is no such setting. {suggest(key, [*known, 'folds'])}"
-                )
-            settings = {key: _plain(item) for key, item in given.value.items() if key in known}
-            learner = self._build(GridSearch, given._replace(value=own), where, estimator=kind, settings=settings)
-        return learner
+            return self._build(Network, given, where, architecture=kind)
+        if kind == "stack":
+            return self._build(Stack, given, where)
+        known = ESTIMATORS[kind]().get_params()
+        own = {key: item for key, item in given.value.items() if key == "folds"}
+        for key in given.value.keys() - known.keys() - own.keys():
+            self._fail(
+                given.value[key], f"{where}.{key}", f"there is no such setting. {suggest(key, [*known, 'folds'])}"
+            )
+        settings = {key: _plain(item) for key, item in given.value.items() if key in known}
+        return self._build(GridSearch, given._replace(value=own), where, estimator=kind, settings=settings)
 
 
 def _plain(value: Any) -> Any:

@@ -83,7 +83,7 @@ def measure(test: Predictions, weights: Floats) -> Floats:
         area = _auc(test.probabilities[:, label], actual, weights)
         by_class.append([area, precision, recall, f1, specificity, recall + specificity - 1])
     accuracy = weights @ (test.truth == test.decided) / total
-    return np.insert(np.nanmean(by_class, axis=0), 1, accuracy, axis=0).T
+    return np.asarray(np.insert(np.nanmean(by_class, axis=0), 1, accuracy, axis=0).T)
 
 
 def _auc(scores: Floats, actual: Integers, weights: Floats) -> Floats:

@@ -125,3 +125,11 @@ def test_weak_labels_are_trained_on_where_true_ones_are_few(true, train_on):
 def test_a_window_needs_its_annotator():
     with pytest.raises(OcpipeError, match="keyword_window"):
         build(labelled("0", "1"), "features.words.window=true")
+
+
+def test_a_case_without_its_date_is_left_out_whatever_its_class_is_called():
+    cases = [("a", "relapsed", "2021-01-01"), ("b", "relapsed", ""), ("c", "relapsed", ""), ("d", "well", "")]
+    records = [note for name, label, event in cases for note in patient(name, label, ["2020-01-01"], event)]
+    assert list(notes_read(build(records, "timeline.cutoff=event", unit="patient")[0])) == ["a", "d"]
+    with pytest.raises(OcpipeError, match="no record can be cut"):
+        build(records[1:], "timeline.cutoff=event", unit="patient")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,8 @@ from ocpipe.typesystem.declaration import ANNOTATION, DECLARED, FS_ARRAY, typesy
 
 if TYPE_CHECKING:
     from cassis import Cas, TypeSystem
+    from spacy.language import Language
+    from spacy.tokens import Doc
 
 # cassis makes a class for each type at run time, so features cannot be checked statically.
 Annotation = Any
@@ -96,9 +99,14 @@ class Document:
         last = len(self.text.rstrip())
         return [s for s in segments if not (s.id == ctakes.SIMPLE_SEGMENT and s.begin == 0 and s.end >= last)]
 
+    def to_spacy(self, nlp: Language | None = None) -> Doc:
+        from ocpipe.pipeline.spacy_doc import to_spacy
+
+        return to_spacy(self, nlp)
+
     def _merged(self, type_names: tuple[str, ...]) -> list[Annotation]:
         indexes = [self._indexes[name] for name in type_names if name in self._indexes]
-        found = [annotation for index in indexes for annotation in index]
+        found = list(chain.from_iterable(indexes))
         if len(indexes) > 1 and self.cas.typesystem.subsumes(ANNOTATION, type_names[0]):
             found.sort(key=_BY_SPAN)
         return found
@@ -117,7 +125,10 @@ class Document:
 def new_cas(text: str, types: TypeSystem) -> Cas:
     from cassis import Cas
 
+    from ocpipe.pipeline.index import Index
+
     cas = Cas(types)
+    cas._current_view.type_index.default_factory = Index
     cas.get_sofa()._offset_converter = Utf16Offsets()
     cas.sofa_string = text
     cas.sofa_mime = "text/plain"

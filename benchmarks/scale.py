@@ -1,0 +1,116 @@
+"""Measures whole runs of `ocpipe process`: speed, memory and disk by format, two workers, and 500,000 notes.
+
+python -m benchmarks.scale [PART]...
+"""
+
+import csv
+import itertools
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import psutil
+
+from benchmarks.speed import OCPIPE, SHARED, public_texts
+from ocpipe.pipeline.formats import format_names
+
+
+class Measured(NamedTuple):
+    """`memory` holds samples in MB, of the main process and of its largest worker."""
+
+    seconds: float
+    main_cpu_seconds: float
+    memory: list[tuple[float, float]]
+    counts: dict
+
+    def peaks(self, parts: int = 1) -> str:
+        size = -(-len(self.memory) // parts)
+        stretches = [self.memory[start : start + size] for start in range(0, len(self.memory), size)]
+        main, worker = (", ".join(f"{max(sample[i] for sample in part):.0f}" for part in stretches) for i in (0, 1))
+        return f"{main} | {worker}"
+
+
+def process(folder: Path, *arguments: object) -> Measured:
+    started, memory, cpu = time.perf_counter(), [], 0.0
+    running = psutil.Popen([*OCPIPE, "process", *arguments, "--output=out"], cwd=folder, stdout=subprocess.DEVNULL)
+    while running.poll() is None:
+        try:
+            workers = [child.memory_info().rss for child in running.children()]
+            memory.append((running.memory_info().rss / 1e6, max(workers, default=0) / 1e6))
+            cpu = sum(running.cpu_times()[:2])
+        except psutil.NoSuchProcess:
+            pass
+        time.sleep(0.2)
+    seconds = time.perf_counter() - started
+    return Measured(seconds, cpu, memory, json.loads((folder / "out/run.json").read_text())["counts"])
+
+
+def write_notes(folder: Path, count: int, characters: int | None = None) -> None:
+    texts = (text[:characters] for text in itertools.cycle(public_texts()))
+    with (folder / "notes.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(itertools.chain([("note_id", "text")], zip(range(count), texts, strict=False)))
+
+
+def bytes_in(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def formats(folder: Path, count: int = 3000) -> None:
+    write_notes(folder, count)
+    print("| format | notes/s | main's CPU, ms a note | main, MB | worker, MB | output, kB a note | books, kB a note |")
+    print("|---|---|---|---|---|---|---|")
+    for name in format_names():
+        run = process(folder, "notes.csv", "--workers=2", f"--to={name}")
+        sizes = " | ".join(f"{bytes_in(folder / 'out' / part) / count / 1e3:.1f}" for part in (name, ".ocpipe"))
+        cost = 1e3 * run.main_cpu_seconds / count
+        print(f"| `{name}` | {count / run.seconds:.0f} | {cost:.2f} | {run.peaks()} | {sizes} |", flush=True)
+        shutil.rmtree(folder / "out")
+
+
+def workers(folder: Path) -> None:
+    """All public notes, which must pass without a failure."""
+    corpora = SHARED / "corpora"
+    sources = [corpora / "tcga/reports.csv", corpora / "tcga/reports_lines.csv", corpora / "mtsamples/notes.jsonl"]
+    print("| workers | seconds | written | failed | main, MB by quarter | worker, MB by quarter |\n" + "|---" * 6 + "|")
+    for count in (1, 2):
+        run = process(folder, *sources, f"--workers={count}")
+        print(f"| {count} | {run.seconds:.1f} | {run.counts['written']:,} | {run.counts['failed']} | {run.peaks(4)} |")
+        shutil.rmtree(folder / "out")
+
+
+def many(folder: Path) -> None:
+    """Short notes, since it is their number that could make memory grow."""
+    print("| descriptor | notes | seconds | main, MB by quarter | worker, MB by quarter | books, MB | all skipped, s |")
+    print("|---" * 7 + "|")
+    for descriptor, count, characters in (("frames.yaml", 500_000, 300), ("convert.yaml", 2_000_000, 20)):
+        write_notes(folder, count, characters)
+        run, again = (process(folder, "notes.csv", f"--descriptor={descriptor}") for _ in range(2))
+        if run.counts["written"] != count or again.counts["skipped"] != count:
+            sys.exit(f"Notes went missing: {run.counts}, then {again.counts}")
+        books = bytes_in(folder / "out/.ocpipe") / 1e6
+        print(
+            f"| `{descriptor}` | {count:,} | {run.seconds:.0f} | {run.peaks(4)} | {books:.0f} | {again.seconds:.0f} |"
+        )
+        shutil.rmtree(folder / "out")
+
+
+PARTS = {part.__name__: part for part in (formats, workers, many)}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in parts or PARTS:
+            PARTS[name](Path(folder))
+            print(flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+import pytest
+
+from ocpipe import Annotator
+from ocpipe.pipeline.registry import built_in_annotators
+from ocpipe.testing import check_annotator
+from ocpipe.typesystem import ctakes, own
+from tests.cohorts import NOTES, run
+
+# What stands before an annotator that is not in frames.yaml, and its settings.
+PIPELINES = {
+    "classifier": "[classifier: {model: model}]",
+    "keyword_window": "[keyword_window]",
+    "lexical_unit_keywords": "[sentences, lexical_unit_keywords]",
+    "spacy": "[spacy: {model: blank, tokens: true}]",
+    "tokens": "[tokens]",
+    "weak_labeller": "[sentences, keyword_window, weak_labeller]",
+}
+
+
+@pytest.mark.parametrize("name", sorted(built_in_annotators()))
+def test_built_in_annotator(name, tmp_path):
+    if name == "classifier":
+        assert (
+            run("train", "classifier", NOTES, "--label=treatment_change", "--output", tmp_path / "model").exit_code == 0
+        )
+    if name == "spacy":
+        pytest.importorskip("spacy").blank("en").to_disk(tmp_path / "blank")
+    (tmp_path / "d.yaml").write_text(f"pipeline: {PIPELINES[name]}" if name in PIPELINES else "extends: frames.yaml")
+    check_annotator(tmp_path / "d.yaml", name)
+
+
+class Doubles(Annotator):
+    name = "doubles"
+    adds = (own.SPAN,)
+
+    def process(self, documents):
+        for document in documents:
+            document.add(own.SPAN, 0, 0)
+
+
+class Undeclared(Doubles):
+    adds = (ctakes.SENTENCE,)
+
+
+class SwayedByTheBatch(Doubles):
+    def process(self, documents):
+        for document in documents:
+            document.add(own.SPAN, 0, 0, label=str(len(documents)))
+
+
+@pytest.mark.parametrize(
+    ("annotator", "fault"), [("Doubles", "its own output"), ("Undeclared", "declare"), ("SwayedByTheBatch", "batch")]
+)
+def test_the_suite_finds_faults(annotator, fault, tmp_path):
+    (tmp_path / "d.yaml").write_text(f"pipeline: ['{__name__}:{annotator}']")
+    with pytest.raises(AssertionError, match=fault):
+        check_annotator(tmp_path / "d.yaml", "doubles")

@@ -83,7 +83,7 @@ def _affirmed(note: Note, category: str, role: str) -> Iterator[tuple[str, Evide
     covered = {offset for mention in mentions for offset in range(mention["begin"], mention["end"])}
     for frame in note.record["frames"]:
         spans = [element for element in frame["elements"] if element["role"] == role]
-        spans += [frame] if role == "METASTASIS" and frame["text"].lower().startswith("met") else []
+        spans += [frame] if role == "METASTASIS" and frame["text"].lower().startswith(("metasta", "mets")) else []
         findings += [("", frame, span) for span in spans if span["begin"] not in covered]
     for name, finding, span in findings:
         evidence = Evidence(note, span["begin"], span["end"])

@@ -22,6 +22,7 @@ def patient(summarize):
         "Breast cancer metastatic to the left axilla.",
         "One sentinel node with micrometastasis.",
         "She has stage IIA (T1 N1 M0) disease. She takes tamoxifen for her metastatic breast cancer.",
+        "She met with the dietitian last week.",
         "A metastatic workup was negative.",
         "Distant metastasis (pM): Not applicable",
         "CT of the chest to evaluate for metastatic disease.",

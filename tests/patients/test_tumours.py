@@ -200,6 +200,10 @@ def test_a_denied_result_is_not_taken(rows):
     assert rows("er pr conflicts", text) == ["positive - -"]
 
 
+def test_an_unknown_category_is_empty_and_casts_no_doubt_on_the_others(rows):
+    assert rows("pT pN pM", "FINAL DIAGNOSIS: Lung adenocarcinoma.\nPATHOLOGIC STAGE: pT2 pN1 pMX.") == ["pT2 pN1 -"]
+
+
 def test_prostate_grade_is_the_gleason_score(rows):
     text = "He has prostate adenocarcinoma, Gleason 4+3=7, grade group 3, cT1c. BRCA2 mutation detected."
     assert rows("grade cT variants", text) == ["Gleason 4+3=7 cT1c BRCA2 positive"]

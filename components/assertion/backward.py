@@ -1,8 +1,13 @@
 """Which words before it a cue reaches: the subject of "was not seen", or the question above an answer."""
 
+import re
+
 from ocpipe.components.assertion.sentence import JOINTS, MAX_MARKS, PLACES, SEPARATORS, Mark, Sentence, Stretch
 
 _PUNCTUATION = ("every_cue", "open", "colon", "dash")
+_ONLY_AFTER_A_QUESTION = ("no", "0", "mx", "pmx", "m0", "pm0", "cm0")
+# The end of "pT2 pN1 pMX" or "pT2 pN1 pM N/A" answers for that category alone.
+_STAGE_CODE = re.compile(r"pm|y?[pc]?(?:t[0-4x]|n[0-3x])(?:[a-d]|mi)?|pno")
 
 
 def preceding_subject(sentence: Sentence, index: int, attribute: str) -> list[Stretch]:
@@ -76,10 +81,12 @@ def is_answer(sentence: Sentence, index: int) -> bool:
     """Whether the cue stands alone after a question: "Necrosis: no", also where the next field follows at once."""
     words, cue = sentence.words, sentence.marks[index]
     following = words[cue.stop]
+    if _STAGE_CODE.fullmatch(words[cue.first - 1 - (words[cue.first - 1] in (*SEPARATORS, ","))]):
+        return False
     if words[cue.first - 1] not in SEPARATORS and not sentence.is_set_apart(cue.first):
         # "Ascites none", "recurrence is likely, ..."; but a bare "no" or "0" may be anything.
         ends_here = not following or (following in (";", ",") and cue.stop > cue.first + 1)
-        return ends_here and words[cue.first] not in ("no", "0")
+        return ends_here and words[cue.first] not in _ONLY_AFTER_A_QUESTION
     if following in ("", *";,()[]-"):
         return True
     colon = next((mark for mark in sentence.marks[index + 1 : index + 5] if mark.role == "colon"), None)

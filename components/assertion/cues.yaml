@@ -120,7 +120,7 @@ conditional:
   before: >
     risks of, {average|annual|year|estimated|expected} rate of,
     {risk|high risk|low risk|intermediate risk|chance|chances|likelihood|odds|potential|danger} {of|for}, {return|call|watch|monitor|monitored|monitoring|
-    look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid},
+    look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid}, {reduces|lowers},
     {prevention|prophylaxis} {of|for|against}, {as needed|prn|p.r.n} for, prn, {may|might|can|could} {cause|develop|lead to|
     result in|experience}, {predisposition|susceptibility} {to|for}, warned {of|about},
     {worries|worried|anxious} about, {fear|fears|afraid|fearful} of

@@ -63,7 +63,8 @@ _SIDE = re.compile(
     r"|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b"
 )
 _BEFORE_ORGAN = re.compile(
-    r"(?:[ .\-]+(?:upper|lower|middle|outer|inner|sided?|female|male|simple|total|modified|radical|partial|segmental|invasive"
+    r"(?:[ .\-]+(?:upper|lower|middle|outer|inner|sided?|female|male|simple|total|modified|radical|partial|segmental"
+    r"|invasive"
     r"|ductal|lobular|lobe|of|the)){0,4}[ .\-]*"
 )
 _RESECTION = re.compile(r"ectomy|resection|excision|whipple")

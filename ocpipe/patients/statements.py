@@ -34,7 +34,8 @@ _ORIGIN_BEFORE = re.compile(
 )
 _ORIGIN_AFTER = re.compile(r" (?:primary|origin)")
 _METASTATIC_BEFORE = re.compile(
-    r"(?:metasta[st][a-z]+|secondary(?! to)|deposits? of|implants? of)(?:[ ,.\-]++(?!(?:and|but|with|no)\b)[a-z0-9+\-]++){0,6}[ ,.\-]+\Z"
+    r"(?:metasta[st][a-z]+|secondary(?! to)|deposits? of|implants? of)"
+    r"(?:[ ,.\-]++(?!(?:and|but|with|no)\b)[a-z0-9+\-]++){0,6}[ ,.\-]+\Z"
 )
 _RECURRENT_BEFORE = re.compile(r"(?:recurrent|relapsed|recurrence of)(?: [a-z\-]+){0,5} \Z")
 # These are followed by where the cancer has gone, and not by where it began.

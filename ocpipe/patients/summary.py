@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ocpipe.patients.pages.index import INDEX_FILE, PatientIndex
+from ocpipe.patients.pages.index import PatientIndex
 from ocpipe.patients.patient import summarize_patient
 from ocpipe.patients.spool import Spool
 from ocpipe.patients.tables import HEADERS, table_rows

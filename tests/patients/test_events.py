@@ -23,6 +23,7 @@ def patient(summarize):
         "One sentinel node with micrometastasis.",
         "She has stage IIA (T1 N1 M0) disease. She takes tamoxifen for her metastatic breast cancer.",
         "She met with the dietitian last week.",
+        "The rash has spread to the neck. Tamoxifen reduces recurrence.",
         "A metastatic workup was negative.",
         "Distant metastasis (pM): Not applicable",
         "CT of the chest to evaluate for metastatic disease.",
@@ -45,6 +46,7 @@ def test_no_event(patient, text):
         ("No change in the hepatic metastases.", "2020-05-01", "liver"),
         ("Biopsy of the left adrenal gland on 4/2/2020 showed metastatic carcinoma.", "2020-04-02", "adrenal gland"),
         ("02/2020: CT with new lesions. Biopsy confirmed lung metastases.", "2020-02", "lung"),
+        ("The cancer has spread to the lungs and spine.", "2020-05-01", "lung; bone"),
         ("cT2 cN1 cM1", "2020-05-01", ""),
         (
             "FINAL DIAGNOSIS:\nLiver, biopsy: Metastatic carcinoma, consistent with breast primary.",

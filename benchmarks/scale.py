@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ import psutil
 
 from benchmarks.speed import OCPIPE, SHARED, public_texts
 from ocpipe.pipeline.formats import format_names
+from ocpipe.pipeline.pipeline import BATCH_SIZE
+from ocpipe.pipeline.run.ledger import Ledger
 
 
 class Measured(NamedTuple):
@@ -52,7 +55,8 @@ def process(folder: Path, *arguments: object) -> Measured:
 
 
 def write_notes(folder: Path, count: int, characters: int | None = None) -> None:
-    texts = (text[:characters] for text in itertools.cycle(public_texts()))
+    """Each note ends in a word never seen before, so that a vocabulary that only grows would show."""
+    texts = (f"{text[:characters]} mass w{n}" for n, text in enumerate(itertools.cycle(public_texts())))
     with (folder / "notes.csv").open("w", newline="") as file:
         csv.writer(file).writerows(itertools.chain([("note_id", "text")], zip(range(count), texts, strict=False)))
 
@@ -84,23 +88,34 @@ def workers(folder: Path) -> None:
         shutil.rmtree(folder / "out")
 
 
-def many(folder: Path) -> None:
+def many(folder: Path, count: int = 500_000) -> None:
     """Short notes, since it is their number that could make memory grow."""
-    print("| descriptor | notes | seconds | main, MB by quarter | worker, MB by quarter | books, MB | all skipped, s |")
-    print("|---" * 7 + "|")
-    for descriptor, count, characters in (("frames.yaml", 500_000, 300), ("convert.yaml", 2_000_000, 20)):
-        write_notes(folder, count, characters)
-        run, again = (process(folder, "notes.csv", f"--descriptor={descriptor}") for _ in range(2))
-        if run.counts["written"] != count or again.counts["skipped"] != count:
-            sys.exit(f"Notes went missing: {run.counts}, then {again.counts}")
-        books = bytes_in(folder / "out/.ocpipe") / 1e6
-        print(
-            f"| `{descriptor}` | {count:,} | {run.seconds:.0f} | {run.peaks(4)} | {books:.0f} | {again.seconds:.0f} |"
-        )
-        shutil.rmtree(folder / "out")
+    write_notes(folder, count, characters=150)
+    run = process(folder, "notes.csv", "--workers=1")
+    print("| written | failed | main, MB by quarter | worker, MB by quarter | books, MB |\n" + "|---" * 5 + "|")
+    size = bytes_in(folder / "out/.ocpipe") / 1e6
+    print(f"| {run.counts['written']:,} | {run.counts['failed']} | {run.peaks(4)} | {size:.0f} |")
+    shutil.rmtree(folder / "out")
 
 
-PARTS = {part.__name__: part for part in (formats, workers, many)}
+def books(folder: Path, count: int = 2_000_000) -> None:
+    """The bookkeeping alone, as a run to `xmi` does it."""
+    started = time.process_time()
+    with closing(Ledger(folder / "ledger.sqlite")) as ledger:
+        for number in range(count):
+            account = ledger.admit(str(10**8 + number), bytes(16))
+            ledger.add_files(account.id, [(f"xmi/{account.stem}.xmi", bytes(8))])
+            ledger.settle(account.id, {}, done=True)
+            if number % BATCH_SIZE == 0:
+                ledger.commit()
+        ledger.commit()
+    size, memory = (folder / "ledger.sqlite").stat().st_size / 1e6, psutil.Process().memory_info().rss / 1e6
+    print(
+        f"{count:,} notes: {size:.0f} MB of disk, {memory:.0f} MB of memory, {time.process_time() - started:.0f} CPU s"
+    )
+
+
+PARTS = {part.__name__: part for part in (formats, workers, many, books)}
 
 
 @click.command(help=__doc__)

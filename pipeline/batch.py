@@ -22,7 +22,8 @@ from ocpipe.pipeline.pipeline import TIMEOUT_SECONDS, Pipeline
 from ocpipe.pipeline.record import to_record
 from ocpipe.typesystem import own
 
-RECORDS = "records"  # stands beside the formats, for the records that annotators conclude from
+RECORDS = "records"  # stands beside the formats, for work across notes
+WHOLE_FORMATS = ("jsonl", "xmi", "ctakes")  # those from which a record can be read back
 _SLOWEST_CHARACTERS_A_SECOND = 20_000
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import orjson
 
-from ocpipe.pipeline.batch import RECORDS, BatchProcessor, Job, Outcome, unpack
+from ocpipe.pipeline.batch import RECORDS, WHOLE_FORMATS, BatchProcessor, Job, Outcome, unpack
 from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.engines.local import LocalEngine
 from ocpipe.pipeline.errors import OcpipeError
@@ -16,6 +16,7 @@ from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import batched
 from ocpipe.pipeline.record import FORMAT_VERSION, Record, to_record
+from ocpipe.pipeline.run.ledger import LEDGER_FILE, Ledger
 from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE
 
 
@@ -46,16 +47,25 @@ def annotate(descriptor: Descriptor, notes: Iterable[Note], workers: int = 1) ->
 
 
 def read_run(folder: Path) -> Iterator[Record]:
-    """The records of a finished run, from its `jsonl`, `xmi` or `ctakes` output, or from one of those folders."""
+    """The records of a finished run, whatever its formats, or of a folder of `jsonl`, `xmi` or `ctakes` output."""
     if not folder.is_dir():
         raise OcpipeError(f"There is no folder {folder}.")
     _check_finished(folder if (folder / REPORT_FILE).exists() else folder.parent)
-    for place in (folder / "jsonl", folder / "xmi", folder / "ctakes", folder):
+    places = [folder / name for name in WHOLE_FORMATS if (folder / name).is_dir()]
+    if not places and (folder / LEDGER_FILE).exists() and next(_kept_records(folder), None):
+        return _kept_records(folder)
+    for place in places or [folder]:
         if files := sorted(path for path in place.glob("*.jsonl") if path.name != ERRORS_FILE):
             return (record for path in files for record in _read_records(path))
         if next(place.rglob("*.xmi"), None):
             return (to_record(note.open()) for note in read_notes([place]))
     raise OcpipeError(f"{folder} holds no jsonl or xmi output. Run ocpipe process with --to jsonl or --to xmi.")
+
+
+def _kept_records(folder: Path) -> Iterator[Record]:
+    with closing(Ledger(folder / LEDGER_FILE)) as ledger:
+        for _, entry in ledger.entries(RECORDS):
+            yield orjson.loads(unpack(entry))
 
 
 def _check_finished(folder: Path) -> None:

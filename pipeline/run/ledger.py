@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.inputs import RUN_MARK
 from ocpipe.pipeline.run.stems import collision_key, distinct_stem_of, stem_of
 
 FORMAT_VERSION = 1
+LEDGER_FILE = f"{RUN_MARK}/ledger.sqlite"
 SHARED = 0  # owns the files that belong to no single note
 
 _TABLES = f"""

@@ -12,7 +12,7 @@ from typing import TextIO
 
 import orjson
 
-from ocpipe.pipeline.batch import RECORDS, Job, Outcome, cause_of, unpack
+from ocpipe.pipeline.batch import RECORDS, WHOLE_FORMATS, Job, Outcome, cause_of, unpack
 from ocpipe.pipeline.engines import Engine
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats import find_writer, format_names
@@ -21,7 +21,7 @@ from ocpipe.pipeline.formats.writer import Entry
 from ocpipe.pipeline.inputs import RUN_MARK, is_database, read_notes
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import BATCH_SIZE, batched
-from ocpipe.pipeline.run.ledger import Account, Ledger
+from ocpipe.pipeline.run.ledger import LEDGER_FILE, Account, Ledger
 from ocpipe.pipeline.run.placement import Placement
 from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE, Report
 from ocpipe.pipeline.run.settings import Settings, changes, describe
@@ -47,7 +47,8 @@ def run(
 ) -> Report:
     """Raises OcpipeError, with the output untouched, where the run cannot start."""
     options = options or ReadOptions()
-    if any(step.build().concludes() for step in job.descriptor.steps):
+    # Tables and pages cannot be read back whole, so for `ocpipe summarize` the books then keep the records.
+    if set(job.formats).isdisjoint(WHOLE_FORMATS) or any(step.build().concludes() for step in job.descriptor.steps):
         job = dataclasses.replace(job, formats=(*job.formats, RECORDS))
     report = Report(job.descriptor.files[-1], list(map(str, sources)), describe(job, options), Counter())
     _check_folder(folder, sources, job, overwrite)
@@ -59,7 +60,7 @@ def run(
         del first
         (folder / RUN_MARK).mkdir(parents=True, exist_ok=True)
         try:
-            with closing(Ledger(folder / RUN_MARK / "ledger.sqlite")) as ledger:
+            with closing(Ledger(folder / LEDGER_FILE)) as ledger:
                 if not overwrite:
                     _check_unchanged(folder, ledger.settings(), report.settings)
                 _Run(job, folder, ledger, report, on_progress).carry_out(notes, engine, schema, overwrite, batch_size)

@@ -90,6 +90,12 @@ def test_awkward_and_repeated_ids(workplace):
     assert texts["twice"] == "Note 8"
 
 
+def test_a_run_of_tables_alone_can_be_read_back(workplace):
+    workplace.write(a="A mass")
+    workplace.run("--to=csv")
+    assert [record["mentions"][0]["text"] for record in read_run(workplace.folder / "out")] == ["A"]
+
+
 def test_a_worker_has_one_thread(workplace):
     workplace.write(a="A mass")
     workplace.run("--to=jsonl", env=os.environ | {"OMP_NUM_THREADS": "8"})

@@ -1,7 +1,7 @@
 """The CUI mapper's precision and recall on 200 random sentences of dev notes, as a model judged them.
 
 python benchmarks/concept_accuracy.py          scores today's mentions against concept_judgements.jsonl
-python benchmarks/concept_accuracy.py sample   draws the sentences and prints their mentions, for judging
+python benchmarks/concept_accuracy.py sample   draws the sentences, without mentions, for listing the targets
 
 A judgement has the sentence's span, the mentions found there that are `right` and `wrong` as [begin, end, code], and
 the `targets` for recall as [begin, end, kind]. A target is found if a right mention lies on it.
@@ -21,6 +21,7 @@ import ocpipe
 CORPORA = Path(__file__).parents[2] / "shared/corpora"
 JUDGEMENTS = Path(__file__).with_name("concept_judgements.jsonl")
 SENTENCES = 200
+SEED = 1  # take a new one once the lexicon has been changed by someone who read this sample
 
 
 def dev_notes() -> dict[str, str]:
@@ -46,9 +47,8 @@ def mentions_in(record: dict[str, Any], begin: int, end: int) -> list[list[Any]]
 def sample() -> None:
     records = annotate(dev_notes())
     sentences = [(name, s["begin"], s["end"]) for name, record in records.items() for s in record["sentences"]]
-    for name, begin, end in random.Random(0).sample(sentences, SENTENCES):
-        text, mentions = records[name]["text"][begin:end], mentions_in(records[name], begin, end)
-        print(json.dumps({"note_id": name, "begin": begin, "end": end, "text": text, "mentions": mentions}))
+    for name, begin, end in random.Random(SEED).sample(sentences, SENTENCES):
+        print(json.dumps({"note_id": name, "begin": begin, "end": end, "text": records[name]["text"][begin:end]}))
 
 
 def score() -> None:

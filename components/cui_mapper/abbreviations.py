@@ -6,7 +6,9 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
+from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
@@ -14,9 +16,13 @@ from ocpipe.components.cui_mapper.concept import Concept, Match
 from ocpipe.components.cui_mapper.guards import guards, word_list
 
 _SHORT_FORM = r"(?=[\w-]{0,8}[A-Z][\w-]{0,8}[A-Z])[A-Za-z][A-Za-z0-9-]{1,9}"  # two capitals or more: IDC, mCRPC, T-ALL
-_BRACKETED = re.compile(rf"\((?:(?P<short>{_SHORT_FORM})(?=[),;])|(?P<long>[A-Za-z][A-Za-z\s-]{{6,80}})\))")
+_SHORT_INSIDE = rf""" ?(?:hereafter,? |or )?["“']?(?P<short>{_SHORT_FORM})["”']? ?[]),;]"""  # (MCC), ("MCC"), [MCC]
+_LONG_INSIDE = r"(?P<long>[A-Za-z][A-Za-z\s-]{6,80})[])]"  # MCC (Merkel cell carcinoma)
+_INSIDE = f"(?:{_SHORT_INSIDE}|{_LONG_INSIDE})"
+_BRACKETED = (re.compile(rf"\({_INSIDE}"), re.compile(rf"\[{_INSIDE}"))  # a fixed first character is found far quicker
 _BEFORE_BRACKET = re.compile(rf"\b({_SHORT_FORM}) ?\Z")
 _WORD = re.compile(r"[^\W_]+")
+_BEGIN, _END = itemgetter(0), itemgetter(1)
 _REACH = 120  # characters in which to look for a long form
 
 # Where a short form stands, and the span of the words that it may stand for.
@@ -28,14 +34,13 @@ def apply_definitions(text: str, matches: list[Match]) -> list[Match]:
     candidates = list(_candidates(text))
     if not candidates:
         return matches
-    by_begin = {match[0]: match for match in matches}
-    by_end = {match[1]: match for match in matches}
     positions: dict[str, list[int]] = defaultdict(list)
     meanings: dict[tuple[str, int], tuple[Concept, ...]] = {}
     for position, short, begin, end in candidates:
-        long = by_end.get(end)
-        known = by_begin.get(position)
-        if long and (begin < position or long[0] == begin) and _abbreviates(short, text[long[0] : end]):
+        long = _match_at(matches, _END, end)
+        known = _match_at(matches, _BEGIN, position)
+        name = text[long[0] : end] if long and (begin < position or long[0] == begin) else ""
+        if long and (_abbreviates(short, name) or (not known and _ends_long_form(short, text[begin:end], name))):
             meanings[short, position] = long[2]
         elif known and (words := _spelled_out(short, text[begin:end])) and not _resembles(words, known[2]):
             meanings[short, position] = ()
@@ -45,6 +50,7 @@ def apply_definitions(text: str, matches: list[Match]) -> list[Match]:
     if not meanings:
         return matches
 
+    by_begin = {match[0]: match for match in matches}
     begins = list(by_begin)
     for begin, end, short in _uses(text, list(positions)):
         latest = bisect_right(positions[short], begin) - 1
@@ -57,12 +63,18 @@ def apply_definitions(text: str, matches: list[Match]) -> list[Match]:
     return sorted(match for match in by_begin.values() if match[2])
 
 
+def _match_at(matches: list[Match], edge: Callable[[Match], int], offset: int) -> Match | None:
+    index = bisect_right(matches, offset, key=edge) - 1
+    return matches[index] if index >= 0 and edge(matches[index]) == offset else None
+
+
 def _candidates(text: str) -> Iterator[_Candidate]:
-    for bracket in _BRACKETED.finditer(text):
+    for bracket in sorted(chain(*(pattern.finditer(text) for pattern in _BRACKETED)), key=re.Match.start):
         opening = bracket.start()
         if bracket["short"]:
             begin = max(0, opening - _REACH)
-            yield opening + 1, bracket["short"].removesuffix("s"), begin, begin + len(text[begin:opening].rstrip())
+            end = begin + len(text[begin:opening].rstrip())
+            yield bracket.start("short"), bracket["short"].removesuffix("s"), begin, end
         elif short := _BEFORE_BRACKET.search(text, max(0, opening - 11), opening):
             yield short.start(), short[1].removesuffix("s"), *bracket.span("long")
 
@@ -85,6 +97,16 @@ def _spelled_out(short: str, before: str) -> list[str]:
         if "".join(word[0] for word in chosen[-len(initials) :]) == initials:
             return chosen[-len(initials) :]
     return []
+
+
+def _ends_long_form(short: str, before: str, name: str) -> bool:
+    """Whether a name is most of a long form that the lexicon lacks: "breast cancer" in "early breast cancer (EBC)"."""
+    initials = short.lower().replace("-", "")
+    if 2 * len(_WORD.findall(name)) <= len(initials):
+        return False
+    words = _WORD.findall(before.lower())[-len(initials) :]
+    denies = "non" in words or not word_list("function_words").isdisjoint(words)
+    return not denies and "".join(word[0] for word in words) == initials
 
 
 def _resembles(words: list[str], concepts: tuple[Concept, ...]) -> bool:

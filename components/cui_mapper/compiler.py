@@ -2,13 +2,13 @@
 
 import re
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ocpipe.components.cui_mapper.concept import Entry
-from ocpipe.components.cui_mapper.guards import guard_of_name, guards, word_list
+from ocpipe.components.cui_mapper.guards import guard_in_any_lexicon, guard_of_name, guards, word_list
 from ocpipe.components.cui_mapper.lexicon import LONGEST_NAME, Conditions, Lexicon, bit_positions, encode_concept
 from ocpipe.components.cui_mapper.spelling import count_capitals, is_acronym, other_forms
 from ocpipe.components.cui_mapper.words import MARKS, SEPARATOR, Hashes, extend_keys, split_words
@@ -51,7 +51,7 @@ class Compiler:
         for entry in entries:
             for name in dict.fromkeys(entry.names):
                 guard = guard_of_name().get(name, "") if entry.guarded else ""
-                self._add_name(" ".join(name.split()), guard, preferred=name == entry.concept.name)
+                self._add_name(" ".join(name.split()), guard, entry.names, preferred=name == entry.concept.name)
             self._concept_text += encode_concept(entry.concept)
             self._concept_offsets.append(len(self._concept_text))
             self.counts.concepts += 1
@@ -60,17 +60,15 @@ class Compiler:
             if len(self._forms) > _CHUNK:
                 self._hash_forms()
 
-    def _add_name(self, name: str, guard: str, preferred: bool) -> None:
+    def _add_name(self, name: str, guard: str, synonyms: Sequence[str], preferred: bool) -> None:
         if name.endswith((")", "NOS")) or name.startswith("["):
             name = _TAG.sub("", name)
         if len(name) < 2 or not _HAS_LETTER.search(name):
             return
         if name.lower() in word_list("function_words"):
             name = name.upper()  # "all" and "was" can only be meant as acronyms
-        if not guard and name.isupper() and name.lower() in word_list("function_words", "ordinary_words"):
-            guard = "ordinary_word"
         self.counts.names += 1
-        guard_number = self._guard_names.index(guard)
+        guard_number = self._guard_names.index(guard or guard_in_any_lexicon(name, synonyms))
         forms = [name, *other_forms(name)]
         for form in forms:
             sign = ord(form[-1]) if form[-1] in _SIGNS else 0

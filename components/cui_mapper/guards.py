@@ -1,6 +1,7 @@
 """The context that an ambiguous name needs before it counts, from guards.yaml."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -36,11 +37,11 @@ class _Context:
         self._near = _compile(patterns.get("near", []), r"\b")
 
     def surrounds(self, text: str, begin: int, end: int) -> bool:
-        left, right = max(0, begin - _REACH), end + _REACH
+        right = end + _REACH  # `re` takes a start below 0 as 0
         return bool(
             (self._after and self._after.match(text, end, right))
-            or (self._before and self._before.search(text, max(0, begin - _REACH // 2), begin))
-            or (self._near and (self._near.search(text, end, right) or self._near.search(text, left, begin)))
+            or (self._before and self._before.search(text, begin - _REACH // 2, begin))
+            or (self._near and (self._near.search(text, end, right) or self._near.search(text, begin - _REACH, begin)))
         )
 
 
@@ -57,13 +58,11 @@ class Guard:
 
     def allows(self, text: str, begin: int, end: int) -> bool:
         always, never, needs = self._contexts
-        if always and always.surrounds(text, begin, end):
+        if (not needs or needs.surrounds(text, begin, end)) and not (never and never.surrounds(text, begin, end)):
             return True
-        if never and never.surrounds(text, begin, end):
-            return False
-        return needs is None or needs.surrounds(text, begin, end)
+        return bool(always and always.surrounds(text, begin, end))
 
-    @property
+    @cached_property
     def only_in_cancer_notes(self) -> bool:
         return bool(self.rule.get("only_in_cancer_notes"))
 
@@ -82,6 +81,15 @@ def guard_of_name() -> dict[str, str]:
         for name in filter(None, guard.rule.get("names", "").split(", "))
         for spelling in (name, name[0].upper() + name[1:])
     }
+
+
+def guard_in_any_lexicon(name: str, names: Sequence[str]) -> str:
+    """The guard of a name in a user's lexicon, where `names` are all those of its concept; "" if it needs none."""
+    if not name.isupper():
+        return ""
+    if (meaning := _rules()["meanings"].get(name)) and any(meaning["word"] in other.lower() for other in names):
+        return str(meaning["guard"])
+    return "ordinary_word" if name.lower() in word_list("function_words", "ordinary_words") else ""
 
 
 @cache

@@ -41,9 +41,14 @@ ordinary_words: >-
   lad lap led left leg let lip low maid man map mass max men met mg mid min ml mm net new nose old pad pan pap part past pat
   peg pen pet pin pole ram ran rat red rest rib rice sad sat set sex side sit six skin smile sob son stop tag tan tap
   tare tee ten test time tip toe top use vain wet
+# In any lexicon, these names get a guard where another name of their concept holds the word.
+meanings:
+  ALL: {word: leuk, guard: any_ALL}
+  ER: {word: estrogen, guard: any_receptor}
+  PR: {word: progest, guard: any_receptor}
 
 guards:
-  # Two guards for every lexicon.
+  # Two guards for every lexicon, besides those of `meanings`.
   ordinary_word:
     never:
       before: ['(?-i:[A-Z]{2,})', '\d']
@@ -52,21 +57,27 @@ guards:
     never:
       before: ['metastatic(?: [\w-]+){0,3}']
     needs:
-      after: ['[^\w\s]', '\Z', '[\r\n\t]', '\d', '(?:sub)?type|variant|grade|stage|NOS|with|of|in|on|is|was|left|right']
+      after: ['[^\w\s]', '\Z', '[\r\n\t]', '\d', '(?:sub)?type|variant|grade|stage|NOS|with|of|in|on|is|was|left|right',
+        'has|had|are|were|at|by|per|from|for|since|that|which|but|diagnosed|treated|found|seen|involving|arising|measuring|s/p']
 
   # Cancers.
   ALL:
     names: ALL
-    always:
+    always: &surely_leukemia
       before: ['[BT][-\s]cell', '(?:ph|philadelphia)[-\s]?(?:\+|-|pos\w*|neg\w*|like)', 'childhood|pa?ediatric|relapsed|(?:history|hx|diagnosis) of|h/o']
-      after: ['in (?:\w+ )?remission']
+      after: ['in (?:\w+ )?remission', '\d+ (?:years?|months?) ago']
     never:
       before: ['at|in|above|after']
-      after: [':', '(?!(?:in|on|with|at|and|or|who|which|was|is|diagnosed|treated|status|since|s/p|as|from|during|treatment|therapy|relapsed?|patients?)\b)(?<=[ ])\w+']
+      after: &all_of_something [':', '(?!(?:in|on|with|at|and|or|but|who|which|that|was|is|has|had|diagnosed|treated|status|since|when|s/p|as|from|during|treatment|therapy|relapsed?|recurred|patients?)\b)(?<=[ ])\w+']
     needs:
-      before: ['(?-i:[a-z]+)[:,]?\x20\Z', '\(', 'ha[sd]|have|with|evidence of|dx:?|diagnosis:']
+      before: ['(?-i:[a-z]+)[:,]?\x20\Z', '\(', 'ha[sd]|have|with|evidence of|dx:?|(?:diagnosis|pmh|history):']
       after: ['(?<=L)[,;)]?\x20(?-i:[a-z]+)']
       near: [$blood]
+  any_ALL:
+    always: *surely_leukemia
+    never:
+      before: ['at|above|after', '(?-i:[A-Z]{2,})(?<!HAS)(?<!HAD)(?<!WITH)', 'submitted:?']
+      after: *all_of_something
   CA:
     names: CA, Ca
     always:
@@ -139,9 +150,9 @@ guards:
     needs:
       near: [$treatment]
   drug_nickname:
-    names: carbo, oxali, adria, bleo, dara, ipi, nivo, platinum, BCG
+    names: carbo, oxali, adria, bleo, dara, ipi, nivo, platinum, BCG, IL-2, interleukin-2
     never:
-      after: ['vaccin\w*|coils?|wire|score']
+      after: ['vaccin\w*|coils?|wire|score|receptors?|levels?']
     needs:
       near: [$treatment, $cancer, bladder, intravesical, 'tax(?:ol|el|ane)', '\w+(?:mab|nib)\b', 'nivo|ipi\b|pembro|gem', 'resistan|sensitiv|refractory|doublet', '(?<=[/+])\w']
   radiation:
@@ -184,16 +195,19 @@ guards:
   # Markers.
   receptor:
     names: ER, PR
-    always:
+    always: &surely_receptor
       after: ['[/,&]\s*(?:and )?(?-i:P[gG]?R|ER)|and (?-i:P[gG]?R|ER)\b(?! interval)', '[(:-]?\s*$result']
       before: ['(?-i:ER|PR)\s*(?:\(?[+-]\)?)?\s*(?:[/,&]|and)']
-    never:
+    never: &not_receptor
       before: ['(?:to|in|from|at|by) the|to|mg|\d|\d[A-Z]-']
       after: ['interval|segment|visit|physician|doctor|admission|depression|prolongation|bleed\w*|\d+\s?mg']
     needs:
       before: ['$result (?:for|to)']
       after: ['(?<=R)[+-](?![a-z])', '\(?\s*[+-]\s*(?:[),;./]|\Z|ve)', '[:(]?\s*[<>]?\d+\s*%', '(?:is|was|are) (?:\w+ )?$result']
       near: [$stain]
+  any_receptor:
+    always: *surely_receptor
+    never: *not_receptor
   HER2:
     names: HER 2, Her 2
     needs:
@@ -219,10 +233,15 @@ guards:
     never:
       before: ['AV|SA|sinus|atrioventricular|sinoatrial|heberden\S*|bouchard\S*|schmorl\S*']
   body_word:
-    names: axillary, globe, arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit, radius, trunk, mouth
+    names: axillary, globe, arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit, radius, trunk, mouth, digit, nail
     never:
-      before: ['en|by|on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting']
-      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|line|decision|commission|committee|drill|sinus|mask|dominant|side|piece|sewn|delivered)']
+      before: ['en|by|on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting|intramedullary']
+      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|line|decision|commission|committee|drill|sinus|mask|dominant|side|piece|sewn|delivered|span|symbol)']
+  fat:
+    names: fat
+    never:
+      before: ['(?:low|high|saturated|dietary|body|trans)-?']
+      after: ['-?\s*(?:diet|free|intake|sat\w*|suppress\w*|soluble|content|grams?)']
   back:
     names: back
     needs:

@@ -17,7 +17,7 @@ from ocpipe.components.cui_mapper.words import Hashes, Indexes
 from ocpipe.pipeline.errors import OcpipeError
 
 # Keys are hashes of normal forms, so any change to spelling.py or words.py that moves them needs a new version.
-_FORMAT = "ocpipe lexicon 1"
+_FORMAT = "ocpipe lexicon 2"
 _DTYPES = {"U8": np.uint8, "U32": np.uint32, "U64": np.uint64}
 LONGEST_NAME = 16  # words
 
@@ -62,10 +62,10 @@ class Lexicon:
 
     def senses(self, row: int) -> tuple[Sense, ...]:
         """The meanings of the key in that row, the most demanding first."""
-        if row not in self._senses:
+        if (senses := self._senses.get(row)) is None:
             rows = slice(row, int(np.searchsorted(self.keys, self.keys[row], side="right")))
             forms = zip(self.conditions[rows].tolist(), self.concept_numbers[rows].tolist(), strict=True)
-            self._senses[row] = tuple(
+            senses = self._senses[row] = tuple(
                 Sense(
                     chr(sign) if sign else "",
                     capitals,
@@ -76,7 +76,7 @@ class Lexicon:
                     sorted(forms, key=lambda form: form[0], reverse=True), key=lambda form: form[0]
                 )
             )
-        return self._senses[row]
+        return senses
 
     def concept(self, number: int) -> Concept:
         begin, end = self.concept_offsets[number : number + 2].tolist()

@@ -5,6 +5,7 @@ Every phrase of a batch of notes is looked up at once, a word longer in each rou
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -93,11 +94,12 @@ def _choose(text: str, columns: list[list[int]], lexicons: Sequence[Lexicon]) ->
                 continue
             if guard is None or guard.allows(text, begin, end):
                 taken[begin:end] = b"\1" * (end - begin)
-                (if_cancer if guard and guard.only_in_cancer_notes else matches).append(
-                    (begin, end + len(sign), concepts)
-                )
+                kept = if_cancer if guard and guard.only_in_cancer_notes else matches
+                kept.append((begin, end + 1 if sign else end, concepts))
                 break
-    return sorted(matches + if_cancer if if_cancer and _may_be_about_cancer(text, matches) else matches)
+    if if_cancer and _may_be_about_cancer(text, matches):
+        matches += if_cancer
+    return sorted(matches, key=itemgetter(0))
 
 
 def _may_be_about_cancer(text: str, matches: list[Match]) -> bool:

@@ -18,21 +18,22 @@ class MentionWriter:
 
     def write(self, document: Document, matches: Iterable[Match]) -> None:
         earlier = _Earlier(document)
-        shared: dict[tuple[Concept, ...], list[tuple[MentionKind, list[Annotation]]]] = {}
+        shared: dict[tuple[Concept, ...], list[tuple[str, int, list[Annotation]]]] = {}
+        add, array = document.add, document.array
         for begin, end, concepts in matches:
             if (kinds := shared.get(concepts)) is None:
-                kinds = shared[concepts] = [
-                    (kind, [document.new(ctakes.UMLS_CONCEPT, **features) for features in members])
-                    for kind, members in self._plan(concepts).items()
-                ]
-            for kind, members in kinds:
-                if not (earlier.any and earlier.rule_out(begin, end, kind.type_name)):
-                    document.add(
-                        kind.type_name,
+                kinds = shared[concepts] = []
+                for kind, plans in self._plan(concepts).items():
+                    members = [document.new(ctakes.UMLS_CONCEPT, **features) for features in plans]
+                    kinds.append((kind.type_name, kind.type_id, members))
+            for type_name, type_id, members in kinds:
+                if not (earlier.any and earlier.rule_out(begin, end, type_name)):
+                    add(
+                        type_name,
                         begin,
                         end,
-                        ontologyConceptArr=document.array(members),
-                        typeID=kind.type_id,
+                        ontologyConceptArr=array(members),
+                        typeID=type_id,
                         discoveryTechnique=ctakes.BY_DICTIONARY,
                     )
 

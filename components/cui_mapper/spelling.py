@@ -4,19 +4,30 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-_GREEK = str.maketrans({"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "λ": "lambda"})
+_LETTERS = str.maketrans(
+    {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "λ": "lambda", "æ": "ae", "œ": "oe"}
+)
 _IRREGULAR = {
     "apices": "apex",
     "appendices": "appendix",
+    "atria": "atrium",
+    "bacteria": "bacterium",
+    "cervices": "cervix",
     "cortices": "cortex",
     "diverticula": "diverticulum",
     "feet": "foot",
     "foci": "focus",
     "foramina": "foramen",
     "ganglia": "ganglion",
+    "grey": "gray",
+    "lenses": "lens",
+    "mitochondria": "mitochondrion",
     "naevi": "nevus",
     "nevi": "nevus",
+    "ostia": "ostium",
+    "ova": "ovum",
     "pelves": "pelvis",
+    "septa": "septum",
     "teeth": "tooth",
     "testes": "testis",
     "varices": "varix",
@@ -33,6 +44,8 @@ _ENDINGS = {
     "uses": "us",
     "use": "us",
     "omata": "oma",
+    "rax": "race",
+    "nx": "nge",
     "ae": "a",
     "i": "us",
     "ss": "ss",
@@ -63,7 +76,8 @@ def normal_form(word: str) -> str:
         word = word[:-1]
     word = word.casefold().replace("'", "")
     if not word.isascii():
-        word = "".join(c for c in unicodedata.normalize("NFKD", word.translate(_GREEK)) if not unicodedata.combining(c))
+        word = unicodedata.normalize("NFKD", word.translate(_LETTERS))
+        word = "".join(c for c in word if not unicodedata.combining(c))
     word = _IRREGULAR.get(word, word)
     if len(word) <= _LONGEST_UNFOLDED or not word.isalpha():
         return word
@@ -72,8 +86,9 @@ def normal_form(word: str) -> str:
     word = _BRITISH.sub(lambda british: _AMERICAN[british[0]], word)
     if len(word) < _SHORTEST_MISREAD:
         return word
-    # Letters that scanners confuse: "blopsy", "mastectorny", "careinoma". Not the first, or Lodine would be iodine.
-    return word[0] + word[1:].replace("rn", "m").replace("i", "l").replace("c", "e")
+    # Letters that scanners confuse: "blopsy", "mastectorny", "careinoma", "CARCINOHA".
+    # Not the first, or Lodine would be iodine.
+    return word[0] + word[1:].replace("rn", "m").replace("oh", "om").replace("i", "l").replace("c", "e")
 
 
 def count_capitals(text: str) -> int:
@@ -104,9 +119,11 @@ def other_forms(name: str) -> Iterator[str]:
     if not 1 < len(words) <= _LONGEST_INVERTED or "(" in name:
         return
     parts = _LINK.split(name)
-    if len(parts) == 2:
-        yield f"{parts[1]} {parts[0]}"
+    if len(parts) == 2 or len(parts) == name.count(", ") + 1 == 3:
+        yield " ".join(reversed(parts))
     elif len(parts) == 1 and len(words[-1]) > 2:
         # The comma stands for "of" too: "liver biopsy" is also "biopsy of the liver".
         for cut in range(1, len(words)):
             yield f"{' '.join(words[cut:])}, {' '.join(words[:cut])}"
+        if len(words) > 2:  # "leukemia, lymphoblastic, acute"
+            yield f"{words[-1]}, {words[-2]}, {' '.join(words[:-2])}"

@@ -1,5 +1,7 @@
 """A text as arrays: a hash for each word, and what stands between it and the next."""
 
+import re
+from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -45,19 +47,28 @@ _PLAIN[[ord(dash) for dash in "‐‑‒–−\xad"]] = ord("-")
 _PLAIN[ord("’")] = ord("'")
 
 
-class _WordHashes(dict[str, int]):
-    def __missing__(self, word: str) -> int:
+class _WordHashes(dict[str, bytes]):
+    def __missing__(self, word: str) -> bytes:
         if len(word) > _LONGEST_WORD:
-            return 1
+            return b"too long"
         if len(self) > _CACHED_WORDS:
             self.clear()
-        self[word] = value = int.from_bytes(blake2b(normal_form(word).encode(), digest_size=8).digest())
+        self[word] = value = blake2b(normal_form(word).encode(), digest_size=8).digest()
         return value
 
 
 _HASHES = _WordHashes()
-_OF, _THE = np.uint64(_HASHES["of"]), np.uint64(_HASHES["the"])
-_PREFIXES = np.array([_HASHES[prefix] for prefix in ("non", "extra", "para", "peri", "pseudo")], np.uint64)
+
+
+def _hash(words: Iterable[str]) -> Hashes:
+    return np.frombuffer(b"".join(map(_HASHES.__getitem__, words)), "<u8")
+
+
+_OF, _THE = _hash(("of", "the"))
+# Prefixes belong to the next word, however they are spaced: "hemi colectomy", "non - small cell".
+_DENYING_PREFIXES = _hash(("non", "extra", "para", "peri", "pseudo"))
+_PREFIXES = np.append(_DENYING_PREFIXES, _hash(("adeno", "hemi", "intra", "neo")))
+_LOOSE_HYPHEN = re.compile(r" ?[-–] ?")
 
 
 class Words(NamedTuple):
@@ -67,12 +78,14 @@ class Words(NamedTuple):
     ends: Indexes
     hashes: Hashes
     gaps: NDArray[np.uint8]  # after each word
-    joined: Hashes  # of a word and the next as one, where a hyphen links them; else 0
+    joined: Hashes  # of a word and the next as one, where a hyphen or a prefix links them; else 0
 
     def may_begin_name(self) -> Indexes:
-        """All words but those after a prefix: a non-invasive carcinoma is no invasive carcinoma."""
-        is_prefix = np.isin(self.hashes, _PREFIXES) & (self.gaps & (MARKS | BREAK) == 0)
-        return np.flatnonzero(~np.roll(is_prefix, 1))
+        """All words but those after a denying prefix: a non-invasive carcinoma is no invasive carcinoma."""
+        linked = np.flatnonzero(self.joined)
+        may_begin = np.ones(len(self.hashes), bool)
+        may_begin[linked[np.isin(self.hashes[linked], _DENYING_PREFIXES)] + 1] = False
+        return np.flatnonzero(may_begin)
 
 
 def extend_keys(keys: Hashes, hashes: Hashes) -> Hashes:
@@ -90,12 +103,16 @@ def split_words(text: str) -> Words:
     edges = np.flatnonzero(np.diff(in_word, prepend=False))
     begins, ends = edges[::2], edges[1::2]
     spellings = ((codes - 32) * in_word + 32).tobytes().decode("utf-16-le").split()
-    hashes = np.fromiter(map(_HASHES.__getitem__, spellings), np.uint64, len(spellings))
+    hashes = _hash(spellings)
     gaps = _read_gaps(codes, kinds, begins, ends)
 
+    is_prefix = np.isin(hashes, _PREFIXES)
+    for prefix in np.flatnonzero(is_prefix[:-1]).tolist():
+        if _LOOSE_HYPHEN.fullmatch(text, ends[prefix], begins[prefix + 1]):
+            gaps[prefix] = 0
     joined = np.zeros_like(hashes)
-    hyphenated = np.flatnonzero((codes[ends] == ord("-")) & (gaps & (MARKS | BREAK) == 0))
-    joined[hyphenated] = [_HASHES[spellings[i] + spellings[i + 1]] for i in hyphenated.tolist()]
+    linked = np.flatnonzero(((codes[ends] == ord("-")) | is_prefix) & (gaps & (MARKS | BREAK) == 0))
+    joined[linked] = _hash(spellings[i] + spellings[i + 1] for i in linked.tolist())
 
     is_of = hashes == _OF
     dropped = is_of | (hashes == _THE)
@@ -117,6 +134,8 @@ def _read_gaps(
     before_small_letter = kinds[stops + 2] == _WORD
     amid_capitals = kinds[stops - 1] & kinds[stops + 2] & kinds.take(stops + 3, mode="clip") >= _CAPITAL
     marks[stops[before_small_letter | amid_capitals]] = DOUBTFUL
+    wrapped = dashes[(codes[dashes + 1] == ord(".")) & (codes[dashes + 2] == ord(" "))]  # "non-. small", "ER-. PR"
+    marks[wrapped + 1] = DOUBTFUL
     gaps: NDArray[np.uint8] = np.bitwise_or.reduceat(marks, ends)
 
     returns = np.flatnonzero(codes == ord("\r"))

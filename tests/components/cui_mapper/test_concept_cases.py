@@ -31,6 +31,9 @@ SPELLING = [
     "[intra-ductal papilloma](intraductal-papilloma), [Her-2](her2), [Ki67](ki-67), [CA125](ca-125)",
     "[5FU](fluorouracil), [β-hCG](human-chorionic-gonadotropin)",
     "[blopsy](biopsy), [mastectorny](mastectomy), [careinoma](carcinoma); [ileum](ileum), [ilium](ilium); a lever",
+    "[œsophagus](esophagus), [leukæmia](leukemia); [thoraces](chest), [larynges](larynx), [atria](atrium)",
+    "[ADENOCARCINOHA](adenocarcinoma); [hemi colectomy](hemicolectomy), [para -aortic nodes](para-aortic-lymph-node)",
+    "[non - small cell lung cancer](non-small-cell-lung-cancer); extra - pancreatic",
     "🙂 No [mass](mass).",
     "Page 1\x0c[Invasive carcinoma](invasive-carcinoma).",
     "[Taxol](paclitaxel)/[Herceptin](trastuzumab), then [FOLFOX](folfox)",
@@ -42,6 +45,7 @@ LINES = [
     "[BREAST\nCANCER](breast-cancer)",
     "a [non-\nHodgkin lymphoma](non-hodgkin-lymphoma)",
     "two [lymph. nodes](lymph-node) with [SQUAMOUS CELL. CARCINOMA](squamous-cell-carcinoma)",
+    "[non-. small cell carcinoma](non-small-cell-carcinoma) and [adeno-. carcinoma](adenocarcinoma)",
     "left [breast](breast)\n\n[cancer](cancer)",
     "Site: [liver](liver)\n[Metastasis](metastasis): none",
     "SITE: [LIVER](liver)\n[METASTASIS](metastasis): NONE",
@@ -52,6 +56,9 @@ LINES = [
 WORD_ORDER = [
     "[carcinoma, ductal](ductal-carcinoma)",
     "[Carcinoma, squamous cell](squamous-cell-carcinoma), grade 2",
+    "[Carcinoma, ductal](ductal-carcinoma) diagnosed in May",
+    "[Leukaemia, lymphoblastic, acute](acute-lymphoblastic-leukemia)",
+    "[Uterus](uterus), [cervix](cervix), [ovaries](ovary)",
     "[adenocarcinoma of the lung](lung-adenocarcinoma)",
     "[Lymph nodes, pelvic](pelvic-lymph-node): three",
     "[colon cancer](colon-cancer), [lung cancer](lung-cancer)",
@@ -72,6 +79,8 @@ AMBIGUITY = [
     "[ALL](acute-lymphoblastic-leukemia) was diagnosed in 2019.",
     "History of [ALL](acute-lymphoblastic-leukemia) as a child. NO [SOB](dyspnea). WEARS HEARING AIDS.",
     "pieces submitted\nALL.\nnext. Sections submitted. ALL. cassette 2",
+    "PMH: [ALL](acute-lymphoblastic-leukemia). He had [ALL](acute-lymphoblastic-leukemia) 5 years ago.",
+    "low-fat diet; digit span; IL-2 receptor; invades the [fat](adipose-tissue)",
     "ALL: none. Stop ALL medicines. NOT AT ALL. HE IS TALL.",
     "Seen in the ER; [PR interval](pr-interval) 160",
     "SEEN IN THE ER. Given 10 mg PR.",
@@ -83,7 +92,7 @@ AMBIGUITY = [
     "We gave her 2 tablets. GAVE HER 2 TABLETS.",
     "four cycles of [AC](ac); the AC [joint](joint)",
     "[Body mass index](body-mass-index) 24, low [muscle](muscle) mass",
-    "a [nodule](nodule) in the left apex",
+    "a [nodule](nodule) in the left [apex](apex)",
     "[Prostate](prostate), [left apex](prostatic-apex)",
     "taken en face; by mouth; American Joint Committee on Cancer",
     "[pain](pain) with radiation to the [jaw](jaw)",
@@ -100,6 +109,9 @@ DEFINITIONS = [
     "[CT](computed-tomography) today. Her clotting time (CT) is long, and the CT is rising.",
     "[partial response](partial-response) ([PR](partial-response)); [PR](partial-response) negative",
     "[ductal carcinoma](ductal-carcinoma) in sltu ([DCIS](ductal-carcinoma-in-situ))",
+    '[glioma](glioma) ("[GLI](glioma)"), [melanoma](melanoma) (hereafter [MEL](melanoma)); [GLI](glioma)',
+    "early [breast cancer](breast-cancer) ([EBC](breast-cancer)); [EBC](breast-cancer) is back",
+    "no [bone pain](bone-pain) (NBP); NBP today",
     "[liver](liver) (FSA), then FSA",
 ]
 
@@ -107,6 +119,24 @@ DEFINITIONS = [
 @pytest.mark.parametrize("case", SPELLING + LINES + WORD_ORDER + OVERLAPS + AMBIGUITY + DEFINITIONS)
 def test_case(case):
     assert marked(MARK.sub(r"\1", case)) == case
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ALL of them. ALL nodes are benign. SUBMITTED ALL.", []),
+        ("SHE HAS ALL. In 2010 ALL was found", ["ALL", "ALL"]),
+        ("Seen in the ER. The tumour is ER positive", ["ER"]),
+        ("Given 10 mg PR", ["PR"]),  # here it is no receptor, so it has no receptor's guard
+        ("invasive ductal carcinoma [IDC]; the IDC", ["invasive ductal carcinoma", "IDC", "IDC"]),
+        ("grey matter, bacteria", ["grey matter", "bacteria"]),
+    ],
+)
+def test_a_users_lexicon(tmp_path, text, expected):
+    rows = ["acute lymphoblastic leukaemia,ALL", "oestrogen receptor,ER", "per rectum,PR", "gray matter,", "bacterium,"]
+    path = tmp_path / "terms.csv"
+    path.write_text("\n".join(["name,synonyms", *rows, '"Carcinoma, Ductal, Invasive",']))
+    assert [text[begin:end] for begin, end, _ in find_matches([text], open_lexicons([str(path)]))[0]] == expected
 
 
 def test_a_long_note_must_be_about_cancer_for_a_bare_recurrence():

@@ -184,8 +184,8 @@ def test_a_built_lexicon_is_mapped_and_not_copied(build):
 def test_a_truncated_or_later_lexicon_is_refused(build, tmp_path):
     build(UMLS, "META")
     path = tmp_path / "out.lexicon"
-    save_file(load_file(path), "later.lexicon", {"format": "ocpipe lexicon 2"})
-    with pytest.raises(OcpipeError, match="format 'ocpipe lexicon 2'"):
+    save_file(load_file(path), "later.lexicon", {"format": "ocpipe lexicon 99"})
+    with pytest.raises(OcpipeError, match="format 'ocpipe lexicon 99'"):
         open_lexicons(["later.lexicon"])
     path.write_bytes(path.read_bytes()[:-5])
     with pytest.raises(OcpipeError, match="cut short"):

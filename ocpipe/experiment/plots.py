@@ -81,7 +81,7 @@ def curves(results: Sequence[Result]) -> str:
             pairs = [(test.truth == c, test.probabilities[:, c]) for test in result.tests for c in test.scored_classes]
             if mixed := [(actual, scores) for actual, scores in pairs if 0 < actual.sum() < len(actual)]:
                 roc.plot([0, *GRID], [0, *np.mean([_roc(*pair) for pair in mixed], axis=0)], **style)
-                precision.plot(GRID, np.mean([_precision(*pair) for pair in mixed], axis=0), **style)
+                precision.plot(GRID[1:], np.mean([_precision(*pair) for pair in mixed], axis=0), **style)
             calibration.plot(*_calibration(result), **style, marker="." if "label" in style else "")
         for axes in (roc, calibration):
             axes.axline((0, 0), slope=1, color="grey", linestyle=":", linewidth=0.8)
@@ -103,9 +103,9 @@ def _roc(actual: Integers, scores: Floats) -> Floats:
 
 
 def _precision(actual: Integers, scores: Floats) -> Floats:
-    """The precision at the highest threshold that reaches each recall."""
+    """The precision at the highest threshold that reaches each recall above 0."""
     precision, recall, _ = precision_recall_curve(actual, scores)
-    return np.asarray(precision[-2::-1][recall[-2::-1].searchsorted(GRID)])
+    return np.asarray(precision[-2::-1][recall[-2::-1].searchsorted(GRID[1:])])
 
 
 def _calibration(result: Result) -> tuple[list[float], list[float]]:

@@ -21,6 +21,7 @@ from ocpipe.pipeline.formats.tables.safe_csv import write_csv
 PAGE = "report.html"
 TIMES = ("seconds", "cpu_seconds", "feature_cpu_seconds")
 PRINTED_MODELS = 10
+NO_KEYWORD = "Notes without a keyword, whose window is empty"
 
 
 def write_report(cohort: Cohort, study: Study, trials: list[Trial], notices: Counter[str], folder: Path) -> str:
@@ -31,6 +32,7 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], notices: Cou
     _write_tables(cohort, [result for group in results.values() for result in group], trained, trials, folder)
     length_auc = next(result for result in trained if result.model == BASELINE).estimates["auc"]
     bags = [feature for feature in study.features if isinstance(feature, Bag)]
+    records = [record for example in cohort.examples for record in example.records]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["figure"] = _figure
     page = environment.from_string(Path(__file__).with_name(PAGE).read_text(encoding="utf-8")).render(
@@ -40,8 +42,9 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], notices: Cou
         sizes={
             kind: np.bincount(y[y != UNLABELLED], minlength=len(cohort.classes)) for kind, y in cohort.labels.items()
         },
-        notices=+notices + _without_keyword(cohort),
+        notices=+notices + Counter(NO_KEYWORD for record in records for w in record["windows"] if not w["keyword"]),
         agreement=_agreement(cohort),
+        concept_names={m["cui"]: m["name"] for record in records for m in record["mentions"] if m["name"]},
         measures=MEASURES,
         baseline=BASELINE,
         length_auc=length_auc,
@@ -58,11 +61,6 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], notices: Cou
 
 def _figure(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:.3f}"
-
-
-def _without_keyword(cohort: Cohort) -> Counter[str]:
-    windows = (window for example in cohort.examples for record in example.records for window in record["windows"])
-    return Counter("Notes without a keyword, whose window is empty" for window in windows if not window["keyword"])
 
 
 def _agreement(cohort: Cohort) -> tuple[int, int] | None:

@@ -4,7 +4,8 @@ python benchmarks/concept_accuracy.py          scores today's mentions against c
 python benchmarks/concept_accuracy.py sample   draws the sentences, without mentions, for listing the targets
 
 A judgement has the sentence's span, the mentions found there that are `right` and `wrong` as [begin, end, code], and
-the `targets` for recall as [begin, end, kind]. A target is found if a right mention lies on it.
+the `targets` for recall as [begin, end, kind]. A target is found if a right mention lies on it. The kind
+`other tumour` is one that is benign or whose behaviour is not stated, such as a bare "tumor".
 """
 
 import csv

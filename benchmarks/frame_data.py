@@ -68,6 +68,12 @@ def training_and_held_out() -> tuple[list[Passage], list[Passage]]:
     return split_by_patient(passages("train"), _HELD_OUT)
 
 
+def lookalikes() -> list[Passage]:
+    """Model-written sentences with words that are easily taken for triggers."""
+    lines = (ROOT / "corpora/frames/no_frames.txt").read_text(encoding="utf-8").splitlines()
+    return [Passage(f"no-frames-{number}", None, line) for number, line in enumerate(lines)]
+
+
 def negatives() -> list[Passage]:
     """Ordinary sentences without any word like a trigger: the labelled passages were chosen for having one."""
     labelled = passages("train") + passages("written")

@@ -35,9 +35,10 @@ from ocpipe.pipeline.tokens import tokenize
 
 TEACHER = Architecture(spelling=64, word=128, hidden=256, context=160, element_hidden=128, element_layers=2)
 TEACHING = Recipe(epochs=14, rate=3e-3, dropout=0.3, batch_tokens=1200)
-DISTILLING = Recipe(epochs=7, rate=5e-3, dropout=0.12, batch_tokens=2000, weight_decay=0.03)
+DISTILLING = Recipe(epochs=11, rate=4e-3, dropout=0.12, batch_tokens=2000, weight_decay=0.03)
 FINISHING = Recipe(epochs=2, rate=5e-4, dropout=0.15)
-_VARIANTS = 3
+_HARD_ROLES = {"CERTAINTY", "DATETIME", "STAGE"}
+_VARIANTS = 4
 _SWAPPED = 0.5
 
 
@@ -66,10 +67,19 @@ def labelled() -> list[Passage]:
     return training + frame_data.passages("written") + clinical_passages() + frame_data.negatives()
 
 
+def emphasized() -> list[Passage]:
+    """What the small model needs to see more often."""
+    passages = frame_data.training_and_held_out()[0] + frame_data.passages("written")
+    hard = [p for p in passages if any(e.role in _HARD_ROLES for frame in p.frames for e in frame.elements)]
+    return hard + frame_data.lookalikes() * 3
+
+
 def trained(start: Path, recipe: Recipe, folder: Path, teacher: Path | None = None) -> None:
     model = load_model(start).for_schema(load_schema())
     examples = to_examples(labelled(), model, split_sentences, Counter())
     held_out = to_examples(frame_data.training_and_held_out()[1], model, split_sentences, Counter())
+    if recipe is not TEACHING:
+        examples += to_examples(emphasized(), model, split_sentences, Counter())
     if teacher:
         examples += taught(load_model(teacher), examples + held_out)
     print(f"{len(examples):,} lines of {sum(len(example.line.words) for example in examples):,} tokens", flush=True)

@@ -1,8 +1,8 @@
 """Token sequences as padded tensors."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from ocpipe.components.frames.vectors import normal_form
 from ocpipe.pipeline.tokens import Tokens
 
 GAPS = 5  # what stands before a token: nothing, a space, several, a line break, an empty line
-CASES = 4
+CASES = 4  # small letters, a lone capital, a first capital, all capitals
 GRAM_BUCKETS = 1 << 14
 _LONGEST_SPELLING = 24  # of a longer word, the start and the end are read
 _PRIME = np.uint32(0x01000193)
@@ -62,11 +62,15 @@ class Words:
         letters = np.array(marked).view(np.uint32).reshape(len(words), -1)
         columns = (
             [vocabulary.get(form, 0) for form in forms],
-            [word.isupper() + 2 * word[0].isupper() - (len(word) == 1 and word.isupper()) * 2 for word in words],
+            [word.isupper() + 2 * (word[0].isupper() and len(word) > 1) for word in words],
             letters,
             _hashed_grams(letters),
         )
         return cls(*(torch.from_numpy(np.asarray(column, np.int64)).to(device) for column in columns))
+
+    def with_vectors_hidden(self, share: float) -> "Words":
+        """So that training learns to go by spelling, as it must for unseen words."""
+        return replace(self, rows=self.rows * (torch.rand(len(self.rows), device=self.rows.device) >= share))
 
 
 def _hashed_grams(letters: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -81,22 +85,34 @@ def _hashed_grams(letters: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 @dataclass(frozen=True)
 class Batch:
-    """Lines, padded on the right. `index` says which of `words` each token is."""
+    """Lines, padded on the right. `index` says which of the distinct words each token is."""
 
-    words: Words
     index: Tensor
     gaps: Tensor
     mask: Tensor
     topics: Tensor
 
-    @classmethod
-    def of(cls, lines: Sequence[Line], vocabulary: Mapping[str, int], device: torch.device) -> "Batch":
-        distinct: dict[str, int] = {}
-        index = [[distinct.setdefault(word, len(distinct) + 1) for word in line.words] for line in lines]
-        padded = pad(index, device)
-        words = Words.of(list(distinct), vocabulary, device)
-        gaps, topics = pad([line.gaps for line in lines], device), pad([[line.topic] for line in lines], device)
-        return cls(words, (padded - 1).clamp(min=0), gaps, padded > 0, topics)
+
+class Lines:
+    """Lines with their distinct words, each of which is embedded only once."""
+
+    def __init__(self, lines: Sequence[Line], vocabulary: Mapping[str, int], device: torch.device) -> None:
+        tokens = list(chain.from_iterable(line.words for line in lines))
+        numbers = dict(zip(dict.fromkeys(tokens), count()))
+        self.words = Words.of(list(numbers), vocabulary, device)
+        self.device = device
+        self.lengths = np.array([len(line.words) for line in lines])
+        self._starts = self.lengths.cumsum() - self.lengths
+        self._index = np.fromiter(map(numbers.__getitem__, tokens), np.int64)
+        self._gaps = np.fromiter(chain.from_iterable(line.gaps for line in lines), np.int64)
+        self._topics = np.array([line.topic for line in lines])
+
+    def batch(self, chosen: list[int] | slice = slice(None)) -> Batch:
+        lengths = self.lengths[chosen, None]
+        steps = np.arange(lengths.max())
+        positions = self._starts[chosen, None] + np.minimum(steps, lengths - 1)
+        columns = self._index[positions], self._gaps[positions], steps < lengths, self._topics[chosen, None]
+        return Batch(*(torch.from_numpy(column).to(self.device) for column in columns))
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:

@@ -1,5 +1,6 @@
 """pytorch-crf's layer, with the probability of each tag, and sums done as matrix products."""
 
+import numpy as np
 import torch
 from torch import Tensor
 from torchcrf import CRF
@@ -61,11 +62,13 @@ def tag_span(tags: list[int], label: int, span: range) -> None:
     tags[span.start : span.stop] = [2 * label + 1] + [2 * label + 2] * (len(span) - 1)
 
 
-def tagged_spans(tags: Tensor) -> list[list[int]]:
+def tagged_spans(tagged: Tensor) -> list[list[int]]:
     """Row, first token, stop and label of each span in rows of tags."""
-    labels = (tags + 1) // 2
-    goes_on = torch.zeros_like(tags, dtype=torch.bool)
-    goes_on[:, 1:] = (tags[:, 1:] % 2 == 0) & (labels[:, 1:] == labels[:, :-1])
-    rows, firsts = ((tags > 0) & ~goes_on).nonzero().T
-    lasts = ((tags > 0) & ~goes_on.roll(-1, 1)).nonzero()[:, 1]
-    return torch.stack([rows, firsts, lasts + 1, labels[rows, firsts] - 1], 1).tolist()
+    tags = tagged.cpu().numpy()
+    labels = (tags + 1) >> 1
+    goes_on = np.zeros(tags.shape, bool)
+    goes_on[:, 1:] = (tags[:, 1:] > 0) & (tags[:, 1:] == 2 * labels[:, :-1])
+    rows, firsts = ((tags > 0) & ~goes_on).nonzero()
+    lasts = ((tags > 0) & ~np.roll(goes_on, -1, 1)).nonzero()[1]
+    spans: list[list[int]] = np.stack([rows, firsts, lasts + 1, labels[rows, firsts] - 1], 1).tolist()
+    return spans

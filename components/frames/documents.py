@@ -1,6 +1,7 @@
 """Runs a model over documents: chooses what to read, and stores what is found."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -101,12 +102,17 @@ class Tagger:
 
 
 def _spans_around(document: Document, positions: NDArray[np.intp]) -> list[range]:
-    """For each token position, the tokens of its sentence, or of the heading or gap between sentences."""
+    """For each token position, the tokens of its sentence, with any heading or field name that leads into it."""
     if not len(positions):
         return []
     tokens = tokens_of(document)
-    edges = [edge for sentence in document.select(ctakes.SENTENCE) for edge in (sentence.begin, sentence.end)]
-    cuts = np.unique(tokens.begins.searchsorted([0, *edges, len(document.text)]))
+    sentences, text = document.select(ctakes.SENTENCE), document.text
+    ends = [
+        sentence.end
+        for sentence, following in pairwise(sentences)
+        if not text.endswith(":", 0, sentence.end) or text[sentence.end : following.begin].strip()
+    ]
+    cuts = np.unique(tokens.begins.searchsorted([0, *ends, *(last.end for last in sentences[-1:]), len(text)]))
     after = cuts.searchsorted(positions, "right")
     starts = positions - (positions - cuts[after - 1]) % _LONGEST_LINE
     return list(map(range, starts.tolist(), np.minimum(starts + _LONGEST_LINE, cuts[after]).tolist()))

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ocpipe.components.frames.batches import Batch, pad
+from ocpipe.components.frames.batches import Lines, pad
 from ocpipe.components.frames.crf import tag_span
 from ocpipe.components.frames.examples import Example, head_of, with_noise
 from ocpipe.components.frames.model import FrameModel
-from ocpipe.components.frames.network import Targets, window_around
+from ocpipe.components.frames.network import SharedNetwork, Targets, window_around
 from ocpipe.components.frames.optimizing import half_precision
 from ocpipe.components.frames.tagging import Trigger
 
@@ -20,8 +20,8 @@ _MISSED_TRIGGER = 5.0  # weighs this much more with the gate than a sentence rea
 def loss_of(model: FrameModel, examples: Sequence[Example], noise: float, chance: random.Random) -> Tensor:
     """The negative log likelihood of both taggers, and the gate's error, summed over the batch."""
     network, device = model.network, model.device
-    batch = Batch.of([with_noise(example.line, noise, chance) for example in examples], model.vocabulary, device)
-    batch.words.rows.mul_(torch.rand(len(batch.words.rows), device=device) >= noise)
+    lines = Lines([with_noise(example.line, noise, chance) for example in examples], model.vocabulary, device)
+    batch = lines.batch()
     width = batch.mask.shape[1]
     trigger_tags, element_tags, windows, heads = [], [], [], []
     for row, example in enumerate(examples):
@@ -33,15 +33,18 @@ def loss_of(model: FrameModel, examples: Sequence[Example], noise: float, chance
             element_tags.append(_tags(window, _beside_trigger(trigger), network.roles))
             heads.append(row * width + head_of(trigger, example.line))
 
+    # In full precision: each batch has another number of words, and bfloat16 would compile a kernel for each.
+    embedded = network.embed(lines.words.with_vectors_hidden(noise))
     with half_precision(device):
-        trigger_scores, context, gate_scores = network.read(batch)
+        trigger_scores, context = network.read(embedded, batch)
     loss: Tensor = -network.trigger_chain(trigger_scores, pad(trigger_tags, device), batch.mask)
     if windows:
         with half_precision(device):
             targets = Targets.of(context.flatten(0, 1), windows)
             element_scores = network.element_scores(targets)
         loss = loss - network.element_chain(element_scores, pad(element_tags, device), targets.mask)
-    if gate_scores is not None:
+    if isinstance(network, SharedNetwork):
+        gate_scores = network.gate(embedded)[:, 0]
         wanted = torch.zeros_like(gate_scores)
         wanted[batch.index.flatten()[heads]] = 1
         weights = 1 + wanted * (_MISSED_TRIGGER - 1)

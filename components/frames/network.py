@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -42,14 +41,6 @@ class Targets:
         return cls(rows, distances.clamp(-REACH, REACH), frames[:, 0], positions < stop)
 
 
-class Reading(NamedTuple):
-    """For each token, the scores of the trigger tags and the context that the element tagger reads."""
-
-    trigger_scores: Tensor
-    context: Tensor
-    gate_scores: Tensor | None = None  # for each distinct word, the log odds that it is a trigger
-
-
 def window_around(trigger: range, line_length: int) -> range:
     return range(max(0, trigger.start - REACH), min(line_length, trigger.stop + REACH))
 
@@ -86,7 +77,11 @@ class Network(nn.Module, ABC):
         self.element_chain = Chain(len(self.roles))
 
     @abstractmethod
-    def read(self, batch: Batch) -> Reading: ...
+    def embed(self, words: Words) -> Tensor: ...
+
+    @abstractmethod
+    def read(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        """For each token, the scores of the trigger tags, and the context that the element tagger reads."""
 
     @abstractmethod
     def _element_states(self, targets: Targets) -> Tensor: ...
@@ -133,22 +128,21 @@ class SharedNetwork(Network):
         present = words.grams > 0
         counts = present.sum(1)
         spelling = self.grams(words.grams[present], counts.cumsum(0) - counts) * counts[:, None].rsqrt()
-        # Each batch has another number of words, and bfloat16 would compile a kernel for each.
-        with torch.autocast("cpu", enabled=False):
-            embedded: Tensor = self.word(torch.cat([self.vectors[words.rows].float(), spelling], 1))
-        return embedded + self.case.weight[words.cases]
+        embedded: Tensor = self.word(torch.cat([self.vectors[words.rows].float(), spelling], 1)) + self.case(
+            words.cases
+        )
+        return embedded
 
     def encode(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         """The encoder's inputs and its states."""
         inputs = self.drop(nn.functional.embedding(batch.index, embedded) + self.gap(batch.gaps))
         return inputs, self.encoder(inputs, batch.mask)
 
-    def read(self, batch: Batch) -> Reading:
-        embedded = self.embed(batch.words)
+    def read(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         inputs, states = self.encode(embedded, batch)
         context = self.context(torch.cat([self.drop(states), inputs.to(states.dtype)], 2))
         trigger_scores = self.trigger_output((context + self.topic(batch.topics)).relu())
-        return Reading(trigger_scores.float(), context, self.gate(embedded)[:, 0].float())
+        return trigger_scores.float(), context
 
     def _element_states(self, targets: Targets) -> Tensor:
         rows = torch.arange(len(targets.frames), device=targets.frames.device)
@@ -191,13 +185,13 @@ class PaperNetwork(Network):
         # Five numbers stand among hundreds, and must not be drowned by them.
         nn.init.normal_(self.frame.weight, std=_TARGET_SIZE)
 
-    def read(self, batch: Batch) -> Reading:
-        vectors = self.vectors[batch.words.rows].float()
-        inputs, context = (
-            self.drop(nn.functional.embedding(batch.index, torch.cat([vectors, characters(batch.words)], 1)))
-            for characters in (self.trigger_characters, self.element_characters)
-        )
-        return Reading(self.trigger_output(self.drop(self.triggers(inputs, batch.mask))).float(), context)
+    def embed(self, words: Words) -> Tensor:
+        vectors = self.vectors[words.rows].float()
+        return torch.cat([vectors, self.trigger_characters(words), vectors, self.element_characters(words)], 1)
+
+    def read(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        inputs, context = self.drop(nn.functional.embedding(batch.index, embedded)).chunk(2, 2)
+        return self.trigger_output(self.drop(self.triggers(inputs, batch.mask))).float(), context
 
     def _element_states(self, targets: Targets) -> Tensor:
         target = self.frame(targets.frames)[:, None] * (targets.distances == 0)[..., None]

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
-from ocpipe.components.frames.batches import Batch, read_line
+from ocpipe.components.frames.batches import Lines, read_line
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import SharedNetwork
 from ocpipe.components.frames.optimizing import Optimizer, half_precision
@@ -39,11 +39,10 @@ def pretrain(model: FrameModel, texts: Iterable[str], *, epochs: int, seed: int 
         chance.shuffle(starts)
         progress = tqdm(range(0, len(starts), _LINES), f"Pretraining {epoch + 1}/{epochs}", mininterval=30)
         for at in progress:
-            lines = [read_line(*start, start[2] + _LINE_TOKENS) for start in starts[at : at + _LINES]]
-            batch = Batch.of(lines, model.vocabulary, model.device)
-            batch.words.rows.mul_(torch.rand(len(batch.words.rows), device=model.device) > recipe.noise)
+            chosen = [read_line(*start, start[2] + _LINE_TOKENS) for start in starts[at : at + _LINES]]
+            lines = Lines(chosen, model.vocabulary, model.device)
+            batch, embedded = lines.batch(), network.embed(lines.words.with_vectors_hidden(recipe.noise))
             with half_precision(model.device):
-                embedded = network.embed(batch.words)
                 ahead, back = network.encode(embedded, batch)[1].chunk(2, 2)
                 scores = guess(torch.cat([ahead[:, :-2], back[:, 2:]], 2)) @ embedded.T
                 loss = nn.functional.cross_entropy(scores.flatten(0, 1), batch.index[:, 1:-1].flatten())

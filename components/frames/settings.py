@@ -9,10 +9,10 @@ class Architecture:
 
     paper: bool = False
     spelling: int = 48
-    word: int = 96
-    hidden: int = 128
-    context: int = 96
-    element_hidden: int = 64
+    word: int = 64
+    hidden: int = 96
+    context: int = 64
+    element_hidden: int = 48
     element_layers: int = 1
 
 

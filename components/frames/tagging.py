@@ -7,13 +7,14 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-from ocpipe.components.frames.batches import Batch, Line, by_length, pad, read_line
+from ocpipe.components.frames.batches import Line, Lines, by_length, pad, read_line
 from ocpipe.components.frames.crf import Chain, tagged_spans
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import Targets, window_around
 from ocpipe.pipeline.tokens import tokenize
 
-_BATCH_TOKENS = 2500
+_BATCH_TOKENS = 3000
+_SURE_ENOUGH = 0.6  # an element with a less likely tag is wrong more often than right
 _SENTENCES_AT_ONCE = 2000
 
 
@@ -36,11 +37,14 @@ class TaggedLine:
 
 @torch.inference_mode()
 def find_triggers(model: FrameModel, lines: Sequence[Line]) -> list[TaggedLine]:
-    network = model.network
+    if not lines:
+        return []
+    network, numbered = model.network, Lines(lines, model.vocabulary, model.device)
+    embedded = network.embed(numbered.words)
     tagged = {}
-    for group in by_length([len(line.words) for line in lines], _BATCH_TOKENS):
-        batch = Batch.of([lines[number] for number in group], model.vocabulary, model.device)
-        scores, context, _ = network.read(batch)
+    for group in by_length(numbered.lengths.tolist(), _BATCH_TOKENS):
+        batch = numbered.batch(group)
+        scores, context = network.read(embedded, batch)
         spans, chances = _decode(model, network.trigger_chain, scores, batch.mask)
         for number, states, certainty in zip(group, context, chances.amin(1).tolist(), strict=True):
             tagged[number] = TaggedLine(states[: len(lines[number].words)], [], certainty)
@@ -75,9 +79,11 @@ def find_elements(model: FrameModel, lines: Sequence[TaggedLine]) -> None:
         spans, chances = _decode(model, network.element_chain, network.element_scores(targets), targets.mask)
         for (line, *_), certainty in zip(chosen, chances.amin(1).tolist(), strict=True):
             line.certainty = min(line.certainty, certainty)
+        sure = (chances > _SURE_ENOUGH).tolist()
         for row, first, stop, label in spans:
             _, trigger, _, window = chosen[row]
-            trigger.elements.append((network.roles[label], window[first:stop]))
+            if model.architecture.paper or all(sure[row][first:stop]):
+                trigger.elements.append((network.roles[label], window[first:stop]))
 
 
 def doubt(model: FrameModel, sentences: Sequence[str]) -> list[float]:

@@ -12,7 +12,7 @@ import click
 from ocpipe.cli._options import read_options
 from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, SHIPPED, model_folder, read_description
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.brat.configuration import read_schema
+from ocpipe.pipeline.formats.brat.configuration import find_configuration, read_schema
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.typesystem.schema import FrameSchema
@@ -111,9 +111,9 @@ def _named_schema(name: str) -> FrameSchema:
 def _default_schema(inputs: Sequence[Path], start: str | None, passages: Sequence[Passage]) -> FrameSchema:
     """Refuses labels that it has no place for, since the user has not asked to leave any out."""
     schema = read_description(model_folder(start))[0] if start else load_schema()
-    confs = [conf for path in inputs for conf in (path / "annotation.conf", path / "brat" / "annotation.conf")]
+    confs = [find_configuration(path / "brat") for path in inputs if path.is_dir()]  # a run's, or the folder's own
     roles: dict[str, dict[str, None]] = {}
-    for conf in filter(Path.is_file, confs):
+    for conf in filter(None, confs):
         for name, listed in read_schema(conf).frames.items():
             roles.setdefault(name, {}).update(dict.fromkeys(listed))
     if roles:

@@ -10,7 +10,7 @@ from ocpipe.components.sentences import Sentences
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.record import to_record
-from ocpipe.typesystem import own
+from ocpipe.typesystem import ctakes, own
 
 ROOT = Path(__file__).parents[3]
 SAMPLE = [path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("corpora/sample/*/*.txt"))]
@@ -51,9 +51,17 @@ def test_misspelt_and_unseen_triggers_are_found(annotators, word):
     assert [(frame["frame"], frame["text"]) for frame in frames] == [("CANCER_DIAGNOSIS", word)]
 
 
+def test_a_field_name_is_read_with_its_value(annotators):
+    document = Document("Right ovary:\nNo tumor seen.")
+    document.add(ctakes.SENTENCE, 0, 12)
+    document.add(ctakes.SENTENCE, 13, 27)
+    assert outline(run(annotators[2:], document)[0]) == [("tumor", {"LOCATION": "Right ovary", "POLARITY": "No"})]
+
+
 def test_other_meanings_are_no_frames(annotators):
     texts = ["Body mass index is 31.", "Back pain with radiation to the right leg.", "Seen at the Cancer Center."]
-    assert run(annotators, *texts) == [[], [], []]
+    texts += ["She met with the dietitian.", "Stains are negative for NKX2.2.", "The tumor proportion score was 5%."]
+    assert run(annotators, *texts) == [[]] * len(texts)
 
 
 def test_a_sentence_without_a_likely_trigger_is_not_encoded(annotators, monkeypatch):
@@ -118,5 +126,5 @@ def test_accuracy_on_whole_dev_notes(annotators, shared):
     found = run(annotators, *(note.text for note in notes))
     records = [{"note_id": note.note_id, "frames": frames} for note, frames in zip(notes, found, strict=True)]
     scores = runpy.run_path(str(shared / "frames/score.py"))["score"](gold, records)
-    assert scores["triggers"][2] >= 97
-    assert scores["elements"][2] >= 85
+    assert scores["triggers"][2] >= 98
+    assert scores["elements"][2] >= 88

@@ -19,6 +19,7 @@ from ocpipe.components.assertion.rules import NO_CUE, Kind, Span, Target, Verdic
 from ocpipe.components.assertion.scanner import Scanner
 from ocpipe.components.assertion.sentence import Sentence
 from ocpipe.pipeline.document import Annotation, Document
+from ocpipe.pipeline.tick_boxes import unticked_spans
 from ocpipe.typesystem import ctakes, own
 
 MAX_SENTENCE_LENGTH = 4000  # a longer sentence, from another tool, is read in pieces
@@ -31,9 +32,15 @@ _KINDS = {
     ctakes.DISEASE_DISORDER_MENTION: Kind.DISORDER,
     own.SPAN: Kind.MARKED,
 }
+_RULES_OF = attrgetter("phrase.rules")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 _ABOUT_PATIENT = re.compile(r"(?i)(?:the )?(?:patient|pt)\b(?!['’]s)|.{0,40}\b(?:personal|(?:her|him)self)\b").match
 _PRONOUN = re.compile(r"(?i)s?he\b").match
+# "Her sister had ovarian cancer. It spread to the liver."
+_MORE_OF_RELATIVE = re.compile(
+    r"\s{1,4}(?:It (?:had|has|later|then|spread|metasta|recurred)|(?:She|He) (?:\w+ )?(?:died"
+    r"|passed away))[^.;\n]{0,200}"
+).match
 _OPENS_LIST = re.compile(r":[ \t]*\r?\n").search
 # The lines below "Negative for:". Each has a bullet or number, or is a few words in lower case.
 _LIST_ITEM = r"(?:[-–*•·]|\d\d?[.)])[^\n:]*+(?!:)|[a-z]++(?: [a-z]++){0,2}+(?=[ \t]*(?:[\r\n]|$))"
@@ -78,6 +85,9 @@ class Assessor:
         self._apply_sections(document, sentences, targets)
         if frames:
             reconcile(document.text, self._cues, frames, mentions, values, targets.verdicts)
+        for option in unticked_spans(document.text):
+            for target in targets.between(*option):
+                targets.verdict(target)[NEGATED] = option
         _store(document, targets)
 
     def _apply_cues(self, text: str, sentences: list[Span], targets: _Targets) -> None:
@@ -87,9 +97,15 @@ class Assessor:
             if not (inside or opens_list):
                 continue
             sentence = Sentence(text, begin, end, self._cues)
-            if any(mark.phrase.rules for mark in sentence.marks):
-                found = [Target(*sentence.words_of(t.begin, t.end), _kind(t), targets.verdict(t)) for t in inside]
+            if inside and any(map(_RULES_OF, sentence.marks)):
+                found = [
+                    tuple.__new__(Target, (*sentence.words_of(t.begin, t.end), _kind(t), targets.verdict(t)))
+                    for t in inside
+                ]
                 assess(sentence, found)
+                if FAMILY_MEMBER in found[-1].verdict and (sequel := _MORE_OF_RELATIVE(text, end)):
+                    for target in targets.between(*sequel.span()):
+                        targets.verdict(target)[FAMILY_MEMBER] = found[-1].verdict[FAMILY_MEMBER]
             if opens_list:
                 for attribute, cue, list_end in _lists_below(sentence):
                     for target in targets.between(end, list_end):
@@ -132,8 +148,9 @@ class Assessor:
             span = max(sentence[0], begin), min(sentence[1], end)
             if span[0] < span[1] and not _ABOUT_PATIENT(text, *span) and (relative_named or not _PRONOUN(text, *span)):
                 yield span
-            marks = Sentence(text, *span, self._cues).marks
-            relative_named = relative_named or any(FAMILY_MEMBER in mark.phrase.attributes for mark in marks)
+            if not relative_named:
+                marks = Sentence(text, *span, self._cues).marks
+                relative_named = any(FAMILY_MEMBER in mark.phrase.attributes for mark in marks)
 
 
 def _sentences(document: Document) -> list[Span]:

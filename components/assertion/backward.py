@@ -81,6 +81,8 @@ def is_answer(sentence: Sentence, index: int) -> bool:
     """Whether the cue stands alone after a question: "Necrosis: no", also where the next field follows at once."""
     words, cue = sentence.words, sentence.marks[index]
     following = words[cue.stop]
+    if words[cue.first] == "n" and words[cue.first - 1] != ":":
+        return False
     if _STAGE_CODE.fullmatch(words[cue.first - 1 - (words[cue.first - 1] in (*SEPARATORS, ","))]):
         return False
     if words[cue.first - 1] not in SEPARATORS and not sentence.is_set_apart(cue.first):

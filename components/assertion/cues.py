@@ -24,7 +24,7 @@ FEATURES: dict[str, tuple[str, str, object]] = {
 ATTRIBUTES = tuple(FEATURES)
 POSITIONS = (
     *("before", "before_clause", "before_examples", "before_item", "before_treatment", "before_word", "prefix"),
-    *("after", "after_treatment", "after_word", "either", "answer"),
+    *("after", "after_treatment", "after_word", "either", "answer", "anywhere"),
 )
 MAX_PHRASES = 200_000  # with every alternative counted
 
@@ -37,7 +37,7 @@ _CHOICE = re.compile(r"\{([^{}]*)\}|\$(\w+)")
 _ENDS = ("every_cue", "person", "list", "unchanged")
 _WORD_LISTS = (
     *("fillers", "be", "singular", "verbs", "seen", "results", "examples", "places"),
-    *("determiners", "openers", "affirming", "closers", "aspects"),
+    *("determiners", "openers", "affirming", "closers", "aspects", "personal"),
 )
 _GRAMMAR = {
     "comma": ",",

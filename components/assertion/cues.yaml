@@ -26,7 +26,7 @@ lists:
     mother, father, mom, mum, dad, parent, parents, sister, sisters, brother, brothers, sibling, siblings, son, sons,
     daughter, daughters, aunt, aunts, uncle, uncles, cousin, cousins, niece, nieces, nephew, nephews, grandmother,
     grandmothers, grandfather, grandma, grandpa, grandparent, grandparents, grandson, granddaughter, relative,
-    relatives, family member, family members, wife, husband, spouse, mgm, mgf, pgm, pgf
+    relatives, family member, family members, wife, husband, spouse, sib, sibs, twin, stepmother, stepfather, mgm, mgf, pgm, pgf
   other_person: friend, friends, roommate, neighbor, neighbour, coworker, co worker, colleague, partner, boyfriend, girlfriend
   companion: >
     mother, father, mom, dad, parents, sister, brother, son, sons, daughter, daughters, niece, nephew, granddaughter,
@@ -37,6 +37,9 @@ lists:
     understands, at bedside, informed, told, declined, refused, declared, requests, requested, observed, witnessed, helps,
     accompanies, accompanied, lives
   is_possible: "{is|are|was|were|remains} {possible|likely|probable|questionable|equivocal|indeterminate}"
+  as_a_rule: usually, typically, commonly, generally, often, frequently, rarely, sometimes
+  comma: [","]
+  harms: side effects, adverse effects, toxicities
   span_of_time: hour, hours, day, days, week, weeks, month, months, year, years, wk, mo, yr
 
 negated:
@@ -49,7 +52,8 @@ negated:
     not {believe|think|feel} {that|} {the patient|she|he|this|there|it} {is|was|has|is having|represents},
     nor {did|does|has} {he|she|the patient} {have|had|report}, not typical {for|of}, recovered from,
     not {been|} {associated|diagnosed|infected|consistent|compatible|treated|in keeping} with, inconsistent with,
-    nothing to suggest, not been {taking|having|receiving|experiencing|using},
+    not been {a|an|any}, negative {bone|} {scan|workup|work up|biopsy} for, atypical for,
+    nothing {on exam|on examination|on imaging|here|} to {suggest|indicate}, not been {taking|having|receiving|experiencing|using},
     {denies|denied} {having|having had|that she has|that he has|that she had|that he had},
     not {accompanied|complicated|followed|preceded|bothered} by, not evidence of, not {considered|} {suggestive|indicative|diagnostic} of, not aware of, not {a|an|any},
     not {suspicious|concerning|worrisome} for, not in any, not meet criteria {for|of}, not meet the criteria {for|of},
@@ -65,32 +69,34 @@ negated:
   after: >
     not {been|} {performed|done|given|administered|obtained|achieved|suspected},
     {cannot|can not|could not} be $seen, {no longer|never} $seen, {isn't|wasn't|aren't|weren't} $seen,
-    {was|were|is} denied, {did|does} not occur, undetectable, none $seen,
+    {was|were|is} denied, {did|does} not occur, not {occurred|recurred}, {is|was|were} not confirmed, undetectable, none $seen,
     {was|were} not received, in {0|zero|none} of, in 0/
   after_treatment: "{was|were|is} {declined|refused}"
   after_word: negative, neg, -ve, (-), free, negativity, not {amplified|expressed|overexpressed|mutated}
   either: not {been|} $seen, absent, $excluded, $gone
-  answer: not appear, not develop, no, none, nil, never, denies, denied, absent, none known, no evidence, 0, m0, pm0, cm0
+  answer: not appear, not develop, no, n, none, nil, never, denies, denied, absent, none known, no evidence, 0, m0, pm0, cm0
 
 uncertain:
   before: >
     {suspicious|suspicion|concern|concerns|concerning|worrisome|worry|equivocal|indeterminate|questionable} {for|of},
-    {suggestive|possibility|question|impression|suspect|suggestion|probability|suspected} of, suspect, suspects,
+    {suggestive|possibility|question|impression|suspect|suggestion|probability|suspected} of, suspect, suspects, doubt,
     suggest, suggests, suggesting, {consistent|compatible|in keeping} with, c/w, favor, favors, favoring, favour, favours,
     favouring, {rule|ruling} out, r/o, to exclude, $cannot {exclude|rule out|r/o}, not {excluding|preclude},
     {evaluate|evaluation|evaluated|assess|workup|work up|investigate} for, ddx, differential:,
     differential {diagnosis|diagnoses|considerations|} {include|includes|included|is|of|would include},
-    differential {diagnosis|diagnoses}, {may|might|could} {be|represent|reflect|indicate|suggest|have},
+    differential {diagnosis|diagnoses}, {may|might|could} {be|represent|reflect|indicate|suggest|have|signal},
+    can be seen {with|in|in the setting of},
     {may|might|could} be {due|related|secondary} to, {likely|probably|possibly} {represents|representing|reflects},
     {likely|probably|possibly} {due|related|secondary} to, {thought|felt|believed|presumed|suspected|supposed} to {be|have|represent},
     {appears|appear|seems|likely|unlikely} to {be|represent},
     {is|are|was|were} likely {to be|to represent|due to|related to|secondary to}
-  before_clause: whether, {unclear|uncertain|unsure|not sure|not clear} {if|whether}
+  before_clause: whether, {thought|feared} {that|} {she|he} had, {unclear|uncertain|unsure|not sure|not clear} {if|whether}
   before_item: >
-    possible, possibly, probable, probably, likely, presumed, presumably, presumptive, questionable, query, perhaps,
+    possible, poss, possibly, probable, probably, likely, presumed, presumably, presumptive, questionable, query, perhaps,
     equivocal, indeterminate, provisional, putative, ?, versus, vs, $is_possible, less likely
   after: >
     $cannot {be|been|} $excluded, {to|should|must} be $excluded, {is|are|was|were|remains} {a possibility|a consideration|in the differential},
+    $is_possible but, {is|are|was|were} {considered|felt|thought} {to be|} {unlikely|less likely},
     {may|might|could} be present, $cannot be {assessed|determined|evaluated}, not {assessed|evaluated}
   after_word: versus, vs
   either: suspected, favored, favoured, unlikely, doubtful
@@ -116,14 +122,19 @@ conditional:
     {side effects|complications|toxicities} {may|can|} include, risks are
   before_examples: >
     risks, risks of, risk of, {potential|possible|common|expected|discussed|discussed the|reviewed the|explained the}
-    {side effects|complications|toxicities}
+    {side effects|complications|toxicities}, $harms of
   before: >
     risks of, {average|annual|year|estimated|expected} rate of,
     {risk|high risk|low risk|intermediate risk|chance|chances|likelihood|odds|potential|danger} {of|for}, {return|call|watch|monitor|monitored|monitoring|
-    look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid}, {reduces|lowers},
+    look|observe|screen|screened|screening|surveillance} {also|back|} for, {prevent|prevents|preventing|avoid}, {reduces|lowers|reduce|minimize},
+    {increased|higher|lower} incidence of, prone to, a risk factor for, factors for, {is|are} a {precursor|cause} {of|to},
+    decreases, to {decrease|lower|detect}, early detection of, {validated|approved} for,
+    {discussed|reviewed|counseled on|educated on|educated about} {the|} {signs and symptoms|signs|symptoms} of,
+    {smoking|tobacco|alcohol|hpv} causes, {goal|aim} {of surgery|} is {to obtain|to achieve}, which requires,
+    {followed|watched|monitored} for any,
     {prevention|prophylaxis} {of|for|against}, {as needed|prn|p.r.n} for, prn, {may|might|can|could} {cause|develop|lead to|
     result in|experience}, {predisposition|susceptibility} {to|for}, warned {of|about},
-    {worries|worried|anxious} about, {fear|fears|afraid|fearful} of
+    {worries|worried|anxious} {about|regarding}, {fear|fears|afraid|fearful} of
   before_item: future, potential, eventual
   before_treatment: >
     consider, considering, consideration {of|for}, {candidate|eligible|plan|plans|planning} for,
@@ -131,20 +142,30 @@ conditional:
     {option|options} {of|include|includes|including}, recommend, recommends, offered, benefit from, {role|benefit|benefits} of,
     {will|would|may|might|could|should} {need|require|start|begin|receive|undergo|have|get|proceed with|be treated with|
     be started on}, {plan|plans|planning|is} to {start|begin|receive|undergo|have|proceed with}, upcoming,
+    {asked|asks|inquired|thinking} about, interested in, leaning {toward|towards}, anticipate, needs,
+    {consent|consented|consent obtained|consent signed} for, {prior to|before} {starting|beginning|initiating},
     hold, holding, hold off on, withhold, defer, postpone, delay
   after: "{may|might|can|could} occur"
   after_treatment: >
     {is|was|be|been|are|were} {planned|scheduled|recommended|offered|deferred|postponed|withheld},
-    {will|would|may|could|should} be {considered|given|started|performed}
-  after_word: risk, rate, prophylaxis, prevention, screening, precautions
+    {will|would|may|could|should} be {considered|given|started|performed|administered|needed|required},
+    {is|are|was|were} discussed, to follow
+  after_word: risk, rate, prophylaxis, prevention, screening, precautions, is estimated
+  anywhere: >
+    patients {with|who}, {in|among|most|many|some} {women|men|people} {with|who}, {is|are} {approved|reserved|only} for,
+    {is|are} $as_a_rule {treated|curable|diagnosed|associated}, {is|are} {more|less|} common {in|among},
+    $as_a_rule {metastasize|metastasizes|spreads|recur|recurs|develop|behave}, {cancers|tumors} {behave|tend to},
+    recurrences {occur|happen}, {improves|prolongs|improved|prolonged} {overall|} survival, trials {have shown|show},
+    {is|are} associated with {an|} {increased|higher} {risk|incidence} of
 
 family_member:
   before_clause: >
-    $relative, family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, fam hx,
+    $relative, family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, f/h, fam hx,
+    {pat|mat} {gm|gf}, {with|by} {her|his} $companion {$comma|} who {has|had},
     in {the|her|his} family {has|had|have|with}
   after: >
     in {$whose|} {$relative|family}, {runs|run} in {the|her|his} family, ( $relative,
-    on {her|his|the} {mother's|father's} side
+    on {her|his|the} {mother's|father's} side, {maternal|paternal} side
   answer: $relative
 
 other_person:
@@ -157,6 +178,9 @@ ignore: >
   {gram|triple|false|double} negative, negative {pressure|predictive|control|controls|with}, whether or not, with or without,
   with {and|and/or} without, without {contrast|difficulty|iv contrast|intravenous contrast}, no special type,
   no {particular|specific} type, not {tolerate|tolerated|tolerating|respond|responded|responding|responsive|changed|improved},
+  not {complete|finish}, {had|has|having|experienced|experiencing|developed|with|from|to|severe|significant} $harms of,
+  {with|by} {her|his} $companion {$comma|} who {has|had} {been|noticed|noted|questions|concerns},
+  $companion was {told|informed} that the,
   {not|never|partially|partly|nearly|almost|incompletely|mostly|largely|until|if|once} $gone, not {been|} $gone,
   {partial|near|incomplete|near complete|nearly complete|almost complete|partial interval} {resolution|disappearance},
   free {air|fluid|flap|margin|margins|edge|floating|t4|psa|light|survival}, non {contrast|diagnostic}, yes/no,
@@ -173,7 +197,7 @@ ignore: >
 # Where a cue's reach ends.
 ends:
   every_cue: >
-    ;, but, however, although, though, yet, whereas, nevertheless, except, {apart|aside} from, other than, besides,
+    ;, factors for, but, however, although, though, yet, whereas, nevertheless, except, {apart|aside} from, other than, besides,
     because, therefore, so, now, {presents|presented|presenting|admitted|referred|comes|returns|here} {today|} {with|for|to},
     {who|and} {presents|presented|comes|returns|is here|was admitted}, new onset of, newly diagnosed
   # These turn from a relative back to the patient.
@@ -181,12 +205,12 @@ ends:
   list: >
     about, regarding, which, who, whose, that, while, when, where, until, since, after, before, following, during, despite, upon, as, then,
     due to, secondary to, related to, given, from, for, with, only, still, causing, resulting, requiring, using, revealing,
-    showing, confirming, describing, otherwise, currently on, labeled, labelled, designated
+    associated with {the|her|his}, showing, confirming, describing, otherwise, currently on, labeled, labelled, designated
   # What follows these is there all the same.
   unchanged: >
     {change|changes|increase|decrease|reduction|improvement|growth|difference|progression|enlargement|response} in,
-    {progression|growth|enlargement|worsening|improvement|regression|shrinkage|relief|control|treatment|cause|source|
-    etiology|size|exacerbation|complication|complications|effect} of, response to, {effect|impact} on
+    {progression|restaging|management|growth|enlargement|worsening|improvement|regression|shrinkage|relief|control|treatment|cause|source|
+    etiology|size|exacerbation|complication|complications|effect|response} of, response to, {effect|impact} on
 
 # Phrases that a cue reaches through, although they hold a word that ends it.
 through: >
@@ -220,7 +244,9 @@ words:
     outside, containing, feeding, surrounding, overlying
   determiners: the, her, his, their, this, these, its, known, my
   # After a comma or "and", they start something new.
-  openers: the, there, he, she, it, they, we, i, patient, pt, her, his, this, these, a, an, some, +
+  openers: the, there, he, she, it, they, we, i, patient, pt, her, his, this, these, a, an, some, known, +
+  # With one of these, a clause is no general statement.
+  personal: she, he, her, his, him, patient, pt, you, your
   # They do too, unless the list goes on to an "or".
   affirming: >
     mild, mildly, moderate, moderately, slight, slightly, minimal, marked, good, soft, regular, supple, occasional, few,

@@ -2,8 +2,11 @@
 
 from itertools import takewhile
 
-from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN, Rule
+from ocpipe.components.assertion.cues import CONDITIONAL, FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN, Rule
 from ocpipe.components.assertion.sentence import JOINTS, MAX_MARKS, PLACES, Mark, Sentence, Stretch
+
+_CLAUSE_EDGES = ("every_cue", "comma", "colon", "dash", "open")
+_MAX_TOPIC = 5  # words
 
 
 def following_list(sentence: Sentence, index: int, attribute: str, one_item: bool = False) -> list[Stretch]:
@@ -126,13 +129,34 @@ def following_clause(sentence: Sentence, index: int, rule: Rule) -> list[Stretch
     for mark in marks:
         depth += (mark.role == "open") - (mark.role == "close")
         turns = (mark.role == "every_cue" and mark.first > start) or (of_person and _turns_to_patient(sentence, mark))
+        turns = turns or (rule.attribute == CONDITIONAL and _gives_reason(sentence, mark))
         if depth < 0 or turns or (not depth and rule.position == "before_clause" and rule in mark.phrase.rules):
             end = mark.first
             break
     if rule.position == "before_examples":
         words, examples = sentence.words, sentence.lists["examples"]
-        start = next((position for position in range(start, end) if words[position] in examples), end)
+        colon = start + _MAX_TOPIC  # "side effects of docetaxel: rash"; a later colon is another field's
+        start = next(
+            (at for at in range(start, end) if words[at] in examples or (words[at] == ":" and at < colon)), end
+        )
     return [Stretch(start, end)]
+
+
+def _gives_reason(sentence: Sentence, mark: Mark) -> bool:
+    """A fact follows in "call if headaches, given the brain metastases"."""
+    return sentence.words[mark.first - 1 : mark.first + 1] == [",", "given"]
+
+
+def general_clause(sentence: Sentence, index: int) -> list[Stretch]:
+    """The clause around a cue such as "is approved for", unless a word in it speaks of the patient."""
+    words, cue = sentence.words, sentence.marks[index]
+    earlier = sentence.marks[max(index - MAX_MARKS, 0) : index]
+    edges = (m.stop for m in reversed(earlier) if m.role in _CLAUSE_EDGES or words[m.first] in ("that", "which", "who"))
+    start = next(edges, earlier[0].first if index > MAX_MARKS else 0)
+    later, limit = _marks_after(sentence, index)
+    end = next((mark.first for mark in later if mark.role == "every_cue"), limit)
+    end = next((at for at in range(cue.stop, end) if words[at] in sentence.lists["personal"]), end)
+    return [Stretch(start, end)] if sentence.lists["personal"].isdisjoint(words[start : cue.first]) else []
 
 
 def _turns_to_patient(sentence: Sentence, mark: Mark) -> bool:
@@ -164,6 +188,7 @@ def _starts_anew(sentence: Sentence, item: int, marks: list[Mark], position: int
         return True
     hedges = rest and rest[0].first == start and UNCERTAIN in rest[0].phrase.attributes
     looks_new = hedges or word in lists["openers"] or word in lists["affirming"] or (word == "and" and not has_comma)
+    looks_new = looks_new or (word == "new" and not has_comma and not any(mark.role in JOINTS for mark in rest))
     looks_finished = not has_comma and not lists["closers"].isdisjoint(words[item + 1 : joint.first])
     if not (looks_new or looks_finished):
         return False

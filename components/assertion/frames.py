@@ -23,6 +23,9 @@ from ocpipe.typesystem import ctakes
 _CONTEXT = 30  # characters read on each side of an element, to see the whole cue that it is part of
 _MAX_DISTANCE = 2000  # an element further from its frame is in another sentence
 _TURNS = ("every_cue", "unchanged", "colon", "open")
+_LINKS = frozenset(("of", "for", "suggest"))
+_FACTS = frozenset(("given", "due", "despite", "stable", "unchanged", "known"))
+_DOUBT_ENDS = re.compile(r"(?i),|\b(?:her|his|known|(?:to|from) the)\b").search
 _NEW_ITEM = re.compile(r"[,;:]| and ").search
 
 
@@ -94,7 +97,7 @@ def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: 
     if attribute and set(TOKEN.findall(text[begin:end].lower())[:1]) <= cues.affirming_elements:
         # "positive" asserts the frame, unless a denial leads up to it: "no nodes positive for tumor".
         cue = verdict.get(attribute)
-        if cue and (cue[0] > begin or _NEW_ITEM(text, cue[1], begin)):
+        if cue and not _NEW_ITEM(text, frame.end, begin) and (cue[0] > begin or _NEW_ITEM(text, cue[1], begin)):
             del verdict[attribute]
         return
     if attribute in verdict or abs(frame.begin - begin) > _MAX_DISTANCE:
@@ -113,7 +116,9 @@ def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: 
         attribute = CONDITIONAL
     elif attribute == UNCERTAIN:
         # In "carcinoma, consistent with a lung primary", only the origin is in doubt.
-        if NEGATED in verdict or (said and (UNCERTAIN not in said or begin > frame.begin)):
+        if NEGATED in verdict or (
+            said and (UNCERTAIN not in said or begin > frame.begin or _DOUBT_ENDS(text, end, frame.begin))
+        ):
             return
     elif attribute == FAMILY_MEMBER:
         verdict.pop(OTHER_PERSON, None)
@@ -134,4 +139,10 @@ def _denies_something_else(sentence: Sentence, cue_first: int, cue_stop: int, fr
         return is_object or not set(words[stop:cue_first]) <= SEPARATORS | lists["be"] | lists["fillers"]
     between = words[cue_stop:first]
     turns = (mark.role in _TURNS for mark in sentence.marks if cue_stop <= mark.first < first)
-    return between[:1] == [","] or not {"by", "from", "as"}.isdisjoint(between[-3:]) or any(turns)
+    if between[:1] == [","] or not {"by", "from", "as"}.isdisjoint(between[-3:]) or any(turns):
+        return True
+    # Further off, a denial must lead up to the frame: "no sign in the chest, abdomen or pelvis of tumor".
+    if not _LINKS.isdisjoint(between[-3:]):
+        return False
+    is_new_item = "," in between and "or" not in between
+    return is_new_item or not (lists["determiners"].isdisjoint(between[-3:]) and _FACTS.isdisjoint(between))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ocpipe.components.assertion.backward import is_answer, preceding_subject
 from ocpipe.components.assertion.cues import CONDITIONAL, FAMILY_MEMBER, NEGATED, OTHER_PERSON, UNCERTAIN, Rule
-from ocpipe.components.assertion.forward import following_clause, following_list
+from ocpipe.components.assertion.forward import following_clause, following_list, general_clause
 from ocpipe.components.assertion.sentence import SEPARATORS, Mark, Sentence, Stretch
 
 Span = tuple[int, int]
@@ -69,17 +69,20 @@ def _rules_in_force(sentence: Sentence, index: int, targets: Sequence[Target], f
     """The cue's rules, with the choice made between looking back and looking ahead."""
     cue = sentence.marks[index]
     if _ONLY_LOOKS_LIKE_CUE(sentence.text, sentence.begins[cue.first]):
-        return []
+        unanswered = sentence.words[cue.first] == "?" and sentence.words[cue.stop] in ("", ")")  # "(metastasis?)"
+        return [Rule(UNCERTAIN, "after")] if unanswered else []
     rules = cue.phrase.rules
+    if len(rules) == 1 and rules[0].position not in ("answer", "either"):
+        return [rules[0]]
     answers = [Rule(attribute, "after") for attribute, position in rules if position == "answer"]
     if answers and is_answer(sentence, index):
         return answers
     return [
-        Rule(attribute, "before" if _looks_ahead(sentence, index, targets, firsts) else "after")
-        if position == "either"
-        else Rule(attribute, position)
-        for attribute, position in rules
-        if position != "answer"
+        Rule(rule.attribute, "before" if _looks_ahead(sentence, index, targets, firsts) else "after")
+        if rule.position == "either"
+        else rule
+        for rule in rules
+        if rule.position != "answer"
     ]
 
 
@@ -119,6 +122,8 @@ def _reached(
     looks_back = position in ("after", "after_treatment")
     if looks_back:
         stretches = preceding_subject(sentence, index, attribute) if firsts[0] < cue.first else []
+    elif position == "anywhere":
+        stretches = general_clause(sentence, index)
     elif firsts[-1] < cue.stop:
         return
     elif position in ("before_word", "prefix"):
@@ -164,6 +169,8 @@ def _is_patients_own(sentence: Sentence, stretch: Stretch, target: Target) -> bo
     for position in range(target.first - 1, max(stretch.first, target.first - 4) - 1, -1):
         if sentence.words[position] in ("her", "his", "known"):
             return target.kind is Kind.DISORDER or sentence.words[position - 1] in ("for", "of")
+        if sentence.words[position] == "the" and sentence.words[position - 1] in ("to", "from"):
+            return target.kind is Kind.DISORDER
         if _starts_mark(sentence, position):
             break
     return False
@@ -184,7 +191,9 @@ def _before(cue: Mark, targets: Sequence[Target], firsts: list[int]) -> list[Tar
 
 def _takes_result(sentence: Sentence, target: Target) -> bool:
     """Negative nodes, margins and scans are there all the same."""
-    return target.kind not in (Kind.SITE, Kind.PROCEDURE) and not sentence.words[target.stop - 1].startswith("margin")
+    return target.kind not in (Kind.SITE, Kind.PROCEDURE) and not any(
+        word.startswith("margin") for word in sentence.words[target.first : target.stop]
+    )
 
 
 def _just_before(sentence: Sentence, cue: Mark, nearest: list[Target]) -> Iterator[Target]:

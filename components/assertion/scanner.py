@@ -13,11 +13,12 @@ _WINDOW = 50  # characters in which a word's neighbour is looked for
 
 @dataclass(slots=True)
 class _Anchor:
-    """A word that is a cue `alone`, or part of one if a certain word stands before or after it."""
+    """A word that is a cue `alone`, or part of one if certain words stand before it, after it, or `around` it."""
 
     alone: bool = False
     before: set[bytes] = field(default_factory=set)
     after: set[bytes] = field(default_factory=set)
+    around: dict[bytes, set[bytes]] = field(default_factory=dict)  # by the word after
 
 
 class Scanner:
@@ -34,15 +35,19 @@ class Scanner:
                 continue
             position = words.index(max(words, key=len))
             anchor = anchors.setdefault(words[position], _Anchor())
-            if position + 1 < len(words):
+            if 0 < position < len(words) - 1:
+                anchor.around.setdefault(words[position + 1], set(fillers)).add(words[position - 1])
+            elif position + 1 < len(words):
                 anchor.after.add(words[position + 1])
             elif position:
                 anchor.before.add(words[position - 1])
             else:
                 anchor.alone = True
         for anchor in anchors.values():
-            for neighbours in filter(None, (anchor.before, anchor.after)):
-                neighbours |= fillers
+            if anchor.before:
+                anchor.before |= fillers
+            if anchor.after or anchor.around:
+                anchor.after |= fillers
         self._anchors = list(anchors.values())
         self._words = BytesAhoCorasick([b" %s " % word for word in anchors], implementation=Implementation.DFA)
         # "?", "(-)", and a 0 that is no part of a number. Each starts with a literal, which `re` finds quickly.
@@ -57,12 +62,18 @@ class Scanner:
         offsets = [match.start() for pattern in self._others for match in pattern.finditer(text)]
         for number, begin, end in self._words.find_matches_as_indexes(folded, overlapping=True):
             anchor = self._anchors[number]
-            if (
-                anchor.alone
-                or (anchor.after and anchor.after.issuperset(folded[end : end + _WINDOW].split(None, 1)[:1]))
-                or (anchor.before and anchor.before.issuperset(folded[max(begin - _WINDOW, 0) : begin].split()[-1:]))
-            ):
+            if anchor.alone:
                 offsets.append(begin)
+                continue
+            following = folded[end : end + _WINDOW].split(None, 1) if anchor.after else None
+            if following is not None and (not following or following[0] in anchor.after):
+                offsets.append(begin)
+                continue
+            around = anchor.around.get(following[0]) if following else None
+            if around or anchor.before:
+                previous = folded[max(begin - _WINDOW, 0) : begin].rsplit(None, 1)
+                if not previous or previous[-1] in anchor.before or (around and previous[-1] in around):
+                    offsets.append(begin)
         return offsets
 
 

@@ -1,7 +1,7 @@
 """A sentence as words, with the phrases of the cue file marked in it."""
 
 from bisect import bisect_left, bisect_right
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from typing import NamedTuple
 
 from ocpipe.components.assertion.cues import TOKEN, Cues, Phrase
@@ -46,7 +46,7 @@ class Sentence:
         words, fillers = self.words, self.lists["fillers"]
         marks: list[Mark] = []
         stop = 0
-        for first in [position for position, word in enumerate(words) if word in tree]:
+        for first in compress(count(), map(tree.__contains__, words)):
             if first < stop:
                 continue
             node = longest = tree[words[first]]

@@ -51,6 +51,8 @@ _FOLLOWS_OPEN_WORD = re.compile(
 ).search
 # Several words in lower case, which a form's answer ("Not identified") is not.
 _PROSE = re.compile(r"\s{0,9}(?!No |Not |None)[A-Za-z][a-z]*+,?(?: [a-z]++,?){2}").match
+_SOAP_LABEL = re.compile(r"(?:^|(?<=[.;] )|(?<=  ))([SOAP]):", re.MULTILINE)
+_SOAP_NAMES = {"S": "present_illness", "O": "physical_exam", "A": "assessment", "P": "plan"}
 _KNOWN = (Kind.TITLE, Kind.WEAK)
 _DECORATION = " \t\xa0#*=_\ufeff"
 
@@ -77,18 +79,22 @@ class HeadingFinder:
         return headings
 
     def _with_colon(self, text: str) -> Iterator[_Candidate]:
-        length = len(text)
+        length, has_objective = len(text), False
         for match in _REVERSED_LABEL.finditer(text[::-1]):
             label, colon = match.groups()
             if reading := self._read(label[::-1], colon is not None):
                 end = length - match.start("label")
                 body_begin = end - reading.rest if reading.rest else length - match.start()
                 yield _Candidate(end - reading.size, end - reading.rest, body_begin, reading.label, reading.capitals)
+            elif label[0] == "O" and not label[1:2].strip():
+                has_objective = True
+        if has_objective:
+            yield from _soap(text)
 
     def _read_label(self, before_colon: str, after_colon: bool) -> _Reading | None:
         """The heading that the text before a colon may hold. `after_colon` if that text starts at another colon."""
         whole, vocabulary = before_colon.lstrip(_DECORATION), self._vocabulary
-        if not (words := words_of(whole)):
+        if whole == "O" or not (words := words_of(whole)):
             return None
         label = vocabulary.label(whole, words)
         if label and label.kind in _KNOWN and whole[0].isalpha():
@@ -182,6 +188,17 @@ class HeadingFinder:
             is_title = label.word_count > 1 and section != "synoptic" and "," not in text[begin:end]
             return is_title and (fields != "form" or bool(_PROSE(text, body_begin)))
         return end - begin > 4
+
+
+def _soap(text: str) -> list[_Candidate]:
+    """ "S:", "O:", "A:" and "P:" in that order. A pulse comes before "A:", and lettered specimens have a "B:"."""
+    if "\nB:" in text or " B:" in text:
+        return []
+    found: list[_Candidate] = []
+    for match in _SOAP_LABEL.finditer(text):
+        if match[1] == "SOAP"[len(found) : len(found) + 1]:
+            found.append(_Candidate(*match.span(1), match.end(), Label(Kind.TITLE, _SOAP_NAMES[match[1]], 1), True))
+    return found if len(found) > 1 else []
 
 
 def _by_place(candidate: _Candidate) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 # Their stop never ends a sentence.
 titles: >
-  dr drs mr mrs prof st vs v.s e.g eg i.e ie cf approx appr fig figs rt lt incl sig dept s/p h/o r/o c/w viz resp
+  dr drs mr mrs prof st vs v.s e.g eg i.e ie cf approx appr fig figs rt lt incl sig dept s/p h/o r/o c/w viz resp poss susp
 
 # Their stop ends a sentence only before a capital.
 abbreviations: >
@@ -38,7 +38,7 @@ modifiers: >
 continuing: >
   of and or nor with without for from to into in on at by as than that which is are was were be been has have had but
   measuring measures consists consisting involving extending containing showing identified seen noted present
-  cm mm x node nodes cell cells
+  evidence cm mm x node nodes cell cells
 
 # They start a sentence even after an open phrase (when capitalised) or in lower case (after a closed one).
 opening: >

@@ -33,8 +33,10 @@ _NUMERIC = re.compile(
 _YEAR_CUE = re.compile(
     r"(?:\b(?:in|since|during|until|from|of|circa|around|early|late|mid|dx|diagnosed|year|cancer|ca|[a-z]+oma"
     r"|[a-z]+ectomy|[a-z]*therapy|chemo|radiation"
-    rf"|surgery|resection|recurrence|dcis|xrt|completed|started)[ ,:(\-]+|{_YEAR} ?(?:-|to|and) ?|[a-z] \()\Z"
+    rf"|surgery|resection|recurrence|dcis|xrt|completed|started|relapsed|recurred|mets|metastas[ie]s)[\s,:(\-]+"
+    rf"|{_YEAR} ?(?:-|to|and) ?|[a-z]\s\()\Z"
 )
+_RANGE_GOES_ON = re.compile(rf" ?(?:-|to) ?(?:{_YEAR}|present)\b")
 _NOT_A_YEAR = re.compile(r"ajcc|edition|act of|amendments|et al|who\b|figo|guideline|asco|count|dose|level")
 _NAMED = re.compile(
     rf"""(?P<month>[a-z]+)(?:[\s,\-/]{{1,3}}(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b(?![.:/]\d|[ ]?(?:mg|[cm]m|%)))?
@@ -142,9 +144,8 @@ def _is_year(scan: Scan, match: re.Match[str], written: date | None) -> bool:
     opens_entry = scan.low.startswith((":", " - "), match.end()) and not scan.low[
         scan.clause_start(match.start(), 6) : match.start()
     ].strip(" -*")
-    return opens_entry or bool(
-        scan.before(_YEAR_CUE, match.start(), 30) and not scan.before(_NOT_A_YEAR, match.start(), 22)
-    )
+    cued = scan.before(_YEAR_CUE, match.start(), 30) or _RANGE_GOES_ON.match(scan.low, match.end())
+    return opens_entry or bool(cued and not scan.before(_NOT_A_YEAR, match.start(), 22))
 
 
 def _named(scan: Scan, found: re.Match[str], written: date | None) -> Value | None:

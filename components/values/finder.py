@@ -1,5 +1,6 @@
 """Every value of a note."""
 
+import re
 from datetime import date
 
 from ocpipe.components.values.dates import find_dates
@@ -19,12 +20,21 @@ PARSERS = (
     *(find_sizes, find_tnm, find_stages, find_grades, find_gleason, find_nodes, find_margins, find_sides),
     *(find_receptors, find_variants, find_repair),
 )
+# "revised from pT3 to pT2", "HER2 negative (previously reported as HER2 positive)"
+_WITHDRAWN = re.compile(
+    r"(?:(?:revised|changed|corrected|amended) from|(?:previously|originally|incorrectly|erroneously) reported as) \Z"
+)
 
 
 def find_values(scan: Scan, written: date | None = None, day_first: bool = False) -> list[Value]:
     """The values in order, with the note's own offsets. `written` is the note's date."""
-    values = [value for parser in PARSERS for value in parser(scan)] + find_dates(scan, written, day_first)
+    values = [value for parser in PARSERS for value in parser(scan)]
+    values = [value for value in values if not _is_withdrawn(scan, value)] + find_dates(scan, written, day_first)
     return [
         Value(value.kind, value.value, *scan.span_in_note(value.begin, value.end), value.detail)
         for value in sorted(dict.fromkeys(values), key=lambda value: (value.begin, value.end))
     ]
+
+
+def _is_withdrawn(scan: Scan, value: Value) -> bool:
+    return scan.low.endswith(("from ", "as "), 0, value.begin) and bool(scan.before(_WITHDRAWN, value.begin, 30))

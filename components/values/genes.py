@@ -34,17 +34,19 @@ _GENE = re.compile(
 _FILLER = (
     rf"(?:[\s:=,\-]|\([^()]{{0,40}}\)|(?:{_ALTERATION}|mutational|gene|genetic|germline|somatic|pathogenic|activating"
     r"|promoter|status|analysis|test|testing"
-    r"|results?|by|pcr|fish|ngs|sequencing|is|was|are|were|has|been|a|an|the|all|both|showed|shows|revealed|came"
+    r"|results?|by|pcr|fish|ngs|ihc|immuno\w+|stain\w*|sequencing|is|was|are|were|has|been|a|an|the|all|both|showed|shows|revealed|came"
     r"|back|(?:exon|codon)s? \d+)\b)"
 )
 _GENE_WORDING = Wording(
     lead=re.compile(
         rf"""\b(?: (?P<negative>negative[ ]+for|no(?:[ ]evidence[ ]of)?|not[ ]
-              (?:show|reveal|detect|demonstrate|harbou?r|identify|have|carry|find)|without|wild[ \-]?type(?:[ ]for)?
+              (?:show|reveal|detect|demonstrate|harbou?r|identify|have|carry|find)|not(?=[ ]an?[ ])|without
+                      |wild[ \-]?type(?:[ ]for)?
                     |absence[ ]of)
                  | (?P<positive>positive[ ]+for|mutated|mutant|harbou?r(?:s|ing)|carrier[ ]of|carries) )
-             [ ]+(?:(?:an?|the|any|detectable|activating|pathogenic|deleterious|germline|actionable|{_ALTERATION}[ ]
-                   (?:in|of))[ ]+){{0,4}}\Z""",
+             [ ]+(?:(?:an?|the|any|detectable|activating|pathogenic|deleterious|germline|actionable|familial|known
+                   |{_ALTERATION}[ ](?:(?:was|were|is|are)[ ])?(?:(?:detected|identified|found)[ ])?(?:in
+                           |of))[ ]+){{0,4}}\Z""",
         re.VERBOSE,
     ),
     result=re.compile(
@@ -65,7 +67,8 @@ _BARE_ALTERATION = re.compile(
     rf"(?![ a-z]{{0,8}}(?:analys|test|stud|status|assay|panel|screen|are|is |occur|have|has))\b"
 )
 _NO_RESULT_YET = re.compile(
-    r"\b(?:for|test\w*|check|assess|evaluat\w+|order\w*|send|sent|detect|whether|await\w*|pending|codons?)\b[^\n;:]*\Z"
+    r"\b(?:for|test\w*|check|assess|evaluat\w+|order\w*|send|sent|detect|whether|await\w*|pending|codons?|covers?"
+    r"|panel includes)\b[^\n;:]*\Z"
 )
 _ANY_CHANGE = re.compile(rf"\b(?:{_CHANGE})")
 _ANY_ALTERATION = re.compile(_ALTERATION)
@@ -110,7 +113,9 @@ def _is_about_testing(scan: Scan, name: re.Match[str], wording: re.Match[str]) -
         return True
     stained = name["gene"] in ("egfr", "kit", "myc", "pten", "atrx") and not name["change"]
     return stained and bool(
-        re.search("immuno|stain|cd117|ihc", scan.low[scan.clause_start(name.start(), 80) : name.start()])
+        re.search(
+            "immuno|stain|cd117|ihc", scan.low[scan.clause_start(name.start(), 80) : max(name.start(), wording.end())]
+        )
     )
 
 

@@ -22,9 +22,10 @@ _NAMED_BEFORE = re.compile(
 )
 _DEGREE = r"(?:well|[a-z]oderately|moderate|mod|poorly|poor)"
 _DIFFERENTIATION = re.compile(rf"\b(?:(?P<first>{_DEGREE})[ \-]*(?:to|/|-)[ \-]*)?(?P<degree>{_DEGREE}|un)[ \-]*\Z")
-_G_CODE = re.compile(r"(?:nh)?g ?(?P<level>[1-4])(?:-g?(?P<upper>[1-4]))?\b(?!-)")
+_G_CODE = re.compile(r"(?:nh)?g ?(?P<level>[1-4]|i{1,3}|iv)(?:-g?(?P<upper>[1-4]))?\b(?!-)")
 _G_CONTEXT = re.compile(
-    r"pt ?[1-4li]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|carcinoma[ ,(]+\Z"
+    r"pt ?[1-4li]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|(?:carcinoma|idc|ilc|dcis"
+    r"|cancer)[ ,(]+\Z"
 )
 _NOT_TUMOUR = (
     r"fever|temp|murmur|systolic|diastolic|neuropathy|toxicit|nausea|vomit|diarrh|fatigue|mucositis|dermatitis|rash"
@@ -43,6 +44,16 @@ _NOT_TUMOUR_BEFORE = re.compile(
     rf"\b(?:{_NOT_TUMOUR}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*"
     rf"(?:\W{{1,3}}(?:is|was|now|sum|score))?[ ,(:\-]*\Z"
 )
+_NOUN_AFTER = re.compile(
+    r" (?!(?:of|out|with|and|or|in|on|by|to|at|per|is|was|for|the|no|not|type|based|s/p"
+    r"|\w+ing)\b)[a-z]{3}[^\n,;:(]{0,50}"
+)
+_OF_A_TUMOUR = re.compile(
+    r"oma|cancer|tumou?r|neoplas|malign|invas|infiltr|disease|lesion|mass|histolog|nucle|featur|morpholog|differen"
+    r"|component|area|serous|papillary|ductal|lobular|urothel|endometr|carci|cell|stage|score|nottingham|figo|who|comedo"
+    r"|solid|cribri|breast|triple|\b(?:[a-z]{1,2}c[cs]?|[dl]cis|gist|net|nhl|ca|er|pr|her2|y?[pc]?t\d\w*)\b"
+)
+_OPENS_PHRASE = re.compile(r"(?:\A|[\n,;]|\b(?:with|has|had|and|of|for|to|developed|reports|some)) *\Z")
 _IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal")
 _INVASIVE = re.compile(r"(?<!non-)(?<!non)invasive|infiltrating")
 _IN_SITU_AFTER = re.compile(
@@ -93,7 +104,7 @@ def _differentiation(scan: Scan) -> Iterator[Value]:
 
 def _codes(scan: Scan) -> Iterator[Value]:
     """ "G2" is also a tissue block and a count of pregnancies, so it needs staging words beside it."""
-    for start in scan.starts((" g1 ", " g2 ", " g3 ", " g4 ", " nhg")):
+    for start in scan.starts((" g1 ", " g2 ", " g3 ", " g4 ", " nhg", " g ii ", " g iii ", " gii ", " giii ")):
         found = _G_CODE.match(scan.low, start)
         if found and (
             found[0].startswith("nh")
@@ -106,10 +117,20 @@ def _codes(scan: Scan) -> Iterator[Value]:
 def _grades_a_tumour(scan: Scan, value: Value) -> bool:
     if value.detail == "differentiation":
         return True
-    if _NOT_TUMOUR_AFTER.match(scan.low, value.end):
+    if _NOT_TUMOUR_AFTER.match(scan.low, value.end) or _grades_another_noun(scan, value):
         return False
     earlier = scan.low[max(0, value.begin - 30) : value.begin]
     return not (_NOT_TUMOUR_BEFORE.search(earlier) or earlier.rstrip().endswith("pattern"))
+
+
+def _grades_another_noun(scan: Scan, value: Value) -> bool:
+    """No list holds every toxicity, so a grade that opens a phrase must open one about a tumour."""
+    noun = _NOUN_AFTER.match(scan.low, value.end)
+    if not noun or _OF_A_TUMOUR.search(noun[0]) or ":" in scan.low[value.begin : value.end]:
+        return False
+    return not scan.cased[noun.start() + 1 : noun.start() + 3].istitle() and bool(
+        scan.before(_OPENS_PHRASE, value.begin, 12)
+    )
 
 
 def _detail(scan: Scan, value: Value) -> str | None:
@@ -138,14 +159,17 @@ _PATTERN_FIELDS = re.compile(
     r"primary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])(?:/5)?\D{0,30}secondary (?:gleason )?"
     r"(?:pattern|grade)\D{0,22}([1-5])\b"
 )
+_SHORT_GLEASON = re.compile(r"(?:gs|gl) ?(?:\d+ ?\()?([3-5]) ?\+ ?([3-5])\b")
 _GRADE_GROUP = re.compile(r"grade group[ :=]{1,3}([1-5])\b")
 
 
 def find_gleason(scan: Scan) -> Iterator[Value]:
     """The score as "3+4=7", or as "7" where the patterns are not given; and the grade group."""
-    for start in scan.starts((" gleason", " grade group")):
+    for start in scan.starts((" gleason", " grade group", " gs ", " gl ")):
         if group := _GRADE_GROUP.match(scan.low, start):
             yield Value("grade_group", group[1], start, group.end())
+        elif short := _SHORT_GLEASON.match(scan.low, start):
+            yield Value("gleason", f"{short[1]}+{short[2]}={int(short[1]) + int(short[2])}", start, short.end())
         elif found := _GLEASON.match(scan.low, start):
             patterns = found.group("primary", "secondary")
             if found["only"] and (fields := scan.before(_PATTERN_FIELDS, start, 140)):

@@ -14,15 +14,17 @@ _LINKS = (
 )
 _AFTER = re.compile(
     rf"""margin(?:s|\(s\))?(?:{_LINKS}){{0,20}}?
-         (?: (?P<negative>negative|free|clear|clean|uninvolved|not[ ]involved|benign|without[ ](?:tumou?r|carcinoma)|r0
+         (?: (?P<negative>neg(?:ative)?|free|clear|clean|uninvolved|not[ ](?:involved|positive)|benign
+                 |without[ ](?:tumou?r|carcinoma)|r0
                          |no[ ](?:evidence[ ]of[ ])?(?:tumou?r|carcinoma|malignancy))
-           | (?P<positive>positive|involved|compromised|r[12])
+           | (?P<positive>pos(?:itive)?|involved|compromised|not[ ](?:free|clear|negative)|r[12])
            | (?P<close>close(?![ ]to)) )\b(?P<rest>[^\n:;]{{0,45}}:?)""",
     re.VERBOSE,
 )
 _WHICH = r"(?:(?!with|and|but|from|node|for)[a-z\-/]+,?[ ]+)"
 _BEFORE = re.compile(
     rf"""\b(?: (?P<negative>(?:negative|clear|clean|free|uninvolved)[ ]+{_WHICH}{{0,2}}
+                 | negative[ ]for[ ][a-z]+[ ]at[ ](?:the[ ])?{_WHICH}{{0,3}}
                  | (?:no|not)[ ][a-z ]{{0,40}}?\b(?:at|involv\w+|reach\w*|extend\w*[ ]to)[ ]+(?:the[ ])?{_WHICH}{{0,3}})
              | (?P<positive>(?:positive|involved)[ ]+{_WHICH}{{0,2}}
                  | (?:(?:present|identified|seen|tumou?r|carcinoma|is)[ ](?:focally[ ])?at|extend(?:s|ing)?[ ]
@@ -32,6 +34,8 @@ _BEFORE = re.compile(
     re.VERBOSE,
 )
 _LEAD_WORDS = re.compile(r"negative|clear|clean|free|involv|positive| at |extend|reach|close ")
+_NONE_OF = re.compile(r"\b(?:none of|neither(?: of)?|no) (?:(?:the|surgical|resection|inked|examined) ){0,3}\Z")
+_EXCEPTION = re.compile(r"[a-z ,]{0,25}\b(?:except|apart from|other than|with the exception)")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
 _IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal|dysplasia")
 _RESIDUAL = re.compile(r"r([012]) (?:resection|excision)|r([012])\b")
@@ -48,6 +52,10 @@ def find_margins(scan: Scan) -> Iterator[Value]:
         if (found := _AFTER.match(scan.low, start)) and not _is_field_name(found):
             status = next(name for name in ("negative", "positive", "close") if found[name])
             begin, done, words = start, found.end(status), found["rest"]
+            if status == "negative" and _EXCEPTION.match(words):
+                continue
+            if status == "positive" and (denial := scan.before(_NONE_OF, start, 40)):
+                status, begin = "negative", denial.start()
         elif _LEAD_WORDS.search(scan.low, clause, start) and (found := _BEFORE.search(scan.low, clause, start)):
             if _DISTANCE.search(scan.low, clause, found.start()):
                 continue

@@ -15,18 +15,26 @@ _MOST_NODES = 200
 _FRACTION = re.compile(r"(?<![\w/.+])(\d{1,3}|o) ?/\s{0,2}(\d{1,3})(?![\w/%+]|[.,]\d| ?(?:hpf|high|[cm]m\b|cores))")
 _ROMAN_FRACTION = re.compile(r"\b([ivx]{1,7}|[01])/([ivx]{1,7})\b")
 _NOT_NODES_BEFORE = re.compile(
-    r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|tubules?|nuclei|mitoses|\bon|dated?|since"
+    r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|strength|murmur|tubules?|nuclei|mitoses|\bon|dated?|since"
     r"|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
 )
 _NODE = re.compile(
-    r"node|nodal|\bs?lns?\b|lymphaden|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
+    r"node|nodal|\bs?lns?\b|lymphadenec|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
 )
+_LEADS_TO_COUNT = re.compile(
+    r"(?:[\n,;:=(\-+]|\b(?:nodes?|s?lns?|positive|in|involving|with|show\w+|revealed|metasta\w+|\w*oma|tumou?r|count"
+    r"|status|total|sentinel|axilla\w*|left|right|pelvic|p?n[0-3]\w*|[iv]+|\d+\w?)|\))\s*\Z"
+)
+_RESULT_AFTER = re.compile(r" ?(?:\+|(?:were |are )?(?:pos|involv|with (?:metasta|tumo|carcinoma)))")
+_SCORE_AFTER = re.compile(r" (?:strength|motor|power|pain|systolic|murmur|pulses?)")
+_NODES_ARE_CLEAN = re.compile(r" (?:[a-z]+ ){0,2}nodes (?:are |were )?(?:negative|benign)(?! margin)")
 _OF = re.compile(
     rf"(?<![\w.#/])({COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of "
     rf"(?:the |a total of |total )?({COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
 )
 _NODES_FOLLOW = re.compile(
-    r"\)?(?:[ ,\"]+(?!(?:cores?|blocks?|cycles?|and|with|in|the)\b)[a-z0-9\-]+){0,6}?[ \"]+(?:nodes?|s?lns?)\b"
+    r"\)?(?:[ ,\"]+(?!(?:cores?|blocks?|cycles?|and|with|in|the)\b)[a-z0-9\-]+){0,6}?(?:[ \"]+"
+    r"|\n(?=lns?\b))(?:nodes?|s?lns?)\b"
 )
 # "Three reactive sentinel lymph nodes"
 _COUNTED = re.compile(
@@ -153,10 +161,25 @@ def _fraction(scan: Scan, found: re.Match[str]) -> _Count | None:
     near = scan.before(_NODE, begin, 160) if bracketed or not positive else scan.before(_NODE, begin, 45)
     if not (near or _NODES_FOLLOW.match(scan.low, end)):
         return None
+    if positive and not (bracketed or _counts_nodes(scan, begin, end)):
+        return None
+    if positive < examined and positive and _NODES_ARE_CLEAN.match(scan.low, end):
+        return _Count(None, examined, begin, end)
     clean = positive == examined and not bracketed and _ALL_CLEAN.match(scan.low, end)
     if positive and (clean or _ISOLATED_CELLS.search(scan.low, scan.clause_start(begin, 100), begin)):
         positive = 0
     return _Count(positive, examined, begin, end)
+
+
+def _counts_nodes(scan: Scan, begin: int, end: int) -> bool:
+    """Near a word for nodes, a bare fraction may still be a date or a score: "node biopsy 4/12", "strength 5/5"."""
+    if _SCORE_AFTER.match(scan.low, end):
+        return False
+    return bool(
+        scan.before(_LEADS_TO_COUNT, begin, 20)
+        or _NODES_FOLLOW.match(scan.low, end)
+        or _RESULT_AFTER.match(scan.low, end)
+    )
 
 
 def _roman_fractions(scan: Scan) -> Iterator[_Count]:

@@ -32,7 +32,9 @@ _PROCEDURES = (
     "exenteration",
     "enucleation",
 )
-_SPECIMEN = re.compile("|".join([*_PROCEDURES, r"\bbx\b|whipple|amputation"]))
+_SAMPLES = ("wedge", "core", "fna", "aspirat")  # These name a specimen only after a comma: "Lung, right, wedge:"
+_ANCHORS = (*_PROCEDURES, *(f"  {sample}" for sample in _SAMPLES))
+_SPECIMEN = re.compile("|".join([*_PROCEDURES, *(f", {sample}" for sample in _SAMPLES), r"\bbx\b|whipple|amputation"]))
 _NAMED_SPECIMEN = re.compile(
     r"(?:[a-z0-9#,\-\"()]+ +){0,6}?\"?(?:nodes?|s?ln|breast|axilla|margin|lobe|contents|tissue|gland)\b[^\n:]{0,50}:"
 )
@@ -82,7 +84,7 @@ def _labelled(scan: Scan) -> Iterator[Part]:
 def _unlabelled(scan: Scan) -> Iterator[Part]:
     """ "Breast, left, mastectomy:" """
     done = 0
-    for start in scan.starts(_PROCEDURES):
+    for start in scan.starts(_ANCHORS):
         if start >= done and (closed := _HEADING_CLOSES.match(scan.low, start)):
             begin = scan.clause_start(start, _LONGEST_HEADING)
             begin = max(begin, scan.low.rfind(":", begin, start) + 1)

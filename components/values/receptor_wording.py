@@ -16,36 +16,38 @@ SCORE = r"(?<![\w.])(?P<score>(?:0|zero)(?:[ ]?(?:or|to|-|/)[ ]?1[ ]?\+|\+)?(?![
 # Only these may stand between a name and its result, so that the result of the next field is never taken.
 _PASSED_WORDS = r"""
     receptors? | status | assay | protein | oncoprotein | antigen | gene | results? | response | interpret(?:ation|ed)
-    | scored? | stain(?:s|ing|ed)? | immuno[a-z]+ | study | studies | test(?:ing)? | analysis | ihc
+    | scored? | stain(?:s|ing|ed)? | immuno[a-z]+ | study | studies | test(?:ing)? | analysis | ihc | [fcsd]?ish
     | by | is | was | are | were | as | of | on | with | at | in | to | the | an? | it | both | also | again | all
     | came | back | shows? | showed | reveals? | performed | another | specimen | prior | previous | core | biopsy
     | tumou?r | neoplastic | invasive | carcinoma | cells? | nuclei | nuclear
-    | (?:strong|weak|moderate|diffuse|focal)(?:ly)? | highly
+    | (?:strong|weak|moderate|diffuse|focal)(?:ly)? | highly | essentially | completely
     | clone | sp\d+ | 22c3 | 28-8 | 4b5 | dako | ventana'?s? | pathway | rabbit | monoclonal | antibody | using | t?m
     | fluorescen[a-z]+ | chromogenic | dual | situ | hybridi[sz]ation | proliferati[a-z]+ | label+ing | index | rate
-    | fraction | estimated | approximately | about | around | up | proportion | combined
+    | fraction | estimated | approx(?:imately)? | about | around | up | proportion | combined
     | (?:(?:over-?)?expression|amplification)(?![ ]in)
 """
 _BRACKETED_ASIDE = r"\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score)[^()]{0,45}\)"
-_PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|{_BRACKETED_ASIDE}|(?:{_PASSED_WORDS})\b)"
+_PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|/[ ]?cep[ \-]?17|{_BRACKETED_ASIDE}|(?:{_PASSED_WORDS})\b)"
 # A hyphen is a minus in "ER-, PR-" and in "HER2- breast cancer", but not in "ER-positive".
 _MINUS = r"""
     [ ]?\(-\) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)])
     | -(?=\n(?!\s*(?:pos|neg)) | [ ]*\Z
-          | [ ](?:and|breast|invasive|idc|ilc|tumou?r|cancer|disease|dcis|left|right|stage|with|metastatic|grade)\b)
+          | [ ](?:and|breast|invasive|idc|ilc|tumou?r|cancer|disease|dcis|left|right|stage|with|metastatic|grade
+                  |s/p|status[ ]post|on|who|treated|diagnosed|dx)\b)
 """
 _NEW_CLAUSE = r"(?:(?<=[,;)+\n][ ])|(?<=but[ ])|(?<=and[ ]))"  # "HER2 2+, amplified by FISH"
+_OTHER_STAIN = r"(?:[a-z]{1,4}-?\d[\d/]{0,3}|mammaglobin|e-cadherin|napsin(?:[ ]a)?|vimentin)"  # "GATA3", "CK5/6"
 _EXPRESSION = r"(?:over-?)?expression"
 
 WORDING = Wording(
     lead=re.compile(
-        rf"""\b(?: (?P<negative>negative[ ]for | not[ ](?:amplified|positive)[ ]for
+        rf"""\b(?: (?P<negative>negative[ ]for | not[ ]express | not[ ](?:amplified|positive)[ ]for
                     | no[ ](?:(?:immuno)?reactivity|{_EXPRESSION}|amplification|staining)[ ](?:for|of)
                     | {_NEW_CLAUSE}(?:negative|no[nt][ \-]amplified)[ ](?:by|on))
                 | (?P<equivocal>(?:equivocal|indeterminate)[ ]for)
-                | (?P<positive>positive[ ]for | {_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)
+                | (?P<positive>positive[ ]for | (?<=cells[ ])express | {_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)
                     | (?:(?<![a-z][ ])|(?:strong|weak|moderate)[ ]){_EXPRESSION}[ ]of) )
-            [ ](?:(?:both|the)[ ])?\Z""",
+            [ ](?:(?:both|the)[ ]|(?:{_OTHER_STAIN}(?:,[ ]and|,|[ ]and|[ ]or)[ ]){{1,6}})?\Z""",
         re.VERBOSE,
     ),
     result=re.compile(

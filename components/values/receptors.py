@@ -10,13 +10,26 @@ from ocpipe.components.values.value import Value, plain_number
 
 _ANCHORS = (
     *(" er ", " pr ", " pgr ", " estrogen", " oestrogen", " progesteron", " hormone receptor"),
-    *(" her2", " her 2", " her  2", " cerb", " c erb", " erbb", " hercep", " fish ", " ish ", " cish ", " sish "),
+    *(
+        " her2",
+        " h2n ",
+        " her 2",
+        " her  2",
+        " cerb",
+        " c erb",
+        " erbb",
+        " hercep",
+        " fish ",
+        " ish ",
+        " cish ",
+        " sish ",
+    ),
     *(" ki67", " ki 67", " mib1", " mib 1", " pdl1", " pd l1", " pdl 1"),
 )
 _NAME = re.compile(
     r"""(?P<er>o?estrogens?(?:\s+receptors?)?(?:[ ]\(er\))?|er\b)
       | (?P<pr>progesteron[ei](?:\s+receptors?)?(?:[ ]\(pg?r\))?|pg?r\b)
-      | (?P<her2>(?:her[ \-]{0,2}2|c?[ \-]?erb[ \-]?b[ \-]?2)(?:[ /\-]{0,2}n[ec]u)?(?!\d)|herceptest)
+      | (?P<her2>(?:her[ \-]{0,2}2|c?[ \-]?erb[ \-]?b[ \-]?2)(?:[ /\-]{0,2}n[ec]u)?(?!\d)|herceptest|h2n\b)
       | (?P<her2_fish>[fcs]?ish\b)
       | (?P<ki67>ki[ \-]?67|mib[ \-]?1)
       | (?P<pd_l1>pd[ \-]?l[ \-]?1)

@@ -74,9 +74,11 @@ def read_results(scan: Scan, names: Sequence[re.Match[str]], wording: Wording) -
 
 def _completes(lead: re.Match[str], own: re.Match[str]) -> bool:
     """In "no ALK or ROS1 fusion was detected", the last word is no result of its own."""
+    if lead[0].startswith(("no ", "not ", "negative")) and own[0] in ("-high", " high", "-h"):
+        return True  # "negative for MSI-high"
     return (
         lead[0].startswith(("no ", "not ", "without"))
-        and own[0].endswith(("ed", "found", "present"))
+        and own[0].endswith(("ed", "found", "present", "carrier", "mutant"))
         and "not" not in own[0]
     )
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from ocpipe.components.values.forms import unticked_spans
+from ocpipe.pipeline.tick_boxes import blank_unticked
 
 _LOOKALIKES = tuple(zip("–—−‐‑×≥≤\xa0’“”Ⅰ", '-----x>< \'""I', strict=True))
 _WORD_BYTES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
@@ -17,7 +17,11 @@ _FALSE_STOP = re.compile(rf"\.(?= {_SMALL_LETTER})")
 _WRAP = re.compile(rf"\n(?= {{0,8}}{_SMALL_LETTER})(?<=[^\n]{{40}}[^.\n]\n)")
 _SPACES = re.compile("  +")
 _JOINING_WORDS = ("of", "for", "the", "and", "in", "to", "with", "by", "is", "are", "from", "lymph", "than", "out")
-_OPEN_BREAK = re.compile(r"\n(?:(?<=,\n)|" + "|".join(rf"(?<= {word}\n)" for word in _JOINING_WORDS) + ")")
+_OPEN_BREAK = re.compile(
+    r"\n(?:(?<=,\n)|(?<=\w\n)(?= ?(?:for|of|by) (?!note))|"
+    + "|".join(rf"(?<= {word}\n)" for word in _JOINING_WORDS)
+    + ")"
+)
 
 
 class Scan:
@@ -84,12 +88,3 @@ def _ascii(text: str) -> str:
     for lookalike, plain in _LOOKALIKES:
         text = text.replace(lookalike, plain)
     return text.encode("ascii", "replace").decode()
-
-
-def blank_unticked(text: str) -> str:
-    pieces, done = [], 0
-    for begin, end in unticked_spans(text):
-        begin = max(begin, done)
-        pieces += [text[done:begin], " " * (end - begin)]
-        done = end
-    return "".join([*pieces, text[done:]])

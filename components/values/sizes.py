@@ -102,6 +102,8 @@ def find_sizes(scan: Scan) -> Iterator[Value]:
             scan.low, growth.end(), begin
         ):
             subject = scan.low[max(clause, growth.end() - 45) : begin].rpartition(";")[2]
+            if _IN_SITU.search(subject):  # "invasive carcinoma, 8 mm, with DCIS spanning 45 mm"
+                subject = _MEASURE.split(subject)[-1]
         else:
             continue
         size = _greatest_mm(measure[0])

@@ -35,6 +35,7 @@ _STAGING_CUE = re.compile(
     r"(?:stag(?:e|ed|ing)|tnm|ajcc|uicc|categor(?:y|ies)|classification|tumou?r extent|primary tumou?r|\(p?[tnm]\))"
     r"(?>\([^()]{0,30}\)|\W|is\b|as\b|of\b|was\b|at least|pathologic(?:al)?|clinical|[0-4iv]{1,3}[abc]?\b)*\Z"
 )
+_CANCER = re.compile(r"(?:oma|cancer)\b[^\n]*\Z")  # "CARCINOMA, PT3A"
 _STAGED_THING = re.compile(
     r"\)? (?:(?!hyper|hypo|iso|weight|signal|bright|vertebr|level|spin|metasta|with|and|from|for|in "
     r"|of )[a-z\-]+,? ){0,3}"
@@ -44,6 +45,18 @@ _BASIS = re.compile(
     r"(?:(?P<c>clinical(?:ly)?|\bctnm)|(?P<p>patholog\w+|\bptnm?))"
     r"(?:\W|tnm|ajcc|tumou?r|stag\w+|is\b|[0-4iv]{1,3}[abc]?\b)*\Z"
 )
+# "T stage: 2", "pN: 1b". Only its letter case tells "pT: 3" from a prothrombin time.
+_FIELD = re.compile(
+    r"(?P<prefix>y?[pc])?(?P<letter>[tnm])(?P<named>[ \-](?:stage|category))?[ ]?[:=][ ]?"
+    r"(?P<level>(?:(?<!m: )[2-4]|[01])(?:mi|[a-d])?|is|x)(?=[\n,;]|\Z| (?:y?[pc]?[nm]\b|stage|\())"
+)
+_FIELD_ANCHORS = tuple(
+    f" {prefix}{letter} {word}"
+    for letter in "tnm"
+    for prefix in ("", "p", "c", "yp")
+    for word in (("stage", "category") if not prefix else ("",))
+)
+_CASED = ("pT", "pN", "pM", "cT", "cN", "cM", "yp")
 _MISREAD = str.maketrans("lio", "110")
 
 
@@ -55,8 +68,18 @@ def find_tnm(scan: Scan) -> Iterator[Value]:
         if start >= done and (formula := _formula(scan, start)) and _is_staging(scan, formula):
             values += _categories(scan, formula)
             done = formula[-1].end()
+    values = sorted([*values, *_fields(scan)], key=lambda value: value.begin)
     for kind in ("tnm_t", "tnm_n", "tnm_m"):
         yield from without_legends(scan.low, [value for value in values if value.kind == kind])
+
+
+def _fields(scan: Scan) -> Iterator[Value]:
+    for start in scan.starts(_FIELD_ANCHORS):
+        if (field := _FIELD.match(scan.low, start)) and (field["named"] or scan.cased[start : start + 2] in _CASED):
+            basis = scan.before(_BASIS, start, 50)
+            prefix = field["prefix"] or (basis and basis.lastgroup) or ""
+            name = prefix + field["letter"].upper() + field["level"].replace("x", "X")
+            yield Value(f"tnm_{field['letter']}", name, *field.span())
 
 
 def _letter(category: re.Match[str]) -> str:
@@ -100,6 +123,8 @@ def _is_staging(scan: Scan, formula: list[re.Match[str]]) -> bool:
         return False
     if first["prefix"] not in ("", "r", "u", "y") and written[0].islower() and not written.islower():
         return True
+    if first["t"] and first["prefix"] in ("p", "yp") and written.isupper() and scan.before(_CANCER, first.start(), 60):
+        return True
     if scan.before(_STAGING_CUE, first.start(), 60):
         return True
     return " " not in written and bool(_STAGED_THING.match(scan.low, first.end()))
@@ -124,7 +149,7 @@ def _categories(scan: Scan, formula: list[re.Match[str]]) -> Iterator[Value]:
 
 
 _STAGE = re.compile(
-    r"""stage(?:[ ]group(?:ing)?)?
+    r"""(?:stage(?:[ ]group(?:ing)?)?|figo(?=[ ](?:iv|i{1,3})[abc]))
         (?:[\s:=\-]|\([^()]{0,30}\)|is\b|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|pathologic(?:al)?
               |clinical){0,12}?
         (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
@@ -151,7 +176,7 @@ _ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two
 def find_stages(scan: Scan) -> list[Value]:
     """Stage groups in Roman numerals: "stage 2a" is IIA. Not those of kidney disease, ulcers or fibrosis."""
     values: list[Value] = []
-    for start in scan.starts((" stage",)):
+    for start in scan.starts((" stage", " figo i")):
         found = _STAGE.match(scan.low, start)
         if not found or (values and start < values[-1].end):
             continue

@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from ocpipe.patients.note import Evidence
+from ocpipe.patients.note import Evidence, Note
 
 # A date does not reach across these: "mastectomy, followed by radiation in 2012".
 _NEXT_EVENT = re.compile(
     r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|treated|underwent|received|started|began|completed"
     r"|until|through|who|presents?|history"
-    r"|recur\w*|relaps\w*|develop\w*|found|new|last|first|originally|initially|revealed|show\w+)\b"
+    r"|recur\w*|relaps\w*|develop\w*|found|new|last|first|originally|initially|revealed|show\w+|compar\w+|not seen"
+    r"|absent)\b"
 )
 _OWN_VERB = re.compile(
     r"[ ,(]*(?:(?:which|was|were|is|first|originally|initially) )*"
@@ -24,7 +25,10 @@ _OPENING = re.compile(
 # A scan dates what it finds, and not the treatment that it judges.
 _STUDY = re.compile(r"\b(?:ct|mri|pet|scan|imaging)\b")
 _TREATED = re.compile(r"respon|\b(?:after|post|on|s/p)\b")
+_WHEN = re.compile(r",? when\b")
+_COMPARED = re.compile(r"\bsince the\b|compar")
 _ANOTHER_CANCER = re.compile(r"cancer|oma\b|leuk|;")
+_OF_THE_PRIMARY = re.compile(r"ectomy|(?:initially|originally) diagnosed")
 _ENDED = re.compile(r"\b(?:completed|finished|stopped|discontinued)\b(?!.*\b(?:start|beg[ai]n|underwent|since))")
 _ENTRY_OPENS = re.compile(r" ?[:\-] ")
 _LONGEST_ENTRY = 300
@@ -58,6 +62,7 @@ def stated_date(evidence: Evidence) -> When | None:
         opens = _OPENING.fullmatch(low, clause, date["begin"]) or re.search(
             r"(?:,|and|then) (?:on|in) \Z", low[clause : date["begin"]]
         )
+        opens = None if _COMPARED.search(low, clause, date["begin"]) else opens or _WHEN.match(low, date["end"])
         studied = _STUDY.search(low, clause, date["begin"]) and _TREATED.search(low, date["end"], evidence.begin)
         if opens and not studied and not _LATER_EVENT.search(low, date["end"], evidence.begin):
             return When(date["value"], True, Evidence(note, date["begin"], date["end"]))
@@ -83,18 +88,32 @@ def when(evidence: Evidence) -> When | None:
     return When(written, False, evidence) if written else None
 
 
+def befell(evidence: Evidence) -> When | None:
+    """In "recurrent cancer (mastectomy 2012)" and "…, initially diagnosed in 2012", the year is not the event's."""
+    own, written = when(evidence), evidence.note.date
+    if own and own.stated and _OF_THE_PRIMARY.search(evidence.note.low, evidence.end, own.evidence.begin):
+        return When(written, False, evidence) if written else None
+    return own
+
+
 def diagnosed(evidence: Evidence) -> When | None:
     """In "ovarian cancer, treated with surgery in 2002", the cancer is no later than its treatment."""
     note, begin, end = evidence
     own = when(evidence)
-    if own and own.stated and _ANOTHER_CANCER.search(note.low, end, own.evidence.begin):
+    if own and own.stated and _dates_another_matter(note, end, own.evidence.begin):
         return When(note.date, False, evidence) if note.date else None
     if own is None or not own.stated:
         for date in note.dates_in(end, note.sentence(begin, end)[1])[:1]:
             later = When(date["value"], False, Evidence(note, date["begin"], date["end"]))
-            if not _ANOTHER_CANCER.search(note.low, end, date["begin"]) and not lies_ahead(later):
+            if not _dates_another_matter(note, end, date["begin"]) and not lies_ahead(later):
                 return later
     return own
+
+
+def _dates_another_matter(note: Note, begin: int, date: int) -> bool:
+    """In "colon cancer and a stroke in 1998", the year is the stroke's."""
+    others = (mention["code"].startswith(("disease:", "finding:smok")) for mention in note.mentions_in(begin, date))
+    return bool(_ANOTHER_CANCER.search(note.low, begin, date)) or any(others)
 
 
 def lies_ahead(stated: When) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ocpipe.pipeline.yaml_files import read_yaml
 
-_TOKEN = re.compile(r"[a-z][a-z']*(?:-[a-z']+)*|[^\sa-z,.]+|\n")
+_TOKEN = re.compile(r"[a-z][a-z']*(?:-[a-z']+)*|[^\sa-z,.]+")
 _IN_SITU = re.compile(r"[ ,.\-]{1,3}in[ .\-]{1,3}situ")
 _TYPE_AFTER = re.compile(r"[ ,.(\-]{1,4}(?:conventional \(?)?((?:[a-z\-]+\)?[ .]{1,2}){1,3}?)(?:sub)?type\b")
 # What may stand between a modifier and its head: "invasive, poorly differentiated lung carcinoma".
@@ -37,9 +37,8 @@ def name_histology(low: str, floor: int, begin: int, end: int) -> str | None:
     """From the head word at `begin`-`end` of a lower-case text, and the words since `floor`. None for "cancer"."""
     spellings = _rules()["spellings"]
     head = " ".join(low[begin:end].split())
-    earlier = (
-        low[max(floor, begin - _REACH) : begin].replace("non small", "non-small").replace("small-cell", "small cell")
-    )
+    earlier = " ".join(low[max(floor, begin - _REACH) : begin].split())
+    earlier = re.sub(r"\bnon[ \-]+", "non-", earlier).replace("small-cell", "small cell")
     words = [word if word == "all" else spellings.get(word, word) for word in _TOKEN.findall(earlier)]
     modifiers = _modifiers(words)
     if typed := _TYPE_AFTER.match(low, end):
@@ -89,7 +88,7 @@ def _modifiers(words: list[str]) -> list[str]:
             words.pop()
         else:
             break
-    return found
+    return found[1:] if found[:1] == ["cell"] and len(found) > 1 else found  # as in "non-clear cell renal cell"
 
 
 def is_in_situ(histology: str | None) -> bool:

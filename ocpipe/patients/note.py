@@ -9,10 +9,11 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from ocpipe.components.values.parts import Part, find_parts
-from ocpipe.components.values.scan import Scan, blank_unticked
+from ocpipe.components.values.scan import Scan
 from ocpipe.patients.anatomy import Place, Site, find_places
 from ocpipe.pipeline.formats.tables.context import Context
 from ocpipe.pipeline.record import Record
+from ocpipe.pipeline.tick_boxes import blank_unticked
 
 
 class Rank(IntEnum):
@@ -75,6 +76,7 @@ _SITE_FIELD = re.compile(
 _PAST = re.compile(r"history|\bh/o\b|\bhx\b|\bs/p\b|status post|prior|previous|known|remote")
 # Cancer registries take these as a diagnosis.
 _ACCEPTED_HEDGE = re.compile(r"consistent|compatible|favou?r|in keeping", re.IGNORECASE)
+_WRAP = re.compile(r"(?<=[\w,])\r?\n")
 _CLEAR_MAJORITY = 0.7
 _BEGIN = attrgetter("begin")
 
@@ -96,7 +98,7 @@ class Note:
         self.record = record
         self.context = Context(record)
         # One character in, one out: offsets hold even for "İ".
-        self.low = blank_unticked(record["text"]).encode("ascii", "replace").decode().lower()
+        self.low = _unwrapped(record["text"], self.context).encode("ascii", "replace").decode().lower()
         self.values = list(filter(_is_usable, record["values"]))
         own_dates = (value["value"] for value in record["values"] if value.get("detail") == "note")
         self.date: str | None = (record["date"] or next(own_dates, ""))[:10] or None
@@ -135,6 +137,13 @@ class Note:
         return [
             place for field in _SITE_FIELD.finditer(self.low) for place in self.places_in(field.end(), field.end() + 1)
         ]
+
+    @cached_property
+    def has_both_breasts(self) -> bool:
+        """Whether a specimen came from each."""
+        headings = [(part.begin, part.heading_end) for part in self.parts]
+        of_breast = [span for span in headings if any(place.site.name == "breast" for place in self.places_in(*span))]
+        return {side.name for span in of_breast for side in self.sides_in(*span)} >= {"left", "right"}
 
     @cached_property
     def is_resection(self) -> bool:
@@ -204,9 +213,25 @@ class Note:
                     chosen[site] = next(side for side in candidates if side.name == name)
         return chosen
 
+    def mentions_in(self, begin: int, end: int) -> list[Record]:
+        """Those with a code."""
+        mentions, key = self.record["mentions"], itemgetter("begin")
+        inside = mentions[bisect_left(mentions, begin, key=key) : bisect_left(mentions, end, key=key)]
+        return [mention for mention in inside if mention["code"]]
+
     def dates_in(self, begin: int, end: int) -> list[Record]:
         key = itemgetter("begin")
         return self.dates[bisect_left(self.dates, begin, key=key) : bisect_left(self.dates, end, key=key)]
+
+
+def _unwrapped(text: str, context: Context) -> str:
+    """The text without unticked options, and with a space for each line break inside a sentence."""
+
+    def joined(gap: re.Match[str]) -> str:
+        begin, end = context.sentence_span({"begin": gap.start() - 1, "end": gap.start()})
+        return " " * len(gap[0]) if begin < gap.start() and end > gap.end() else gap[0]
+
+    return _WRAP.sub(joined, blank_unticked(text))
 
 
 def _is_usable(value: Record) -> bool:

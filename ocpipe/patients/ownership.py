@@ -55,15 +55,18 @@ class Owners:
                 continue
             evidence = Evidence(self._note, value["begin"], value["end"])
             statement, close = self._statement(value)
-            if statement and statement not in self._homes:
+            if (statement and statement not in self._homes) or self._is_of_benign_specimen(value):
                 continue
             tumour, guessed = self._owner(value, statement, close)
             secondary = self._is_secondary(value, statement if close else None, tumour)
             if tumour is None or (secondary and value["kind"] in _ONLY_OF_THE_PRIMARY):
                 continue
+            if value["kind"].startswith("nodes") and self._is_of_other_axilla(value, tumour):
+                continue
+            restaged = value["kind"] == "tnm_t" and statement and statement.recurrent
             rank = (
                 min(evidence.rank, Rank.HISTORY)
-                if secondary and not value["kind"].startswith(("nodes", "tnm", "stage"))
+                if secondary and (not value["kind"].startswith(("nodes", "tnm", "stage")) or restaged)
                 else evidence.rank
             )
             yield tumour, Reading(value["kind"], value["value"], value.get("detail"), evidence, rank, guessed)
@@ -80,6 +83,9 @@ class Owners:
             is_adjective = len(gap) < _ADJECTIVE_REACH and not any(
                 mark in gap for mark in (";", " and ", " with ", " now ")
             )
+            lead = note.low[before.evidence.end : value["begin"]] if before else ","
+            if "," in gap and not lead.strip(" ("):  # "left IDC ER+, right ILC ER-"
+                is_adjective = False
             if is_adjective or not (before and before.evidence.begin >= begin):
                 return after, True
         if before and before.evidence.begin >= begin:
@@ -140,6 +146,21 @@ class Owners:
         if side and side.name != "bilateral":
             placed = [tumour for tumour in placed if tumour.side in (None, side.name)]
         return (placed if place or side else []), not placed
+
+    def _is_of_benign_specimen(self, value: Record) -> bool:
+        """A polyp's margin or a gallbladder's node, in a report that finds no cancer."""
+        place = None if self._topics else heading_place(self._note, value["begin"])
+        if place is None or place.site.name == NODE:
+            return False
+        return all(tumour.site and tumour.site.region != place.site.region for tumour in self._tumours)
+
+    def _is_of_other_axilla(self, value: Record, tumour: Tumour) -> bool:
+        """Nodes that came out with the other breast are not this tumour's."""
+        note, part = self._note, self._note.part(value["begin"])
+        if not (part and tumour.side and tumour.site and tumour.site.name == "breast"):
+            return False
+        sides = {side.name for side in note.sides_in(part.begin, part.heading_end)}
+        return bool(sides) and sides.isdisjoint((tumour.side, "bilateral")) and note.has_both_breasts
 
     def _is_secondary(self, value: Record, statement: Statement | None, tumour: Tumour | None) -> bool:
         """Whether the value comes from a metastasis, a recurrence or the other side's specimen."""

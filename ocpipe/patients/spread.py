@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ocpipe.patients.anatomy import NODE, Place, Site
-from ocpipe.patients.dating import When, earliest, when
+from ocpipe.patients.dating import When, befell, earliest
 from ocpipe.patients.note import Evidence, Note, Rank, is_affirmed
-from ocpipe.patients.statements import Statement, heading_place
+from ocpipe.patients.statements import Statement, heading_place, label_place
 from ocpipe.patients.tumours import Tumour
 from ocpipe.pipeline.record import Record
 
@@ -15,6 +15,8 @@ _NOT_AN_EVENT = re.compile(
     r"[ \-]+(?:score|risk|rate|free|work-?up|evaluation|survey|staging|potential|setting)\b|\s*(?:\(p?m\))?\s*:\s*"
     r"(?:\n|\Z|not|n/a|p?m[x0o]|cannot|unknown)|\s*\(p?m\)"
 )
+_RATE = re.compile(r"(?: (?:is|at|of|with|was|estimated|about|\d+|years?|[a-z]+ alone))*:? [<>~]?\d+(?:\.\d)? ?%")
+_EXERCISE = re.compile(r"exercise|treadmill|bruce|stress (?:test|echo)|capacity|achiev|workload|functional")
 _TO_SITE = re.compile(
     r"(?:[ ,.\-]++(?!(?:with|and|from|of|primary|consistent|but|who|status|s/p)\b)[a-z0-9+\-]++){0,8}?"
     r"(?:[ ,]+(?:to|in|within|involving|throughout|at)|(?<=disease)(?: of)?|(?<=metastases) of|(?<=metastasis) of"
@@ -30,13 +32,34 @@ _LIST_GOES_ON = re.compile(
 )
 _FAR = re.compile(r"distant|widely|widespread|diffuse|disseminated|extensive|visceral|oligo|stage (?:iv|4)")
 _NEWS = re.compile(r"\b(?:now|new|newly found|develop\w*|progress\w*|recurr\w*|relaps\w*)\b")
+_AT_FIRST = re.compile(r"metastatic.*\b(?:initially|originally)\b")
 _OF_NODES = re.compile(r"(?:[ ,]+(?:hilar|hilum|lymph))*[ .]+nodes?\b")
 _BIOPSY_SHOWED = re.compile(
     r"(?:biops|aspirat|resect|fna).*(?:show|reveal|confirm|demonstrat|positive for|consistent with)"
 )
+_OTHER_LUNG = re.compile(r"contralateral (?:lung|pulmonary|\w+ lobe)")
 _NODAL = re.compile(r"node|nodal")
 _REGIONAL_CODES = ("lymph-node", "micrometastasis", "macrometastasis", "isolated-tumor-cells", "in-transit")
 _NO_SITE_CODES = ("metastasis", "cancer", "carcinoma", "adenocarcinoma", "carcinomatosis")
+_GROWN_INTO = re.compile(r"invad|invasion|exten[ds]|adheren|direct")
+# Each with the primaries that lie against it.
+_FAR_ORGANS = {
+    "liver": ("gallbladder", "bile duct"),
+    "lung": ("pleura", "thymus", "esophagus"),
+    "brain": ("nasal cavity", "nasopharynx", "eye"),
+    "peritoneum": ("soft tissue", "pleura"),
+    "bone": (
+        "oral cavity",
+        "oropharynx",
+        "larynx",
+        "nasal cavity",
+        "lung",
+        "soft tissue",
+        "skin",
+        "brain",
+        "bone marrow",
+    ),
+}
 _REACH = 130
 
 
@@ -68,7 +91,7 @@ def _event(found: list[tuple[Evidence, list[str]]]) -> Event | None:
     for evidence, _ in found:
         by_wording.setdefault(evidence.wording, evidence)
     first_said = list(by_wording.values())
-    first = earliest([when(evidence) for evidence in first_said])
+    first = earliest([befell(evidence) for evidence in first_said])
     first_said.sort(key=lambda evidence: not first or evidence.wording != first.evidence.wording)
     sites: dict[str, Evidence] = {}
     for evidence, named in found:
@@ -91,8 +114,22 @@ def _affirmed(note: Note, category: str, role: str) -> Iterator[tuple[str, Evide
             _is_sure(finding, evidence)
             and note.low[span["begin"] : span["end"]].strip()
             and not _NOT_AN_EVENT.match(note.low, span["end"])
+            and not _is_of_something_else(evidence)
         ):
             yield name, evidence
+
+
+def _is_of_something_else(evidence: Evidence) -> bool:
+    """ "Non-metastatic", a treadmill's METs, a rate in per cent, or a symptom that recurred."""
+    note, begin, end = evidence
+    if note.low.endswith(("non-", "non "), 0, begin) or _RATE.match(note.low, end):
+        return True
+    if evidence.words == "mets":
+        return bool(_EXERCISE.search(evidence.wording))
+    subjects = note.mentions_in(begin - _REACH, begin)[-1:] if evidence.words in ("recurred", "relapsed") else []
+    return any(
+        m["code"].startswith(("symptom:", "disease:")) and begin - m["end"] < len(" has now ") + 1 for m in subjects
+    )
 
 
 def _is_sure(finding: Record, evidence: Evidence) -> bool:
@@ -110,6 +147,7 @@ def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list
         far = [site.name for site in sites if _is_far(site, primaries)]
         before = note.low[max(note.sentence(evidence.begin, evidence.end)[0], evidence.begin - 45) : evidence.end]
         in_form = note.is_report and evidence.rank >= Rank.GROSS
+        far = far or (["lung"] if _OTHER_LUNG.search(evidence.wording) and any(s.name == "lung" for s in sites) else [])
         if name not in _REGIONAL_CODES and (far or ("distant" in before[-30:] and not in_form)):
             yield evidence, far
         elif sites or name in _REGIONAL_CODES or in_form:
@@ -119,6 +157,7 @@ def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list
             (name and name not in _NO_SITE_CODES)
             or _FAR.search(before)
             or _NEWS.search(before)
+            or _AT_FIRST.search(evidence.wording)
             or not (regional or _NODAL.search(evidence.wording))
         ):
             yield evidence, []
@@ -169,6 +208,8 @@ def _sites(evidence: Evidence, primaries: list[Site]) -> list[Site]:
         places = [
             place for place in note.places_in(max(first, begin - _REACH), begin) if not _names_a_primary(note, place)
         ][-1:]
+    if not places and "node" not in evidence.wording and (label := label_place(note, begin)):
+        places = [label]
     own = {primary.region for primary in primaries if not primary.seeded}
     return [place.site for place in places if place.site.region not in own]
 
@@ -183,12 +224,19 @@ def _found_elsewhere(statement: Statement, tumour: Tumour) -> Iterator[tuple[Evi
     """ "Liver, biopsy: adenocarcinoma, consistent with colonic primary" never says "metastatic"."""
     note, begin, _ = statement.evidence
     place = heading_place(note, begin)
-    if (
-        place
-        and tumour.site
-        and statement.named
-        and place.site.seeded
-        and _is_far(place.site, [tumour.site])
-        and statement.metastatic
-    ):
+    if not (place and tumour.site and place.site.seeded and _is_far(place.site, [tumour.site])):
+        return
+    if (statement.named and statement.metastatic) or _is_separate_deposit(statement, place.site, tumour):
         yield statement.evidence, [place.site.name]
+
+
+def _is_separate_deposit(statement: Statement, site: Site, tumour: Tumour) -> bool:
+    """The tumour's cancer in a specimen of another organ, which it did not just grow into."""
+    evidence = statement.evidence
+    if evidence.rank != Rank.FINAL or statement.site is not site or _GROWN_INTO.search(evidence.wording):
+        return False
+    own_reports = {founder.evidence.note for founder in tumour.founders if founder.evidence.rank == Rank.FINAL}
+    if evidence.note in own_reports and site.name not in ("liver", "peritoneum"):
+        return False
+    neighbours = _FAR_ORGANS.get(site.name)
+    return bool(neighbours and tumour.site and tumour.site.name not in (*neighbours, NODE) and not statement.named)

@@ -1,7 +1,7 @@
 """What each cancer diagnosis in a note says: of whom, of which organ and side, and of what histology."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ocpipe.patients.anatomy import NODE, Place, Site, find_places, site_of_histology
 from ocpipe.patients.histology import name_histology
@@ -14,7 +14,8 @@ _HEAD = re.compile(r"[a-z]*(?:oma|emia)s?\b|cancer|tumou?r|malignan\w+|neoplasm|
 _NO_DIAGNOSIS = re.compile(
     r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen"
     r"|institute|society|registry"
-    r"|protocol|staging manual|patients|trial|committee|research|panel|clinic|free)\b"
+    r"|protocol|staging manual|patients|trial|committee|research|panel|clinic|free|support|awareness"
+    r"|and lymphoma society)\b"
 )
 _BETWEEN_NAME = re.compile(
     r"(?:[ \-.]++(?!(?:with|and|or|for|of|in|to|from|no|shows?|is|was|has|mass|biopsy|lesion|nodule"
@@ -40,7 +41,10 @@ _METASTATIC_BEFORE = re.compile(
 _RECURRENT_BEFORE = re.compile(r"(?:recurrent|relapsed|recurrence of)(?: [a-z\-]+){0,5} \Z")
 # These are followed by where the cancer has gone, and not by where it began.
 _SECONDARY = re.compile(r"secondary|carcinomatosis")
+_OPENS_LABEL = re.compile(r"(?:\A|[\n.:\-]) *(?:(?:left|right) )?\Z")
+_LABELS = re.compile(r":(?:[ \-]++(?!invol|extension|positive|with|and)[a-z\-]++,?){0,5} +")
 _CALLED_PRIMARY = re.compile(r"(?:new|second|separate|another) primary")
+_OPENS_CANCERS = re.compile(r"(?:\b(?:(?:history|hx|survivor) of|h/o|hx|both|ha[sd]|with|for|synchronous)|:)\s+\Z")
 _NEAR = 120
 
 
@@ -71,6 +75,8 @@ def read_statements(note: Note) -> list[Statement]:
         if (
             not note.low[begin:end].strip()
             or _NO_DIAGNOSIS.match(note.low, end)
+            or note.low.startswith("precancer", begin)
+            or (note.low.startswith("melanoma", begin) and note.low.endswith(("non-", "non "), 0, begin))
             or (of_patient and not is_affirmed(finding))
         ):
             continue
@@ -84,10 +90,29 @@ def read_statements(note: Note) -> list[Statement]:
             recurrent=bool(_RECURRENT_BEFORE.search(note.low, lead, begin)),
         )
         _locate(statement, finding, lead)
-        statements.append(statement)
+        statements += [*_listed_before(statement, lead), statement]
     if _finds_no_cancer(note, statements):
         return [s for s in statements if s.evidence.rank != Rank.PROVISIONAL or s.evidence.is_past]
     return statements
+
+
+def _listed_before(statement: Statement, lead: int) -> list[Statement]:
+    """The other cancers of "history of breast, ovarian and thyroid cancer"."""
+    note, begin, _ = statement.evidence
+    if not (statement.named and statement.site_evidence) or statement.metastatic:
+        return []
+    others: list[Place] = []
+    edge = statement.site_evidence.begin
+    for place in reversed(note.places_in(lead, min(edge, begin))):
+        if note.low[place.end : edge] not in (" and ", ", and ", *([", "] if others else [])):
+            break
+        others, edge = [place, *others], place.begin
+    if not others or not _OPENS_CANCERS.search(note.low, max(0, edge - 30), edge):
+        return []
+    return [
+        replace(statement, site=p.site, site_evidence=Evidence(note, p.begin, p.end), side=None, side_evidence=None)
+        for p in others
+    ]
 
 
 def _finds_no_cancer(note: Note, statements: list[Statement]) -> bool:
@@ -170,6 +195,9 @@ def _own_place(statement: Statement, lead: int) -> tuple[Place | None, bool]:
 def _place_found_in(statement: Statement, finding: Record) -> Place | None:
     note, begin, end = statement.evidence
     if place := heading_place(note, begin):
+        label = label_place(note, begin)
+        if label and not place.site.seeded and not label.site.seeded and label.begin > place.begin:
+            return label
         return _typical_place(statement, place) or place
     spans = [
         (element["begin"], element["end"]) for element in finding.get("elements", ()) if element["role"] == "LOCATION"
@@ -197,8 +225,30 @@ def _typical_place(statement: Statement, first: Place) -> Place | None:
     }
     places = [place for place in note.places_in(part.begin, part.heading_end) if not place.site.seeded]
     sites = {place.site for place in places}
+    if first.site.name == "uterus" and (cervix := _cervix(statement, places)):
+        return cervix
     stated = next((place for place in note.site_fields if place.site in sites), None)
     return stated or next((place for place in places if place.site in typical), None)
+
+
+def _cervix(statement: Statement, heading: list[Place]) -> Place | None:
+    """A "uterus" includes its cervix: "Uterus, endocervix, biopsy", or one with a squamous carcinoma."""
+    note = statement.evidence.note
+    if (statement.histology or "").removeprefix("invasive ").startswith("squamous"):
+        return next((place for place in note.places if place.site.name == "cervix"), None)
+    last = heading[-1] if heading else None
+    return last if last and last.site.name == "cervix" and not note.was_resected(last.begin) else None
+
+
+def label_place(note: Note, offset: int) -> Place | None:
+    """The organ that alone labels the finding: "Cervix: invasive adenocarcinoma", "LIVER: Multiple metastases"."""
+    begin = note.sentence(offset, offset + 1)[0]
+    for place in reversed(note.places_in(max(begin, offset - _NEAR), offset)):
+        if _LABELS.fullmatch(note.low, place.end, offset) and _OPENS_LABEL.search(
+            note.low, max(0, place.begin - 12), place.begin
+        ):
+            return place
+    return None
 
 
 def _is_operation(note: Note, place: Place) -> bool:
@@ -226,7 +276,8 @@ def heading_place(note: Note, offset: int) -> Place | None:
 def _side(statement: Statement, place: Place | None, lead: int) -> Side | None:
     note, begin, end = statement.evidence
     part = note.part(begin)
-    if place and not (part and place.begin < part.heading_end) and (side := note.side_of(place)):
+    side = note.side_of(place) if place and not (part and place.begin < part.heading_end) else None
+    if side and not (side.name == "bilateral" and note.sides_in(side.end, begin)):  # "bilateral cancer: left IDC"
         return side
     for side in reversed(note.sides_in(lead, begin)):
         if _BETWEEN_NAME.fullmatch(note.low, side.end, begin) and not statement.metastatic:

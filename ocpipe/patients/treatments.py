@@ -15,14 +15,24 @@ _CANCER_THERAPY = re.compile(
     r"|targeted|her2|endocrine)"
 )
 _NOT_YET = re.compile(
-    r"\b(?:will|would|shall|should|may(?! of|,? \d)|might|could|to (?:undergo|have|start|begin|receive|discuss|be seen)"
+    r"\b(?:will|would|shall|should|may(?! of|,? \d)|might|could(?! not tol)|to (?:undergo|have|start|begin|receive"
+    r"|discuss|be seen)"
     r"|schedul\w+|plan(?:s|ned|ning)?(?! \d)(?!:)|recommend\w*|consider\w*|discuss\w*"
-    r"|candidate|option\w*|offer\w*|refer\w*|await\w*|appointment|consult\w*|declin\w+|refus\w+|allerg\w+|proceed)\b"
-    r"(?:(?!\b(?:s/p|status post|after|continue|completed|following)\b)[^;])*\Z"
+    r"|reviewed (?:the )?side effects|anticipat\w+|candidate|option\w*|offer\w*|refer\w*|await\w*|appointment"
+    r"|consult\w*|declin\w+|refus\w+|allerg\w+|proceed)\b"
+    r"(?:(?!\b(?:s/p|status post|after|continue|completed|following|underwent|received|and (?:had|started"
+    r"|began))\b)[^;])*\Z"
+)
+# Without one of these, an item of the plan is only intended: "1. Lumpectomy. 2. Radiation."
+_UNDER_WAY = re.compile(
+    r"\b(?:cont(?:inu\w+)?|start\w*|beg[aiu]n|resum\w+|switch\w*|stop\w*|discontinu\w+|complet\w+|finish\w+|s/p|post|on"
+    r"|after|underwent|receiv\w+|had|tak\w+|tolerat\w+|cycle|c\d+(?:d\d+)?|today|given|refill|increase|reduce|her|his)\b"
 )
 _NOT_A_TREATMENT = re.compile(
     r"[ \-](?:consult|planning|oncolog|scar|incision|site|bed|cavity|specimen|margin|naive|teaching|education|is "
-    r"(?:planned|scheduled|recommended))"
+    r"(?:planned|scheduled|recommended)|exposure|dose(?: reduction tech|: (?:dlp|ctdi))"
+    r"|carries |for (?:her |his )?(?:rheumat|ra\b|psoria|lupus|crohn|ectopic|arthritis|vasculitis"
+    r"|multiple sclerosis|acne))"
 )
 _SIDE_BEFORE = re.compile(
     r"\b(left|right|bilateral)\b(?:,? (?!\w+ectomy|and|with|s/p|cancer|status|treated|post)[a-z\-]+){0,4},? \Z"
@@ -133,9 +143,12 @@ def _given(note: Note) -> Iterator[tuple[str, bool, Evidence]]:
 
 def _took_place(finding: Record, evidence: Evidence) -> bool:
     note, begin, end = evidence
-    if not is_affirmed(finding) or note.section(begin) == "allergies":
+    stopped = any(cue["text"].lower().startswith("no longer") for cue in finding["cues"])
+    if not is_affirmed(finding | {"negated": False} if stopped else finding) or note.section(begin) == "allergies":
         return False
-    if not note.low[begin:end].strip() or _NOT_A_TREATMENT.match(note.low, end):
+    if not note.low[begin:end].strip() or _NOT_A_TREATMENT.match(note.low, end) or note.low.endswith("pre-", 0, begin):
+        return False
+    if note.section(begin) == "plan" and not _UNDER_WAY.search(evidence.wording):
         return False
     date = stated_date(evidence)
     return not (

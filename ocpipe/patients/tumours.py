@@ -208,6 +208,7 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
     serious = [statement for statement in minor if not _is_aside(statement) and not statement.recurrent]
     major_years = {date.date[:4] for statement in major if (date := stated_date(statement.evidence))}
     major_years |= {(statement.evidence.note.date or "")[:4] for statement in major}
+    major_known = min((statement.evidence.note.date or "~" for statement in major), default="~")
     major_sentences = {statement.evidence.wording for statement in major}
     first = Tumour(None, None, major)
     for statement in serious:
@@ -218,7 +219,9 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
             or not first.fits(statement.histology)
         ):
             return True
-        if _ANOTHER_TUMOUR.search(wording):
+        written = statement.evidence.note.date
+        long_before = written and major_known != "~" and f"{int(written[:4]) + 1}{written[4:]}" < major_known
+        if long_before or _ANOTHER_TUMOUR.search(wording):
             return True
     return bool(serious) and 2 * support(serious) > support(major)
 

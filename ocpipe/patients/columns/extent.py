@@ -12,6 +12,7 @@ from ocpipe.patients.ownership import Reading
 
 _GRADE_DETAILS = {None: 2, "differentiation": 1, "nuclear": 0, "in situ": -1}
 _NAMED_GRADES = {"low": "12", "intermediate": "2", "high": "34"}
+_FINAL_MARGINS = re.compile(r"\bfinal (?:\w+ )?margins\b")
 _MARGINS = ("negative", "close", "positive")
 
 
@@ -23,7 +24,7 @@ def fill_extent(row: Row, by_kind: ByKind) -> None:
         for kind in ("size_mm", "margins", "grade")
     )
     _size(row, _one_per_passage(sizes, lambda reading: (reading.detail == "stated", reading.value)))
-    margins = _one_per_passage(margins, lambda reading: (_MARGINS.index(str(reading.value)),))
+    margins = _one_per_passage(margins, lambda reading: (_is_final(reading), _MARGINS.index(str(reading.value))))
     row.choose("margins", margins, lambda reading: (reading.evidence.note.date or "",))
     if scores := [reading._replace(value=f"Gleason {reading.value}") for reading in by_kind["gleason"]]:
         row.choose("grade", scores, _gleason_merit, _same_gleason)
@@ -38,6 +39,11 @@ def _one_per_passage(readings: list[Reading], merit: Callable[[Reading], tuple[o
     for reading in readings:
         passages[reading.evidence.note, reading.rank].append(reading)
     return [max(passage, key=merit) for passage in passages.values()]
+
+
+def _is_final(margins: Reading) -> bool:
+    """The pathologist's word on the whole operation, further excisions included."""
+    return bool(_FINAL_MARGINS.search(margins.evidence.wording))
 
 
 def _resected(reading: Reading) -> bool:

@@ -161,3 +161,15 @@ def test_sections_are_ordered_and_a_second_run_changes_nothing(annotate):
         offsets = [section[key] for section in record["sections"] for key in keys if section[key] is not None]
         assert all(first <= second for first, second in pairwise(offsets)), repr(document.text)
         assert annotate(document) == record, repr(document.text)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("S: well\nO: BP 120/80  P: 72\nA: stable\nP: return", "present_illness physical_exam assessment plan"),
+        ("S: Well. O: No mass. A/P: Return.", "present_illness physical_exam assessment_and_plan"),
+        ("DIAGNOSIS:\nA: benign\nB: benign\nS: benign\nO: benign", "diagnosis"),
+    ],
+)
+def test_soap_letters_are_headings_only_in_their_order(annotate, text, names):
+    assert [section["name"] for section in annotate(text)["sections"]] == names.split()

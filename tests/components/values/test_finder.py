@@ -100,6 +100,7 @@ def test_tnm(text, right):
     Stage IV lung cancer with cirrhosis => IV
     Stage I: T1 N0⏎Stage II: T2 N0⏎Stage III: N1⏎Stage IV: M1 =>
     She had stage I breast, stage II colon and stage IV lung cancer. => I; II; IV
+    FIGO IB => IB
 """)
 def test_stages(text, right):
     assert found(text, "stage", details=True) == right
@@ -168,6 +169,10 @@ def test_nodes(text, right):
     Margins involved by carcinoma: No =>
     Tumor extends to within 1 mm of the margin. The margin is inked. Block R1. =>
     Margins: [ ] Involved [x] Uninvolved => negative
+    Negative for tumor at margins. => negative
+    The margins are not free of tumor. => positive
+    None of the margins are involved. => negative
+    All margins negative except the radial margin. =>
 """)
 def test_margins(text, right):
     assert found(text, "margins", details=True) == right
@@ -239,6 +244,10 @@ def test_receptors(text, right):
     BRCA1 variant of uncertain significance => BRCA1 uncertain/variant
     BRAF V600E testing is pending. Will test for KRAS mutation. =>
     eGFR negative trend. We met. ALK PHOS 90. =>
+    She is not a BRCA carrier. => BRCA negative
+    No mutations were detected in KRAS or BRAF. => KRAS negative; BRAF negative
+    The panel covers BRAF V600E and KRAS G12C. =>
+    EGFR immunostain is positive. =>
 """)
 def test_variants(text, right):
     assert found(text, "variant", details=True) == right

@@ -1,0 +1,65 @@
+"""The unticked options of a form, which say nothing of the patient."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+_TICKED = r"\[ ?[xX✓✔] ?\]|\( ?[xX✓✔] ?\)|_{1,4}[xX✓✔]_{0,4}(?![^\W_])|[☒☑⊠]"
+_EMPTY = r"\[[ _]{0,3}\]|[☐□❏]"
+_SQUARES = "☐□❏☒☑⊠"
+_BRACKETS = re.compile(r"\[(?:[ _]{0,3}| ?[xX✓✔] ?)\]")
+# De-identification also leaves "( )" and "___", so these are boxes only beside a ticked one of their shape, or in a
+# column. Each pattern starts with a literal, which `re` finds quickly.
+_AMBIGUOUS = (
+    ("(", re.compile(r"\( ?[xX✓✔] ?\)"), r"\( {0,3}\)"),
+    ("_", re.compile(r"_(?:[xX✓✔](?![^\W_])|(?:(?<=\n_)|(?<=\n _))_+ ?[^\W\d][^\n]{0,80}\n ?__+ ?[^\W\d])"), r"_{2,8}"),
+)
+_OPTION_END = re.compile(r"\n|\.(?: |$)|$")
+_LONGEST_OPTION = 200
+
+
+def unticked_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The boxes of a form and its unticked options: all of "[ ] Positive [x] Negative" but the last word."""
+    proven = [box for sign, proof, box in _AMBIGUOUS if sign in text and proof.search(text)]
+    has_squares = not text.isascii() and any(square in text for square in _SQUARES)
+    if not (proven or has_squares or ("[" in text and _BRACKETS.search(text))):
+        return
+    empty = "|".join([_EMPTY, *proven])
+    boxes = list(re.finditer(rf"(?=[\[(_☐□❏☒☑⊠])(?:(?P<ticked>{_TICKED})|{empty})", text))
+    for row in _rows(text, boxes):
+        trailing = _option_end(text, row[-1].end()) - row[-1].end() <= 1
+        for index, box in enumerate(row):
+            if box["ticked"]:
+                yield box.span()
+            elif trailing:
+                yield (row[index - 1].end() if index else _option_start(text, box.start())), box.end()
+            else:
+                yield box.start(), (row[index + 1].start() if index + 1 < len(row) else _option_end(text, box.end()))
+
+
+def _rows(text: str, boxes: Sequence[re.Match[str]]) -> list[list[re.Match[str]]]:
+    rows: list[list[re.Match[str]]] = []
+    for box in boxes:
+        if rows and _option_end(text, rows[-1][-1].end()) >= box.start():
+            rows[-1].append(box)
+        else:
+            rows.append([box])
+    return rows
+
+
+def _option_end(text: str, position: int) -> int:
+    found = _OPTION_END.search(text, position, position + _LONGEST_OPTION)
+    return found.start() if found else position
+
+
+def _option_start(text: str, position: int) -> int:
+    floor = max(0, position - _LONGEST_OPTION)
+    return max(floor, *(text.rfind(mark, floor, position - 2) + 1 for mark in ("\n", ":", ". ")))
+
+
+def blank_unticked(text: str) -> str:
+    pieces, done = [], 0
+    for begin, end in unticked_spans(text):
+        begin = max(begin, done)
+        pieces += [text[done:begin], " " * (end - begin)]
+        done = end
+    return "".join([*pieces, text[done:]])

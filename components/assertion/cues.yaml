@@ -71,7 +71,7 @@ negated:
     {cannot|can not|could not} be $seen, {no longer|never} $seen, {isn't|wasn't|aren't|weren't} $seen,
     {was|were|is} denied, {did|does} not occur, not {occurred|recurred}, {is|was|were} not confirmed, undetectable, none $seen,
     {was|were} not received, in {0|zero|none} of, in 0/
-  after_treatment: "{was|were|is} {declined|refused}"
+  after_treatment: "{was|were|is} {declined|refused|omitted}"
   after_word: negative, neg, -ve, (-), free, negativity, not {amplified|expressed|overexpressed|mutated}
   either: not {been|} $seen, absent, $excluded, $gone
   answer: not appear, not develop, no, n, none, nil, never, denies, denied, absent, none known, no evidence, 0, m0, pm0, cm0
@@ -161,11 +161,11 @@ conditional:
 family_member:
   before_clause: >
     $relative, family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, f/h, fam hx,
-    {pat|mat} {gm|gf}, {with|by} {her|his} $companion {$comma|} who {has|had},
+    {pat|mat} {gm|gf}, {her|his} {child|children} {had|has|have}, {with|by} {her|his} $companion {$comma|} who {has|had},
     in {the|her|his} family {has|had|have|with}
   after: >
     in {$whose|} {$relative|family}, {runs|run} in {the|her|his} family, ( $relative,
-    on {her|his|the} {mother's|father's} side, {maternal|paternal} side
+    on {her|his|the} {mother's|father's} side, {$comma|} {maternal|paternal} side
   answer: $relative
 
 other_person:

@@ -42,6 +42,12 @@ def reconcile(
     One that was assessed before decides. Otherwise the cues of the widest do, amended by the frames' elements.
     """
     value_begins = [value.begin for value in values]
+    # A drug is no hedge, and the "non" of "non-melanoma skin cancer" no denial, whatever role a model gave them.
+    names = {
+        mention.begin
+        for mention in mentions
+        if mention.type.name == ctakes.MEDICATION_MENTION or text.startswith(("non", "Non", "NON"), mention.begin)
+    }
     for group_frames, group_mentions in _groups(frames, mentions):
         group = group_frames + group_mentions
         if earlier := next((member for member in group if member.polarity), None):
@@ -51,7 +57,8 @@ def reconcile(
             verdict = verdicts.get(id(widest)) or {}
             for frame in group_frames:
                 for element in members(frame.frameElements):
-                    _amend(verdict, text, cues, frame, element)
+                    if element.begin not in names:
+                        _amend(verdict, text, cues, frame, element)
         begin, end = min(member.begin for member in group), max(member.end for member in group)
         on_words = [
             v for v in values[bisect_left(value_begins, begin) : bisect_left(value_begins, end)] if v.end >= end

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ocpipe.patients.anatomy import NODE, Place, Site
 from ocpipe.patients.dating import When, befell, earliest
+from ocpipe.patients.histology import lineage
 from ocpipe.patients.note import Evidence, Note, Rank, is_affirmed
 from ocpipe.patients.statements import Statement, heading_place, label_place
 from ocpipe.patients.tumours import Tumour
@@ -234,6 +235,8 @@ def _is_separate_deposit(statement: Statement, site: Site, tumour: Tumour) -> bo
     """The tumour's cancer in a specimen of another organ, which it did not just grow into."""
     evidence = statement.evidence
     if evidence.rank != Rank.FINAL or statement.site is not site or _GROWN_INTO.search(evidence.wording):
+        return False
+    if statement.histology and lineage(statement.histology) not in tumour.lineages:
         return False
     own_reports = {founder.evidence.note for founder in tumour.founders if founder.evidence.rank == Rank.FINAL}
     if evidence.note in own_reports and site.name not in ("liver", "peritoneum"):

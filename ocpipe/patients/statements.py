@@ -10,7 +10,7 @@ from ocpipe.pipeline.record import Record
 
 # Registries count these tumours, though their names do not say that they are malignant.
 _REPORTABLE = ("neoplasm:pheochromocytoma", "neoplasm:paraganglioma", "neoplasm:germ-cell-tumor")
-_HEAD = re.compile(r"[a-z]*(?:oma|emia)s?\b|cancer|tumou?r|malignan\w+|neoplasm|syndrome|\bca\b")
+_HEAD = re.compile(r"\b(?<!non[ \-](?=mel))[a-z]*(?:oma|emia)s?\b|cancer|tumou?r|malignan\w+|neoplasm|syndrome|\bca\b")
 _NO_DIAGNOSIS = re.compile(
     r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen"
     r"|institute|society|registry"
@@ -76,7 +76,6 @@ def read_statements(note: Note) -> list[Statement]:
             not note.low[begin:end].strip()
             or _NO_DIAGNOSIS.match(note.low, end)
             or note.low.startswith("precancer", begin)
-            or (note.low.startswith("melanoma", begin) and note.low.endswith(("non-", "non "), 0, begin))
             or (of_patient and not is_affirmed(finding))
         ):
             continue
@@ -126,6 +125,7 @@ def _diagnoses(note: Note) -> list[tuple[Record, int, int]]:
     found = [
         (frame, frame["begin"], frame["end"]) for frame in note.record["frames"] if frame["frame"] == "CANCER_DIAGNOSIS"
     ]
+    found = [each for each in found if not note.low.startswith(("non-melanoma", "non melanoma"), max(0, each[1] - 4))]
     covered = {offset for _, begin, end in found for offset in range(begin, end)}
     for mention in note.record["mentions"]:
         if _is_cancer(mention) and covered.isdisjoint(range(mention["begin"], mention["end"])):

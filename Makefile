@@ -8,7 +8,8 @@ demo: install
 	$(BIN)/ocpipe process --descriptor frames.yaml corpora/sample --metadata corpora/sample.csv \
 		--to xmi --to brat --to jsonl --to csv --to html --overwrite
 	$(BIN)/ocpipe summarize ocpipe-output
-	@echo "Open ocpipe-output/html/index.html to read the notes with their findings."
+	@head -n 4 ocpipe-output/tumors.csv | cut -d, -f1-8,10,14-16
+	@echo "Open ocpipe-output/html/index.html for the notes, and ocpipe-output/summary/index.html for the patients."
 
 test: .venv/developing
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ from ocpipe.components.cui_mapper.words import Hashes, Indexes
 from ocpipe.pipeline.errors import OcpipeError
 
 # Keys are hashes of normal forms, so any change to spelling.py or words.py that moves them needs a new version.
-_FORMAT = "ocpipe lexicon 2"
+_FORMAT = "ocpipe lexicon 1"
 _DTYPES = {"U8": np.uint8, "U32": np.uint32, "U64": np.uint64}
 LONGEST_NAME = 16  # words
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from cassis.typesystem import is_annotation
 
-_BY_SPAN = attrgetter("begin", "end", "xmiID")
+_BY_SPAN: Callable[[Any], Any] = attrgetter("begin", "end", "xmiID")
 _BY_ID = attrgetter("xmiID")
 
 

@@ -81,4 +81,4 @@ class _Loader(yaml.CSafeLoader):
 _Loader.add_constructor("tag:yaml.org,2002:map", _Loader.lined_dict)
 _Loader.add_constructor("tag:yaml.org,2002:seq", _Loader.lined_list)
 _Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.strict_boolean)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)

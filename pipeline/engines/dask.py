@@ -39,7 +39,7 @@ class _Task:
 class DaskEngine:
     def __init__(self, address: str) -> None:
         try:
-            self._client = distributed.Client(address, timeout=15)
+            self._client: Any = distributed.Client(address, timeout=15)
         except (OSError, ValueError):
             raise OcpipeError(f"No Dask scheduler answers at {address}.") from None
         self._run_id = uuid.uuid4().hex

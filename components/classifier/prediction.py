@@ -29,13 +29,16 @@ PATIENTS_AT_ONCE = 64
 DIGITS = 6
 COLUMN_ADVICE = "The classifier reads it: give it in the notes' table, or with --set classifier.table=TABLE."
 OWN_PATIENT = "Notes without a patient id, each taken as its own patient"
+UPGRADED = "Classified by a model that was trained with another release of {}: check its scores or train it again"
 
 
 class Predictor:
     def __init__(self, folder: Path, manifest: Manifest, table: Path | None, stand_in: str | None) -> None:
         self.manifest = manifest
         self.timeline = Timeline(**manifest.timeline)
-        self.upstream = Pipeline(restore_pipeline(manifest.upstream, manifest.annotators, folder, stand_in))
+        descriptor, upgraded = restore_pipeline(manifest.upstream, manifest.annotators, folder, stand_in)
+        self.upstream = Pipeline(descriptor)
+        self.notices = [UPGRADED.format(", ".join(upgraded))] if upgraded else []
         self.model = read_weights(folder, manifest)
         self.table = table and SecondTable(table, ReadOptions())
 
@@ -50,6 +53,7 @@ class Predictor:
                 )
             identity = {name: getattr(document, name) for name in ("note_id", "patient_id", "note_type", "columns")}
             check_columns([self._joined(identity)], self.manifest.structured + start, COLUMN_ADVICE)
+            document.notices += self.notices
             if self.manifest.unit == "patient" and not document.patient_id:
                 document.notices.append(OWN_PATIENT)
         doubtful = [] if self.manifest.annotated_input else list(filter(_is_annotated, documents))
@@ -69,6 +73,7 @@ class Predictor:
         examples = [Example(r["note_id"], "", [r], named_cells(r, self.manifest.structured)) for r in records]
         for document, (value, score, _) in zip(documents, self._decide(examples), strict=True):
             document.add_label(self.manifest.label, value, score)
+            document.notices += self.notices
 
     def label_patients(self, records: Iterable[Record], folder: Path, date_order: str | None) -> None:
         """The records wait on disk while they are sorted by patient, as a run may have millions."""

@@ -4,11 +4,9 @@ from ocpipe import Annotator
 from ocpipe.pipeline.registry import built_in_annotators
 from ocpipe.testing import check_annotator
 from ocpipe.typesystem import ctakes, own
-from tests.cohorts import NOTES, run
 
 # What stands before an annotator that is not in frames.yaml, and its settings.
 PIPELINES = {
-    "classifier": "[classifier: {model: model}]",
     "keyword_window": "[keyword_window]",
     "lexical_unit_keywords": "[sentences, lexical_unit_keywords]",
     "spacy": "[spacy: {model: blank, tokens: true}]",
@@ -17,12 +15,9 @@ PIPELINES = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(built_in_annotators()))
+# The classifier needs a trained model, so its own tests run the suite.
+@pytest.mark.parametrize("name", sorted(built_in_annotators().keys() - {"classifier"}))
 def test_built_in_annotator(name, tmp_path):
-    if name == "classifier":
-        assert (
-            run("train", "classifier", NOTES, "--label=treatment_change", "--output", tmp_path / "model").exit_code == 0
-        )
     if name == "spacy":
         pytest.importorskip("spacy").blank("en").to_disk(tmp_path / "blank")
     (tmp_path / "d.yaml").write_text(f"pipeline: {PIPELINES[name]}" if name in PIPELINES else "extends: frames.yaml")

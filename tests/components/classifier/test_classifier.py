@@ -144,6 +144,16 @@ def test_a_changed_pipeline_is_refused_and_a_moved_one_can_be_named(tmp_path):
     assert labels(model, CHANGED, pipeline=after / "study.yaml") == expected
 
 
+def test_a_model_outlives_a_release_and_says_so(default_model, tmp_path):
+    model = shutil.copytree(default_model, tmp_path / "model")
+    upstream = json.loads((model / "classifier.json").read_text())["upstream"]
+    upstream["pipeline"][-1] |= {"code_and_data_hash": "of an earlier release", "parameters": {}}
+    edit(model, upstream=upstream | {"ocpipe": "0.0.1"})
+    document = ocpipe.load("classify.yaml", {"classifier.model": str(model)})(CHANGED)
+    assert ocpipe.to_record(document)["labels"] == labels(default_model, CHANGED)
+    assert "another release of assertion" in document.notices[0]
+
+
 def edit(model, **changes):
     path = model / "classifier.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))

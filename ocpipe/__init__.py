@@ -12,14 +12,15 @@ from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.pipeline import Pipeline
 from ocpipe.pipeline.record import to_record
+from ocpipe.pipeline.version import __version__
 
-__version__ = "0.1.0"
 __all__ = [
     "Annotator",
     "Document",
     "OcpipeError",
     "Pipeline",
     "ReadOptions",
+    "__version__",
     "load",
     "parameter",
     "read_notes",

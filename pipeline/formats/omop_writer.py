@@ -8,13 +8,13 @@ from pathlib import Path
 
 import orjson
 
-import ocpipe
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.tables.context import Context
 from ocpipe.pipeline.formats.tables.safe_csv import csv_line
 from ocpipe.pipeline.formats.tables.tidy import FORMAT_VERSION
 from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
 from ocpipe.pipeline.record import Record, to_record
+from ocpipe.pipeline.version import __version__
 
 _HEADER = (
     "note_nlp_id,note_id,section_concept_id,snippet,offset,lexical_variant,note_nlp_concept_id,"
@@ -42,7 +42,7 @@ class OmopWriter(Writer):
         return Rendered(entry=orjson.dumps([document.note_id, rows]))
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
-        system = f"ocpipe {ocpipe.__version__} (format {FORMAT_VERSION}),{date.today()},"
+        system = f"ocpipe {__version__} (format {FORMAT_VERSION}),{date.today()},"
         # A negative id can never attach a row to somebody else's note.
         row_ids, stand_ins = count(1), count(-1, -1)
         with (

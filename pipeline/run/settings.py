@@ -7,19 +7,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import ocpipe
 from ocpipe.pipeline.batch import RECORDS, Job
 from ocpipe.pipeline.descriptor import Step
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.parameters import parameters_of
 from ocpipe.pipeline.registry import find_annotator
+from ocpipe.pipeline.version import __version__
 
 Settings = dict[str, Any]
 
 
 def describe(job: Job, options: ReadOptions) -> Settings:
     settings = {
-        "ocpipe": ocpipe.__version__,
+        "ocpipe": __version__,
         "formats": sorted(set(job.formats) - {RECORDS}),
         "typesystem": options.typesystem and _hash([options.typesystem]),
         "pipeline": [_describe_step(step) for step in job.descriptor.steps],

@@ -9,7 +9,7 @@ _MAX_BYTES = 180
 # What some system forbids, and % itself. Also a dot, space or ~ in front, and a dot or space at the end.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*%\ud800-\udfff]|\A[. ~]|[. ]\Z')
 # Windows's devices, such as nul.txt, and the page that lists all notes.
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|index", re.IGNORECASE | re.DOTALL)
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?|index", re.IGNORECASE | re.DOTALL)
 # A folder by such a name could collide with another note's file.
 _LIKE_A_FILE = re.compile(r".*\.(xmi|xml|txt|ann|conf|html|js|css)", re.IGNORECASE)
 

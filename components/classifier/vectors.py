@@ -1,15 +1,14 @@
 """Vectors for words and concepts: trained on the corpus, or read from a word2vec, GloVe or cui2vec file."""
 
-import csv
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ocpipe.components.classifier.inputs import Floats
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.vector_files import read_vector_file
 
 # gensim ignores whatever comes after this many words of one text.
 GENSIM_TEXT_LIMIT = 10_000
@@ -59,39 +58,6 @@ def _whitened(positions: dict[str, int], vectors: Floats, terms: Sequence[str]) 
 
 @cache
 def _read_file(path: Path, modified: int) -> tuple[dict[str, int], Floats]:
-    try:
-        keys, vectors = _read_cui2vec(path) if path.suffix.lower() == ".csv" else _read_word2vec(path)
-    except OSError as error:
-        raise OcpipeError(f"Cannot read the vectors in {path}: {error.strerror or 'the file is damaged'}.") from None
-    except (ValueError, EOFError, IndexError, csv.Error):
-        raise OcpipeError(
-            f"{path} is cut short, or is not a file of vectors: "
-            "word2vec (text, or binary named .bin), GloVe or cui2vec (.csv)."
-        ) from None
+    terms, vectors = zip(*read_vector_file(path), strict=True)
     # Files list frequent terms first, so of "Tumor" and "tumor" the earlier one is kept.
-    return {key.lower(): position for position, key in reversed(list(enumerate(keys)))}, vectors
-
-
-def _read_word2vec(path: Path) -> tuple[list[str], Any]:
-    from gensim.models import KeyedVectors
-    from gensim.utils import open as open_compressed
-
-    with open_compressed(str(path), "rb") as file:
-        first_line = file.readline().split()
-    has_header = len(first_line) == 2 and all(part.isdigit() for part in first_line)
-    if len(first_line) < 2:
-        raise ValueError
-    binary = ".bin" in path.suffixes
-    loaded = KeyedVectors.load_word2vec_format(
-        str(path), binary=binary, no_header=not has_header, unicode_errors="replace"
-    )
-    return [key or "" for key in loaded.index_to_key], loaded.vectors
-
-
-def _read_cui2vec(path: Path) -> tuple[list[str], Any]:
-    """A header row, then a CUI and its numbers on each row."""
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = filter(None, csv.reader(file))
-        next(rows, None)
-        vectors = {row[0]: np.array(row[1:], np.float32) for row in rows}
-    return list(vectors), np.stack(list(vectors.values()))
+    return {term.lower(): position for position, term in reversed(list(enumerate(terms)))}, np.stack(vectors)

@@ -1,20 +1,20 @@
 """Word vectors: trained on notes, or read from GloVe and word2vec files."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from sys import intern
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.tokens import tokenize
+from ocpipe.pipeline.vector_files import read_vector_file
 
 _YEAR = re.compile(r"(19|20)\d\d")
 _DIGIT = re.compile(r"\d")
-_WORD2VEC_HEADER = re.compile(r"\d+ \d+\s*")
 _COMMON_WORDS = 50_000
 
 
@@ -73,40 +73,11 @@ def _standardized(table: NDArray[np.float32]) -> NDArray[np.float32]:
 def read_vectors(path: Path, wanted: Container[str]) -> Vectors:
     """The first words of a GloVe or word2vec file, which are its commonest, and any later ones that are wanted."""
     found: dict[str, NDArray[np.float32]] = {}
-    try:
-        for word, numbers in _binary_rows(path) if path.suffix.lower() == ".bin" else _text_rows(path):
-            form = normal_form(word)
-            if form not in found and (len(found) < _COMMON_WORDS or form in wanted):
-                found[form] = np.array(numbers, np.float32)
-        table = np.stack(list(found.values()))
-        if not table.size or not np.isfinite(table).all():
-            raise ValueError("no finite numbers")
-    except (ValueError, EOFError):
-        raise OcpipeError(
-            f"{path} is cut short, or holds no word vectors. Give a GloVe or word2vec text file, or word2vec's .bin."
-        ) from None
-    return Vectors(list(found), _standardized(table))
-
-
-def _binary_rows(path: Path) -> Iterator[tuple[str, ArrayLike]]:
-    from gensim.models import KeyedVectors
-
-    vectors = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True, unicode_errors="replace")
-    return zip(vectors.index_to_key, vectors.vectors, strict=True)
-
-
-def _text_rows(path: Path) -> Iterator[tuple[str, ArrayLike]]:
-    size = 0
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        for line in filter(str.strip, file):
-            if not size and _WORD2VEC_HEADER.fullmatch(line):
-                continue
-            size = size or len(line.split()) - 1
-            word, *numbers = line.rsplit(maxsplit=size)  # from the right: some of GloVe's words hold spaces
-            if len(numbers) == size:
-                yield word, numbers
-            elif not line[0].isspace():  # a vector for a space is no fault
-                raise ValueError("too few numbers")
+    for word, vector in read_vector_file(path):
+        form = normal_form(word)
+        if form not in found and (len(found) < _COMMON_WORDS or form in wanted):
+            found[form] = vector
+    return Vectors(list(found), _standardized(np.stack(list(found.values()))))
 
 
 def joined(sets: Sequence[Vectors]) -> Vectors:

@@ -87,14 +87,15 @@ def workers(folder: Path) -> None:
         shutil.rmtree(folder / "out")
 
 
-def many(folder: Path, count: int = 500_000) -> None:
-    """Short notes, since it is their number that could make memory grow."""
-    write_notes(folder, count, characters=150)
-    run = process(folder, "notes.csv", "--workers=1")
+def many(folder: Path) -> None:
+    """Whole notes, and then very many short ones, since their number alone could make memory grow."""
     print("| written | failed | main, MB by quarter | worker, MB by quarter | books, MB |\n" + "|---" * 5 + "|")
-    size = bytes_in(folder / "out/.ocpipe") / 1e6
-    print(f"| {run.counts['written']:,} | {run.counts['failed']} | {run.peaks(4)} | {size:.0f} |")
-    shutil.rmtree(folder / "out")
+    for count, characters in ((40_000, None), (500_000, 150)):
+        write_notes(folder, count, characters)
+        run = process(folder, "notes.csv", "--workers=1")
+        size = bytes_in(folder / "out/.ocpipe") / 1e6
+        print(f"| {run.counts['written']:,} | {run.counts['failed']} | {run.peaks(4)} | {size:.0f} |")
+        shutil.rmtree(folder / "out")
 
 
 def books(folder: Path, count: int = 2_000_000) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError, suggest
+from ocpipe.pipeline.text_files import encodable
 from ocpipe.typesystem import ctakes, own
 
 if TYPE_CHECKING:
@@ -48,7 +49,6 @@ class SpacyPipeline(Annotator):
         self._sentencizer = Sentencizer()
 
     def process(self, documents: Sequence[Document]) -> None:
-        from ocpipe.pipeline.spacy_doc import encodable
 
         if any(len(document.text) > self._nlp.max_length for document in documents):
             raise OcpipeError(f"The note is longer than spaCy's limit of {self._nlp.max_length:,} characters.")

@@ -1,6 +1,5 @@
 """A document as a spaCy `Doc`."""
 
-import re
 from functools import cache
 from itertools import pairwise
 
@@ -11,11 +10,11 @@ from spacy.util import filter_spans
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.record import Record, to_record
+from ocpipe.pipeline.text_files import encodable
 
 # The key of each group in a record and in `doc.spans`, with the field that labels its spans.
 _LABELS = {"sections": "name", "sentences": "", "mentions": "type", "frames": "frame", "values": "kind"}
 _IDENTITY = ("note_id", "patient_id", "date", "note_type")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def to_spacy(document: Document, nlp: Language | None = None) -> Doc:
@@ -45,11 +44,6 @@ def to_spacy(document: Document, nlp: Language | None = None) -> Doc:
     doc.set_ents(filter_spans(span for span in doc.spans["mentions"] if len(span)))
     doc.user_data |= {key: record[key] for key in (*_IDENTITY, "labels")} | {"ocpipe": entries}
     return doc
-
-
-def encodable(text: str) -> str:
-    """spaCy stores UTF-8, which has no half of a surrogate pair."""
-    return _SURROGATE.sub("\ufffd", text)
 
 
 def _tokenized(text: str, nlp: Language, edges: set[int], sentence_edges: set[int]) -> tuple[Doc, dict[int, int]]:

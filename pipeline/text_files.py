@@ -1,12 +1,14 @@
 """Reads users' text files."""
 
 import logging
+import re
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
 
 # Latin-1 comes last for the five bytes that Windows-1252 leaves undefined.
 _ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of replaced characters on an empty file
 
 
@@ -20,6 +22,11 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
         raise OcpipeError(f"The text is not in {encoding}. Give the right --encoding, or none.") from None
+
+
+def encodable(text: str) -> str:
+    """The text at the same length, with U+FFFD for each half of a surrogate pair, which UTF-8 cannot hold."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def read_text(path: Path, max_bytes: int, encoding: str | None = None) -> str:

@@ -13,6 +13,8 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
+from ocpipe.pipeline.text_files import encodable
+
 if TYPE_CHECKING:
     from ocpipe.pipeline.document import Document
 
@@ -25,7 +27,6 @@ _TOKEN = re.compile(rf"{_LETTERS}|{_NUMBER}|{_RULED_LINE}|\S")
 
 # spaCy never forgets a word, so the tokenizer is replaced when it has seen this many.
 _MOST_REMEMBERED = 100_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def tokenize(text: str) -> Tokens:
     try:
         doc = _tokenizer()(text)
     except UnicodeEncodeError:  # spaCy hashes UTF-8, which has no half of a surrogate pair
-        doc = _tokenizer()(_SURROGATE.sub("\ufffd", text))
+        doc = _tokenizer()(encodable(text))
     table = doc.to_array([IDX, LENGTH, ORTH, IS_SPACE]).view(np.int64)
     begins, lengths, keys, _ = table[table[:, 3] == 0].T.copy()
     return Tokens(begins, begins + lengths, keys)

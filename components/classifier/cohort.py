@@ -43,9 +43,6 @@ class Cohort:
     def targets(self) -> Integers:
         return self.labels[self.train_on]
 
-    def patient_counts(self) -> list[int]:
-        return [len(np.unique(self.patients[self.targets == label])) for label in range(len(self.classes))]
-
 
 def build_cohort(records: list[Record], study: Study, notices: Counter[str], date_order: str | None = None) -> Cohort:
     check_columns(records, study.columns, COLUMN_ADVICE)

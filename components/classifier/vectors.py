@@ -10,8 +10,6 @@ from ocpipe.components.classifier.inputs import Floats
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.vector_files import read_vector_file
 
-# gensim ignores whatever comes after this many words of one text.
-GENSIM_TEXT_LIMIT = 10_000
 ROUNDING_NOISE = 1e-5
 
 
@@ -25,8 +23,10 @@ def train_vectors(
 ) -> Floats:
     """Word2vec CBOW. It runs on one thread, since more would make every run differ."""
     from gensim.models import Word2Vec
+    from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
-    texts = [text[at : at + GENSIM_TEXT_LIMIT] for text in corpus for at in range(0, len(text), GENSIM_TEXT_LIMIT)]
+    # gensim ignores whatever comes after this many words of one text.
+    texts = [text[at : at + MAX_WORDS_IN_BATCH] for text in corpus for at in range(0, len(text), MAX_WORDS_IN_BATCH)]
     model = Word2Vec(vector_size=size, sg=0, min_count=min_count, seed=seed, workers=1)
     model.build_vocab(texts)
     if len(model.wv):

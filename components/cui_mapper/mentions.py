@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ocpipe.components.cui_mapper.concept import Concept, Match
+from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.semantic_types import MentionKind, mention_kind
@@ -62,11 +63,12 @@ class _Earlier:
         mentions, reviewed = document.mentions(), document.select(own.REVIEWED)
         self.any = bool(mentions or reviewed)
         self._spans = {(mention.begin, mention.end) for mention in mentions}
-        self._covered: dict[str, bytearray] = defaultdict(lambda: bytearray(len(document.text)))
+        by_type = defaultdict(list)
         for span in (*mentions, *reviewed):
-            self._covered[span.type.name][span.begin : span.end] = b"\1" * (span.end - span.begin)
+            by_type[span.type.name].append(span)
+        self._covered = {name: Covered(spans) for name, spans in by_type.items()}
 
     def rule_out(self, begin: int, end: int, type_name: str) -> bool:
         return (begin, end) in self._spans or any(
-            self._covered[name].find(1, begin, end) >= 0 for name in (type_name, own.REVIEWED)
+            self._covered[name].overlaps(begin, end) for name in (type_name, own.REVIEWED) if name in self._covered
         )

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ocpipe.components.frames.covered import Covered
 from ocpipe.components.frames.description import SHIPPED
 from ocpipe.pipeline.annotator import Annotator, parameter
+from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.schema_files import load_schema
@@ -86,7 +86,7 @@ class LexicalUnitKeywords(Annotator):
 
     def process(self, documents: Sequence[Document]) -> None:
         for document in documents:
-            taken = Covered(document, own.FRAME, own.REVIEWED)
+            taken = Covered(document.select(own.FRAME) + document.select(own.REVIEWED))
             for match in self._pattern.finditer(document.text):
                 if match.lastindex and not taken.overlaps(*match.span()):
                     document.add(own.FRAME, *match.span(), frame=self._frames[match.lastindex - 1])

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocpipe.components.frames.batches import read_line
-from ocpipe.components.frames.covered import Covered
 from ocpipe.components.frames.gate import Gate
 from ocpipe.components.frames.model import load_model
 from ocpipe.components.frames.tagging import TaggedLine, Trigger, find_elements, find_triggers
 from ocpipe.components.frames.topic import topic_of
+from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.pipeline.tokens import tokens_of
 from ocpipe.typesystem import ctakes, own
@@ -45,7 +45,9 @@ class Tagger:
             for document, positions in zip(documents, candidates, strict=True)
             for span in dict.fromkeys(_spans_around(document, positions))
         ]
-        taken = {document: Covered(document, own.FRAME, own.REVIEWED) for document in documents}
+        taken = {
+            document: Covered(document.select(own.FRAME) + document.select(own.REVIEWED)) for document in documents
+        }
         for number, chunk in enumerate(_chunks(stretches)):
             for stretch, line in zip(chunk, self._read(chunk), strict=True):
                 document = stretch.document
@@ -58,7 +60,7 @@ class Tagger:
                         document.add(own.FRAME, begin, end, frame=trigger.frame, confidence=confidence)
 
     def add_elements(self, documents: Sequence[Document]) -> None:
-        reviewed = {document: Covered(document, own.REVIEWED) for document in documents}
+        reviewed = {document: Covered(document.select(own.REVIEWED)) for document in documents}
         waiting: dict[Stretch, list[tuple[Annotation, Trigger]]] = {}
         for document in documents:
             for stretch, frame, trigger in self._without_elements(document, reviewed[document]):

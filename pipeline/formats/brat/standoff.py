@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Self
 
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.text_files import encodable
 
 SPAN, EVENT, RELATION, EQUIVALENCE, ATTRIBUTE, NORMALISATION, COMMENT = KINDS = tuple("TER*AN#")
 Pieces = tuple[tuple[int, int], ...]
@@ -17,7 +18,6 @@ Pieces = tuple[tuple[int, int], ...]
 _BREAKS = "\n\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 _BREAK = re.compile(f"[{_BREAKS}]")
 _LINE = re.compile(f"[^{_BREAKS}]+")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(slots=True, eq=False)
@@ -69,7 +69,7 @@ def brat_name(label: str) -> str:
 
 def encode(text: str) -> bytes:
     """UTF-8 cannot carry half a surrogate pair. Its replacement keeps offsets."""
-    return (text if text.isascii() else _SURROGATE.sub("\ufffd", text)).encode()
+    return encodable(text).encode()
 
 
 def in_order(lines: list[Line]) -> list[Line]:

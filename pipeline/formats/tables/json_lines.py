@@ -1,7 +1,6 @@
 """Reads JSON Lines."""
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -11,10 +10,10 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, Columns, Row, bad_row, cell_text
 from ocpipe.pipeline.formats.tables.lines import read_lines
 from ocpipe.pipeline.record import FORMAT_VERSION
+from ocpipe.pipeline.text_files import encodable
 
 _IDENTITY_AND_TEXT = ("note_id", "patient_id", "date", "note_type", "text")
 _NO_OBJECT = "this is not a JSON object. JSON Lines has one whole object on each line, with no [ ] around them."
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 # Unlike orjson, this keeps every digit of a long id, and accepts the NaN that pandas writes.
 _DECODER = json.JSONDecoder(strict=False)
@@ -58,4 +57,4 @@ def _row(source: str, place: str, item: dict[str, Any], columns: Columns) -> Row
 
 def _whole_characters(cell: str) -> str:
     """An emoji that was cut in half can be written to no output. Its stand-in keeps the offsets."""
-    return cell if cell.isascii() else _HALF_CHARACTER.sub("\ufffd", cell)
+    return encodable(cell)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.tokens import tokenize
 from ocpipe.pipeline.vector_files import read_vector_file
+from ocpipe.pipeline.word2vec import train_word2vec
 
 _YEAR = re.compile(r"(19|20)\d\d")
 _DIGIT = re.compile(r"\d")
@@ -39,28 +40,12 @@ def normal_words(text: str) -> list[str]:
 
 def train_vectors(texts: Iterable[str], *, size: int = 100, seed: int = 0) -> Vectors:
     """Skip-gram vectors of the words that occur three times or more."""
-    from gensim.models import Word2Vec
-    from gensim.models.word2vec import MAX_WORDS_IN_BATCH
-
-    lines = []
-    for words in map(normal_words, texts):
-        # gensim silently drops what lies past its limit.
-        lines += [words[at : at + MAX_WORDS_IN_BATCH] for at in range(0, len(words), MAX_WORDS_IN_BATCH)]
-    model = Word2Vec(
-        vector_size=size,
-        sg=1,
-        window=4,
-        min_count=3,
-        sample=2e-4,
-        epochs=8,
-        workers=1,  # with more, the result depends on thread timing
-        seed=seed,
+    words, table = train_word2vec(
+        map(normal_words, texts), size=size, min_count=3, epochs=8, seed=seed, sg=1, window=4, sample=2e-4
     )
-    model.build_vocab(lines)
-    if not len(model.wv):
+    if not words:
         raise OcpipeError("These notes are too few to train word vectors on.")
-    model.train(lines, total_examples=len(lines), epochs=model.epochs)
-    return Vectors(list(model.wv.index_to_key), _standardized(model.wv.vectors))
+    return Vectors(words, _standardized(table))
 
 
 def _standardized(table: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ocpipe.pipeline.errors import OcpipeError, suggest
+from ocpipe.pipeline.version import check_format_version
 from ocpipe.pipeline.yaml_files import read_yaml
 
 FORMAT_VERSION = 1
@@ -51,6 +52,6 @@ class Rules:
 
 def read_rules(path: Path, keys: Collection[str]) -> Rules:
     rules = Rules(read_yaml(path), path, 1, {"version", *keys})
-    if (version := rules.get("version")) not in (None, FORMAT_VERSION, str(FORMAT_VERSION)):
-        raise rules.error("version", f"format version {version} is unknown: this ocpipe reads {FORMAT_VERSION}.")
+    if (version := rules.get("version")) is not None:
+        check_format_version(version, FORMAT_VERSION, path)
     return rules

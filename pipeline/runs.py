@@ -18,6 +18,7 @@ from ocpipe.pipeline.pipeline import batched
 from ocpipe.pipeline.record import FORMAT_VERSION, Record, to_record
 from ocpipe.pipeline.run.ledger import LEDGER_FILE, Ledger
 from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE
+from ocpipe.pipeline.version import check_format_version
 
 
 def annotate(descriptor: Descriptor, notes: Iterable[Note], workers: int = 1) -> Iterator[Record]:
@@ -87,8 +88,5 @@ def _read_records(path: Path) -> Iterator[Record]:
                 version = record["format_version"]
             except (ValueError, KeyError, TypeError):
                 raise OcpipeError(f"{path}:{number} is not a record that ocpipe wrote.") from None
-            if version > FORMAT_VERSION:
-                raise OcpipeError(
-                    f"{path} was written by a newer ocpipe (record format {version}). Upgrade to read it."
-                )
+            check_format_version(version, FORMAT_VERSION, path)
             yield record

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.inputs import RUN_MARK
 from ocpipe.pipeline.run.stems import collision_key, distinct_stem_of, stem_of
+from ocpipe.pipeline.version import check_format_version
 
 FORMAT_VERSION = 1
 LEDGER_FILE = f"{RUN_MARK}/ledger.sqlite"
@@ -66,8 +67,8 @@ class Ledger:
         version = self._run("PRAGMA user_version").fetchone()[0]
         if version == 0:
             self._database.executescript(_TABLES)
-        elif version != FORMAT_VERSION:
-            raise OcpipeError(f"{folder} was written by a newer ocpipe (run format {version}). Upgrade to use it.")
+        else:
+            check_format_version(version, FORMAT_VERSION, folder)
 
     def settings(self) -> Any:
         row = self._run("SELECT content FROM settings").fetchone()

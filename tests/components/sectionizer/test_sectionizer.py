@@ -128,7 +128,7 @@ def test_a_file_adds_headings_and_field_words(tmp_path):
         ("sections:\n  plan: [x]", r":2: expected lines"),
         ("sections:\n  plan:\n    titles: [1]", r":3: 'titles' must be a list of phrases"),
         ("sections:\n  plan:\n    fields: all", r":3: 'fields' must be"),
-        ("version: 2", r"format version 2 is unknown"),
+        ("version: 2", r"has format version 2"),
         ("", r":1: expected lines"),
     ],
 )

@@ -113,7 +113,7 @@ def test_an_unfinished_or_newer_run_is_not_read(workplace):
     workplace.run("--to=jsonl")
     records = workplace.folder / "out/jsonl/notes.jsonl"
     records.write_text(records.read_text().replace('"format_version":1', '"format_version":2'))
-    with pytest.raises(OcpipeError, match="newer ocpipe"):
+    with pytest.raises(OcpipeError, match="format version 2"):
         list(read_run(workplace.folder / "out"))
     (workplace.folder / "out/run.json").write_text('{"status": "running"}')
     with pytest.raises(OcpipeError, match="has not finished"):

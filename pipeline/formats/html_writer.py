@@ -15,7 +15,7 @@ class HtmlWriter(Writer):
     def render(self, document: Document) -> Rendered:
         record = to_record(document)
         index = "../" * stem_of(document.note_id).count("/") + INDEX_FILE
-        return Rendered({".html": note_page(record, back=(index, "All notes")).encode()}, index_entry(record))
+        return Rendered({".html": note_page(record, index).encode()}, index_entry(record))
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
         write_index(entries, folder)

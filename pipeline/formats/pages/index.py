@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from ocpipe.pipeline.formats.pages import wording
-from ocpipe.pipeline.formats.pages.page import asset, render_page
+from ocpipe.pipeline.formats.pages.page import render
 from ocpipe.pipeline.formats.writer import Entry
 from ocpipe.pipeline.record import Record
 
@@ -38,13 +38,7 @@ def _findings(record: Record) -> Iterator[tuple[str, str, str, str]]:
     for label in record["labels"]:
         yield "label", f"{label['name']}: {label['value']}", "", ""
     for frame in sorted(record["frames"], key=lambda frame: -len(frame["elements"])):
-        before = [element["text"] for element in frame["elements"] if element["role"] in _HEADLINE_ROLES]
-        sites = [element["text"] for element in frame["elements"] if element["role"] == "LOCATION"]
-        name = ", ".join([" ".join([*before[:3], frame["text"]]), *sites[:1]])
-        name = " ".join(
-            word.lower() if not any(map(str.isdigit, word)) else word for word in wording.one_line(name, 70).split()
-        )
-        yield wording.frame_kind(frame), name, "", tags(frame)
+        yield wording.frame_kind(frame), _headline(frame), "", tags(frame)
     for value in record["values"]:
         kind, name = wording.plain_name(value["kind"]), wording.value_text(value)
         # "pT2" and "EGFR positive" speak for themselves.
@@ -57,7 +51,17 @@ def _findings(record: Record) -> Iterator[tuple[str, str, str, str]]:
         yield kind, wording.concept_name(mention), words, tags(mention)
 
 
+def _headline(frame: Record) -> str:
+    """Such as "invasive ductal carcinoma, left breast". Only words with a digit, such as C50, keep their capitals."""
+    before = [element["text"] for element in frame["elements"] if element["role"] in _HEADLINE_ROLES]
+    sites = [element["text"] for element in frame["elements"] if element["role"] == "LOCATION"]
+    what = " ".join([*before[:3], frame["text"]])
+    words = wording.one_line(", ".join([what, *sites[:1]]), 70).split()
+    return " ".join(word if any(map(str.isdigit, word)) else word.lower() for word in words)
+
+
 def write_index(entries: Iterable[Entry], folder: Path) -> None:
+    """Rows refer to their findings by number, since most findings are in many notes."""
     numbers: dict[tuple[str, ...], int] = {}
     rows, with_text, stream = [], 0, iter(entries)
     with (folder / TEXTS_FILE).open("wb") as texts:
@@ -65,14 +69,11 @@ def write_index(entries: Iterable[Entry], folder: Path) -> None:
         for stem, content in islice(stream, MAX_NOTES):
             row, _, text = content.partition(b"\n")
             *identity, findings = orjson.loads(row)
-            rows.append(orjson.dumps([stem, *identity, [numbers.setdefault(tuple(f), len(numbers)) for f in findings]]))
+            rows.append([stem, *identity, [numbers.setdefault(tuple(f), len(numbers)) for f in findings]])
             if texts.tell() < MAX_TEXT_BYTES:
                 texts.write(text + b",\n")
                 with_text += 1
         texts.write(b"]);\n")
     run = {"total": len(rows) + sum(1 for _ in stream), "withText": with_text, "texts": TEXTS_FILE}
-    data = b"[%b,%b,[%b]]" % (orjson.dumps(run), orjson.dumps(list(numbers)), b",".join(rows))
-    # With no < left, nothing in the data can end its element.
-    element = '<script type="application/json" id="data">' + data.decode().replace("<", "\\u003c") + "</script>"
-    page = render_page("Notes", asset("index.html") + element, style=asset("index.css"), script=asset("index.js"))
+    page = render(__package__, "index.html", run=run, findings=list(numbers), notes=rows)
     (folder / INDEX_FILE).write_bytes(page.encode())

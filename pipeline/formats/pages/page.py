@@ -1,25 +1,38 @@
-"""The frame and the stylesheet that all pages share."""
+"""Renders the Jinja templates of all of ocpipe's pages. A whole page extends `page.html`."""
 
 from functools import cache
 from html import escape
 from importlib.resources import files
 
-FORMAT_VERSION = 1
-# Notes are confidential: whatever a page holds, the browser sends and fetches nothing but scripts from its own folder.
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'self' file:; img-src data:"
+import jinja2
+from markupsafe import Markup
+
+
+def render(package: str, template: str, /, **values: object) -> Markup:
+    """A template, and each file that it includes, is sought in `package` and then here. Values are escaped."""
+    return Markup(_environment(package).get_template(template).render(values))
+
+
+@cache
+def _environment(package: str) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(name, "") for name in (package, __package__)]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment
 
 
 def render_page(title: str, body: str, *, style: str = "", script: str = "") -> str:
     """A whole page. `title` is text; `body`, `style` and `script` are trusted."""
-    return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta name="generator" content="ocpipe, page format {FORMAT_VERSION}">\n'
-        f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>\n'
-        f"<style>\n{asset('page.css')}{style}</style>\n</head>\n"
-        f'<body class="ocpipe">\n<main>\n{body}\n</main>\n<script>\n{script}</script>\n</body>\n</html>\n'
-    )
+    blocks = {"title": escape(title), "body": body, "style": style, "script": script}
+    source = "".join(f"{{% block {name} %}}{{{{ {name}|safe }}}}{{% endblock %}}" for name in blocks)
+    return _environment(__package__).from_string('{% extends "page.html" %}' + source).render(blocks)
 
 
 @cache

@@ -6,7 +6,7 @@ import pytest
 
 from ocpipe import Document, to_record
 from ocpipe.pipeline.formats.pages import index
-from ocpipe.pipeline.formats.pages.note import anchor, note_fragment, note_page
+from ocpipe.pipeline.formats.pages.note import anchor, note_fragment, render_note
 from ocpipe.typesystem import ctakes, own
 from tests.annotated import add_frame, add_mention, report, span_of, write
 from tests.chromium import CHROMIUM, Chromium
@@ -47,7 +47,7 @@ def test_random_overlapping_marks_cover_their_characters_and_keep_the_text():
             add_mention(document, *span)
         add_frame(document, *spans[4], [("SIZE", span) for span in spans[5:8]])
         document.add(ctakes.SENTENCE, *spans[8])
-        nodes = lxml.html.fromstring(note_page(to_record(document))).xpath("//div[@class='text']//text()")
+        nodes = lxml.html.fromstring(render_note(to_record(document))).xpath("//div[@class='text']//text()")
         assert "".join(nodes) == document.text
         classes = [node.getparent().get("class", "") if node.is_text else "" for node in nodes for _ in node]
         for name, marked in (("mention", spans[:4]), ("trigger", spans[4:5]), ("element", spans[5:8])):
@@ -61,13 +61,13 @@ def test_a_page_grows_linearly_with_nested_findings():
         for number in range(count):
             add_mention(document, 5 * number, 5 * count)
             add_frame(document, 5 * number, 5 * number + 4, [("SIZE", (0, 5 * count))])
-        return len(note_page(to_record(document)))
+        return len(render_note(to_record(document)))
 
     assert size(800) < 2.1 * size(400)
 
 
 def test_a_note_shows_its_findings_beside_their_sentence():
-    page = lxml.html.fromstring(note_page(to_record(report()), evidence=[(21, 30)]))
+    page = lxml.html.fromstring(render_note(to_record(report()), evidence=[(21, 30)]))
     [passage] = page.xpath("//div[@class='passage'][.//a[@id='at-21-30']]")
     cards = [" ".join(card.text_content().split()) for card in passage.find_class("margin")[0]]
     assert cards == ["diagnosis carcinoma histology Ductal location left; breast", "side left", "size 12 mm"]
@@ -81,7 +81,7 @@ def test_a_negative_result_is_not_also_struck_out():
     document.add(own.VALUE, 0, 11, kind="pr", value="negative")
     for begin in (0, 16):
         add_mention(document, begin, begin + 2, polarity=ctakes.NEGATED)
-    [struck] = lxml.html.fromstring(note_page(to_record(document))).find_class("denied")
+    [struck] = lxml.html.fromstring(render_note(to_record(document))).find_class("denied")
     assert "value" not in struck.classes
 
 

@@ -45,6 +45,10 @@ class Tokens:
         first = int(self.ends.searchsorted(begin, "right"))
         return range(first, max(first, int(self.begins.searchsorted(end))))
 
+    def offsets(self, span: range, first: int = 0) -> tuple[int, int]:
+        """The begin and end in the text of a span of tokens, whose positions count from the token `first`."""
+        return self.begins.item(first + span.start), self.ends.item(first + span.stop - 1)
+
 
 def tokens_of(document: Document) -> Tokens:
     """The document's tokens, computed once."""

@@ -34,15 +34,15 @@ class Gate:
             for position, key in enumerate(own_keys)
             if key not in passes
         }
-        words = list(unseen.values())
-        verdicts = [
-            v for at in range(0, len(words), _WORDS_AT_ONCE) for v in self.judge(words[at : at + _WORDS_AT_ONCE])
-        ]
-        passes.update(zip(unseen, verdicts, strict=True))
+        passes.update(zip(unseen, self.judge(list(unseen.values())), strict=True))
         return [np.fromiter(map(passes.__getitem__, own_keys), bool).nonzero()[0] for own_keys in keys]
 
-    @torch.inference_mode()
     def judge(self, words: list[str]) -> list[bool]:
+        parts = (words[at : at + _WORDS_AT_ONCE] for at in range(0, len(words), _WORDS_AT_ONCE))
+        return [verdict for part in parts for verdict in self._judge(part)]
+
+    @torch.inference_mode()
+    def _judge(self, words: list[str]) -> list[bool]:
         model, network = self.model, self.model.network
         if not isinstance(network, SharedNetwork):
             return [True] * len(words)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import torch
 from torch import Tensor
@@ -46,8 +46,9 @@ def find_triggers(model: FrameModel, lines: Sequence[Line]) -> list[TaggedLine]:
         batch = numbered.batch(group)
         scores, context = network.read(embedded, batch)
         spans, chances = _decode(model, network.trigger_chain, scores, batch.mask)
-        for number, states, certainty in zip(group, context, chances.amin(1).tolist(), strict=True):
-            tagged[number] = TaggedLine(states[: len(lines[number].words)], [], certainty)
+        contexts = context[batch.mask].split(numbered.lengths[group].tolist())
+        for number, states, certainty in zip(group, contexts, chances.amin(1).tolist(), strict=True):
+            tagged[number] = TaggedLine(states, [], certainty)
         log_odds = chances.logit(1e-6).tolist()
         for row, first, stop, label in spans:
             frame = network.frames[label]
@@ -65,10 +66,10 @@ def find_elements(model: FrameModel, lines: Sequence[TaggedLine]) -> None:
     if not lines:
         return
     context = torch.cat([line.context for line in lines])
-    starts = accumulate((len(line.context) for line in lines), initial=0)
+    bounds = pairwise(accumulate((line.context.shape[0] for line in lines), initial=0))
     frames = [
-        (line, trigger, start, window_around(trigger.span, len(line.context)))
-        for line, start in zip(lines, starts, strict=False)
+        (line, trigger, start, window_around(trigger.span, stop - start))
+        for line, (start, stop) in zip(lines, bounds, strict=True)
         for trigger in line.triggers
     ]
     for group in by_length([len(window) for *_, window in frames], _BATCH_TOKENS):

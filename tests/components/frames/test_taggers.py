@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ocpipe.components.frames import FrameElements, LexicalUnitKeywords, LexicalUnits, documents
+from ocpipe.components.frames import FrameElements, LexicalUnitKeywords, LexicalUnits, documents, stretches
 from ocpipe.components.sectionizer import Sectionizer
 from ocpipe.components.sentences import Sentences
 from ocpipe.pipeline.document import Document
@@ -77,7 +77,7 @@ def test_results_depend_neither_on_the_batch_nor_on_what_was_cached(annotators, 
     together = run(annotators, *SAMPLE)
     assert sum(map(len, together)) > 50
     assert [run(annotators, text)[0] for text in SAMPLE] == together
-    monkeypatch.setattr(documents, "_TOKENS_AT_ONCE", 100)
+    monkeypatch.setattr(stretches, "_TOKENS_AT_ONCE", 100)
     assert run(annotators, *SAMPLE) == together
 
 

@@ -11,9 +11,9 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.description import DESCRIPTION, FORMAT, WEIGHTS, model_folder, read_description
 from ocpipe.components.frames.network import Network, PaperNetwork, SharedNetwork
-from ocpipe.components.frames.settings import Architecture
 from ocpipe.components.frames.vectors import Vectors
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.typesystem.schema import FrameSchema

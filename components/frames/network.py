@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.batches import CASES, GAPS, GRAM_BUCKETS, Batch, Words, reverse
 from ocpipe.components.frames.crf import Chain
-from ocpipe.components.frames.settings import Architecture
 from ocpipe.components.frames.topic import TOPICS
 
 REACH = 48  # tokens either side of a trigger that may hold its elements

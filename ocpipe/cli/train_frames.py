@@ -87,7 +87,7 @@ def command(
         click.echo(f"{notice} ({count:,})", err=True)
     schema = _named_schema(schema_name) if schema_name else _default_schema(inputs, start, passages)
 
-    from ocpipe.components.frames.job import TrainingJob
+    from ocpipe.components.frames.training.job import TrainingJob
     from ocpipe.components.sentences.splitter import split_sentences
 
     output.mkdir(parents=True, exist_ok=True)

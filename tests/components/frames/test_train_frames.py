@@ -8,13 +8,15 @@ from click.testing import CliRunner
 
 import ocpipe
 from ocpipe.cli import main
-from ocpipe.components.frames import settings
+from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.description import CHECKPOINT, WEIGHTS
-from ocpipe.components.frames.examples import to_examples
-from ocpipe.components.frames.job import TrainingJob
 from ocpipe.components.frames.model import load_model
 from ocpipe.components.frames.passage import Element, Frame, Passage
-from ocpipe.components.frames.training import split_by_patient
+from ocpipe.components.frames.training import job
+from ocpipe.components.frames.training.examples import to_examples
+from ocpipe.components.frames.training.job import TrainingJob
+from ocpipe.components.frames.training.loop import split_by_patient
+from ocpipe.components.frames.training.recipe import Recipe
 from ocpipe.components.sentences.splitter import split_sentences
 from ocpipe.pipeline.record import to_record
 
@@ -93,7 +95,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
 
 def test_training_stops_early(tmp_path, monkeypatch):
     merits = iter([50, 70, 60, 60, 60, 60, 60, 60, 70, 70, 70])
-    monkeypatch.setattr("ocpipe.components.frames.training.score", lambda *_: (0, next(merits)))
+    monkeypatch.setattr("ocpipe.components.frames.training.loop.score", lambda *_: (0, next(merits)))
     output = train(write_labels(tmp_path / "labels.jsonl"), tmp_path / "model").output
     assert "Epoch 7" in output
     assert "Epoch 8" not in output
@@ -102,8 +104,8 @@ def test_training_stops_early(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("preset", ["paper", "shared"])
 def test_a_new_model_learns_from_nothing(tmp_path, monkeypatch, preset):
-    monkeypatch.setattr(settings, "PAPER_ARCHITECTURE", settings.Architecture(True, 16, hidden=16, element_hidden=16))
-    monkeypatch.setattr(settings, "PAPER_RECIPE", settings.Recipe(rate=0.03, batch_tokens=100, decay=0.99, noise=0))
+    monkeypatch.setattr(job, "PAPER_ARCHITECTURE", Architecture(True, 16, hidden=16, element_hidden=16))
+    monkeypatch.setattr(job, "PAPER_RECIPE", Recipe(rate=0.03, batch_tokens=100, decay=0.99, noise=0))
     (tmp_path / "glove.txt").write_text("mass 1 0\nliver 0 1\n")
     (tmp_path / "notes.txt").write_text("There is a mass in the liver. There is a cyst in the colon. " * 40)
     options = ["--vectors", tmp_path / "glove.txt", "--unlabelled", tmp_path / "notes.txt", "--schema", "paper"]

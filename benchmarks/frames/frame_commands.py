@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
 
 Scores = dict[tuple[str, ...], dict[str, str]]
 

@@ -1,7 +1,7 @@
 """Trains the model of Si and Roberts (AMIA 2018) on our labels.
 
-python -m benchmarks.paper_frames model VOCAB WORK_FOLDER [EPOCHS]    at the paper's size, with both sets of vectors
-python -m benchmarks.paper_frames vectors VOCAB WORK_FOLDER          general, domain and both, at a smaller size
+python -m benchmarks.frames.paper model VOCAB WORK_FOLDER [EPOCHS]    at the paper's size, with both sets of vectors
+python -m benchmarks.frames.paper vectors VOCAB WORK_FOLDER          general, domain and both, at a smaller size
 
 VOCAB is the `vocab` folder of spaCy's en_core_web_md, whose vectors stand in for GloVe's. Those of the shipped model,
 trained on the unlabelled notes, stand in for MIMIC-III's.
@@ -16,11 +16,12 @@ from pathlib import Path
 import torch
 from spacy.vocab import Vocab
 
-from benchmarks import frame_data
-from ocpipe.components.frames.examples import to_examples
+from benchmarks.frames import data
+from ocpipe.components.frames.architecture import PAPER_ARCHITECTURE, Architecture
 from ocpipe.components.frames.model import FrameModel, load_model
-from ocpipe.components.frames.settings import PAPER_ARCHITECTURE, PAPER_RECIPE, Architecture, Recipe
-from ocpipe.components.frames.training import Training, score
+from ocpipe.components.frames.training.examples import to_examples
+from ocpipe.components.frames.training.loop import Training, score
+from ocpipe.components.frames.training.recipe import PAPER_RECIPE, Recipe
 from ocpipe.components.frames.vectors import Vectors, joined, read_vectors
 from ocpipe.components.sentences.splitter import split_sentences
 from ocpipe.pipeline.schema_files import load_schema
@@ -45,11 +46,11 @@ def general_and_domain(vocab_folder: Path, work: Path) -> tuple[Vectors, Vectors
 def train(vectors: Vectors, architecture: Architecture, recipe: Recipe, folder: Path, every: int = 1) -> None:
     torch.manual_seed(0)
     model = FrameModel.untrained(load_schema(), architecture, vectors)
-    training, held_out = frame_data.training_and_held_out()
-    training = (training + frame_data.passages("written") + frame_data.negatives())[::every]
+    training, held_out = data.training_and_held_out()
+    training = (training + data.passages("written") + data.negatives())[::every]
     examples, stop_by, dev = (
         to_examples(passages, model, split_sentences, Counter())
-        for passages in (training, held_out, frame_data.passages("dev"))
+        for passages in (training, held_out, data.passages("dev"))
     )
     Training(model, examples, stop_by, recipe).run(
         folder, lambda epoch: print(folder.name, epoch, f"{time.process_time():.0f} s", flush=True)

@@ -13,14 +13,14 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ocpipe.components.frames.batches import by_length
-from ocpipe.components.frames.checkpoint import Checkpoint
-from ocpipe.components.frames.examples import Example, head_of
-from ocpipe.components.frames.loss import loss_of
 from ocpipe.components.frames.model import FrameModel
-from ocpipe.components.frames.optimizing import Optimizer
 from ocpipe.components.frames.passage import Passage
-from ocpipe.components.frames.settings import Recipe
 from ocpipe.components.frames.tagging import Trigger, find_elements, find_triggers
+from ocpipe.components.frames.training.checkpoint import Checkpoint
+from ocpipe.components.frames.training.examples import Example, head_of
+from ocpipe.components.frames.training.loss import loss_of
+from ocpipe.components.frames.training.optimizing import Optimizer
+from ocpipe.components.frames.training.recipe import Recipe
 from ocpipe.components.frames.vectors import normal_form
 
 _RAREST_TRIGGER = 0.03  # a word that is a trigger less often than this is left to the gate

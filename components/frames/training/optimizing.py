@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ocpipe.components.frames.settings import Recipe
+from ocpipe.components.frames.training.recipe import Recipe
 
 _WARM_UP = 0.03
 _LONGEST_GRADIENT = 5.0

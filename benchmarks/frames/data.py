@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ocpipe.components.frames.passage import Element, Frame, Passage
-from ocpipe.components.frames.training import split_by_patient
+from ocpipe.components.frames.training.loop import split_by_patient
 from ocpipe.components.sentences.splitter import split_sentences
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 _HELD_OUT = 0.05
 _NEGATIVES = 2500

@@ -8,11 +8,11 @@ from torch import Tensor
 
 from ocpipe.components.frames.batches import Lines, pad
 from ocpipe.components.frames.crf import tag_span
-from ocpipe.components.frames.examples import Example, head_of, with_noise
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import SharedNetwork, Targets, window_around
-from ocpipe.components.frames.optimizing import half_precision
 from ocpipe.components.frames.tagging import Trigger
+from ocpipe.components.frames.training.examples import Example, head_of, with_noise
+from ocpipe.components.frames.training.optimizing import half_precision
 
 _MISSED_TRIGGER = 5.0  # weighs this much more with the gate than a sentence read for nothing
 

@@ -1,6 +1,6 @@
 """A new schema from an annotation.conf alone, on the human labels of MACCROBAT (Caufield et al. 2019, CC BY 4.0).
 
-    python -m benchmarks.maccrobat_schema FOLDER [--epochs N] [--score-on dev]
+    python -m benchmarks.frames.maccrobat FOLDER [--epochs N] [--score-on dev]
 
 Its disease, sign and procedure events become triggers, and what has a MODIFY relation to one becomes an element.
 FOLDER gets the converted brat folders and the model.
@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.frame_commands import SHARED, evaluate, f1, ocpipe
+from benchmarks.frames.frame_commands import SHARED, evaluate, f1, ocpipe
 
 CORPUS = SHARED / "corpora" / "maccrobat"
 FRAMES = ("Disease_disorder", "Sign_symptom", "Diagnostic_procedure", "Therapeutic_procedure")

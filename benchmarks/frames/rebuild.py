@@ -1,6 +1,6 @@
 """Rebuilds the shipped frame model from the public texts and corpora/frames, in about an hour on one core.
 
-python -m benchmarks.rebuild_frames WORK_FOLDER
+python -m benchmarks.frames.rebuild WORK_FOLDER
 
 A large teacher learns the labels, then labels the unlabelled notes for the small model that is shipped. Each stage
 is kept in WORK_FOLDER, and the same command goes on where it stopped. Dev and test notes are never read.
@@ -16,18 +16,19 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import frame_data
+from benchmarks.frames import data
+from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.batches import Line, read_line
 from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, SHIPPED, WEIGHTS, model_folder
-from ocpipe.components.frames.examples import Example, to_examples
 from ocpipe.components.frames.gate import Gate
 from ocpipe.components.frames.model import FrameModel, load_model
 from ocpipe.components.frames.passage import Passage
-from ocpipe.components.frames.pretraining import pretrain
-from ocpipe.components.frames.settings import Architecture, Recipe
 from ocpipe.components.frames.tagging import find_elements, find_triggers
 from ocpipe.components.frames.topic import topic_of
-from ocpipe.components.frames.training import Training
+from ocpipe.components.frames.training.examples import Example, to_examples
+from ocpipe.components.frames.training.loop import Training
+from ocpipe.components.frames.training.pretraining import pretrain
+from ocpipe.components.frames.training.recipe import Recipe
 from ocpipe.components.frames.vectors import Vectors, normal_form, train_vectors
 from ocpipe.components.sentences.splitter import split_sentences
 from ocpipe.pipeline.schema_files import load_schema
@@ -44,40 +45,38 @@ _SWAPPED = 0.5
 
 @cache
 def vectors() -> Vectors:
-    return train_vectors(note.text for note in frame_data.unlabelled_notes())
+    return train_vectors(note.text for note in data.unlabelled_notes())
 
 
 def pretrained(architecture: Architecture, folder: Path) -> None:
     torch.manual_seed(0)
     model = FrameModel.untrained(load_schema(), architecture, vectors())
-    notes = frame_data.unlabelled_notes()
-    pretrain(model, [n.text for n in notes for _ in range(1 if frame_data.is_pathology(n.note_id) else 2)], epochs=2)
+    notes = data.unlabelled_notes()
+    pretrain(model, [n.text for n in notes for _ in range(1 if data.is_pathology(n.note_id) else 2)], epochs=2)
     model.save(folder)
 
 
 def clinical_passages() -> list[Passage]:
-    return [
-        passage for passage in frame_data.training_and_held_out()[0] if not frame_data.is_pathology(passage.note_id)
-    ]
+    return [passage for passage in data.training_and_held_out()[0] if not data.is_pathology(passage.note_id)]
 
 
 def labelled() -> list[Passage]:
     """Pathology reports are most of the labels, so the other real notes count twice."""
-    training, _ = frame_data.training_and_held_out()
-    return training + frame_data.passages("written") + clinical_passages() + frame_data.negatives()
+    training, _ = data.training_and_held_out()
+    return training + data.passages("written") + clinical_passages() + data.negatives()
 
 
 def emphasized() -> list[Passage]:
     """What the small model needs to see more often."""
-    passages = frame_data.training_and_held_out()[0] + frame_data.passages("written")
+    passages = data.training_and_held_out()[0] + data.passages("written")
     hard = [p for p in passages if any(e.role in _HARD_ROLES for frame in p.frames for e in frame.elements)]
-    return hard + frame_data.lookalikes() * 3
+    return hard + data.lookalikes() * 3
 
 
 def trained(start: Path, recipe: Recipe, folder: Path, teacher: Path | None = None) -> None:
     model = load_model(start).for_schema(load_schema())
     examples = to_examples(labelled(), model, split_sentences, Counter())
-    held_out = to_examples(frame_data.training_and_held_out()[1], model, split_sentences, Counter())
+    held_out = to_examples(data.training_and_held_out()[1], model, split_sentences, Counter())
     if recipe is not TEACHING:
         examples += to_examples(emphasized(), model, split_sentences, Counter())
     if teacher:
@@ -104,14 +103,12 @@ def taught(teacher: FrameModel, known: list[Example]) -> Iterator[Example]:
 
 def unlabelled_lines(teacher: FrameModel) -> Iterator[Line]:
     """The sentences that pass the gate, except from patients on whom a model is later scored."""
-    corrected = [
-        row for path in frame_data.ROOT.glob("corpora/corrected/*.jsonl") for row in frame_data.read_rows(path)
-    ]
-    scored = {frame_data.patient_of(row["note_id"]) for row in corrected}
-    scored |= {passage.patient for passage in frame_data.training_and_held_out()[1]}
+    corrected = [row for path in data.ROOT.glob("corpora/corrected/*.jsonl") for row in data.read_rows(path)]
+    scored = {data.patient_of(row["note_id"]) for row in corrected}
+    scored |= {passage.patient for passage in data.training_and_held_out()[1]}
     gate = Gate(teacher)
-    for note in frame_data.unlabelled_notes():
-        if frame_data.patient_of(note.note_id) not in scored:
+    for note in data.unlabelled_notes():
+        if data.patient_of(note.note_id) not in scored:
             tokens, topic = tokenize(note.text), topic_of(note.text)
             candidates = set(gate.candidates([(note.text, tokens)])[0].tolist())
             for sentence in split_sentences(note.text):
@@ -121,7 +118,7 @@ def unlabelled_lines(teacher: FrameModel) -> Iterator[Line]:
 
 def varied_lines() -> Iterator[Line]:
     """Unlabelled clinic sentences are few, so more are made, by swapping elements for others of their role."""
-    passages = clinical_passages() + frame_data.passages("written")
+    passages = clinical_passages() + data.passages("written")
     spans = [
         sorted({(e.begin - p.begin, e.end - p.begin, e.role) for frame in p.frames for e in frame.elements})
         for p in passages

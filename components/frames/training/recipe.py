@@ -1,19 +1,6 @@
-"""The sizes of a network, and how it is trained."""
+"""How a network is trained."""
 
 from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Architecture:
-    """Hidden sizes count one direction. `paper` selects the two separate taggers of Si and Roberts."""
-
-    paper: bool = False
-    spelling: int = 48
-    word: int = 64
-    hidden: int = 96
-    context: int = 64
-    element_hidden: int = 48
-    element_layers: int = 1
 
 
 @dataclass(frozen=True)
@@ -29,6 +16,5 @@ class Recipe:
     pull_back: bool = False  # at the end, toward the first weights
 
 
-PAPER_ARCHITECTURE = Architecture(paper=True, spelling=100, hidden=400, element_hidden=400)
 PAPER_RECIPE = Recipe(epochs=100, batch_tokens=500, rate=1e-4, decay=0.99, weight_decay=0, dropout=0.5, noise=0)
 FINE_TUNING = Recipe(rate=1e-3, batch_tokens=500, weight_decay=0)

@@ -14,9 +14,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from benchmarks.frame_commands import SHARED, evaluate, f1, ocpipe
+from benchmarks.frames.frame_commands import SHARED, evaluate, f1, ocpipe
 
-LABELS = Path(__file__).resolve().parents[1] / "corpora" / "corrected" / "prose_reports.jsonl"
+LABELS = Path(__file__).resolve().parents[2] / "corpora" / "corrected" / "prose_reports.jsonl"
 DEV = SHARED / "frames" / "dev.jsonl"
 CORRECTED = 50
 

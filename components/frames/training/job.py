@@ -7,13 +7,14 @@ from pathlib import Path
 
 import torch
 
-from ocpipe.components.frames import settings
+from ocpipe.components.frames.architecture import PAPER_ARCHITECTURE, Architecture
 from ocpipe.components.frames.description import CURVE
-from ocpipe.components.frames.examples import Example, SentenceSplitter, to_examples
 from ocpipe.components.frames.model import FrameModel, load_model
 from ocpipe.components.frames.passage import Passage
-from ocpipe.components.frames.pretraining import pretrain
-from ocpipe.components.frames.training import Epoch, Training, best_of, split_by_patient
+from ocpipe.components.frames.training.examples import Example, SentenceSplitter, to_examples
+from ocpipe.components.frames.training.loop import Epoch, Training, best_of, split_by_patient
+from ocpipe.components.frames.training.pretraining import pretrain
+from ocpipe.components.frames.training.recipe import FINE_TUNING, PAPER_RECIPE, Recipe
 from ocpipe.components.frames.vectors import joined, normal_words, read_vectors, train_vectors
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.typesystem.schema import FrameSchema
@@ -75,7 +76,7 @@ class TrainingJob:
         if self.unlabelled or not sets:
             self.say("Training word vectors.")
             sets.append(train_vectors(self.unlabelled or texts, seed=self.seed))
-        architecture = settings.PAPER_ARCHITECTURE if self.paper else settings.Architecture()
+        architecture = PAPER_ARCHITECTURE if self.paper else Architecture()
         return FrameModel.untrained(self.schema, architecture, joined(sets))
 
     def _examples(self, model: FrameModel, passages: Sequence[Passage], purpose: str) -> list[Example]:
@@ -89,15 +90,15 @@ class TrainingJob:
             raise OcpipeError("None of these frames fits the schema.")
         return examples
 
-    def _recipe(self, model: FrameModel) -> settings.Recipe:
+    def _recipe(self, model: FrameModel) -> Recipe:
         if model.architecture.paper:
-            recipe = settings.PAPER_RECIPE
+            recipe = PAPER_RECIPE
         elif self.start and set(self.schema.frames) <= set(load_model(self.start).schema.frames):
             # Halfway back, a new role would be half forgotten.
             known_roles = set(self.schema.roles) <= set(load_model(self.start).schema.roles)
-            recipe = replace(settings.FINE_TUNING, pull_back=known_roles)
+            recipe = replace(FINE_TUNING, pull_back=known_roles)
         else:
-            recipe = settings.Recipe()
+            recipe = Recipe()
         return replace(recipe, epochs=self.epochs or recipe.epochs)
 
     def _report(self, epoch: Epoch) -> None:

@@ -6,7 +6,7 @@ python -m benchmarks.selection
 from collections import Counter
 from typing import get_args
 
-from benchmarks.frame_commands import SHARED
+from benchmarks.frames.frame_commands import SHARED
 from ocpipe import ReadOptions
 from ocpipe.review.gold import read_gold
 from ocpipe.review.mistakes import list_mistakes

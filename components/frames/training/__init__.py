@@ -1,0 +1,1 @@
+"""Trains a frame model. Nothing here is imported when notes are tagged."""

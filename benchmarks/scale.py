@@ -17,7 +17,8 @@ from typing import NamedTuple
 import click
 import psutil
 
-from benchmarks.speed import OCPIPE, SHARED, public_texts
+from benchmarks.measuring import OCPIPE
+from benchmarks.public_data import SHARED, public_texts
 from ocpipe.pipeline.formats import format_names
 from ocpipe.pipeline.pipeline import BATCH_SIZE
 from ocpipe.pipeline.run.ledger import Ledger

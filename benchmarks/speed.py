@@ -6,42 +6,17 @@ python -m benchmarks.speed [--notes 10000] [--repeats 3]
 import csv
 import json
 import os
-import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import click
 
+from benchmarks.measuring import OCPIPE, Cost, in_child, measure
 from benchmarks.peers import peer_python
+from benchmarks.public_data import NAMES, public_texts
 
-SHARED = Path(__file__).parents[2] / "shared"
-NAMES = SHARED / "terminology" / "cui_reference.tsv"
 IN_MEMORY = Path(__file__).with_name("speed_in_memory.py")
-OCPIPE = [sys.executable, "-m", "ocpipe"]
-
-
-def public_texts() -> list[str]:
-    """The TCGA and MTSamples notes outside the test split, shuffled."""
-    sys.path.append(str(SHARED / "corpora"))
-    from notes import notes
-
-    texts = [note.text for note in notes() if note.source.startswith(("tcga", "mt")) and note.split != "test"]
-    random.Random(0).shuffle(texts)
-    return texts
-
-
-def measure(command: list, folder: Path) -> tuple[float, float, str]:
-    """Seconds on the clock, the peak memory of its largest process in MB, and what it printed."""
-    started = time.perf_counter()
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"Failed: {command}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024, printed
 
 
 def write_inputs(folder: Path, notes: int) -> int:
@@ -62,20 +37,18 @@ def main(notes: int, repeats: int) -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        # In a child, since a child's peak memory starts from this process's.
-        code = f"import pathlib, benchmarks.speed as s; print(s.write_inputs(pathlib.Path({scratch!r}), {notes}))"
-        words = int(measure([sys.executable, "-c", code], Path(__file__).parents[1])[2])
+        words = in_child(write_inputs, folder, notes)
         measure([*OCPIPE, "lexicon", "build", NAMES, "--output", "lexicon"], folder)
 
-        def best(*command: object) -> tuple[float, float, str]:
-            return min(measure(list(command), folder) for _ in range(repeats))
+        def best(*command: object) -> Cost:
+            return min(measure(command, folder) for _ in range(repeats))
 
-        def process(descriptor: str, source: str, *options: str) -> tuple[float, float, str]:
+        def process(descriptor: str, source: str, *options: str) -> Cost:
             return best(*OCPIPE, "process", "-d", descriptor, source, "--workers=1", "--overwrite", *options)
 
         rates = dict.fromkeys(pythons, 0.0)
         for name in list(pythons) * repeats:
-            printed = measure([pythons[name], IN_MEMORY, name, "texts.json", NAMES, "lexicon"], folder)[2]
+            printed = measure([pythons[name], IN_MEMORY, name, "texts.json", NAMES, "lexicon"], folder).printed
             result = json.loads(printed.splitlines()[-1])
             print(f"{name}: {result}", file=sys.stderr)
             rates[name] = max(rates[name], result["words_a_second"])
@@ -87,18 +60,18 @@ def main(notes: int, repeats: int) -> None:
             ("medspaCy, its quickest rules, in memory", rates["medspacy"]),
             ("EDS-NLP, in memory", rates["edsnlp"]),
             ("`concepts.yaml`, in memory", rates["ocpipe"]),
-            (f"`concepts.yaml`, command line, {notes:,} notes from CSV to `jsonl`", words / concepts[0]),
-            (f"`frames.yaml`, command line, {notes:,} notes from CSV to `xmi`", words / frames[0]),
+            (f"`concepts.yaml`, command line, {notes:,} notes from CSV to `jsonl`", words / concepts.seconds),
+            (f"`frames.yaml`, command line, {notes:,} notes from CSV to `xmi`", words / frames.seconds),
         ):
             print(
                 f"| {work} | {round(rate, -3):,.0f} | {rate / rates['edsnlp']:.1f} | {rate / rates['medspacy']:.1f} |"
             )
         print("\n| start-up | seconds |\n|---|---|")
         for arguments in ("--help", "check frames.yaml", "components"):
-            print(f"| `ocpipe {arguments}` | {best(*OCPIPE, *arguments.split())[0]:.2f} |")
-        print(f"| importing torch and spaCy | {best(sys.executable, '-c', 'import torch, spacy')[0]:.2f} |")
-        print(f"| one note through `frames.yaml` | {process('frames.yaml', 'one.txt', '-o', 'one')[0]:.2f} |")
-        print(f"\nPeak memory of a worker: {frames[1]:.0f} MB (`frames.yaml`), {concepts[1]:.0f} MB (`concepts.yaml`).")
+            print(f"| `ocpipe {arguments}` | {best(*OCPIPE, *arguments.split()).seconds:.2f} |")
+        print(f"| importing torch and spaCy | {best(sys.executable, '-c', 'import torch, spacy').seconds:.2f} |")
+        print(f"| one note through `frames.yaml` | {process('frames.yaml', 'one.txt', '-o', 'one').seconds:.2f} |")
+        print(f"\nA worker's peak: {frames.megabytes:.0f} MB (frames), {concepts.megabytes:.0f} MB (concepts).")
 
 
 if __name__ == "__main__":

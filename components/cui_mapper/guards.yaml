@@ -25,6 +25,8 @@ terms:
   blood: >-
     leuka?emi lymphoblast blasts?\b marrow relapse remission induction intrathecal philadelphia bcr transplant chemo
     (?-i:AML|CLL|CML|MDS)\b
+  myeloma: myeloma plasma\s?c m-spike light\schain lenalidomide revlimid bortezomib velcade daratumumab (?-i:SPEP|[RK]Vd|VRd|KRd|MGUS)
+  node: lymph nod[ea] (?-i:LN) neck axill dissect jugular
 
 # A note is about cancer if it has a mention whose code starts with one of these.
 cancer_codes: "cancer neoplasm metastasis regimen drug-class therapy:chemo biomarker:prostate"
@@ -87,6 +89,32 @@ guards:
       after: ['[-:=+/(]', '\d', 'level|channel|of \d|is|was']
     needs:
       after: [of, in situ]
+  AML: # also an angiomyolipoma
+    names: AML
+    never:
+      before: ['renal|kidney|hepatic']
+      after: ['(?:of|in) (?:the )?(?:left |right )?(?:kidney|liver)']
+  GBM: # also the glomerular basement membrane
+    names: GBM
+    never:
+      before: ['anti-?']
+      near: [glomerul]
+  lymphoma:
+    names: FL, HL, MCL
+    never:
+      before: ['\d', '(?-i:[A-Z][a-z]+),']
+    needs:
+      near: ['lymphoma|ritux|bendamustine|obinutuzumab|brentuximab|brutinib|blastoid|(?-i:R-?CHOP|ABVD|DLBCL|NHL|FLIPI)']
+  myeloma:
+    names: MM
+    never:
+      before: ['\d-?']
+    needs:
+      near: [$myeloma]
+  myeloproliferative:
+    names: ET, PV
+    needs:
+      near: ['myeloprolif|myelofibrosis|hydroxyurea|hydrea|anagrelide|ruxolitinib|(?-i:JAK-?2|CALR|MPN)']
   met:
     names: met
     never:
@@ -124,9 +152,9 @@ guards:
       systemic treatment, hormone therapy, hormonal therapy, hormonal treatment, hormone treatment, salvage therapy,
       active surveillance, watchful waiting, regional relapse, disease relapse, disease recurrence, local recurrence,
       radioactive iodine, inoperable, margin, CIS, CIN, VIN, SRS, ICI, NED, APL, MSS,
-      PTC, MTC, IDC, ALH, EPE, ECE, ENE, LAR, EMA, RAI, SCT, BMT, MRD, ISH
+      PTC, MTC, IDC, ALH, EPE, ECE, ENE, EMA, RAI, SCT, BMT, MRD, ISH
     never:
-      before: ['(?:costal|lid|safety|wide|obtuse|acute)']
+      before: ['costal|lid|safety|wide|obtuse|acute|RET\s?/']
     only_in_cancer_notes: true
   NET:
     names: NET, PIN, VAIN, GIST, TARE
@@ -149,12 +177,17 @@ guards:
       after: ['joint|radiation|radiotherapy|chips|to|is to|of', '[:=]', '\d']
     needs:
       near: [$treatment]
-  drug_nickname:
-    names: carbo, oxali, adria, bleo, dara, ipi, nivo, platinum, BCG, IL-2, interleukin-2
-    never:
-      after: ['vaccin\w*|coils?|wire|score|receptors?|levels?']
+  RVd: # in capitals it is also the right vas deferens
+    names: RVd
     needs:
-      near: [$treatment, $cancer, bladder, intravesical, 'tax(?:ol|el|ane)', '\w+(?:mab|nib)\b', 'nivo|ipi\b|pembro|gem', 'resistan|sensitiv|refractory|doublet', '(?<=[/+])\w']
+      after: ['(?-i:(?<=d))']
+      near: [$myeloma, $treatment]
+  drug_nickname:
+    names: abi, enza, carbo, oxali, adria, bleo, dara, ipi, nivo, platinum, BCG, IL-2, interleukin-2
+    never:
+      after: ['vaccin\w*|coils?|wire|score|receptors?|levels?', '(?:of |is |was )?[01]\.\d']
+    needs:
+      near: [$treatment, $cancer, $myeloma, '(?-i:PSA|ADT|m?CRPC)', bladder, intravesical, 'tax(?:ol|el|ane)', '\w+(?:mab|nib)\b', 'nivo|ipi\b|pembro|gem', 'resistan|sensitiv|refractory|doublet', '(?<=[/+])\w']
   radiation:
     names: radiation, irradiation, irradiated
     always:
@@ -177,6 +210,11 @@ guards:
     never:
       before: ['(?:department|division|dept\.?) of|general|plastic|vascular|orthopa?edic']
       after: ['date|cent(?:er|re)|clinic|service|team|department|suite']
+  LAR:
+    names: LAR
+    needs:
+      before: ['s/p|post|underwent|robotic|laparoscopic']
+      near: ['rect|sigmoid|anastom|ileostomy']
   US:
     names: US
     needs:
@@ -235,8 +273,8 @@ guards:
   body_word:
     names: axillary, globe, arm, hand, face, head, foot, joint, pupil, appendix, colon, lip, sigmoid, orbit, radius, trunk, mouth, digit, nail
     never:
-      before: ['en|by|on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting|intramedullary']
-      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department)|line|decision|commission|committee|drill|sinus|mask|dominant|side|piece|sewn|delivered|span|symbol)']
+      before: ['en|by|on the other|one|treatment|control|placebo|study|face[-\s]to-?|\d-?|bed''s|will|to|cutting|intramedullary|chromosom\w+']
+      after: ['-?\s*(?:to[-\s]face|held|of (?:the )?(?:bed|department|vertebra\w*)|line|decision|commission|committee|drill|sinus|mask|dominant|side|piece|sewn|delivered|span|symbol|shaver)']
   fat:
     names: fat
     never:
@@ -251,12 +289,27 @@ guards:
   institution:
     names: cancer
     never:
-      before: ['(?:committee|commission|research) on']
-      after: ['cent(?:er|re)s?|institute|society|registry|clinic|hospital|network|genome|program|research']
+      before: ['(?:committee|commission|research) on|department of|against|AJCC|clin|(?-i:J)']
+      after: ['cent(?:er|re)s?|institute|society|registry|clinic|hospital|network|genome|program|research|res', 'staging (?:manual|handbook)|case summary|protocol|checklist']
   intervention:
     names: dissection, removal, repair, transposition
     never:
       before: ['aortic|artery|arterial|mismatch|DNA']
+      after: [of the great]
+  technique:
+    names: reconstruction, ligation, injection
+    never:
+      before: ['3-?D|multiplanar|multiplex|conjunctival|scleral']
+      after: ['plate|images?|or icterus']
+  namesake: # of an instrument, a test or another part of the body
+    names: iris, shoulder, capillary, epidermal, conus, circumflex, macular, insular, sinusoidal
+    never:
+      after: ['scissors|roll|immobilizer|refill|electrophoresis|gel|growth|branch(?:es)?|femoral|iliac|humeral|rash|eruption',
+        'carcinoma|variant|pattern']
+  pneumonia: # not Klebsiella pneumoniae
+    names: pneumonia
+    never:
+      after: ['(?<=ae)']
   TB:
     names: TB
     needs:
@@ -276,7 +329,20 @@ guards:
   isthmus:
     names: isthmus
     never:
-      near: ['endometri|uter|cervi|fallopian|aort|atri']
+      near: ['endometri|uter|cervi|fallopian|fimbri|aort|atri']
+  ampulla:
+    names: ampulla
+    never:
+      before: ['left|right|rectal']
+      near: ['fallopian|fimbri']
+  atrium:
+    names: atrium
+    never:
+      near: ['horn|white matter|lateral ventricle']
+  prostatic_zone:
+    names: transition zone, transitional zone
+    never:
+      near: ['(?:endo|ecto)?cervi|squam|bowel']
   brain_lobe:
     names: left frontal, right frontal, left parietal, right parietal, left temporal, right temporal, left occipital, right occipital
     never:
@@ -286,3 +352,21 @@ guards:
     never:
       before: ['calyces and|ureter and']
       near: [nephrectomy, calyx, calyce]
+
+  # Numbered parts, whose numbers also label cassettes, depths of invasion and much else.
+  nodal_level:
+    names: >-
+      level I, level IA, level IB, level II, level IIA, level IIB, level III, level IV, level V, level VA, level VB,
+      level VI, station 1, station 2, level 7, level 8, level 9, level 10, level 11, level 12, level 13, level 14
+    never:
+      before: ['clark\S*|anatomic']
+    needs:
+      near: [$node]
+  liver_segment:
+    names: segment I, segment II, segment III, segment IV, segment V, segment VI, segment VII, segment VIII
+    needs:
+      near: ['liver|hepat']
+  spinal_level:
+    names: C1, C2, C3, C4, C5, C6, C7, T5, T6, T7, T8, T9, T10, T11, T12, L1, L2, L3, L4, L5
+    needs:
+      near: ['vertebra|spin[ea]|spondyl|dis[ck]s?\b|dis[ck]ectomy|(?:hemi)?lamin[eo][ct]|(?:neuro)?foramin|facet|radicul|compression fr']

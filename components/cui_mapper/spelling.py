@@ -3,34 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from pathlib import Path
 
 _LETTERS = str.maketrans(
     {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "λ": "lambda", "æ": "ae", "œ": "oe"}
 )
-_IRREGULAR = {
-    "apices": "apex",
-    "appendices": "appendix",
-    "atria": "atrium",
-    "bacteria": "bacterium",
-    "cervices": "cervix",
-    "cortices": "cortex",
-    "diverticula": "diverticulum",
-    "feet": "foot",
-    "foci": "focus",
-    "foramina": "foramen",
-    "ganglia": "ganglion",
-    "grey": "gray",
-    "lenses": "lens",
-    "mitochondria": "mitochondrion",
-    "naevi": "nevus",
-    "nevi": "nevus",
-    "ostia": "ostium",
-    "ova": "ovum",
-    "pelves": "pelvis",
-    "septa": "septum",
-    "teeth": "tooth",
-    "testes": "testis",
-    "varices": "varix",
+_SAME_WORDS = {
+    other: line.split()[0]
+    for line in Path(__file__).with_name("same_words.txt").read_text(encoding="utf-8").splitlines()
+    if not line.startswith("#")
+    for other in line.split()[1:]
 }
 # Notes and names are folded alike, so a result need not be a word: metastasis and metastases both give "metastase".
 _ENDINGS = {
@@ -78,7 +60,7 @@ def normal_form(word: str) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFKD", word.translate(_LETTERS))
         word = "".join(c for c in word if not unicodedata.combining(c))
-    word = _IRREGULAR.get(word, word)
+    word = _SAME_WORDS.get(word, word)
     if len(word) <= _LONGEST_UNFOLDED or not word.isalpha():
         return word
     if ending := _ENDING.search(word, max(2, len(word) - 5)):

@@ -34,6 +34,7 @@ SPELLING = [
     "[œsophagus](esophagus), [leukæmia](leukemia); [thoraces](chest), [larynges](larynx), [atria](atrium)",
     "[ADENOCARCINOHA](adenocarcinoma); [hemi colectomy](hemicolectomy), [para -aortic nodes](para-aortic-lymph-node)",
     "[non - small cell lung cancer](non-small-cell-lung-cancer); extra - pancreatic",
+    "[urothalial carcinoma](urothelial-carcinoma); [Pancreatic adenoCA](pancreatic-adenocarcinoma); dia~nosis",
     "🙂 No [mass](mass).",
     "Page 1\x0c[Invasive carcinoma](invasive-carcinoma).",
     "[Taxol](paclitaxel)/[Herceptin](trastuzumab), then [FOLFOX](folfox)",
@@ -90,7 +91,7 @@ AMBIGUITY = [
     "[eGFR](glomerular-filtration-rate) 60; [EGFR](egfr) [wild-type](wild-type)",
     "[Breast CA](breast-cancer). Ca 9.1. Lives in Fresno, CA.",
     "We gave her 2 tablets. GAVE HER 2 TABLETS.",
-    "four cycles of [AC](ac); the AC [joint](joint)",
+    "four cycles of [AC](ac); the [AC joint](acromioclavicular-joint)",
     "[Body mass index](body-mass-index) 24, low [muscle](muscle) mass",
     "a [nodule](nodule) in the left [apex](apex)",
     "[Prostate](prostate), [left apex](prostatic-apex)",
@@ -101,6 +102,18 @@ AMBIGUITY = [
     "recurrence of the [hernia](hernia); [seizure](seizure) recurrence",
     "We discussed the risk of [recurrence](cancer).",
     "[recurrent](cancer) high-grade [urothelial carcinoma](urothelial-carcinoma)",
+    "[MM](multiple-myeloma) on [RVd](vrd), then [dara](daratumumab)",
+    "Block RVD; the chromosome arm; [breast-feeding](breastfeeding)",
+    "3 MM of [myeloma](multiple-myeloma)",
+    "[FL](follicular-lymphoma), given [rituximab](rituximab) in Tampa, FL",
+    "[PV](polycythemia-vera) on [hydroxyurea](hydroxyurea)",
+    "The ET tube was passed. MCL sprain. ABI of 0.9",
+    "[renal](kidney) AML; anti-GBM; [AML](acute-myeloid-leukemia) in [remission](remission)",
+    "EXTRACAPSU LAR. Department of Cancer Pathology. AJCC Cancer Staging Manual",
+    "Iris scissors, a shoulder roll, capillary refill, 3-D reconstruction, Klebsiella pneumoniae",
+    "[Neck](neck), [level IIB](nodal-level-ii); Clark's anatomic level IV",
+    "[L3](l3-spinal-level) [vertebral body](vertebral-body)",
+    "cassettes C1-C4 and L3; a level II trauma",
 ]
 DEFINITIONS = [
     "MCC first. [Merkel cell carcinoma](merkel-cell-carcinoma) ([MCC](merkel-cell-carcinoma)). "
@@ -113,6 +126,7 @@ DEFINITIONS = [
     "early [breast cancer](breast-cancer) ([EBC](breast-cancer)); [EBC](breast-cancer) is back",
     "no [bone pain](bone-pain) (NBP); NBP today",
     "[liver](liver) (FSA), then FSA",
+    "a 2-MM ([MICROMETASTASIS](micrometastasis)), 4 MM deep",
 ]
 
 

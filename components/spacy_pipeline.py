@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ocpipe.pipeline.annotator import Annotator, parameter
+from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError, suggest
 from ocpipe.pipeline.text_files import encodable
@@ -49,7 +50,6 @@ class SpacyPipeline(Annotator):
         self._sentencizer = Sentencizer()
 
     def process(self, documents: Sequence[Document]) -> None:
-
         if any(len(document.text) > self._nlp.max_length for document in documents):
             raise OcpipeError(f"The note is longer than spaCy's limit of {self._nlp.max_length:,} characters.")
         texts = [encodable(document.text) for document in documents]
@@ -73,10 +73,10 @@ class SpacyPipeline(Annotator):
                 document.notices.append(f"spaCy's pipeline set no spans under the key '{key}'.")
             spans += doc.spans.get(key, ())
         known = {(span.begin, span.end, span.label or "") for span in document.select(own.SPAN)}
-        reviewed = document.select(own.REVIEWED)
+        reviewed = Covered(document.select(own.REVIEWED))
         for span in spans:
             identity = begin, end, _ = span.start_char, span.end_char, span.label_
-            if identity not in known and not any(part.begin < end and begin < part.end for part in reviewed):
+            if identity not in known and not reviewed.overlaps(begin, end):
                 known.add(identity)
                 _add_mention(document, span)
 

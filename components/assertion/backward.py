@@ -2,7 +2,7 @@
 
 import re
 
-from ocpipe.components.assertion.sentence import JOINTS, MAX_MARKS, PLACES, SEPARATORS, Mark, Sentence, Stretch
+from ocpipe.components.assertion.sentence import JOINTS, PLACES, SEPARATORS, Mark, Sentence, Stretch
 
 _PUNCTUATION = ("every_cue", "open", "colon", "dash")
 _ONLY_AFTER_A_QUESTION = ("no", "0", "mx", "pmx", "m0", "pm0", "cm0")
@@ -13,8 +13,7 @@ _STAGE_CODE = re.compile(r"pm|y?[pc]?(?:t[0-4x]|n[0-3x])(?:[a-d]|mi)?|pno")
 def preceding_subject(sentence: Sentence, index: int, attribute: str) -> list[Stretch]:
     """The noun phrases that the cue `sentence.marks[index]` is said of, less the places they name."""
     words, cue = sentence.words, sentence.marks[index]
-    marks = sentence.marks[max(index - MAX_MARKS, 0) : index]
-    start = marks[0].first if index > MAX_MARKS else 0
+    marks, start = sentence.marks_before(index)
     end = cue.first
     while marks and marks[-1].stop > sentence.previous_word(end):
         if marks[-1].role != "verb" and words[marks[-1].first] not in SEPARATORS:

@@ -3,25 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ocpipe.pipeline.errors import suggest
 from ocpipe.pipeline.rule_files import Rules, read_rules
-from ocpipe.typesystem import ctakes
 
 NEGATED, UNCERTAIN, HISTORICAL, CONDITIONAL = "negated", "uncertain", "historical", "conditional"
 FAMILY_MEMBER, OTHER_PERSON = "family_member", "other_person"
-# How each is stored: the attribute of its cue, and cTAKES's feature and value.
-FEATURES: dict[str, tuple[str, str, object]] = {
-    NEGATED: (NEGATED, "polarity", ctakes.NEGATED),
-    UNCERTAIN: (UNCERTAIN, "uncertainty", 1),
-    HISTORICAL: (HISTORICAL, "historyOf", 1),
-    CONDITIONAL: (CONDITIONAL, "conditional", True),
-    FAMILY_MEMBER: ("subject", "subject", ctakes.FAMILY_MEMBER),
-    OTHER_PERSON: ("subject", "subject", ctakes.OTHER),
-}
-ATTRIBUTES = tuple(FEATURES)
+ATTRIBUTES = (NEGATED, UNCERTAIN, HISTORICAL, CONDITIONAL, FAMILY_MEMBER, OTHER_PERSON)
 POSITIONS = (
     *("before", "before_clause", "before_examples", "before_item", "before_treatment", "before_word", "prefix"),
     *("after", "after_treatment", "after_word", "either", "answer", "anywhere"),
@@ -152,6 +143,7 @@ class Cues:
                 pending += [before + option + after for option in options]
 
 
-def section_key(name: Any) -> str:
+@lru_cache(maxsize=1000)
+def section_key(name: str | None) -> str:
     """Ours and cTAKES's names compare equal: family_history, "Family History"."""
-    return "_".join(str(name).lower().split())
+    return "_".join((name or "").lower().split())

@@ -1,18 +1,15 @@
-"""Which words after it a cue reaches: a list of noun phrases, or the rest of the clause."""
+"""Which words after it a cue reaches: a list of noun phrases."""
 
 from itertools import takewhile
 
-from ocpipe.components.assertion.cues import CONDITIONAL, FAMILY_MEMBER, OTHER_PERSON, UNCERTAIN, Rule
-from ocpipe.components.assertion.sentence import JOINTS, MAX_MARKS, PLACES, Mark, Sentence, Stretch
-
-_CLAUSE_EDGES = ("every_cue", "comma", "colon", "dash", "open")
-_MAX_TOPIC = 5  # words
+from ocpipe.components.assertion.cues import UNCERTAIN
+from ocpipe.components.assertion.sentence import JOINTS, PLACES, Mark, Sentence, Stretch
 
 
 def following_list(sentence: Sentence, index: int, attribute: str, one_item: bool = False) -> list[Stretch]:
     """The noun phrases after the cue `sentence.marks[index]`, less the places they name, up to the next clause."""
     words, cue = sentence.words, sentence.marks[index]
-    marks, limit = _marks_after(sentence, index)
+    marks, limit = sentence.marks_after(index)
     marks, asides = _without_asides(marks)
     end = _list_end(sentence, index, marks, attribute, one_item) or limit
     stretches: list[Stretch] = []
@@ -93,13 +90,6 @@ def _counts_none(sentence: Sentence, cue: Mark) -> bool:
     return sentence.words[cue.first] in ("none", "zero", "0") and sentence.words[cue.stop - 1] in ("of", "/")
 
 
-def _marks_after(sentence: Sentence, index: int) -> tuple[list[Mark], int]:
-    """The phrases that a cue may reach past, and the word at which it stops if none of them stops it."""
-    beyond = index + MAX_MARKS
-    limit = sentence.marks[beyond].first if beyond < len(sentence.marks) else sentence.length
-    return sentence.marks[index + 1 : beyond], limit
-
-
 def _without_asides(marks: list[Mark]) -> tuple[list[Mark], list[tuple[int, int]]]:
     """The marks outside brackets, and the bracketed words that make a statement of their own and not a mere gloss."""
     outside, asides = [], []
@@ -118,51 +108,6 @@ def _without_asides(marks: list[Mark]) -> tuple[list[Mark], list[tuple[int, int]
         else:
             is_statement |= mark.role in ("verb", "list", "every_cue", "colon", "place")
     return outside, asides
-
-
-def following_clause(sentence: Sentence, index: int, rule: Rule) -> list[Stretch]:
-    """Everything after the cue, verbs and all, up to a turn such as "but" or a like cue."""
-    start = sentence.marks[index].stop
-    marks, end = _marks_after(sentence, index)
-    of_person = rule.attribute in (FAMILY_MEMBER, OTHER_PERSON)
-    depth = 0
-    for mark in marks:
-        depth += (mark.role == "open") - (mark.role == "close")
-        turns = (mark.role == "every_cue" and mark.first > start) or (of_person and _turns_to_patient(sentence, mark))
-        turns = turns or (rule.attribute == CONDITIONAL and _gives_reason(sentence, mark))
-        if depth < 0 or turns or (not depth and rule.position == "before_clause" and rule in mark.phrase.rules):
-            end = mark.first
-            break
-    if rule.position == "before_examples":
-        words, examples = sentence.words, sentence.lists["examples"]
-        colon = start + _MAX_TOPIC  # "side effects of docetaxel: rash"; a later colon is another field's
-        start = next(
-            (at for at in range(start, end) if words[at] in examples or (words[at] == ":" and at < colon)), end
-        )
-    return [Stretch(start, end)]
-
-
-def _gives_reason(sentence: Sentence, mark: Mark) -> bool:
-    """A fact follows in "call if headaches, given the brain metastases"."""
-    return sentence.words[mark.first - 1 : mark.first + 1] == [",", "given"]
-
-
-def general_clause(sentence: Sentence, index: int) -> list[Stretch]:
-    """The clause around a cue such as "is approved for", unless a word in it speaks of the patient."""
-    words, cue = sentence.words, sentence.marks[index]
-    earlier = sentence.marks[max(index - MAX_MARKS, 0) : index]
-    edges = (m.stop for m in reversed(earlier) if m.role in _CLAUSE_EDGES or words[m.first] in ("that", "which", "who"))
-    start = next(edges, earlier[0].first if index > MAX_MARKS else 0)
-    later, limit = _marks_after(sentence, index)
-    end = next((mark.first for mark in later if mark.role == "every_cue"), limit)
-    end = next((at for at in range(cue.stop, end) if words[at] in sentence.lists["personal"]), end)
-    return [Stretch(start, end)] if sentence.lists["personal"].isdisjoint(words[start : cue.first]) else []
-
-
-def _turns_to_patient(sentence: Sentence, mark: Mark) -> bool:
-    """Also in "her mother had cancer, and she has a lump", where the tense changes."""
-    pronoun, verb, *_ = *sentence.words[mark.stop : mark.stop + 2], ""
-    return mark.role == "person" or (mark.role in JOINTS and pronoun in ("she", "he") and verb in ("has", "is", "now"))
 
 
 def _starts_clause(sentence: Sentence, index: int) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ocpipe.components.assertion.cues import (
     CONDITIONAL,
     FAMILY_MEMBER,
-    FEATURES,
     HISTORICAL,
     NEGATED,
     OTHER_PERSON,
@@ -15,8 +14,9 @@ from ocpipe.components.assertion.cues import (
     UNCERTAIN,
     Cues,
 )
-from ocpipe.components.assertion.rules import NO_CUE, Verdict
+from ocpipe.components.assertion.features import stored_verdict
 from ocpipe.components.assertion.sentence import SEPARATORS, Sentence
+from ocpipe.components.assertion.targets import Verdict
 from ocpipe.pipeline.document import Annotation, members
 from ocpipe.typesystem import ctakes
 
@@ -51,7 +51,7 @@ def reconcile(
     for group_frames, group_mentions in _groups(frames, mentions):
         group = group_frames + group_mentions
         if earlier := next((member for member in group if member.polarity), None):
-            verdict = _verdict_of(earlier)
+            verdict = stored_verdict(earlier)
         else:
             widest = max(group_mentions or group, key=lambda member: member.end - member.begin)
             verdict = verdicts.get(id(widest)) or {}
@@ -86,13 +86,6 @@ def _groups(
                 group_mentions.append(mention)
                 reached = max(reached, mention.end)
     yield group_frames, group_mentions
-
-
-def _verdict_of(annotation: Annotation) -> Verdict:
-    verdict = {name: NO_CUE for name, (_, feature, value) in FEATURES.items() if getattr(annotation, feature) == value}
-    if annotation.subject not in (None, ctakes.PATIENT, ctakes.FAMILY_MEMBER):
-        verdict[OTHER_PERSON] = NO_CUE
-    return verdict
 
 
 def _amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: Annotation) -> None:

@@ -72,6 +72,21 @@ class Sentence:
     def span_of(self, mark: Mark) -> tuple[int, int]:
         return self.begins[mark.first], self.ends[mark.stop - 1]
 
+    def marks_after(self, index: int) -> tuple[list[Mark], int]:
+        """The phrases that the cue `marks[index]` may reach past, and the word where it stops if none stops it."""
+        beyond = index + MAX_MARKS
+        return self.marks[index + 1 : beyond], self.marks[beyond].first if beyond < len(self.marks) else self.length
+
+    def marks_before(self, index: int) -> tuple[list[Mark], int]:
+        """The same, for a cue that looks back."""
+        if index <= MAX_MARKS:
+            return self.marks[:index], 0
+        return self.marks[index - MAX_MARKS : index], self.marks[index - MAX_MARKS].first
+
+    def starts_mark(self, position: int) -> bool:
+        index = bisect_left(self.marks, (position,))
+        return index < len(self.marks) and self.marks[index].first == position
+
     def next_word(self, position: int) -> int:
         """The first position from this one on that holds no filler."""
         while self.words[position] in self.lists["fillers"]:

@@ -1,0 +1,50 @@
+"""What a section says of the findings in it: a family history's are a relative's, a past history's are historical."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, Cues, section_key
+from ocpipe.components.assertion.sentence import Sentence
+from ocpipe.components.assertion.targets import NO_CUE, NoteTargets, Span
+from ocpipe.pipeline.document import Document
+from ocpipe.typesystem import own
+
+_PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
+_ABOUT_PATIENT = re.compile(
+    r"""(?:the[ ])? (?:patient|pt)\b (?!['’]s)    # "The patient has polyps", but not "The patient's mother"
+      | .{0,40} \b(?:personal|herself|himself)\b  # "No personal history of cancer\"""",
+    re.VERBOSE | re.IGNORECASE,
+).match
+_PRONOUN = re.compile(r"(?i)s?he\b").match
+
+
+def apply_sections(document: Document, cues: Cues, sentences: list[Span], targets: NoteTargets) -> None:
+    text = document.text
+    headings: dict[int, Span] = {}
+    for segment in document.sections():
+        attribute = cues.sections.get(section_key(segment.id)) or cues.sections.get(section_key(segment.preferredText))
+        if attribute is None:
+            continue
+        headings = headings or {id(each.segment): (each.begin, each.end) for each in document.select(own.HEADING)}
+        cue = headings.get(id(segment), NO_CUE)
+        # Text that has no heading of its own often follows, so the heading speaks for one paragraph.
+        gap = _PARAGRAPH_END.search(text, segment.begin + 2, segment.end)
+        paragraph = segment.begin, gap.start() if gap else segment.end
+        of_family = attribute == FAMILY_MEMBER
+        for part in _about_family(text, cues, sentences, *paragraph) if of_family else [paragraph]:
+            for verdict in map(targets.verdict, targets.between(*part)):
+                if not (of_family and OTHER_PERSON in verdict):
+                    verdict.setdefault(attribute, cue)
+
+
+def _about_family(text: str, cues: Cues, sentences: list[Span], begin: int, end: int) -> Iterator[Span]:
+    """The sentences of a family history, less the patient's. "She" is the patient until a relative is named."""
+    relative_named = False
+    first = max(bisect_left(sentences, (begin,)) - 1, 0)
+    for sentence in sentences[first : bisect_left(sentences, (end,))]:
+        span = max(sentence[0], begin), min(sentence[1], end)
+        if span[0] < span[1] and not _ABOUT_PATIENT(text, *span) and (relative_named or not _PRONOUN(text, *span)):
+            yield span
+        if not relative_named:
+            relative_named = any(FAMILY_MEMBER in mark.phrase.attributes for mark in Sentence(text, *span, cues).marks)

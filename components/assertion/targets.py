@@ -1,0 +1,94 @@
+"""What is assessed, and what has been found about it."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from enum import Enum, auto
+from operator import attrgetter
+from typing import NamedTuple
+
+from ocpipe.components.assertion.sentence import Mark, Sentence
+from ocpipe.pipeline.document import Annotation
+from ocpipe.typesystem import ctakes, own
+
+Span = tuple[int, int]
+Verdict = dict[str, Span]  # each attribute that holds, with the cue that says so
+NO_CUE = (0, 0)
+MAX_NEIGHBOURS = 12  # targets that a cue reaches by standing next to the first of them
+
+
+class Kind(Enum):
+    SITE = auto()
+    PROCEDURE = auto()
+    DRUG = auto()
+    DISORDER = auto()
+    RESULT = auto()  # a value that holds its own polarity: "ER negative"
+    OTHER = auto()
+    MARKED = auto()  # a span that a person or another tool marked, of no known concept
+
+
+_KINDS = {
+    ctakes.ANATOMICAL_SITE_MENTION: Kind.SITE,
+    ctakes.PROCEDURE_MENTION: Kind.PROCEDURE,
+    ctakes.MEDICATION_MENTION: Kind.DRUG,
+    ctakes.DISEASE_DISORDER_MENTION: Kind.DISORDER,
+    own.SPAN: Kind.MARKED,
+}
+
+
+def kind_of(annotation: Annotation) -> Kind:
+    name = annotation.type.name
+    if name == own.FRAME:
+        return Kind.PROCEDURE if "PROCEDURE" in (annotation.frame or "") else Kind.DISORDER
+    return Kind.RESULT if annotation.polarity else _KINDS.get(name, Kind.OTHER)
+
+
+class NoteTargets:
+    """The annotations to assess, in order of their begin. `verdicts` are by the `id` of an annotation."""
+
+    def __init__(self, annotations: list[Annotation]) -> None:
+        self.annotations = annotations
+        self.begins = list(map(attrgetter("begin"), annotations))
+        self.verdicts: defaultdict[int, Verdict] = defaultdict(dict)
+
+    def between(self, begin: int, end: int) -> list[Annotation]:
+        return self.annotations[bisect_left(self.begins, begin) : bisect_left(self.begins, end)]
+
+    def verdict(self, annotation: Annotation) -> Verdict:
+        return self.verdicts[id(annotation)]
+
+
+class Target(NamedTuple):
+    """An annotation to assess, as words of its sentence."""
+
+    first: int
+    stop: int
+    kind: Kind
+    verdict: Verdict
+
+
+class SentenceTargets:
+    """The targets of one sentence, in order of their first word."""
+
+    __slots__ = ("all", "firsts")
+
+    def __init__(self, sentence: Sentence, annotations: list[Annotation], verdicts: defaultdict[int, Verdict]) -> None:
+        # tuple.__new__ takes half the time of Target(...).
+        self.all = [
+            tuple.__new__(Target, (*sentence.words_of(each.begin, each.end), kind_of(each), verdicts[id(each)]))
+            for each in annotations
+        ]
+        self.firsts = [target.first for target in self.all]
+
+    def starting_in(self, first: int, stop: int) -> list[Target]:
+        return self.all[bisect_left(self.firsts, first) : bisect_left(self.firsts, stop)]
+
+    def before(self, cue: Mark) -> list[Target]:
+        """The nearest first."""
+        stop = bisect_left(self.firsts, cue.first)
+        nearest = [target for target in self.all[max(stop - MAX_NEIGHBOURS, 0) : stop] if target.stop <= cue.first]
+        return sorted(nearest, key=attrgetter("stop"), reverse=True)
+
+    def after(self, cue: Mark) -> list[Target]:
+        """The nearest first."""
+        start = bisect_left(self.firsts, cue.stop)
+        return self.all[start : start + MAX_NEIGHBOURS]

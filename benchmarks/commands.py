@@ -6,6 +6,7 @@ python -m benchmarks.commands [GROUP]...
 import csv
 import gzip
 import json
+import random
 import sqlite3
 import sys
 import tempfile
@@ -88,7 +89,7 @@ def write_reports(folder: Path, count: int) -> None:
     from benchmarks.tcga_labels import reports
 
     rows = [row for row in reports() if row["split"] != "test" and not row["published_sets"]]
-    rows.sort(key=lambda row: row["note_id"][::-1])  # mixes the hospitals, and so the cancer types
+    random.Random(0).shuffle(rows)
     labelled = [(row["note_id"], row["patient_id"], row["cancer_type"] == "BRCA", row["text"]) for row in rows]
     write_csv(folder / "notes.csv", [("note_id", "patient_id", "breast", "text"), *labelled[:count]])
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ocpipe.components.frames.batches import Words
 from ocpipe.components.frames.model import FrameModel
-from ocpipe.components.frames.network import SharedNetwork
+from ocpipe.components.frames.shared_network import SharedNetwork
 from ocpipe.components.frames.vectors import normal_form
 from ocpipe.pipeline.tokens import Tokens
 

@@ -13,7 +13,9 @@ from torch import Tensor
 
 from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.description import DESCRIPTION, FORMAT, WEIGHTS, model_folder, read_description
-from ocpipe.components.frames.network import Network, PaperNetwork, SharedNetwork
+from ocpipe.components.frames.network import Network
+from ocpipe.components.frames.paper_network import PaperNetwork
+from ocpipe.components.frames.shared_network import SharedNetwork
 from ocpipe.components.frames.vectors import Vectors
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.typesystem.schema import FrameSchema

@@ -9,7 +9,8 @@ from torch import Tensor
 from ocpipe.components.frames.batches import Lines, pad
 from ocpipe.components.frames.crf import tag_span
 from ocpipe.components.frames.model import FrameModel
-from ocpipe.components.frames.network import SharedNetwork, Targets, window_around
+from ocpipe.components.frames.network import Targets, window_around
+from ocpipe.components.frames.shared_network import SharedNetwork
 from ocpipe.components.frames.tagging import Trigger
 from ocpipe.components.frames.training.examples import Example, head_of, with_noise
 from ocpipe.components.frames.training.optimizing import half_precision

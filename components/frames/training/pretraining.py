@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from ocpipe.components.frames.batches import Lines, read_line
 from ocpipe.components.frames.model import FrameModel
-from ocpipe.components.frames.network import SharedNetwork
+from ocpipe.components.frames.shared_network import SharedNetwork
 from ocpipe.components.frames.training.optimizing import Optimizer, half_precision
 from ocpipe.components.frames.training.recipe import Recipe
 from ocpipe.pipeline.tokens import tokenize

@@ -13,12 +13,17 @@ import click
 )
 @click.option("--pages/--no-pages", default=True, help="Also write a page for each patient, with their notes.")
 def command(run_dir: Path, output: Path | None, pages: bool) -> None:
-    """Make a table of tumours and one of patients from a run, with the evidence for every cell."""
+    """Make tables of tumours and patients, with their evidence.
+
+    RUN_DIR is the output folder of ocpipe process.
+    """
     from tqdm import tqdm
 
+    from ocpipe.patients.folder import PAGES
     from ocpipe.patients.pages.index import INDEX_FILE
-    from ocpipe.patients.summary import PAGES, write_summary
+    from ocpipe.patients.summary import write_summary
     from ocpipe.patients.tables import HEADERS
+    from ocpipe.pipeline.run.report import ERRORS_FILE
     from ocpipe.pipeline.runs import read_run
 
     folder = output or run_dir
@@ -30,6 +35,8 @@ def command(run_dir: Path, output: Path | None, pages: bool) -> None:
     click.echo(f"Tables: {', '.join(str(folder / name) for name in HEADERS)}")
     if pages:
         click.echo(f"Pages: {folder / PAGES / INDEX_FILE}")
+    if (errors := run_dir / ERRORS_FILE).is_file() and errors.stat().st_size:
+        click.echo(f"Some notes failed in the run, and are missing from the summary. {errors} lists them.", err=True)
     if totals.without_patient:
         click.echo(
             f"Notes without a patient id: {totals.without_patient:,}. Each note is taken as its own patient. "

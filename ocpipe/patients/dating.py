@@ -42,6 +42,9 @@ class When(NamedTuple):
     stated: bool
     evidence: Evidence
 
+    def __str__(self) -> str:
+        return self.date if self.stated else f"by {self.date}"
+
     @property
     def order(self) -> tuple[str, bool]:
         """A year sorts after the days that lie in it, since they say more."""

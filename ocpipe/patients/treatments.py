@@ -53,7 +53,7 @@ class Treatment(NamedTuple):
     evidence: list[Evidence]
 
     def __str__(self) -> str:
-        return f"{self.name} ({'' if self.when.stated else 'by '}{self.when.date})" if self.when else self.name
+        return f"{self.name} ({self.when})" if self.when else self.name
 
 
 def find_treatments(notes: list[Note]) -> list[Treatment]:

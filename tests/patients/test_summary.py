@@ -38,10 +38,12 @@ def test_the_default_run_is_summarized_as_its_jsonl_is(ocpipe_command, tmp_path)
     assert [row["distant_metastasis"] for row in read(tmp_path / "run" / "patients.csv")] == ["1", "0", "1", "0"]
 
 
-def test_without_patient_ids_each_note_is_a_patient_and_the_user_is_told(annotate, ocpipe_command, tmp_path):
+def test_the_user_is_told_of_notes_that_failed_or_have_no_patient(annotate, ocpipe_command, tmp_path):
     records = annotate("Left breast cancer.", "Right breast cancer.", patient_id=None)
     (tmp_path / "notes.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    (tmp_path / "errors.jsonl").write_text('{"note_id": "lost"}\n')
     done = ocpipe_command("summarize", tmp_path)
+    assert "Some notes failed in the run" in done.stderr
     assert "Each note is taken as its own patient" in done.stderr
     assert [row["patient_id"] for row in read(tmp_path / "tumors.csv")] == ["None-0", "None-1"]
 
@@ -66,7 +68,7 @@ def test_a_new_summary_replaces_the_old_one_only_when_it_is_whole(annotate, tmp_
     assert [row["site"] for row in read(tmp_path / "tumors.csv")] == ["colon"]
     write_summary(annotate("Lung cancer.", patient_id="new"), tmp_path)
     left = sorted(path.name for path in tmp_path.rglob("*"))
-    assert left == ["evidence.csv", "index.html", "new.html", "patients.csv", "summary", "tumors.csv"]
+    assert left == [".summary.json", "evidence.csv", "index.html", "new.html", "patients.csv", "summary", "tumors.csv"]
 
 
 @pytest.mark.parametrize("name", ["patients.csv", "summary/index.html", "summary/mine.txt"])
@@ -76,6 +78,15 @@ def test_a_file_of_the_users_own_is_not_replaced(annotate, tmp_path, name):
     with pytest.raises(OcpipeError, match="not from an earlier summary"):
         write_summary(annotate("Lung cancer."), tmp_path)
     assert (tmp_path / name).read_text() == "patient_id,age\n"
+
+
+def test_a_table_that_a_reviewer_corrected_is_not_replaced(annotate, tmp_path):
+    write_summary(annotate("Lung cancer."), tmp_path)
+    corrected = (tmp_path / "tumors.csv").read_text().replace("lung", "pleura")
+    (tmp_path / "tumors.csv").write_text(corrected)
+    with pytest.raises(OcpipeError, match=r"tumors\.csv was changed"):
+        write_summary(annotate("Lung cancer."), tmp_path)
+    assert (tmp_path / "tumors.csv").read_text() == corrected
 
 
 def test_a_run_without_findings_is_refused(annotate, tmp_path):

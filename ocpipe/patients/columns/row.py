@@ -30,6 +30,13 @@ class Row:
     guessed: list[str] = field(default_factory=list)
     first: When | None = None
 
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.conflicts or self.guessed)
+
+    def text(self, column: str) -> str:
+        return str(self.cells[column].value) if column in self.cells else ""
+
     def choose(
         self,
         column: str,

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import orjson
-
-from ocpipe.patients.pages.patient import asset, patient_page, tumour_title
+from ocpipe.patients.columns.row import Row
+from ocpipe.patients.pages.patient import patient_page, tumour_title
 from ocpipe.patients.patient import Patient
-from ocpipe.pipeline.formats.pages.page import render_page
+from ocpipe.pipeline.formats.pages.page import render
 from ocpipe.pipeline.run.stems import collision_key, distinct_stem_of, stem_of
 
 INDEX_FILE = "index.html"
@@ -33,33 +32,22 @@ class PatientIndex:
             self._rows.append(_row(patient, stem))
 
     def write(self) -> None:
-        # "<" is escaped so that no text can close the script element.
-        data = orjson.dumps([len(self._taken), self._rows]).decode().replace("<", "\\u003c")
-        body = f'{asset("index.html")}<script type="application/json" id="data">{data}</script>'
-        page = render_page("Patients", body, style=asset("summary.css"), script=asset("index.js"))
+        page = render(__package__, "index.html", total=len(self._taken), rows=self._rows)
         (self._folder / INDEX_FILE).write_text(page, encoding="utf-8")
 
 
 def _row(patient: Patient, stem: str) -> tuple[object, ...]:
-    tumours = [
-        (
-            row.cells["site"].value if "site" in row.cells else "",
-            tumour_title(row),
-            [wording.format(row.cells[column].value) for column, wording in _HEADLINE.items() if column in row.cells],
-        )
-        for row in patient.tumours
-    ]
-    flags = {
+    """In the order that index.js reads."""
+    tumours = [(row.text("site"), tumour_title(row), _headline(row)) for row in patient.tumours]
+    events = {
         "recurrence": patient.recurrence,
         "distant metastasis": patient.distant_metastasis,
-        "conflict": any(row.conflicts or row.guessed for row in patient.tumours),
+        "conflict": any(row.is_in_doubt for row in patient.tumours),
     }
+    flags = [name for name, found in events.items() if found]
     treatments = " ".join(treatment.name for treatment in patient.treatments)
-    return (
-        stem,
-        patient.patient_id,
-        len(patient.notes),
-        tumours,
-        [name for name, found in flags.items() if found],
-        treatments,
-    )
+    return stem, patient.patient_id, len(patient.notes), tumours, flags, treatments
+
+
+def _headline(row: Row) -> list[str]:
+    return [wording.format(row.text(column)) for column, wording in _HEADLINE.items() if column in row.cells]

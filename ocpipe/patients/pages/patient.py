@@ -1,9 +1,9 @@
 """A patient's page: tumours, timeline, and the notes that every value links into."""
 
 from collections.abc import Iterator
-from functools import cache
-from html import escape
-from importlib.resources import files
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from ocpipe.patients.columns import COLUMNS
 from ocpipe.patients.columns.row import Row
@@ -11,10 +11,12 @@ from ocpipe.patients.dating import When
 from ocpipe.patients.note import Evidence, Note
 from ocpipe.patients.patient import Patient
 from ocpipe.patients.tables import GUESSED
-from ocpipe.pipeline.formats.pages import page
+from ocpipe.pipeline.errors import counted
 from ocpipe.pipeline.formats.pages.note import anchor, render_note
+from ocpipe.pipeline.formats.pages.page import render
 
 _LABELS = {
+    "laterality": "Side",
     "size_mm": "Size",
     "er": "ER",
     "pr": "PR",
@@ -24,145 +26,122 @@ _LABELS = {
     "msi": "MSI",
     "mmr": "MMR",
     **{name: name for name in ("pT", "pN", "pM", "cT", "cN", "cM")},
-    "laterality": "Side",
 }
 _UNITS = {"size_mm": " mm", "ki67": "%"}
 _QUOTED = 70
 _QUOTES_PER_CELL = 3
 
 
-@cache
-def asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+class _Quote(NamedTuple):
+    """Evidence in its sentence. `source` names its note, and `anchor` leads there."""
+
+    before: str
+    words: str
+    after: str
+    source: str
+    anchor: str
+
+    @property
+    def hint(self) -> str:
+        return " ".join(f"{self.before}{self.words}{self.after}".split())
 
 
-def tumour_title(row: Row) -> str:
-    side, site, histology = (
-        row.cells[name].value if name in row.cells else "" for name in ("laterality", "site", "histology")
-    )
-    place = f"{side} {site}".strip().capitalize() or "Site not stated"
-    return f"{place}: {histology}" if histology else place
+class _Fact(NamedTuple):
+    label: str
+    value: str
+    disputed: bool
+    quotes: list[_Quote]
 
 
-def patient_page(patient: Patient, index: str) -> str:
-    links = _Links(patient.notes)
-    tumours = "".join(_tumour(row, links) for row in patient.tumours)
-    nothing = '<div class="card muted">No affirmed cancer diagnosis was found in these notes.</div>'
-    timeline = "".join(html for _, html in sorted(_timeline(patient, links), key=lambda entry: entry[0]))
-    dates = [note.date for note in patient.notes if note.date]
-    period = f", {dates[0]}" + (f" to {dates[-1]}" if dates[-1] != dates[0] else "") if dates else ""
-    body = (
-        f'<nav><a href="{index}">← All patients</a></nav><h1>{escape(patient.patient_id)}</h1>'
-        f'<p class="facts muted">{len(patient.notes)} note{"s" * (len(patient.notes) > 1)}{period}. '
-        f"Click a value to see it in its note.</p>"
-        f'<div class="overview"><div>{tumours or nothing}</div>'
-        f'<section class="card"><h2>Timeline</h2><ol class="timeline">{timeline}</ol></section></div>'
-        f'<h2>Notes</h2>{"".join(map(links.source, patient.notes))}<a class="back" href="#">↑ Summary</a>'
-    )
-    return page.render_page(patient.patient_id, body, style=asset("summary.css"), script=page.asset("note.js"))
+class _Tumour(NamedTuple):
+    title: str
+    facts: list[_Fact]
+    conflicts: list[_Fact]
+    guessed: list[str]
 
 
-class _Links:
-    """Links into the notes, which are rendered last, when it is known what points at them."""
+class _Entry(NamedTuple):
+    kind: str
+    title: str
+    when: When | None
+    quote: _Quote
+
+
+class _Quotes:
+    """Remembers what is quoted, so that each note is rendered with the anchors that lead into it."""
 
     def __init__(self, notes: list[Note]) -> None:
         self._prefixes = {note: f"n{number}-" for number, note in enumerate(notes, 1)}
-        self._targets: dict[Note, list[tuple[int, int]]] = {note: [] for note in notes}
+        self._spans: dict[Note, list[tuple[int, int]]] = {note: [] for note in notes}
 
-    def to(self, evidence: Evidence, words: object) -> str:
+    def of(self, evidence: Evidence) -> _Quote:
         note, begin, end = evidence
-        self._targets[note].append((begin, end))
-        hint = escape(" ".join("".join(_around(evidence)).split()))
-        return f'<a href="#{anchor(begin, end, self._prefixes[note])}" title="{hint}">{escape(str(words))}</a>'
-
-    def source(self, note: Note) -> str:
-        kind = note.record["note_type"] or ("pathology" if note.is_report else "")
-        return (
-            f'<details class="card source"><summary><b>{escape(note.date or "undated")}</b>'
-            f"<span>{escape(note.record['note_id'])}</span>"
-            f'<span class="muted">{escape(kind)}</span></summary>'
-            f"{render_note(note.record, evidence=self._targets[note], prefix=self._prefixes[note])}</details>\n"
+        self._spans[note].append((begin, end))
+        text, (first, last) = note.record["text"], note.sentence(begin, end)
+        before, after = text[first:begin], text[end:last]
+        return _Quote(
+            before if len(before) <= _QUOTED else "…" + before[-_QUOTED:].partition(" ")[2],
+            text[begin:end],
+            after if len(after) <= _QUOTED else after[:_QUOTED].rpartition(" ")[0] + "…",
+            note.date or note.record["note_id"],
+            anchor(begin, end, self._prefixes[note]),
         )
 
-
-def _around(evidence: Evidence) -> tuple[str, str, str]:
-    note, begin, end = evidence
-    text, (first, last) = note.record["text"], note.sentence(begin, end)
-    before = text[first:begin] if begin - first <= _QUOTED else "…" + text[begin - _QUOTED : begin].partition(" ")[2]
-    after = text[end:last] if last - end <= _QUOTED else text[end : end + _QUOTED].rpartition(" ")[0] + "…"
-    return before, text[begin:end], after
+    def notes(self) -> Iterator[tuple[Note, Markup]]:
+        for note, prefix in self._prefixes.items():
+            yield note, render_note(note.record, evidence=self._spans[note], prefix=prefix)
 
 
-def _quote(evidence: Evidence) -> str:
-    return "<q>{}<mark>{}</mark>{}</q>".format(*map(escape, _around(evidence)))
+def patient_page(patient: Patient, index: str) -> str:
+    quotes = _Quotes(patient.notes)
+    dates = [note.date for note in patient.notes if note.date]
+    return render(
+        __package__,
+        "patient.html",
+        patient_id=patient.patient_id,
+        index=index,
+        count=counted(len(patient.notes), "note"),
+        period=sorted({*dates[:1], *dates[-1:]}),
+        tumours=[_tumour(row, quotes) for row in patient.tumours],
+        guessed=GUESSED,
+        timeline=sorted(_timeline(patient, quotes), key=lambda entry: entry.when.date if entry.when else "~"),
+        notes=quotes.notes(),
+    )
+
+
+def tumour_title(row: Row) -> str:
+    place = " ".join(filter(None, (row.text("laterality"), row.text("site")))).capitalize() or "Site not stated"
+    return ": ".join(filter(None, (place, row.text("histology"))))
 
 
 def _label(column: str) -> str:
     return _LABELS.get(column) or column.replace("_", " ").capitalize()
 
 
-def _shown(column: str, value: object) -> str:
-    return f"{value}{'' if isinstance(value, str) else _UNITS.get(column, '')}"
-
-
-def _source(evidence: Evidence) -> str:
-    return str(evidence.note.date or evidence.note.record["note_id"])
-
-
-def _tumour(row: Row, links: _Links) -> str:
+def _tumour(row: Row, quotes: _Quotes) -> _Tumour:
     disputed = {conflict.column for conflict in row.conflicts} | set(row.guessed)
-    facts, quotes = [], []
-    for column in filter(row.cells.__contains__, COLUMNS):
-        value, evidence = row.cells[column]
-        classes = "long " * (len(str(value)) > 16) + "disputed" * (column in disputed)
-        facts.append(
-            f'<div class="{classes}"><dt>{_label(column)}</dt>'
-            f"<dd>{links.to(evidence[0], _shown(column, value))}</dd></div>"
-        )
-        cited = "".join(
-            f"<div>{links.to(each, _source(each))} {_quote(each)}</div>" for each in evidence[:_QUOTES_PER_CELL]
-        )
-        quotes.append(f"<tr><td>{_label(column)}</td><td>{cited}</td></tr>")
-    doubts = [
-        f"<li><b>{_label(column)}:</b> also given as {links.to(other.evidence[0], _shown(column, other.value))}"
-        f' <span class="muted">({escape(_source(other.evidence[0]))})</span></li>'
-        for column, other in row.conflicts
-    ]
-    if row.guessed:
-        doubts.append(f"<li><b>{', '.join(map(_label, row.guessed))}:</b> {GUESSED}</li>")
-    listed = f'<ul class="doubts">{"".join(doubts)}</ul>' if doubts else ""
-    return (
-        f'<section class="card primary"><h2>{escape(tumour_title(row))}</h2><dl>{"".join(facts)}</dl>{listed}'
-        f"<details><summary>Evidence</summary><table>{''.join(quotes)}</table></details></section>"
+
+    def fact(column: str, value: object, evidence: list[Evidence]) -> _Fact:
+        unit = "" if isinstance(value, str) else _UNITS.get(column, "")
+        quoted = list(map(quotes.of, evidence[:_QUOTES_PER_CELL]))
+        return _Fact(_label(column), f"{value}{unit}", column in disputed, quoted)
+
+    return _Tumour(
+        tumour_title(row),
+        [fact(column, *row.cells[column]) for column in COLUMNS if column in row.cells],
+        [fact(column, *other) for column, other in row.conflicts],
+        list(map(_label, row.guessed)),
     )
 
 
-def _timeline(patient: Patient, links: _Links) -> Iterator[tuple[str, str]]:
-    def entry(kind: str, words: str, when: When | None, evidence: Evidence, quoted: bool = True) -> tuple[str, str]:
-        day = "undated" if when is None else when.date if when.stated else f"by {when.date}"
-        html = (
-            f'<li class="{kind}"><time>{escape(day)}</time>{links.to(evidence, words)}{_quote(evidence) * quoted}</li>'
-        )
-        return when.date if when else "~", html
-
+def _timeline(patient: Patient, quotes: _Quotes) -> Iterator[_Entry]:
     for row in patient.tumours:
         if row.cells:
-            yield entry(
-                "diagnosis",
-                tumour_title(row),
-                row.first,
-                row.first.evidence if row.first else next(iter(row.cells.values())).evidence[0],
-            )
-    for treatment in patient.treatments:
-        yield entry(
-            "treatment",
-            treatment.name[0].upper() + treatment.name[1:],
-            treatment.when,
-            treatment.evidence[0],
-            quoted=False,
-        )
+            evidence = row.first.evidence if row.first else next(iter(row.cells.values())).evidence[0]
+            yield _Entry("diagnosis", tumour_title(row), row.first, quotes.of(evidence))
+    for name, when, backing in patient.treatments:
+        yield _Entry("treatment", name[0].upper() + name[1:], when, quotes.of(backing[0]))
     for name, event in (("Recurrence", patient.recurrence), ("Distant metastasis", patient.distant_metastasis)):
         if event:
-            yield entry(
-                "spread", f"{name}: {', '.join(event.sites)}" if event.sites else name, event.when, event.evidence[0]
-            )
+            title = f"{name}: {', '.join(event.sites)}" if event.sites else name
+            yield _Entry("spread", title, event.when, quotes.of(event.evidence[0]))

@@ -1,8 +1,6 @@
 """Renders the Jinja templates of all of ocpipe's pages. A whole page extends `page.html`."""
 
 from functools import cache
-from html import escape
-from importlib.resources import files
 
 import jinja2
 from markupsafe import Markup
@@ -26,15 +24,3 @@ def _environment(package: str) -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment
-
-
-def render_page(title: str, body: str, *, style: str = "", script: str = "") -> str:
-    """A whole page. `title` is text; `body`, `style` and `script` are trusted."""
-    blocks = {"title": escape(title), "body": body, "style": style, "script": script}
-    source = "".join(f"{{% block {name} %}}{{{{ {name}|safe }}}}{{% endblock %}}" for name in blocks)
-    return _environment(__package__).from_string('{% extends "page.html" %}' + source).render(blocks)
-
-
-@cache
-def asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")

@@ -6,10 +6,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 demo: install
 	$(BIN)/ocpipe process --descriptor frames.yaml corpora/sample --metadata corpora/sample.csv \
-		--to xmi --to brat --to jsonl --to csv --to html --overwrite
-	$(BIN)/ocpipe summarize ocpipe-output
-	@head -n 4 ocpipe-output/tumors.csv | cut -d, -f1-8,10,14-16
-	@echo "Open ocpipe-output/html/index.html for the notes, and ocpipe-output/summary/index.html for the patients."
+		--to xmi --to brat --to jsonl --to csv --to html --output demo-output --overwrite
+	$(BIN)/ocpipe summarize demo-output
+	@head -n 4 demo-output/tumors.csv | cut -d, -f1-8,10,14-16
+	@echo "Open demo-output/html/index.html for the notes, and demo-output/summary/index.html for the patients."
 
 test: .venv/developing
 	$(BIN)/ruff check .

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from ocpipe.components.frames.description import DESCRIPTION, WEIGHTS, model_folder
+from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, WEIGHTS, model_folder
 from ocpipe.components.frames.model import load_model
 from ocpipe.components.frames.tagging import doubt
 from ocpipe.components.frames.vectors import joined, read_vectors
@@ -23,7 +23,7 @@ def test_the_shipped_weights_are_under_15_mb():
         (WEIGHTS, lambda content: content[:100_000], "cut short"),
         (DESCRIPTION, lambda content: content[:1000], "damaged"),
         (DESCRIPTION, lambda content: b"[]", "damaged"),
-        (DESCRIPTION, lambda content: content.replace(b"frames-1", b"frames-9"), "format 'ocpipe-frames-9'"),
+        (DESCRIPTION, lambda content: content.replace(b"frames-1", b"frames-9"), "format version 9"),
         (DESCRIPTION, lambda content: content.replace(b'"words": [', b'"words": ["x", '), "does not fit"),
     ],
 )
@@ -64,3 +64,9 @@ def test_bad_vectors_are_refused(tmp_path, name, content):
     (tmp_path / name).write_text(content)
     with pytest.raises(OcpipeError, match="no word vectors"):
         read_vectors(tmp_path / name, set())
+
+
+def test_unfinished_training_is_named_as_such(tmp_path):
+    (tmp_path / CHECKPOINT).touch()
+    with pytest.raises(OcpipeError, match="unfinished training"):
+        load_model(tmp_path)

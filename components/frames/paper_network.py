@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
+from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.batches import CASES, Batch, Words, reverse
 from ocpipe.components.frames.network import BiLSTM, Network, Targets
-from ocpipe.components.frames.settings import Architecture
 
 _LETTER_BUCKETS = 256
 _TARGET_SIZE = 5

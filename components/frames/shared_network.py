@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
+from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.batches import CASES, GAPS, GRAM_BUCKETS, Batch, Words
 from ocpipe.components.frames.network import REACH, BiLSTM, Network, Targets
-from ocpipe.components.frames.settings import Architecture
 from ocpipe.components.frames.topic import TOPICS
 
 

@@ -1,40 +1,39 @@
 """The CUI mapper's precision and recall on 200 random sentences of dev notes, as a model judged them.
 
-python benchmarks/concept_accuracy.py          scores today's mentions against concept_judgements.jsonl
-python benchmarks/concept_accuracy.py sample   draws the sentences, without mentions, for listing the targets
+python -m benchmarks.concept_accuracy          scores today's mentions against concept_judgements.jsonl
+python -m benchmarks.concept_accuracy sample   draws the sentences, without mentions, for listing the targets
 
 A judgement has the sentence's span, the mentions found there that are `right` and `wrong` as [begin, end, code], and
 the `targets` for recall as [begin, end, kind]. A target is found if a right mention lies on it. The kind
-`other tumour` is one that is benign or whose behaviour is not stated, such as a bare "tumor".
+`other tumour` is one that is benign or whose behaviour is not stated, such as a bare "tumor"; it is scored apart.
 """
 
 import csv
 import json
 import random
-import runpy
 import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import ocpipe
+from benchmarks.public_data import SHARED, public_notes
 
-CORPORA = Path(__file__).parents[2] / "shared/corpora"
 JUDGEMENTS = Path(__file__).with_name("concept_judgements.jsonl")
 SENTENCES = 200
-SEED = 1  # take a new one once the lexicon has been changed by someone who read this sample
+SEED = 2  # take a new one once the lexicon has been changed by someone who read this sample
 
 
 def dev_notes() -> dict[str, str]:
     """Without the patients of the published test sets."""
-    notes = runpy.run_path(str(CORPORA / "notes.py"))["notes"]
+    notes = public_notes()
     reports: list[dict[str, str]] = []
     for name in ("reports.csv", "reports_lines.csv"):
-        with (CORPORA / "tcga" / name).open(encoding="utf-8", newline="") as file:
+        with (SHARED / "corpora/tcga" / name).open(encoding="utf-8", newline="") as file:
             reports += csv.DictReader(file)
     patients = {report["patient_id"] for report in reports if report.get("published_sets")}
     held_back = {report["note_id"] for report in reports if report["patient_id"] in patients}
-    return {note.note_id: note.text for note in notes() if note.split == "dev" and note.note_id not in held_back}
+    return {note.note_id: note.text for note in notes if note.split == "dev" and note.note_id not in held_back}
 
 
 def annotate(texts: dict[str, str]) -> dict[str, dict[str, Any]]:
@@ -64,9 +63,10 @@ def score() -> None:
         verdicts.update(next((v for v in ("right", "wrong") if m in judgement[v]), "unjudged") for m in mentions)
         right = [mention for mention in mentions if mention in judgement["right"]]
         for begin, end, kind in judgement["targets"]:
-            targets.update((kind, "all"))
+            rows = (kind,) if kind == "other tumour" else (kind, "cancers, sites, cancer drugs and procedures")
+            targets.update(rows)
             if any(first < end and begin < last for first, last, _ in right):
-                found.update((kind, "all"))
+                found.update(rows)
     judged = verdicts["right"] + verdicts["wrong"]
     print(f"right concept: {verdicts['right']}/{judged} = {verdicts['right'] / judged:.1%}")
     print(f"mentions that have changed since they were judged: {verdicts['unjudged']}")

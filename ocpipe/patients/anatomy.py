@@ -1,4 +1,4 @@
-"""Primary sites, and where a text names them."""
+"""Primary sites and sides of the body, and where a text names them."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,12 @@ _ANOTHER_THING = re.compile(
     r"|density|bleeding|pain|intake|capsul|sinus\b|margin)",
     re.IGNORECASE,
 )
+# The first letter is tested first, for speed.
+_SIDE = re.compile(
+    r"(?=[lrb])\b(?:(?P<left>left|lt|lul|lll|l(?= (?:breast|lung|kidney)))"
+    r"|(?P<right>right|rt|rul|rml|rll|r(?= (?:breast|lung|kidney)))"
+    r"|(?P<bilateral>bilateral|both(?= (?:breast|ovar|lung|kidn|lobe))))\b"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,12 @@ class Site:
 
 class Place(NamedTuple):
     site: Site
+    begin: int
+    end: int
+
+
+class Side(NamedTuple):
+    name: str
     begin: int
     end: int
 
@@ -74,6 +86,11 @@ def find_places(low: str, key: str = "words") -> Iterator[Place]:
                     if not _ANOTHER_THING.match(low, done):
                         yield Place(site, *found.span())
                     break
+
+
+def find_sides(low: str) -> list[Side]:
+    """Every "left" or "right", whether or not an organ goes with it."""
+    return [Side(found.lastgroup or "", *found.span()) for found in _SIDE.finditer(low)]
 
 
 def site_of_histology(histology: str, key: str) -> Site | None:

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ocpipe.patients.note import Evidence, Note
+from ocpipe.patients.evidence import Evidence
+from ocpipe.patients.note import Note
 
 # A date does not reach across these: "mastectomy, followed by radiation in 2012".
 _NEXT_EVENT = re.compile(
@@ -54,7 +55,7 @@ class When(NamedTuple):
 def stated_date(evidence: Evidence) -> When | None:
     """The date that follows in the same clause, or else the one that opens it."""
     note, low = evidence.note, evidence.note.low
-    begin, end = note.sentence(evidence.begin, evidence.end)
+    begin, end = evidence.sentence
     for date in note.dates_in(evidence.end, min(end, evidence.end + _REACH))[:1]:
         verb = _OWN_VERB.match(low, evidence.end)
         gap = low[verb.end() if verb else evidence.end : date["begin"]]
@@ -85,7 +86,7 @@ def _date_of_entry(evidence: Evidence) -> When | None:
 def when(evidence: Evidence) -> When | None:
     stated, written = stated_date(evidence), evidence.note.date
     if stated and not lies_ahead(stated):
-        lead = max(evidence.note.sentence(evidence.begin, evidence.end)[0], evidence.begin - _REACH)
+        lead = max(evidence.sentence[0], evidence.begin - _REACH)
         ended = _ENDED.search(evidence.note.low, lead, max(stated.evidence.begin, evidence.begin))
         return stated._replace(stated=not ended)
     return When(written, False, evidence) if written else None

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ocpipe.patients.anatomy import NODE
-from ocpipe.patients.note import Evidence, Note, Rank
+from ocpipe.patients.evidence import Evidence
+from ocpipe.patients.note import Note
+from ocpipe.patients.sources import Rank
 from ocpipe.patients.statements import Statement, heading_place
 from ocpipe.patients.tumours import Tumour
 from ocpipe.pipeline.record import Record

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from ocpipe.patients.anatomy import NODE, Place, Site
 from ocpipe.patients.dating import When, befell, earliest
+from ocpipe.patients.evidence import Evidence
+from ocpipe.patients.findings import is_affirmed
 from ocpipe.patients.histology import lineage
-from ocpipe.patients.note import Evidence, Note, Rank, is_affirmed
+from ocpipe.patients.note import Note
+from ocpipe.patients.sources import Rank
 from ocpipe.patients.statements import Statement, heading_place, label_place
 from ocpipe.patients.tumours import Tumour
 from ocpipe.pipeline.record import Record
@@ -146,7 +149,7 @@ def _distant(note: Note, primaries: list[Site]) -> Iterator[tuple[Evidence, list
     regional = regional or any(_is_limited(value) for value in note.values)
     for name, evidence, sites in claims:
         far = [site.name for site in sites if _is_far(site, primaries)]
-        before = note.low[max(note.sentence(evidence.begin, evidence.end)[0], evidence.begin - 45) : evidence.end]
+        before = note.low[max(evidence.sentence[0], evidence.begin - 45) : evidence.end]
         in_form = note.is_report and evidence.rank >= Rank.GROSS
         far = far or (["lung"] if _OTHER_LUNG.search(evidence.wording) and any(s.name == "lung" for s in sites) else [])
         if name not in _REGIONAL_CODES and (far or ("distant" in before[-30:] and not in_form)):

@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from ocpipe.patients.anatomy import NODE, Place, Site, find_places, site_of_histology
+from ocpipe.patients.anatomy import NODE, Place, Side, Site, find_places, site_of_histology
+from ocpipe.patients.evidence import Evidence
+from ocpipe.patients.findings import is_affirmed
 from ocpipe.patients.histology import name_histology
-from ocpipe.patients.note import Evidence, Note, Rank, Side, is_affirmed
+from ocpipe.patients.note import Note
+from ocpipe.patients.sources import Rank
 from ocpipe.pipeline.record import Record
 
 # Registries count these tumours, though their names do not say that they are malignant.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ocpipe.patients.columns import COLUMNS
 from ocpipe.patients.columns.row import Row
-from ocpipe.patients.note import Evidence
+from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.patient import Patient
 
 TUMORS, PATIENTS, EVIDENCE = "tumors.csv", "patients.csv", "evidence.csv"

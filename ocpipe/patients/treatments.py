@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ocpipe.patients.dating import When, earliest, lies_ahead, stated_date, when
-from ocpipe.patients.note import Evidence, Note, Rank, is_affirmed
+from ocpipe.patients.evidence import Evidence
+from ocpipe.patients.findings import is_affirmed
+from ocpipe.patients.note import Note
+from ocpipe.patients.sources import Rank
 from ocpipe.pipeline.record import Record
 
 _DRUGS = ("cancer-drug:", "regimen:", "drug-class:")

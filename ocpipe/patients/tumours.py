@@ -7,8 +7,10 @@ from functools import cached_property
 
 from ocpipe.patients.anatomy import NODE, Site, site_of_histology
 from ocpipe.patients.dating import stated_date
+from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.histology import UNINFORMATIVE, agree, is_in_situ, lineage
-from ocpipe.patients.note import Evidence, Note, Rank
+from ocpipe.patients.note import Note
+from ocpipe.patients.sources import Rank
 from ocpipe.patients.statements import Statement
 
 _WEIGHTS = {

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from ocpipe.patients.columns.row import ByKind, Cell, Conflict, Row
 from ocpipe.patients.histology import is_in_situ
 from ocpipe.patients.nodes.across_notes import count_nodes
-from ocpipe.patients.note import Rank
 from ocpipe.patients.ownership import Reading
+from ocpipe.patients.sources import Rank
 
 _GRADE_DETAILS = {None: 2, "differentiation": 1, "nuclear": 0, "in situ": -1}
 _NAMED_GRADES = {"low": "12", "intermediate": "2", "high": "34"}

@@ -2,9 +2,10 @@
 
 from ocpipe.patients.columns.row import Cell, Row, first_said
 from ocpipe.patients.dating import diagnosed, earliest
+from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.histology import UNINFORMATIVE, agree, is_in_situ
-from ocpipe.patients.note import Evidence, Rank
 from ocpipe.patients.ownership import Reading
+from ocpipe.patients.sources import Rank
 from ocpipe.patients.statements import Statement
 from ocpipe.patients.tumours import Tumour
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ocpipe.patients.dating import When
-from ocpipe.patients.note import Evidence, Rank
+from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.ownership import Reading
+from ocpipe.patients.sources import Rank
 
 # Gives an empty list for a kind without readings.
 ByKind = Mapping[str, list[Reading]]

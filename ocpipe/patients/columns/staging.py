@@ -1,8 +1,8 @@
 """The columns for TNM and stage, clinical apart from pathological."""
 
 from ocpipe.patients.columns.row import ByKind, Row
-from ocpipe.patients.note import Rank
 from ocpipe.patients.ownership import Reading
+from ocpipe.patients.sources import Rank
 
 
 def fill_staging(row: Row, by_kind: ByKind) -> None:

@@ -4,8 +4,8 @@ from itertools import groupby
 
 from ocpipe.patients.nodes.count import SAYS_TOTAL, Count, add_up, add_up_passage, counts_of
 from ocpipe.patients.nodes.report import count_report
-from ocpipe.patients.note import Rank
 from ocpipe.patients.ownership import Reading
+from ocpipe.patients.sources import Rank
 
 
 def count_nodes(readings: list[Reading]) -> tuple[Count | None, list[Count]]:

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from ocpipe.patients.note import Evidence
+from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.ownership import Reading
 
 NODE_SPECIMEN = re.compile(r"node|\bs?ln\b|axill|sentinel|contents|level|station|lymphaden")

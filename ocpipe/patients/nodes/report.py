@@ -3,9 +3,12 @@
 import re
 from itertools import groupby
 
+from ocpipe.patients.evidence import Evidence
+from ocpipe.patients.findings import is_affirmed
 from ocpipe.patients.nodes.count import NODE_SPECIMEN, Count, add_up, add_up_passage, counts_of, without_breakdown
-from ocpipe.patients.note import Evidence, Note, Rank, is_affirmed
+from ocpipe.patients.note import Note
 from ocpipe.patients.ownership import Reading
+from ocpipe.patients.sources import Rank
 
 _NEEDLE = re.compile(r"\bcore|needle(?![ \-]+loc)|\bfna\b|aspirat")
 _SEVERAL = re.compile(r"nodes|dissection|contents|ectomy")

@@ -8,7 +8,8 @@ from markupsafe import Markup
 from ocpipe.patients.columns import COLUMNS
 from ocpipe.patients.columns.row import Row
 from ocpipe.patients.dating import When
-from ocpipe.patients.note import Evidence, Note
+from ocpipe.patients.evidence import Evidence
+from ocpipe.patients.note import Note
 from ocpipe.patients.patient import Patient
 from ocpipe.patients.tables import GUESSED
 from ocpipe.pipeline.errors import counted

@@ -29,7 +29,8 @@ DESCRIPTOR = "extends: frames.yaml\npipeline: [keyword_window, weak_labeller]\n"
 
 def seconds_by_stage(pipeline: ocpipe.Pipeline, text: str) -> dict[str, float]:
     document = ocpipe.Document(text)
-    starts = {name: time.process_time() for name in pipeline.annotate([document])}
+    starts: dict[str, float] = {}
+    pipeline.annotate([document], lambda name: starts.update({name: time.process_time()}))
     for name in format_names():
         starts[name] = time.process_time()
         find_writer(name)(pipeline.schema).render(document)

@@ -14,6 +14,7 @@ from ocpipe.pipeline.batch import Job, unpack
 from ocpipe.pipeline.descriptor import Descriptor, load_descriptor
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.engines.local import LocalEngine
+from ocpipe.pipeline.errors import OcpipeError, suggest
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import Pipeline
@@ -44,7 +45,9 @@ def check_annotator(
     Give `texts` in which it finds something, if it finds nothing in a short pathology report.
     """
     whole = load_descriptor(descriptor, settings or {})
-    names = [step.build().name for step in whole.steps]
+    names = [step.annotator.name for step in whole.steps]
+    if name not in names:
+        raise OcpipeError(f"{descriptor} has no annotator '{name}'. {suggest(name, names)}")
     pipeline = Pipeline(Descriptor(whole.files, whole.steps[: names.index(name) + 1]))
     notes = [Note(f"n{n}", text, patient_id="p1", date="2021-04-05") for n, text in enumerate((*texts, *TEXTS))]
     documents = _check_one_pass(pipeline, notes)
@@ -60,12 +63,12 @@ def check_annotator(
 def _check_one_pass(pipeline: Pipeline, notes: list[Note]) -> list[Document]:
     annotator = pipeline.annotators[-1]
     documents = [note.open() for note in notes]
-    for _ in pipeline.annotate(documents):
-        before = sum(map(_census, documents), Counter[str]())
-    added = sum(map(_census, documents), Counter[str]()) - before
+    before: list[Counter[str]] = []  # each annotator
+    pipeline.annotate(documents, on_start=lambda _: before.append(_census(*documents)))
+    added = _census(*documents) - before[-1]
     undeclared = [name for name in added if not any(is_a(name, declared) for declared in annotator.adds)]
     _require(not undeclared, f"adds {undeclared}, which its `adds` does not declare")
-    _require(bool(added) or not annotator.adds, "added nothing to any text, so nothing was checked")
+    _require(bool(added) or not annotator.adds, "added nothing to any text, so nothing was checked: give `texts`")
     for note, document in zip(notes, documents, strict=True):
         _require(document.text == document.cas.sofa_string == note.text, "altered the text")
     return documents
@@ -83,8 +86,8 @@ def _check_worker_and_xmi(descriptor: Descriptor, notes: list[Note], records: li
             _require(_same(to_record(next(read_notes([path])).open()), record), "adds what does not survive XMI")
 
 
-def _census(document: Document) -> Counter[str]:
-    return Counter(structure.type.name for structure in document.select(TOP))
+def _census(*documents: Document) -> Counter[str]:
+    return Counter(structure.type.name for document in documents for structure in document.select(TOP))
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -29,15 +29,20 @@ def parameter(
 class Annotator:
     """A subclass is a dataclass whose fields are its parameters; the first line of its docstring is its summary.
 
-    `needs` are the types that an earlier annotator must add, and `adds` those that this one does.
+    `needs` are the types that an earlier annotator must add, and `adds` those that this one does. `assesses` are
+    those whose features it sets: a descriptor that extends another puts a new annotator of them before this one.
     `__post_init__` may refuse a setting by raising OcpipeError. Anything slow belongs in `prepare`.
     """
 
     name: ClassVar[str]
     needs: ClassVar[tuple[str, ...]] = ()
     adds: ClassVar[tuple[str, ...]] = ()
+    assesses: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
+        for declaration in ("needs", "adds", "assesses"):
+            if isinstance(getattr(cls, declaration), str):
+                raise TypeError(f"{cls.__name__}.{declaration} must be a tuple of types: write (TYPE,)")
         dataclasses.dataclass(cls, kw_only=True, eq=False)
 
     def prepare(self) -> None:

@@ -1,10 +1,7 @@
 """The batch function that every engine runs: notes in; for each, its rendered output or its failure."""
 
-import faulthandler
-import os
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +40,9 @@ class Failure(NamedTuple):
     annotator: str
     cause: str
 
+    def of_note(self, note_id: str) -> str:
+        return f"Note {note_id} failed in {self.annotator}: {self.cause}"
+
 
 @dataclass
 class Outcome:
@@ -62,8 +62,12 @@ class BatchProcessor:
     """Holds a job's loaded pipeline. `on_stage` hears the name of each reader, annotator and writer before it runs."""
 
     def __init__(self, job: Job, on_stage: Callable[[str], None] = lambda _: None) -> None:
-        self.job = job
-        self.pipeline = Pipeline(job.descriptor)
+        try:
+            self.pipeline = Pipeline(job.descriptor)
+        except OcpipeError:
+            raise
+        except Exception as error:  # no note has been seen yet, so the message is safe to show
+            raise OcpipeError(f"The pipeline could not be loaded: {cause_of(error)}: {error}") from None
         self.schema = self.pipeline.schema
         self._renderers = {
             name: _render_record if name == RECORDS else find_writer(name)(self.schema).render for name in job.formats
@@ -84,8 +88,7 @@ class BatchProcessor:
     def _process(self, notes: list[Note]) -> list[Outcome]:
         self._enter("reader")
         documents = [note.open() for note in notes]
-        for name in self.pipeline.annotate(documents):
-            self._enter(name)
+        self.pipeline.annotate(documents, self._enter)
         outcomes = [Outcome(findings=_count_findings(document), notices=document.notices) for document in documents]
         for name, render in self._renderers.items():
             self._enter(f"{name} writer")
@@ -103,19 +106,15 @@ def cause_of(error: Exception) -> str:
     """Another library's message may quote the note, so only its type and place are told."""
     if isinstance(error, OcpipeError):
         return str(error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} in {place.name} ({Path(place.filename).name}:{place.lineno})"
+    *callers, raiser = traceback.extract_tb(error.__traceback__)
+    cause = f"{type(error).__name__} in {_place(raiser)}"
+    # The first call that left this package is the annotator's own line, which its author needs.
+    caller = next((call for call in callers if not call.filename.startswith(str(Path(__file__).parent))), None)
+    return f"{cause}, called from {_place(caller)}" if caller else cause
 
 
-@contextmanager
-def exit_after(seconds: float) -> Iterator[None]:
-    """Ends this process if the block takes longer, even when it is stuck in compiled code."""
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        try:
-            yield
-        finally:
-            faulthandler.cancel_dump_traceback_later()
+def _place(call: traceback.FrameSummary) -> str:
+    return f"{call.name} ({Path(call.filename).name}:{call.lineno})"
 
 
 def _render_record(document: Document) -> Rendered:

@@ -1,6 +1,5 @@
 """Reads a YAML descriptor with its `extends` and `--set` settings, and reports all its errors together."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ocpipe.pipeline.annotator import Annotator
-from ocpipe.pipeline.errors import OcpipeError, suggest
+from ocpipe.pipeline.errors import OcpipeError, counted, suggest
 from ocpipe.pipeline.parameters import parameters_of
 from ocpipe.pipeline.registry import built_in_annotators, find_annotator
 from ocpipe.pipeline.yaml_files import LinedDict, LinedList, parse_yaml, read_yaml
@@ -20,13 +19,18 @@ KEYS = ("description", "extends", "pipeline", "without", "study")
 
 @dataclass(frozen=True)
 class Step:
-    """An annotator with the value of every parameter. `reference` finds its class in any process."""
+    """An annotator with the value of every parameter. `reference` and `folder` find its class in any process."""
 
     reference: str
     settings: dict[str, Any]
+    folder: Path | None = None
+
+    @property
+    def annotator(self) -> type[Annotator]:
+        return find_annotator(self.reference, self.folder)
 
     def build(self) -> Annotator:
-        return find_annotator(self.reference)(**self.settings)
+        return self.annotator(**self.settings)
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,16 @@ class Descriptor:
 
     files: tuple[Path, ...]
     steps: tuple[Step, ...]
+
+    def remarks(self) -> list[str]:
+        """What is allowed in it, but seldom meant."""
+        annotators = [step.annotator for step in self.steps]
+        return [
+            f"{late.name} comes after {assessor.name}, which therefore does not assess what it finds."
+            for position, assessor in enumerate(annotators)
+            for late in annotators[position + 1 :]
+            if _belongs_before(late, assessor)
+        ]
 
 
 def built_in_descriptors() -> dict[str, Path]:
@@ -49,7 +63,8 @@ def find_descriptor(name: str | Path, folder: Path = Path(), but_not: Path | Non
     built_in = built_in_descriptors()
     if found := built_in.get(str(name)) or built_in.get(f"{name}.yaml"):
         return found
-    raise OcpipeError(f"There is no file or built-in descriptor '{name}'. {suggest(str(name), built_in)}")
+    advice = suggest(str(name), built_in, likeness=lambda name: Path(name).stem.lower())
+    raise OcpipeError(f"There is no file or built-in descriptor '{name}'. {advice}")
 
 
 def load_descriptor(name: str | Path, settings: Iterable[str] | Mapping[str, Any] = ()) -> Descriptor:
@@ -58,8 +73,10 @@ def load_descriptor(name: str | Path, settings: Iterable[str] | Mapping[str, Any
     draft.read(find_descriptor(name))
     draft.apply(settings)
     steps = draft.check()
+    if len(draft.errors) > 1:
+        raise OcpipeError("\n  ".join([f"{counted(len(draft.errors), 'problem')} with {name}:", *draft.errors]))
     if draft.errors:
-        raise OcpipeError("\n".join(draft.errors))
+        raise OcpipeError(draft.errors[0])
     return Descriptor(tuple(reversed(draft.files)), steps)
 
 
@@ -69,11 +86,14 @@ class _Given(NamedTuple):
     folder: Path
 
 
-@dataclass
+@dataclass(eq=False)
 class _Entry:
+    """An annotator as the descriptors list it, with the settings not yet checked."""
+
     reference: str
     annotator: type[Annotator]
     place: str
+    folder: Path
     given: dict[str, _Given] = field(default_factory=dict)
 
     def is_called(self, name: str) -> bool:
@@ -81,6 +101,8 @@ class _Entry:
 
 
 class _Draft:
+    """A descriptor while it is read. It collects errors in place of raising them."""
+
     def __init__(self) -> None:
         self.files: list[Path] = []
         self.entries: list[_Entry] = []
@@ -91,7 +113,7 @@ class _Draft:
         content = read_yaml(path)
         if not isinstance(content, LinedDict) or not content:
             raise OcpipeError(f"{path}:1: a descriptor is a mapping with a 'pipeline' list, or with 'extends'.")
-        for key in content.keys() - KEYS:
+        for key in (key for key in content if key not in KEYS):
             self.errors.append(f"{path}:{content.lines[key]}: unknown key '{key}'. {suggest(str(key), KEYS)}")
         if "extends" in content:
             self._extend(path, str(content["extends"]), f"{path}:{content.lines['extends']}")
@@ -100,13 +122,18 @@ class _Draft:
         for name, place in self._items(content, "without", path):
             if entry := self._entry_called(str(name), place):
                 self.entries.remove(entry)
-        self._merge([self._entry(item, place, path) for item, place in self._items(content, "pipeline", path)])
+        listed = [self._entry(item, place, path) for item, place in self._items(content, "pipeline", path)]
+        self._merge([entry for entry in listed if entry])
 
     def apply(self, settings: Iterable[str] | Mapping[str, Any]) -> None:
+        from_python = isinstance(settings, Mapping)
         for target, value in settings.items() if isinstance(settings, Mapping) else self._split(settings):
-            name, _, parameter = target.rpartition(".")
-            if entry := self._entry_called(name, f"--set {target}"):
-                entry.given[parameter] = _Given(value, f"--set {target}", Path())
+            place = f"settings['{target}']" if from_python else f"--set {target}"
+            name, dot, parameter = target.rpartition(".")
+            if not dot:
+                self.errors.append(f"{place}: write the key as 'annotator.parameter'.")
+            elif entry := self._entry_called(name, place):
+                entry.given[parameter] = _Given(value, place, Path())
 
     def check(self) -> tuple[Step, ...]:
         steps = []
@@ -114,7 +141,7 @@ class _Draft:
         for position, entry in enumerate(self.entries):
             self._check_needs(entry, position)
             errors_before = len(self.errors)
-            step = Step(entry.reference, self._settings(entry, values))
+            step = Step(entry.reference, self._settings(entry, values), entry.folder)
             values |= {f"{entry.annotator.name}.{name}": value for name, value in step.settings.items()}
             steps.append(step)
             if len(self.errors) == errors_before:
@@ -144,12 +171,11 @@ class _Draft:
     def _entry(self, item: Any, place: str, path: Path) -> _Entry | None:
         name, given = next(iter(item.items())) if isinstance(item, dict) and len(item) == 1 else (item, None)
         if not isinstance(name, str) or not isinstance(given, LinedDict | None):
-            self.errors.append(f"{place}: write '- NAME' or '- NAME: {{parameter: value}}'.")
+            self.errors.append(f"{place}: {_advice_on_entry(item)}")
             return None
-        if ":" in name and str(path.parent.resolve()) not in sys.path:
-            sys.path.append(str(path.parent.resolve()))
+        folder = path.parent.resolve()
         try:
-            entry = _Entry(name, find_annotator(name), place)
+            entry = _Entry(name, find_annotator(name, folder), place, folder)
         except OcpipeError as error:
             self.errors.append(f"{place}: {error}")
             return None
@@ -157,18 +183,28 @@ class _Draft:
             entry.given = {str(k): _Given(v, f"{path}:{given.lines[k]}", path.parent) for k, v in given.items()}
         return entry
 
-    def _merge(self, listed: list[_Entry | None]) -> None:
-        """An inherited annotator takes the new settings. A new one goes before the next inherited one, or last."""
-        inherited = {entry.annotator: entry for entry in self.entries}
+    def _merge(self, listed: list[_Entry]) -> None:
+        """An inherited annotator takes the new settings. New ones go before the next inherited one that is listed.
+
+        Failing that they go last, but before an unlisted annotator that must assess what they find.
+        """
+        unlisted = {entry.annotator: entry for entry in self.entries}
         new: list[_Entry] = []
-        for entry in filter(None, listed):
-            if earlier := inherited.pop(entry.annotator, None):
-                earlier.given |= entry.given
-                position = self.entries.index(earlier)
-                self.entries[position:position], new = new, []
+        for entry in listed:
+            if inherited := unlisted.pop(entry.annotator, None):
+                inherited.given |= entry.given
+                self._insert(new, before=inherited)
+                new = []
             else:
                 new.append(entry)
+        for assessor in unlisted.values():
+            while any(_belongs_before(entry.annotator, assessor.annotator) for entry in new):
+                self._insert([new.pop(0)], before=assessor)
         self.entries += new
+
+    def _insert(self, new: list[_Entry], before: _Entry) -> None:
+        position = self.entries.index(before)
+        self.entries[position:position] = new
 
     def _split(self, settings: Iterable[str]) -> Iterable[tuple[str, Any]]:
         for setting in settings:
@@ -214,6 +250,18 @@ class _Draft:
             else:
                 advice = "No known annotator adds it."
             self.errors.append(f"{entry.place}: {entry.annotator.name} needs {short_name(needed)}. {advice}")
+
+
+def _advice_on_entry(item: Any) -> str:
+    if isinstance(item, dict) and len(item) > 1:
+        return f"indent the parameters of '{next(iter(item))}' further than its name."
+    return "write '- NAME', '- NAME: {parameter: value}', or '- module:Class' without a space."
+
+
+def _belongs_before(annotator: type[Annotator], assessor: type[Annotator]) -> bool:
+    """It adds what the other assesses, and needs nothing that the other adds."""
+    is_assessed = any(_adding(assessed, [annotator]) for assessed in assessor.assesses)
+    return is_assessed and not any(_adding(needed, [assessor]) for needed in annotator.needs)
 
 
 def _adding(type_name: str, annotators: Iterable[type[Annotator]]) -> list[str]:

@@ -69,7 +69,7 @@ class Document:
         annotation = _class_of(self.cas.typesystem, type_name)(
             xmiID=self._next_id(), sofa=self._sofa, begin=begin, end=end, **features
         )
-        self._indexes[type_name].add(annotation)
+        self._indexes[annotation.type.name].add(annotation)  # `type_name` may be a short one
         return annotation
 
     def add_label(self, name: str, value: str, score: float | None = None) -> None:
@@ -106,8 +106,10 @@ class Document:
 
     def _merged(self, type_names: tuple[str, ...]) -> list[Annotation]:
         indexes = [self._indexes[name] for name in type_names if name in self._indexes]
+        if len(indexes) < 2:
+            return list(indexes[0]) if indexes else []
         found = list(chain.from_iterable(indexes))
-        if len(indexes) > 1 and self.cas.typesystem.subsumes(ANNOTATION, type_names[0]):
+        if self.cas.typesystem.subsumes(ANNOTATION, type_names[0]):
             found.sort(key=_BY_SPAN)
         return found
 

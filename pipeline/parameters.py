@@ -3,6 +3,7 @@
 import dataclasses
 import types
 import typing
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +12,7 @@ from ocpipe.pipeline.annotator import Annotator
 from ocpipe.pipeline.errors import OcpipeError, suggest
 
 _KIND_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
+_UNIONS = (typing.Union, types.UnionType)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -43,32 +45,28 @@ class Parameter:
 
     def _convert(self, value: Any, kind: Any, folder: Path) -> Any:
         origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-        if origin in (typing.Union, types.UnionType):
-            if type(None) in arguments and value in (None, "null"):
-                return None
-            *others, last = (argument for argument in arguments if argument is not type(None))
-            for other in others:
-                try:
-                    return self._convert(value, other, folder)
-                except OcpipeError:
-                    continue
-            return self._convert(value, last, folder)
+        if origin in _UNIONS:
+            return self._convert_to_any(value, arguments, folder)
         if origin in (tuple, list):
-            if isinstance(value, str) and not _exists(folder / value):
-                value = [item.strip() for item in value.split(",") if item.strip()]
-            items = value if isinstance(value, list | tuple) else [value]
-            return origin(self._convert(item, arguments[0], folder) for item in items)
+            return origin(self._convert(item, arguments[0], folder) for item in _items(value, folder))
         if origin is Literal:
-            choices = {str(choice).lower(): choice for choice in arguments}
-            if str(value).lower() not in choices:
-                raise OcpipeError(f"'{value}' is not allowed. {suggest(str(value), map(str, arguments))}")
-            return choices[str(value).lower()]
+            return _choice(value, arguments)
         if kind not in _KIND_NAMES:
             return value
         converted = _scalar(value, kind)
-        if converted is None:
-            raise OcpipeError(f"it must be {self.expects}, but is {'empty' if value is None else repr(value)}.")
-        return self._locate(converted, folder) if kind is Path or self.built_in is not None else converted
+        is_located = kind is Path or self.built_in is not None
+        if converted is None or (is_located and value == ""):
+            raise OcpipeError(f"it must be {self.expects}, but is {'empty' if value in (None, '') else repr(value)}.")
+        return self._locate(converted, folder) if is_located else converted
+
+    def _convert_to_any(self, value: Any, kinds: tuple[Any, ...], folder: Path) -> Any:
+        if types.NoneType in kinds and value in (None, "null"):
+            return None
+        *others, last = (kind for kind in kinds if kind is not types.NoneType)
+        for other in others:
+            with suppress(OcpipeError):
+                return self._convert(value, other, folder)
+        return self._convert(value, last, folder)
 
     def _locate(self, value: str | Path, folder: Path) -> str | Path:
         if isinstance(value, str) and value in (self.built_in or ()):
@@ -98,6 +96,20 @@ def _kind_of(annotator: type[Annotator], field: dataclasses.Field[Any]) -> Any:
     return typing.get_type_hints(holder)["kind"]
 
 
+def _items(value: Any, folder: Path) -> typing.Sequence[Any]:
+    """Text is a list parted by commas, unless it names a file."""
+    if isinstance(value, str) and not (value and _exists(folder / value)):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _choice(value: Any, allowed: tuple[Any, ...]) -> Any:
+    for choice in allowed:
+        if str(choice).lower() == str(value).lower():
+            return choice
+    raise OcpipeError(f"'{value}' is not allowed. {suggest(str(value), map(str, allowed))}")
+
+
 def _exists(path: Path) -> bool:
     try:
         return path.exists()
@@ -123,6 +135,6 @@ def _describe(kind: Any) -> str:
         return " or ".join(map(str, arguments))
     if origin in (tuple, list):
         return f"a list, each {_describe(arguments[0])}"
-    if origin in (typing.Union, types.UnionType):
-        return " or ".join(_describe(argument) for argument in arguments if argument is not type(None))
+    if origin in _UNIONS:
+        return " or ".join(_describe(argument) for argument in arguments if argument is not types.NoneType)
     return _KIND_NAMES.get(kind, "any value")

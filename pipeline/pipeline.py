@@ -1,11 +1,10 @@
 """Runs the annotators of a descriptor over documents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.document import Document
-from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.typesystem.schema import FrameSchema
@@ -18,7 +17,7 @@ Item = TypeVar("Item", bound=str | Note | Document)
 
 
 class Pipeline:
-    """Call it on a text, or `pipe` many. Making one loads its rules and models."""
+    """Making one loads its rules and models. `ocpipe.Pipeline` adds what callers from outside need."""
 
     def __init__(self, descriptor: Descriptor) -> None:
         self.descriptor = descriptor
@@ -35,18 +34,15 @@ class Pipeline:
 
     def pipe(self, texts: Iterable[str | Note | Document], batch_size: int = BATCH_SIZE) -> Iterator[Document]:
         """Streams the annotated documents, in order. A bare text gets its number, from 1, as its id."""
-        if isinstance(texts, str):
-            raise OcpipeError("`pipe` takes many texts. For one, call the pipeline itself.")
         documents = (_as_document(text, number) for number, text in enumerate(texts, 1))
         for batch in batched(documents, batch_size):
-            for _ in self.annotate(batch):
-                pass
+            self.annotate(batch)
             yield from batch
 
-    def annotate(self, documents: list[Document]) -> Iterator[str]:
-        """Annotates one batch, yielding each annotator's name before it runs."""
+    def annotate(self, documents: list[Document], on_start: Callable[[str], object] = lambda _: None) -> None:
+        """Annotates one batch. `on_start` hears each annotator's name before it runs."""
         for annotator in self.annotators:
-            yield annotator.name
+            on_start(annotator.name)
             annotator.process(documents)
         for document in documents:
             document.cache.clear()
@@ -67,11 +63,7 @@ def batched(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item
         yield batch
 
 
-def _as_document(text: object, number: int) -> Document:
+def _as_document(text: str | Note | Document, number: int) -> Document:
     if isinstance(text, Document):
         return text
-    if isinstance(text, Note):
-        return text.open()
-    if isinstance(text, str):
-        return Note(str(number), text).open()
-    raise OcpipeError(f"Text number {number} is of type {type(text).__name__}, not a string.")
+    return (Note(str(number), text) if isinstance(text, str) else text).open()

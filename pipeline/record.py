@@ -2,14 +2,22 @@
 
 import json
 from collections import defaultdict
-from typing import Any
+from functools import lru_cache
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.declaration import ANNOTATION, BOOLEAN, DECLARED, DOUBLE, FLOAT, INTEGER, LONG, STRING, is_a
+
+if TYPE_CHECKING:
+    from cassis import TypeSystem
 
 FORMAT_VERSION = 1
 Record = dict[str, Any]
 
+_BUILT_IN = (ctakes.PREFIX, own.PREFIX)
+_PLAIN = (STRING, BOOLEAN, INTEGER, LONG, FLOAT, DOUBLE)
 # cTAKES has two more subjects, for organ donors.
 _SUBJECTS = {None: ctakes.PATIENT, ctakes.PATIENT: ctakes.PATIENT, ctakes.FAMILY_MEMBER: ctakes.FAMILY_MEMBER}
 
@@ -21,7 +29,7 @@ def to_record(document: Document) -> Record:
         cues[id(cue.target)].append({"attribute": cue.attribute, **_span(cue, text)})
     frames = document.select(own.FRAME)
     frame_numbers = {id(frame): number for number, frame in enumerate(frames)}
-    return {
+    record = {
         "format_version": FORMAT_VERSION,
         "note_id": document.note_id,
         "patient_id": document.patient_id,
@@ -64,6 +72,40 @@ def to_record(document: Document) -> Record:
             {"name": label.name, "value": label.value, "score": label.score} for label in document.select(own.LABEL)
         ],
     }
+    if plug_in_annotations := _plug_in_annotations(document):
+        record["annotations"] = plug_in_annotations
+    return record
+
+
+def _plug_in_annotations(document: Document) -> list[Record]:
+    """The annotations of the types that plug-ins have declared, with those features that are plain values."""
+    found = []
+    for name in _plug_in_types(document.cas.typesystem):
+        features = _plain_features(name)
+        found += [
+            {
+                "type": name,
+                **_span(annotation, document.text),
+                "features": {feature: getattr(annotation, feature) for feature in features},
+            }
+            for annotation in document.select(name)
+            if annotation.type.name == name
+        ]
+    return sorted(found, key=itemgetter("begin", "end"))
+
+
+@lru_cache(maxsize=32)
+def _plug_in_types(types: "TypeSystem") -> list[str]:
+    names = (name for name in DECLARED if not name.startswith(_BUILT_IN))
+    return [name for name in names if is_a(name, ANNOTATION) and types.contains_type(name)]
+
+
+def _plain_features(type_name: str) -> list[str]:
+    """Its own, and those that it inherits from a plug-in's other types."""
+    if type_name not in DECLARED or type_name.startswith(_BUILT_IN):
+        return []
+    declared = DECLARED[type_name]
+    return _plain_features(declared.supertype) + [name for name, kind in declared.features.items() if kind in _PLAIN]
 
 
 def _span(annotation: Annotation, text: str) -> Record:

@@ -2,7 +2,9 @@
 
 import importlib
 import pkgutil
+import sys
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ocpipe.pipeline.annotator import Annotator
@@ -23,15 +25,24 @@ def built_in_annotators() -> dict[str, type[Annotator]]:
 
 
 def annotator_names() -> list[str]:
-    return sorted({*built_in_annotators(), *_plug_ins()})
+    return sorted({*built_in_annotators(), *_entry_points()})
 
 
-def find_annotator(name: str) -> type[Annotator]:
+def find_annotator(name: str, folder: Path | None = None) -> type[Annotator]:
+    """The module of `module:Class` is looked for among the installed ones, and then in `folder`."""
     if name in built_in_annotators():
         return built_in_annotators()[name]
-    reference = name if ":" in name else _plug_ins().get(name)
-    if reference is None:
-        raise OcpipeError(f"there is no annotator '{name}'. {suggest(name, annotator_names())}")
+    if ":" in name:
+        if folder and str(folder) not in sys.path:
+            sys.path.append(str(folder))
+        return _imported(name.replace(".py:", ":"))
+    if reference := _entry_points().get(name):
+        return _imported(reference)
+    advice = "Write one of your own as module:Class." if "." in name else suggest(name, annotator_names())
+    raise OcpipeError(f"there is no annotator '{name}'. {advice}")
+
+
+def _imported(reference: str) -> type[Annotator]:
     try:
         found: type[Annotator] = pkgutil.resolve_name(reference)
     except Exception as error:
@@ -41,7 +52,7 @@ def find_annotator(name: str) -> type[Annotator]:
     return found
 
 
-def _plug_ins() -> dict[str, str]:
+def _entry_points() -> dict[str, str]:
     from importlib.metadata import entry_points
 
     return {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}

@@ -27,7 +27,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def parse_yaml(text: str, origin: str) -> Any:
-    """Only `true` and `false` are booleans, and dates stay text: in clinical rules `no` is a word."""
+    """Only `true` and `false` are booleans, and dates and codes stay text: in clinical rules `no` is a word."""
     try:
         _check_limits(text, origin)
         return yaml.load(text, _Loader)
@@ -77,8 +77,14 @@ class _Loader(yaml.CSafeLoader):
     def strict_boolean(self, node: yaml.ScalarNode) -> bool | str:
         return {"true": True, "false": False}.get(node.value.lower(), str(node.value))
 
+    def decimal(self, node: yaml.ScalarNode) -> int | str:
+        """YAML takes the code 010 for an octal 8, and the position 10:30 for 630."""
+        is_code = ":" in node.value or (node.value.startswith("0") and len(node.value) > 1)
+        return str(node.value) if is_code else self.construct_yaml_int(node)
+
 
 _Loader.add_constructor("tag:yaml.org,2002:map", _Loader.lined_dict)
 _Loader.add_constructor("tag:yaml.org,2002:seq", _Loader.lined_list)
 _Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.strict_boolean)
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.decimal)
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)

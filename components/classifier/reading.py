@@ -17,12 +17,12 @@ from ocpipe.components.classifier.cohort import COLUMN_ADVICE, NO_LABEL
 from ocpipe.components.classifier.study import Study
 from ocpipe.components.classifier.upstream import describe_pipeline
 from ocpipe.pipeline.descriptor import Descriptor
+from ocpipe.pipeline.engines.records import annotate
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.record import FORMAT_VERSION, Record
-from ocpipe.pipeline.runs import annotate
 
 NOT_IN_TABLE = "Notes without a row in the second table"
 COMMIT_EVERY = 256

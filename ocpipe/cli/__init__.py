@@ -2,7 +2,8 @@
 
 import importlib
 import pkgutil
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
 
 import click
 
@@ -19,23 +20,32 @@ class _Refusal(click.ClickException):
     exit_code = 2
 
 
-class _Commands(click.Group):
-    def __init__(self, *arguments: Any, prefix: str = "", **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.prefix = prefix
+class _Commands(Mapping[str, click.Command]):
+    """The commands whose modules begin with `prefix`. Click lists and suggests them without importing any."""
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
+    def __init__(self, prefix: str = "") -> None:
         modules = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
-        return sorted({m.removeprefix(self.prefix).partition("_")[0] for m in modules if m.startswith(self.prefix)})
+        self._prefix = prefix
+        self._names = {name.removeprefix(prefix).partition("_")[0] for name in modules if name.startswith(prefix)}
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        if cmd_name in _GROUPS:
-            return _Commands(cmd_name, prefix=f"{cmd_name}_", help=_GROUPS[cmd_name])
-        command: click.Command = importlib.import_module(f"{__name__}.{self.prefix}{cmd_name}").command
-        command.name = cmd_name
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in self._names:
+            raise KeyError(name)
+        if name in _GROUPS:
+            return click.Group(name, cast(Any, _Commands(f"{name}_")), help=_GROUPS[name])
+        command: click.Command = importlib.import_module(f"{__name__}.{self._prefix}{name}").command
+        command.name = name
         return command
+
+
+class _Main(click.Group):
+    """Shows an error that the user can mend as a message, and not as a traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -48,7 +58,9 @@ class _Commands(click.Group):
             raise _Refusal(f"{error.filename or 'A file'}: {error.strerror or type(error).__name__}.") from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    cls=_Main, commands=_Commands(), context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(__version__)
 def main() -> None:
     """Read oncology notes: cancer frames, concepts, values and tumour tables.

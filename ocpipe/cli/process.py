@@ -8,6 +8,7 @@ import click
 
 from ocpipe.cli._options import read_options, settings_option, workers_option
 from ocpipe.pipeline.descriptor import load_descriptor
+from ocpipe.pipeline.errors import counted
 from ocpipe.pipeline.formats import format_names
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.pipeline import BATCH_SIZE, TIMEOUT_SECONDS
@@ -16,11 +17,28 @@ if TYPE_CHECKING:
     from ocpipe.pipeline.engines import Engine
     from ocpipe.pipeline.run.report import Report
 
+_EXAMPLES = """\b
+Examples:
+  ocpipe process notes/ --to html --to csv
+  ocpipe process notes.csv --column text=REPORT --descriptor concepts.yaml
+"""
 
-@click.command()
+
+@click.command(epilog=_EXAMPLES)
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@click.option("--descriptor", "-d", default="frames.yaml", help="A YAML file, or the name of a built-in one.")
-@click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), default="ocpipe-output")
+@click.option(
+    "--descriptor",
+    "-d",
+    default="frames.yaml",
+    help="The pipeline: a YAML file, or a built-in one that `ocpipe components` lists.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="ocpipe-output",
+    help="The folder for the results: one subfolder for each format.",
+)
 @click.option(
     "--to",
     "formats",
@@ -40,7 +58,12 @@ if TYPE_CHECKING:
     default=TIMEOUT_SECONDS,
     help="Seconds after which a note counts as hung. Long notes get more.",
 )
-@click.option("--engine", type=click.Choice(["local", "dask"]), default="local")
+@click.option(
+    "--engine",
+    type=click.Choice(["local", "dask"]),
+    default="local",
+    help="Work on this machine, or on the cluster of --scheduler.",
+)
 @click.option("--scheduler", metavar="ADDRESS", help="The Dask scheduler, such as tcp://HOST:8786.")
 def command(
     inputs: tuple[str, ...],
@@ -68,7 +91,10 @@ def command(
 
     if (engine == "dask") != bool(scheduler):
         raise click.UsageError("--engine dask and --scheduler ADDRESS go together.")
+    _refuse_options_among(inputs)
     job = Job(load_descriptor(descriptor, settings), tuple(dict.fromkeys(formats)), timeout)
+    for remark in job.descriptor.remarks():
+        click.echo(remark, err=True)
     try:
         with tqdm(unit=" notes", disable=None, leave=False) as bar:
             report = run(
@@ -90,6 +116,14 @@ def command(
     sys.exit(1 if report.failed else 0)
 
 
+def _refuse_options_among(inputs: tuple[str, ...]) -> None:
+    for source in inputs:
+        if source.endswith((".yaml", ".yml")):
+            raise click.UsageError(f"{source} is no input. Write --descriptor {source}.")
+        if source in format_names() and not Path(source).exists():
+            raise click.UsageError(f"There is no file or folder {source}. For that format, write --to {source}.")
+
+
 def _engine(scheduler: str | None, workers: int) -> Engine:
     if scheduler:
         from ocpipe.pipeline.engines.dask import DaskEngine
@@ -104,13 +138,13 @@ def _summarize(report: Report, output: Path) -> None:
     from ocpipe.pipeline.run.report import ERRORS_FILE
 
     click.echo(
-        f"Read {report.read:,} {'note' if report.read == 1 else 'notes'} in {report.seconds:.1f} s: "
+        f"Read {counted(report.read, 'note')} in {report.seconds:.1f} s: "
         f"{report.written:,} written, {report.skipped:,} skipped, {report.failed:,} failed."
     )
-    if found := [f"{count:,} {kind}" for kind, count in report.findings.items() if count]:
+    if found := [counted(count, kind.removesuffix("s")) for kind, count in report.findings.items() if count]:
         click.echo(f"Found {', '.join(found)}.")
     click.echo(f"Output: {', '.join(str(output / name) for name in report.settings['formats'])}")
     for notice, count in report.notices.most_common():
         click.echo(f"{notice} ({count:,})", err=True)
     if report.failed:
-        click.echo(f"The first failure: {report.first_failure}\nAll are in {output / ERRORS_FILE}.", err=True)
+        click.echo(f"{report.first_failure}\nEvery failure is in {output / ERRORS_FILE}.", err=True)

@@ -23,8 +23,8 @@ def command(run_dir: Path, output: Path | None, pages: bool) -> None:
     from ocpipe.patients.pages.index import INDEX_FILE
     from ocpipe.patients.summary import write_summary
     from ocpipe.patients.tables import HEADERS
+    from ocpipe.pipeline.run.reading import read_run
     from ocpipe.pipeline.run.report import ERRORS_FILE
-    from ocpipe.pipeline.runs import read_run
 
     folder = output or run_dir
     totals = write_summary(tqdm(read_run(run_dir), unit=" notes", disable=None, leave=False), folder, pages)

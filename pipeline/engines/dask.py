@@ -1,5 +1,6 @@
 """Runs batches on a Dask cluster. Only this process reads the input and writes the output."""
 
+import threading
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -7,9 +8,9 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from typing import Any
 
-from ocpipe.pipeline.batch import Failure, Job, Outcome, exit_after
+from ocpipe.pipeline.batch import BatchProcessor, Failure, Job, Outcome
 from ocpipe.pipeline.engines import BATCHES_AHEAD
-from ocpipe.pipeline.engines.cluster import processor_for
+from ocpipe.pipeline.engines.worker import exit_after
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.typesystem.schema import FrameSchema
@@ -18,6 +19,10 @@ try:
     import distributed
 except ImportError:
     raise OcpipeError("--engine dask needs Dask: install ocpipe with its extra [dask].") from None
+
+# In a Dask worker: the pipeline of the latest run. A new run loads afresh, since a model may have changed.
+_loaded: dict[str, BatchProcessor] = {}
+_lock = threading.Lock()  # annotators are not thread-safe
 
 
 @dataclass(repr=False)
@@ -29,7 +34,11 @@ class _Task:
     notes: list[Note] = field(default_factory=list)
 
     def __call__(self) -> FrameSchema | list[Outcome]:
-        with processor_for(self.job, self.run_id) as process:
+        with _lock:
+            if self.run_id not in _loaded:
+                _loaded.clear()
+                _loaded[self.run_id] = BatchProcessor(self.job)
+            process = _loaded[self.run_id]
             if not self.notes:
                 return process.schema
             with exit_after(self.job.time_limit(self.notes)):
@@ -44,9 +53,11 @@ class DaskEngine:
             raise OcpipeError(f"No Dask scheduler answers at {address}.") from None
         self._run_id = uuid.uuid4().hex
 
-    def start(self, job: Job, batches: int) -> FrameSchema:
+    def start(self, job: Job, batches: int | None) -> FrameSchema:
         self._job = job
-        schema: FrameSchema = self._result(self._submit([]))
+        schema: FrameSchema | None = self._result(self._submit([]))
+        if schema is None:
+            raise OcpipeError("Dask's workers die before they have loaded the pipeline. Give each more memory.")
         return schema
 
     def run(self, batches: Iterable[list[Note]]) -> Iterator[list[Outcome]]:

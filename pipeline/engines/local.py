@@ -3,13 +3,15 @@
 The standard library's pools give up on all tasks when one worker dies, and cannot say which task it held.
 """
 
-import contextlib
 import multiprocessing
+import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import wait
+from types import ModuleType
 from typing import NamedTuple
 
 from ocpipe.pipeline.batch import Failure, Job, Outcome
@@ -27,7 +29,11 @@ _MOST_FAILED_STARTS = 3
 @dataclass
 class _Batch:
     size: int
-    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    outcomes: dict[int, Outcome] = field(default_factory=dict)  # by the note's position
+
+    @property
+    def answered(self) -> bool:
+        return len(self.outcomes) == self.size
 
 
 class _Task(NamedTuple):
@@ -39,12 +45,28 @@ class _Task(NamedTuple):
     last_try: bool = False
 
 
+@contextmanager
+def _without_main_script(job: Job) -> Iterator[None]:
+    """A spawned process first runs its parent's script again, which fails on stdin and loops without a guard.
+
+    A worker needs the script only where an annotator is defined in it.
+    """
+    main = sys.modules["__main__"]
+    if not any(step.reference.startswith("__main__:") for step in job.descriptor.steps):
+        sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
 class _Worker:
     def __init__(self, job: Job) -> None:
         self.connection, theirs = _CONTEXT.Pipe()
         self.stage = _CONTEXT.RawArray("c", 128)
         self.process = _CONTEXT.Process(target=serve, args=(theirs, self.stage))
-        self.process.start()
+        with _without_main_script(job):
+            self.process.start()
         theirs.close()
         self.ready = False
         self.task: _Task | None = None
@@ -60,8 +82,16 @@ class _Worker:
         self.process.join()
         self.connection.close()
 
+    def failure(self, time_limit: float) -> Failure:
+        """Why it died of its task."""
+        if time.monotonic() - self.since >= time_limit:
+            cause = f"The note took longer than {time_limit:.0f} seconds. Raise --timeout if that is to be expected."
+        else:
+            cause = f"The note ended its worker process (exit code {self.process.exitcode})."
+        return Failure(self.stage.value.decode(errors="replace"), cause)
+
     def _send(self, message: object) -> None:
-        with contextlib.suppress(ConnectionError):  # a death is dealt with when the answer is awaited
+        with suppress(ConnectionError):  # a death is dealt with when the answer is awaited
             self.connection.send(message)
 
 
@@ -73,9 +103,10 @@ class LocalEngine:
         self._schema: FrameSchema | None = None
         self._failed_starts = 0
 
-    def start(self, job: Job, batches: int) -> FrameSchema:
+    def start(self, job: Job, batches: int | None) -> FrameSchema:
         self._job = job
-        for _ in range(max(1, min(self._most_workers, batches))):
+        needed = self._most_workers if batches is None else max(1, batches)
+        for _ in range(min(self._most_workers, needed)):
             self._workers.append(_Worker(job))
         while self._schema is None:
             self._listen(timeout=None)
@@ -92,7 +123,7 @@ class LocalEngine:
                 self._listen(timeout=0)
             elif not unanswered:
                 return
-            elif len(unanswered[0].outcomes) == unanswered[0].size:
+            elif unanswered[0].answered:
                 yield [outcome for _, outcome in sorted(unanswered.popleft().outcomes.items())]
                 self._listen(timeout=0)
             else:
@@ -129,18 +160,12 @@ class LocalEngine:
         if self._failed_starts >= _MOST_FAILED_STARTS * len(self._workers):
             raise OcpipeError(
                 "Workers die before they have loaded the pipeline. If memory is short, give fewer --workers. "
-                'A Python script must be a file, with its work under `if __name__ == "__main__":`.'
+                'A script that defines an annotator must be a file, with its work under `if __name__ == "__main__":`.'
             )
         self._workers[self._workers.index(worker)] = _Worker(self._job)
         task = worker.task
         if task and task.last_try:
-            limit = self._job.time_limit(task.notes)
-            if time.monotonic() - worker.since >= limit:
-                cause = f"The note took longer than {limit:.0f} seconds. Raise --timeout if that is to be expected."
-            else:
-                cause = f"The note ended its worker process (exit code {worker.process.exitcode})."
-            stage = worker.stage.value.decode(errors="replace")
-            task.batch.outcomes[task.first] = Outcome(failure=Failure(stage, cause))
+            task.batch.outcomes[task.first] = Outcome(failure=worker.failure(self._job.time_limit(task.notes)))
         elif task:
             singles = [_Task(task.batch, [note], number, last_try=True) for number, note in enumerate(task.notes)]
             self._waiting.extendleft(reversed(singles))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ocpipe.pipeline.batch import Job, Outcome, unpack
 from ocpipe.pipeline.descriptor import load_descriptor
-from ocpipe.pipeline.engines.cluster import processor_for
+from ocpipe.pipeline.engines import count_if_few
+from ocpipe.pipeline.engines.local import LocalEngine
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import batched
@@ -32,7 +35,7 @@ def annotate_dataframe(
         raise OcpipeError(f"The DataFrame has no column {' or '.join(missing)}. Rename yours with withColumnRenamed.")
     if not kinds.get("date", "date").startswith(("date", "timestamp")):
         raise OcpipeError("The column date must be a date or a timestamp. Parse it with to_date.")
-    job, run_id = Job(load_descriptor(descriptor, settings or {}), ("jsonl",)), uuid.uuid4().hex
+    job = Job(load_descriptor(descriptor, settings or {}), ("jsonl",))
     columns = [
         notes[name].cast("string").alias(name)
         for name in ("note_id", "text", "patient_id", "note_type")
@@ -40,18 +43,24 @@ def annotate_dataframe(
     ]
     if "date" in kinds:
         columns.append(notes["date"].cast("date").cast("string").alias("date"))
+    output = ", ".join(f"{name} string" for name in _OUTPUT)
+    return notes.select(*columns).mapInArrow(partial(_annotate_partition, job), output)
 
-    def annotate(tables: Iterable[Any]) -> Iterator[Any]:
-        import pyarrow
 
-        schema = pyarrow.schema([(name, pyarrow.string()) for name in _OUTPUT])
-        rows = (row for table in tables for row in table.to_pylist())
-        for batch in batched(Note(**row | {"text": row["text"] or ""}) for row in rows):
-            with processor_for(job, run_id) as process:
-                outcomes = process(batch)
-            yield pyarrow.RecordBatch.from_pylist(list(map(_row, batch, outcomes)), schema)
+def _annotate_partition(job: Job, tables: Iterable[Any]) -> Iterator[Any]:
+    """Works in a process of its own, so that a note that crashes or hangs Python fails alone, and not Spark's task."""
+    import pyarrow
 
-    return notes.select(*columns).mapInArrow(annotate, ", ".join(f"{name} string" for name in _OUTPUT))
+    rows = (row for table in tables for row in table.to_pylist())
+    count, batches = count_if_few(batched(Note(**row | {"text": row["text"] or ""}) for row in rows))
+    if count == 0:
+        return
+    schema = pyarrow.schema([(name, pyarrow.string()) for name in _OUTPUT])
+    batches, sent = tee(batches)
+    with closing(LocalEngine(1)) as engine:
+        engine.start(job, count)
+        for outcomes, notes in zip(engine.run(sent), batches, strict=True):
+            yield pyarrow.RecordBatch.from_pylist(list(map(_row, notes, outcomes)), schema)
 
 
 def _row(note: Note, outcome: Outcome) -> dict[str, str]:

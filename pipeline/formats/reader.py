@@ -22,6 +22,11 @@ class ReadOptions:
     typesystem: Path | None = None
     query: str | None = None
 
+    def __post_init__(self) -> None:
+        for name in ("metadata", "typesystem"):
+            if isinstance(path := getattr(self, name), str):  # as Python callers give it
+                object.__setattr__(self, name, Path(path))
+
 
 class Reader:
     """Runs in the main process for every file of the input, so it imports and parses no more than it must.

@@ -6,6 +6,7 @@ The database stays locked while it is open, which keeps a second run out. The sy
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,16 +31,18 @@ CREATE TABLE entries (note INTEGER, format TEXT, content BLOB, PRIMARY KEY (note
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+# CROSS JOIN makes SQLite walk the notes in order, in place of sorting all the entries.
+_ENTRIES = "SELECT stem, content FROM notes CROSS JOIN entries ON note = id WHERE format = ? AND done ORDER BY position"
 
 
 class Account(NamedTuple):
-    """`unchanged`: it was last seen with this fingerprint. `repeated`: this run has seen its id before."""
+    """What the books knew of a note when this run came to it."""
 
     id: int
     stem: str
-    unchanged: bool = False
+    unchanged: bool = False  # it was last seen with this fingerprint
     done: bool = False
-    repeated: bool = False
+    repeated: bool = False  # this run has seen its id before
 
 
 class Ledger:
@@ -62,7 +65,7 @@ class Ledger:
             )
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise OcpipeError(f"Another run is writing to {folder}. Wait, or choose another --output.") from None
+                raise OcpipeError(f"Another command is using {folder}. Wait, or choose another --output.") from None
             raise
         version = self._run("PRAGMA user_version").fetchone()[0]
         if version == 0:
@@ -108,9 +111,7 @@ class Ledger:
         self._run("UPDATE notes SET done = ? WHERE id = ?", done, note)
 
     def entries(self, format_name: str) -> Iterator[tuple[str, bytes]]:
-        # CROSS JOIN makes SQLite walk the notes in order, in place of sorting all the entries.
-        query = "SELECT stem, content FROM notes CROSS JOIN entries ON note = id WHERE format = ? AND done"
-        return self._run(f"{query} ORDER BY position", format_name)
+        return self._run(_ENTRIES, format_name)
 
     def owners(self) -> list[int]:
         return [note for (note,) in self._run("SELECT DISTINCT note FROM files")]
@@ -129,7 +130,21 @@ class Ledger:
         self._database.commit()
 
     def close(self) -> None:
+        self._database.rollback()
+        with suppress(sqlite3.Error):  # on a full disk the log stays, for the next run to take up
+            self._run("PRAGMA journal_mode = DELETE")  # a database in WAL mode cannot be read in a read-only folder
         self._database.close()
 
     def _run(self, statement: str, *values: object) -> sqlite3.Cursor:
         return self._database.execute(statement, values)
+
+
+def read_entries(folder: Path, format_name: str) -> Iterator[tuple[str, bytes]]:
+    """The stem and entry of each note of a finished run. It writes nothing, so any number of commands may read."""
+    address = f"{(folder / LEDGER_FILE).absolute().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, uri=True)) as database:
+            check_format_version(database.execute("PRAGMA user_version").fetchone()[0], FORMAT_VERSION, folder)
+            yield from database.execute(_ENTRIES, [format_name])
+    except sqlite3.Error as error:
+        raise OcpipeError(f"{folder / LEDGER_FILE} cannot be read: {error}.") from None

@@ -6,14 +6,15 @@ import sqlite3
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
 import orjson
 
+from ocpipe.pipeline.annotator import Annotator
 from ocpipe.pipeline.batch import RECORDS, WHOLE_FORMATS, Job, Outcome, cause_of, unpack
-from ocpipe.pipeline.engines import Engine
+from ocpipe.pipeline.engines import Engine, count_if_few
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats import find_writer, format_names
 from ocpipe.pipeline.formats.reader import ReadOptions
@@ -27,7 +28,13 @@ from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE, Report
 from ocpipe.pipeline.run.settings import Settings, changes, describe
 from ocpipe.typesystem.schema import FrameSchema
 
-_BATCHES_TO_COUNT = 32  # a small input then starts no more workers than it has batches
+_COPY = "Skipped: an exact copy of an earlier note, with the same id"
+_DONE = "Skipped: done by an earlier run"
+_CHANGED = "Taken again: a note that has changed since an earlier run"
+_SAME_ID = (
+    "An earlier note has the same id. For a table, name the column of ids with --column note_id=NAME. "
+    "For files, give as INPUT the one folder that holds them all."
+)
 
 
 class RunStopped(OcpipeError):
@@ -48,27 +55,38 @@ def run(
     """Raises OcpipeError, with the output untouched, where the run cannot start."""
     options = options or ReadOptions()
     # Tables and pages cannot be read back whole, so for `ocpipe summarize` the books then keep the records.
-    if set(job.formats).isdisjoint(WHOLE_FORMATS) or any(step.build().concludes() for step in job.descriptor.steps):
+    if set(job.formats).isdisjoint(WHOLE_FORMATS) or _concluding(job):
         job = dataclasses.replace(job, formats=(*job.formats, RECORDS))
     report = Report(job.descriptor.files[-1], list(map(str, sources)), describe(job, options), Counter())
     _check_folder(folder, sources, job, overwrite)
-    batches = batched(read_notes(sources, options, report.notices), batch_size)
-    first = list(islice(batches, _BATCHES_TO_COUNT))
+    count, batches = count_if_few(batched(read_notes(sources, options, report.notices), batch_size))
     with closing(engine):
-        schema = engine.start(job, len(first) if len(first) < _BATCHES_TO_COUNT else 1_000_000)
-        notes = chain.from_iterable(chain(first, batches))
-        del first
-        (folder / RUN_MARK).mkdir(parents=True, exist_ok=True)
-        try:
-            with closing(Ledger(folder / LEDGER_FILE)) as ledger:
-                if not overwrite:
-                    _check_unchanged(folder, ledger.settings(), report.settings)
-                _Run(job, folder, ledger, report, on_progress).carry_out(notes, engine, schema, overwrite, batch_size)
-        except (OSError, sqlite3.Error) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            advice = "If the disk is full, make room, and run the same command again to go on."
-            raise RunStopped(f"{folder} cannot be written: {cause}. {advice}") from None
+        schema = engine.start(job, count)
+        with closing(_open_ledger(folder)) as ledger:
+            if not overwrite:
+                _check_unchanged(folder, ledger.settings(), report.settings)
+            try:
+                this_run = _Run(job, folder, ledger, report, on_progress)
+                this_run.carry_out(chain.from_iterable(batches), engine, schema, overwrite, batch_size)
+            except OcpipeError as error:
+                raise RunStopped(str(error)) from None
+            except (OSError, sqlite3.Error) as error:
+                advice = "If the disk is full, make room, and run the same command again to go on."
+                raise RunStopped(f"{_unwritable(folder, error)} {advice}") from None
     return report
+
+
+def _open_ledger(folder: Path) -> Ledger:
+    try:
+        (folder / RUN_MARK).mkdir(parents=True, exist_ok=True)
+        return Ledger(folder / LEDGER_FILE)
+    except (OSError, sqlite3.Error) as error:
+        advice = "Check its permissions and free space, or choose another --output."
+        raise OcpipeError(f"{_unwritable(folder, error)} {advice}") from None
+
+
+def _unwritable(folder: Path, error: OSError | sqlite3.Error) -> str:
+    return f"{folder} cannot be written: {error.strerror if isinstance(error, OSError) else error}."
 
 
 def _check_folder(folder: Path, sources: Sequence[str | Path], job: Job, overwrite: bool) -> None:
@@ -88,6 +106,8 @@ def _check_unchanged(folder: Path, before: Settings | None, now: Settings) -> No
     if before and (changed := list(changes(before, now))):
         listed = "".join(f"\n  - {change}" for change in changed)
         advice = "Choose another --output, or give --overwrite to start again."
+        if len(changed) == 1 and before["formats"] != now["formats"] and "xmi" in before["formats"]:
+            advice += f"\nTo add a format without annotating again, give {folder / 'xmi'} to --descriptor convert.yaml."
         raise OcpipeError(f"{folder} holds a run with other settings:{listed}\n{advice}")
 
 
@@ -133,17 +153,24 @@ class _Run:
     def _to_do(self, notes: Iterable[Note]) -> Iterator[Note]:
         for note in notes:
             account = self.ledger.admit(note.note_id, note.fingerprint())
-            if note.problem is None and account.repeated and not account.unchanged:
-                problem = "An earlier note has the same id. Give each note its own, or name the id with --column."
-                note = Note(note.note_id, origin=note.origin, problem=problem)
-            if note.problem is None and account.repeated:
-                self.report.notices["Skipped: an exact copy of an earlier note, with the same id"] += 1
-            elif note.problem or not (account.unchanged and account.done and self.placement.is_whole(account.id)):
-                self.under_way.append((note, account))
-                yield note
+            if reason := self._reason_to_skip(note, account):
+                self.report.skipped += 1
+                self.report.notices[reason] += 1
+                self.on_progress(self.report)
                 continue
-            self.report.skipped += 1
-            self.on_progress(self.report)
+            if account.repeated:
+                note = Note(note.note_id, origin=note.origin, problem=note.problem or _SAME_ID)
+            elif account.done and not account.unchanged and note.problem is None:
+                self.report.notices[_CHANGED] += 1
+            self.under_way.append((note, account))
+            yield note
+
+    def _reason_to_skip(self, note: Note, account: Account) -> str | None:
+        if note.problem is not None or not account.unchanged:
+            return None
+        if account.repeated:
+            return _COPY
+        return _DONE if account.done and self.placement.is_whole(account.id) else None
 
     def _store(self, results: list[tuple[Note, Account, Outcome]], errors: TextIO) -> None:
         own = [(account, outcome) for _, account, outcome in results if not account.repeated]
@@ -155,7 +182,7 @@ class _Run:
         for note, _, outcome in results:
             if outcome.failure:
                 self.report.failed += 1
-                self.report.first_failure = self.report.first_failure or ": ".join((note.note_id, *outcome.failure))
+                self.report.first_failure = self.report.first_failure or outcome.failure.of_note(note.note_id)
                 line = {"note_id": note.note_id, **outcome.failure._asdict(), "origin": note.origin}
                 print(json.dumps(line), file=errors, flush=True)
             else:
@@ -170,17 +197,21 @@ class _Run:
                 for name in self.report.settings["formats"]:
                     (staging / name).mkdir()
                     find_writer(name)(schema).finish(_Entries(self.ledger, name), staging / name)
-                for annotator in (step.build() for step in self.job.descriptor.steps):
-                    if annotator.concludes():
-                        annotator.prepare()
-                        annotator.conclude((orjson.loads(e.content) for e in _Entries(self.ledger, RECORDS)), staging)
+                for annotator in _concluding(self.job):
+                    annotator.prepare()
+                    records = (orjson.loads(entry.content) for entry in _Entries(self.ledger, RECORDS))
+                    annotator.conclude(records, staging)
             except (OSError, sqlite3.Error):
                 raise
             except Exception as error:
-                raise RunStopped(f"The notes are done, but the run could not end: {cause_of(error)}") from None
+                raise OcpipeError(f"The notes are done, but the run could not end: {cause_of(error)}") from None
 
     def _write_report(self) -> None:
         self.placement.write(REPORT_FILE, self.report.to_json())
+
+
+def _concluding(job: Job) -> list[Annotator]:
+    return [annotator for step in job.descriptor.steps if (annotator := step.build()).concludes()]
 
 
 def _files(stem: str, outcome: Outcome) -> dict[str, bytes]:
@@ -193,6 +224,8 @@ def _files(stem: str, outcome: Outcome) -> dict[str, bytes]:
 
 @dataclasses.dataclass
 class _Entries:
+    """A format's entries, which a writer may go through more than once."""
+
     ledger: Ledger
     format_name: str
 

@@ -11,17 +11,26 @@ from ocpipe.pipeline.batch import RECORDS, Job
 from ocpipe.pipeline.descriptor import Step
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.parameters import parameters_of
-from ocpipe.pipeline.registry import find_annotator
+from ocpipe.pipeline.reference import show_value
 from ocpipe.pipeline.version import __version__
 
 Settings = dict[str, Any]
+
+_SPOKEN = {
+    "ocpipe": "ocpipe's version",
+    "formats": "--to",
+    "typesystem": "--typesystem's hash",
+    "patient_from_ctakes": "--patient-from-ctakes",
+}
 
 
 def describe(job: Job, options: ReadOptions) -> Settings:
     settings = {
         "ocpipe": __version__,
         "formats": sorted(set(job.formats) - {RECORDS}),
+        # These two act in the worker. What the other options change shows in each note's fingerprint.
         "typesystem": options.typesystem and _hash([options.typesystem]),
+        "patient_from_ctakes": options.patient_from_ctakes,
         "pipeline": [_describe_step(step) for step in job.descriptor.steps],
     }
     as_stored: Settings = json.loads(json.dumps(settings, default=str))
@@ -29,31 +38,36 @@ def describe(job: Job, options: ReadOptions) -> Settings:
 
 
 def changes(before: Settings, now: Settings) -> Iterator[str]:
-    for key, what in (("ocpipe", "ocpipe's version"), ("formats", "--to"), ("typesystem", "--typesystem's hash")):
+    for key, what in _SPOKEN.items():
         if before[key] != now[key]:
-            yield f"{what} was {before[key]} and is now {now[key]}"
+            yield _change(what, before[key], now[key])
     names_before, names_now = ([step["annotator"] for step in settings["pipeline"]] for settings in (before, now))
     if names_before != names_now:
-        yield f"the annotators were {names_before} and are now {names_now}"
+        yield _change("the pipeline", names_before, names_now)
         return
     for old, new in zip(before["pipeline"], now["pipeline"], strict=True):
-        if old["code_and_data_hash"] != new["code_and_data_hash"]:
-            yield f"the code, built-in rules or built-in model of {new['annotator']} have changed"
-        for name, value in new["parameters"].items():
-            old_value, old_hash, new_hash = (
-                old["parameters"].get(name),
-                old["hashes"].get(name),
-                new["hashes"].get(name),
-            )
-            # The same files may have moved.
-            if old_value != value and not (new_hash and old_hash == new_hash):
-                yield f"{new['annotator']}.{name} was {old_value} and is now {value}"
-            elif old_hash != new_hash:
-                yield f"the content of {new['annotator']}.{name} ({value}) has changed"
+        yield from _step_changes(old, new)
+
+
+def _step_changes(old: Settings, new: Settings) -> Iterator[str]:
+    annotator = new["annotator"]
+    if old["code_and_data_hash"] != new["code_and_data_hash"]:
+        yield f"the code, built-in rules or built-in model of {annotator} have changed"
+    for name, value in new["parameters"].items():
+        same_content = old["hashes"].get(name) == new["hashes"].get(name)
+        only_moved = same_content and name in new["hashes"]
+        if old["parameters"].get(name) != value and not only_moved:
+            yield _change(f"{annotator}.{name}", old["parameters"].get(name), value)
+        elif not same_content:
+            yield f"the content of {annotator}.{name} ({show_value(value)}) has changed"
+
+
+def _change(what: str, before: object, now: object) -> str:
+    return f"{what} was {show_value(before)} and is now {show_value(now)}"
 
 
 def _describe_step(step: Step) -> Settings:
-    annotator = find_annotator(step.reference)
+    annotator = step.annotator
     hashes = {}
     for name, parameter in parameters_of(annotator).items():
         value = step.settings[name]

@@ -2,6 +2,19 @@ import os
 import shutil
 from pathlib import Path
 
+import pytest
+from click.testing import CliRunner
+
+from ocpipe.cli import main
+
+
+def installed(folder, entry_point):
+    """An environment in which a package offers this entry point."""
+    (folder / "faulty-1.dist-info").mkdir()
+    (folder / "faulty-1.dist-info/METADATA").write_text("Name: faulty\nVersion: 1\n")
+    (folder / "faulty-1.dist-info/entry_points.txt").write_text(f"[ocpipe.annotators]\n{entry_point}\n")
+    return os.environ | {"PYTHONPATH": os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")])}
+
 
 def test_check_shows_the_pipeline_or_its_errors(ocpipe_command):
     assert "  - cui_mapper lexicon=[oncology]" in ocpipe_command("check", "frames.yaml").stdout
@@ -12,10 +25,33 @@ def test_check_shows_the_pipeline_or_its_errors(ocpipe_command):
 
 def test_a_plug_in_is_found_by_its_entry_point(ocpipe_command, tmp_path):
     shutil.copy(Path(__file__).parents[1] / "faulty.py", tmp_path)
-    (tmp_path / "faulty-1.dist-info").mkdir()
-    (tmp_path / "faulty-1.dist-info/METADATA").write_text("Name: faulty\nVersion: 1\n")
-    (tmp_path / "faulty-1.dist-info/entry_points.txt").write_text("[ocpipe.annotators]\nfaulty = faulty:Faulty\n")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    environment = installed(tmp_path, "faulty = faulty:Faulty")
     assert "Marks each note's first word." in ocpipe_command("components", env=environment).stdout
     described = ocpipe_command("components", "faulty", env=environment).stdout
     assert "- `pause` (a number; default `0.0`): Seconds for each batch." in described
+
+
+def test_a_broken_plug_in_hides_no_other_annotator(ocpipe_command, tmp_path):
+    listed = ocpipe_command("components", env=installed(tmp_path, "broken = absent:Thing")).stdout
+    assert "Unusable: 'absent:Thing' cannot be imported" in listed
+    assert "sectionizer" in listed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("proces", "Did you mean 'process'?"),
+        ("train frame", "Did you mean 'frames'?"),
+        ("process concepts.yaml notes", "Write --descriptor concepts.yaml."),
+        ("process notes --to xmi html", "write --to html."),
+        ("check recurrence.yaml --set study.modles={}", "Did you mean 'models'?"),
+    ],
+)
+def test_usual_mistakes_get_advice(arguments, advice):
+    result = CliRunner().invoke(main, arguments.split())
+    assert (result.exit_code, advice in result.stderr) == (2, True), result.output
+
+
+def test_check_looks_inside_a_study(tmp_path):
+    (tmp_path / "d.yaml").write_text("extends: concepts.yaml\nstudy:\n  lable: outcome\n")
+    assert "d.yaml:3: study.lable" in CliRunner().invoke(main, ["check", str(tmp_path / "d.yaml")]).stderr

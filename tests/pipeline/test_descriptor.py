@@ -6,6 +6,8 @@ import pytest
 from ocpipe import Annotator, OcpipeError, parameter
 from ocpipe.pipeline.descriptor import built_in_descriptors, load_descriptor
 from ocpipe.pipeline.parameters import parameters_of
+from ocpipe.pipeline.yaml_files import parse_yaml
+from ocpipe.typesystem import ctakes, own
 
 
 @pytest.fixture
@@ -67,6 +69,8 @@ def test_a_file_may_extend_the_built_in_one_of_its_name(write):
         ("pipeline: sentences", "must be a list"),
         ("pipeline:\n\t- sentences", "spaces, not tabs"),
         ("pipeline: []\npipeline: []", "d.yaml:2: not valid YAML: 'pipeline' is given twice"),
+        ("pipeline:\n  - cui_mapper:\n    lexicon: x", "indent the parameters of 'cui_mapper'"),
+        ("pipeline: [mine.Thing]", "as module:Class"),
         ("pipeline: [no.such:Thing]", "cannot be imported"),
         ("pipeline: ['pathlib:Path']", "must be a subclass"),
         ("pipeline: !!python/object/apply:os.getcwd []", "not valid YAML"),
@@ -90,6 +94,7 @@ class Kinds(Annotator):
     count: int | None = parameter(1, help="")
     side: Literal["left", "right"] = parameter("left", help="")
     words: tuple[str, ...] = parameter((), help="")
+    rules: Path | None = parameter(None, help="")
 
 
 @pytest.mark.parametrize(
@@ -111,3 +116,40 @@ def test_values_are_converted(name, given, expected):
 def test_wrong_values_are_named(name, given):
     with pytest.raises(OcpipeError, match=str(given)):
         parameters_of(Kinds)[name].convert(given, Path())
+
+
+def test_an_empty_value_is_not_the_working_folder():
+    assert parameters_of(Kinds)["words"].convert("", Path()) == ()
+    with pytest.raises(OcpipeError, match="is empty"):
+        parameters_of(Kinds)["rules"].convert("", Path())
+
+
+def test_codes_and_clock_positions_stay_text():
+    assert parse_yaml("[010, 10:30, 0, 10, -3, no]", "") == ["010", "10:30", 0, 10, -3, "no"]
+
+
+class Assessor(Annotator):
+    name = "assessor"
+    adds = (own.CUE,)
+    assesses = (ctakes.IDENTIFIED_ANNOTATION,)
+
+
+class Derived(Annotator):
+    name = "derived"
+    needs = (own.CUE,)
+    adds = (own.VALUE,)
+
+
+@pytest.mark.parametrize(
+    ("listed", "order", "remarks"),
+    [
+        ("tokens, values, keyword_window", "tokens values assessor keyword_window", 0),
+        (f"{__name__}:Derived", "assessor derived", 0),
+        (f"{__name__}:Assessor, values", "assessor values", 1),
+    ],
+)
+def test_a_new_finder_goes_before_what_assesses_its_findings(write, listed, order, remarks):
+    write("base.yaml", f"pipeline: [{__name__}:Assessor]")
+    descriptor = load_descriptor(write("mine.yaml", f"extends: base.yaml\npipeline: [{listed}]"))
+    assert [step.annotator.name for step in descriptor.steps] == order.split()
+    assert len(descriptor.remarks()) == remarks

@@ -46,3 +46,9 @@ def test_frames_and_bare_temporal_events_are_no_mentions():
 
 def test_a_notebook_shows_markup_as_text():
     assert "&lt;b&gt;mass" in Document("<b>mass")._repr_html_()
+
+
+def test_an_annotation_added_by_its_short_name_is_found():
+    document = Document("A mass.")
+    document.add("Sentence", 0, 7)
+    assert len(document.select(ctakes.SENTENCE)) == 1

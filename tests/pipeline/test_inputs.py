@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,7 @@ def test_a_folder_tree_with_what_people_leave_in_it(tmp_path):
     notes = list(read_notes([tmp_path], ReadOptions(patient_from_folder=True), notices))
     assert [(note.note_id, note.patient_id) for note in notes[:2]] == [("p1/2021/a.b", "p1"), ("p1/empty", "p1")]
     assert ["not text" in notes[2].problem, "RTF" in notes[3].problem, len(notes)] == [True, True, 4]
-    assert sorted(notices.values()) == [1, 1]
+    assert sorted(notices.values()) == [1, 1, 1]  # the link, the picture and the earlier run
 
 
 def test_a_wrong_encoding_is_named(tmp_path):
@@ -44,3 +45,32 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
         file.truncate(10**11)
     with pytest.raises(OcpipeError, match="limit"):
         read_notes([tmp_path])
+
+
+def test_what_is_no_note_is_left_out_and_told(tmp_path):
+    for name in ("a.txt", "README.txt", "Thumbs.db", "a.txt~", "x.PDF", "y.pdf", "note.4711"):
+        (tmp_path / name).write_text("A mass.")
+    notices = Counter()
+    assert [note.note_id for note in read_notes(str(tmp_path), notices=notices)] == ["a"]
+    assert notices == {
+        "Left out: a README or licence file": 1,
+        "Left out: a file of no known kind, such as *.pdf, one without extension": 3,
+    }
+    (tmp_path / "a.txt").unlink()
+    with pytest.raises(OcpipeError, match=r"(?s)holds no notes.*\*\.pdf"):
+        read_notes(tmp_path)
+
+
+def test_a_stray_table_of_patients_gets_advice(tmp_path):
+    (tmp_path / "a.txt").write_text("A mass.")
+    (tmp_path / "patients.csv").write_text("note_id,patient_id\na,p1\n")
+    assert "give it as --metadata" in list(read_notes(tmp_path))[1].problem
+    options = ReadOptions(metadata=str(tmp_path / "patients.csv"))
+    assert [note.patient_id for note in read_notes(tmp_path, options)] == ["p1"]
+
+
+@pytest.mark.parametrize("xmi", ["a.xmi", "a.txt.xmi"])
+def test_xmi_wins_over_the_text_that_it_was_made_from(tmp_path, xmi):
+    for name in ("a.txt", xmi, "b.txt"):
+        (tmp_path / name).write_text("A mass.")
+    assert [Path(note.origin).name for note in read_notes(tmp_path)] == [xmi, "b.txt"]

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from ocpipe import OcpipeError
-from ocpipe.pipeline.runs import read_run
+from ocpipe.pipeline.run.reading import read_run
 
 
 def test_only_new_changed_and_missing_notes_are_processed_again(workplace):
@@ -13,7 +13,9 @@ def test_only_new_changed_and_missing_notes_are_processed_again(workplace):
     workplace.run(*formats)
     workplace.write(a="New note", b="Changed mass", e="RAISE")
     (workplace.folder / "out/xmi/d.xmi").unlink()
-    workplace.run(*formats, status=1)
+    printed = workplace.run(*formats, status=1)
+    assert "Found 3 mentions, 3 labels." in printed
+    assert "changed since an earlier run (2)" in printed
     assert workplace.counts() == {"written": 3, "skipped": 1, "failed": 1}
     workplace.run(*formats, output="fresh", status=1)
     assert workplace.output() == workplace.output("fresh")
@@ -34,10 +36,12 @@ def test_changed_settings_are_refused_by_name(workplace):
     workplace.run("--set=faulty.rules=rules.csv")
     before = workplace.output()
     (workplace.folder / "rules.csv").write_text("two")
-    printed = workplace.run("--set=faulty.rules=rules.csv", "--set=faulty.label=Other", "--to=jsonl", status=2)
+    changed = ["--set=faulty.label=Other", "--to=jsonl", "--patient-from-ctakes"]
+    printed = workplace.run("--set=faulty.rules=rules.csv", *changed, status=2)
+    assert "--patient-from-ctakes was false and is now true" in printed
     assert "the content of faulty.rules" in printed
     assert "faulty.label was Word and is now Other" in printed
-    assert "--to was ['xmi']" in printed
+    assert "--to was [xmi]" in printed
     assert workplace.output() == before
 
 
@@ -92,7 +96,7 @@ def test_awkward_and_repeated_ids(workplace):
 
 def test_a_run_of_tables_alone_can_be_read_back(workplace):
     workplace.write(a="A mass")
-    workplace.run("--to=csv")
+    assert "Found 1 mention, 1 label." in workplace.run("--to=csv")
     assert [record["mentions"][0]["text"] for record in read_run(workplace.folder / "out")] == ["A"]
 
 
@@ -118,3 +122,25 @@ def test_an_unfinished_or_newer_run_is_not_read(workplace):
     (workplace.folder / "out/run.json").write_text('{"status": "running"}')
     with pytest.raises(OcpipeError, match="has not finished"):
         read_run(workplace.folder / "out")
+
+
+def test_a_run_is_read_by_many_at_once_and_not_from_leftovers(workplace):
+    workplace.write(a="A mass", b="A lesion")
+    workplace.run("--to=csv")
+    (workplace.folder / "out/xmi").mkdir()
+    (workplace.folder / "out/xmi/mine.xmi").write_text("mine")
+    pairs = zip(read_run(workplace.folder / "out"), read_run(workplace.folder / "out"), strict=True)
+    assert [(one["note_id"], other["note_id"]) for one, other in pairs] == [("a", "a"), ("b", "b")]
+    assert [path.name for path in (workplace.folder / "out/.ocpipe").glob("ledger*")] == ["ledger.sqlite"]
+
+
+def test_a_folder_that_cannot_be_made_is_named(workplace):
+    workplace.write(a="A mass")
+    assert "faulty.py/out cannot be written" in workplace.run(output="faulty.py/out", status=2)
+
+
+@pytest.mark.parametrize("given", ["notes", "notes/a.txt"])
+def test_the_input_is_not_taken_for_a_run(workplace, given):
+    workplace.write(a="A mass")
+    with pytest.raises(OcpipeError, match="Run ocpipe process on the notes first"):
+        read_run(workplace.folder / given)

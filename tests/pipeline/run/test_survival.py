@@ -83,7 +83,7 @@ def test_two_runs_cannot_share_a_folder(workplace):
     first = workplace.start("--batch-size=1", "--workers=1", start_new_session=True)
     try:
         workplace.wait_for_files(1, first)
-        assert "Another run is writing" in workplace.run("--overwrite", status=2)
+        assert "Another command is using" in workplace.run("--overwrite", status=2)
         assert "xmi/a.xmi" in workplace.output()
     finally:
         os.killpg(first.pid, signal.SIGKILL)

@@ -1,0 +1,109 @@
+"""The pipeline as Python callers use it: their texts in; documents, records or tables out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ocpipe.pipeline import pipeline
+from ocpipe.pipeline.descriptor import load_descriptor
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.errors import OcpipeError, suggest
+from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.record import Record, to_record
+
+# A text; a note of `read_notes`; a table's row, with `text` and maybe more; or a document that has annotations.
+Text = str | Note | Mapping[str, Any] | Document
+
+_IDENTITY = ("note_id", "patient_id", "date", "note_type")
+_OWN_COLUMNS = ("text", *_IDENTITY)
+_ISO_DATE = re.compile(r"\d{4}(-\d\d){0,2}(?=$|[ T]\d\d:)")  # 2021, 2021-03 or 2021-03-04, maybe before a time
+
+
+class Pipeline(pipeline.Pipeline):
+    """Call it on a text, or give many to `pipe`, `records` or `table`. A text without an id is numbered from 1."""
+
+    def __call__(self, text: Text) -> Document:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[Text], batch_size: int = pipeline.BATCH_SIZE) -> Iterator[Document]:
+        """Streams the annotated documents, in order."""
+        return super().pipe(_notes(texts), batch_size)
+
+    def records(self, texts: Iterable[Text], workers: int = 1) -> Iterator[Record]:
+        """Streams each note's record, in order. Each of several `workers` is a process that loads the pipeline."""
+        if workers == 1:
+            return map(to_record, self.pipe(texts))
+        from ocpipe.pipeline.engines.records import annotate
+
+        records = annotate(self.descriptor, map(_for_a_worker, _notes(texts)), workers)
+        return ({field: value for field, value in record.items() if field != "columns"} for record in records)
+
+    def table(self, texts: Iterable[Text], name: str, workers: int = 1) -> list[dict[str, Any]]:
+        """The rows of one table of the `csv` format, such as "frames" or "mentions", ready for `pandas.DataFrame`."""
+        from ocpipe.pipeline.formats.tables.tidy import TidyTables
+
+        tables = TidyTables(self.schema)
+        if name not in tables.columns:
+            raise OcpipeError(f"There is no table '{name}'. {suggest(name, tables.columns)}")
+        rows = []
+        for record in self.records(texts, workers):
+            rows += dict(zip(tables.columns, tables.rows(record), strict=True))[name]
+        return [dict(zip(tables.columns[name], row, strict=True)) for row in rows]
+
+    def __repr__(self) -> str:
+        return f"Pipeline({', '.join(annotator.name for annotator in self.annotators)})"
+
+
+def load(descriptor: str | Path, settings: Mapping[str, Any] | None = None) -> Pipeline:
+    """The pipeline of a descriptor file or a built-in one. `settings` are like `{"cui_mapper.lexicon": PATH}`."""
+    return Pipeline(load_descriptor(descriptor, settings or {}))
+
+
+def _notes(texts: Iterable[Text]) -> Iterator[Note | Document]:
+    if isinstance(texts, str | Mapping):
+        raise OcpipeError("This takes many texts. For one, call the pipeline itself.")
+    if hasattr(texts, "columns"):  # going through a DataFrame would give the names of its columns
+        raise OcpipeError('Give a DataFrame\'s rows, as `to_dict("records")` makes them, or its column of texts.')
+    return (_note(text, number) for number, text in enumerate(texts, 1))
+
+
+def _note(text: object, number: int) -> Note | Document:
+    if isinstance(text, str):
+        return Note(str(number), text)
+    if isinstance(text, Note):
+        return text
+    if isinstance(text, Document):
+        vars(text).update(_identity(vars(text), number))
+        return text
+    if not isinstance(text, Mapping):
+        raise OcpipeError(f"Text number {number} is of type {type(text).__name__}, not a string.")
+    row = {str(column).lower(): cell for column, cell in text.items()}
+    if not isinstance(row.get("text"), str):
+        raise OcpipeError(f"Row number {number} has no string under the key 'text'.")
+    columns = {str(name): _cell(cell) or "" for name, cell in text.items() if str(name).lower() not in _OWN_COLUMNS}
+    return Note(text=row["text"], columns=columns, **_identity(row, number))
+
+
+def _identity(given: Mapping[str, Any], number: int) -> dict[str, Any]:
+    identity = {field: _cell(given.get(field)) for field in _IDENTITY}
+    if identity["date"]:
+        if not (date := _ISO_DATE.match(identity["date"])):
+            raise OcpipeError(f"The date of text number {number} must be a datetime.date, or written YYYY-MM-DD.")
+        identity["date"] = date[0]
+    return identity | {"note_id": identity["note_id"] or str(number)}
+
+
+def _cell(value: object) -> str | None:
+    """As text. pandas marks a missing value in three ways, and makes floats of whole numbers that stand beside one."""
+    if isinstance(value, str):
+        return value or None
+    if value is None or str(value) in ("nan", "NaT", "<NA>"):
+        return None
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _for_a_worker(note: Note | Document) -> Note:
+    if isinstance(note, Document):
+        raise OcpipeError("A Document cannot be sent to workers. Give texts, rows, or the notes of read_notes.")
+    return note

@@ -1,0 +1,70 @@
+import datetime
+import subprocess
+import sys
+
+import pytest
+
+import ocpipe
+from ocpipe import OcpipeError
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return ocpipe.load("concepts.yaml")
+
+
+def identity(document):
+    return document.note_id, document.patient_id, document.date
+
+
+def test_a_table_has_the_rows_of_the_csv_format(pipeline):
+    rows = pipeline.table(["Nothing.", {"Note_ID": "b", "Text": "No carcinoma."}], "mentions")
+    assert [(row["note_id"], row["text"], row["negated"]) for row in rows] == [("b", "carcinoma", True)]
+    with pytest.raises(OcpipeError, match="Did you mean 'mentions'"):
+        pipeline.table([], "mention")
+
+
+def test_ids_and_dates_become_text(pipeline):
+    document = ocpipe.Document("A mass.", 12, patient_id=7, date=datetime.date(2020, 1, 2))
+    assert identity(pipeline(document)) == ("12", "7", "2020-01-02")
+    with pytest.raises(OcpipeError, match="YYYY-MM-DD"):
+        pipeline({"text": "A mass.", "date": "3/4/2021"})
+
+
+def test_a_dataframe_is_taken_by_its_rows(pipeline):
+    pandas = pytest.importorskip("pandas")
+    dates = pandas.to_datetime(["2021-03-04 10:00", None])
+    notes = pandas.DataFrame({"text": ["A mass.", "None."], "patient_id": [7, None], "date": dates, "age": [61, 70]})
+    with pytest.raises(OcpipeError, match="to_dict"):
+        pipeline.pipe(notes)
+    documents = list(pipeline.pipe(notes.to_dict("records")))
+    assert list(map(identity, documents)) == [("1", "7", "2021-03-04"), ("2", None, None)]
+    assert documents[0].columns == {"age": "61"}
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [("A mass.", "many texts"), (["A mass.", None], "number 2 is of type NoneType"), ([{"body": "x"}], "key 'text'")],
+)
+def test_what_is_no_text_is_refused(pipeline, texts, message):
+    with pytest.raises(OcpipeError, match=message):
+        list(pipeline.pipe(texts))
+
+
+def test_settings_are_named_as_they_were_given():
+    with pytest.raises(OcpipeError, match=r"settings\['assertion'\]: write the key as 'annotator.parameter'"):
+        ocpipe.load("concepts.yaml", {"assertion": {"overwrite": True}})
+
+
+@pytest.mark.parametrize("source", ["-", "unguarded.py"])
+def test_workers_start_from_any_script_and_change_nothing(source, tmp_path):
+    script = (
+        "import ocpipe\n"
+        "pipeline, texts = ocpipe.load('convert.yaml'), [f'Note {n}' for n in range(100)]\n"
+        "print(list(pipeline.records(texts, workers=2)) == list(pipeline.records(texts)))\n"
+    )
+    (tmp_path / "unguarded.py").write_text(script)
+    done = subprocess.run(
+        [sys.executable, source], input=script, cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert (done.stdout, done.stderr) == ("True\n", "")

@@ -45,7 +45,8 @@ def _address(url: str) -> sqlalchemy.URL:
             raise OcpipeError(f"There is no SQLite file '{address.database or ''}'. Write sqlite:///FILE.")
         return address
     if address.drivername in ("postgres", "postgresql"):
-        address = address.set(drivername="postgresql+psycopg")
+        # Left to itself, the driver cannot talk to a database in SQL_ASCII.
+        address = address.set(drivername="postgresql+psycopg", query={"client_encoding": "utf8", **address.query})
     return address.set(password=address.password or os.environ.get(PASSWORD_VARIABLE))
 
 
@@ -60,9 +61,9 @@ def _rows(address: sqlalchemy.URL, source: str, options: ReadOptions) -> Iterato
                 columns.check(f"The query on {source}", header)
                 layout = columns.layout(f"The query on {source}", header)
                 for number, values in enumerate(result, 1):
-                    yield layout.row(f"{source}, row {number}", [cell_text(v, options.encoding) for v in values])
+                    yield layout.typed_row(f"{source}, row {number}", values, options.encoding)
         except DBAPIError as error:
-            fix = "" if options.query or number else " Without --query, ocpipe reads OMOP's table NOTE."
+            fix = "" if options.query or number else " For a table other than OMOP's NOTE, give --query."
             raise OcpipeError(f"The query on {source} failed after {number} rows: {_cause(error)}.{fix}") from None
 
 
@@ -89,6 +90,6 @@ def _connect(address: sqlalchemy.URL, source: str, encoding: str | None) -> Iter
 
 def _cause(error: DBAPIError) -> str:
     """An error about the data, such as a failed cast, quotes the cell. Only errors about the query are passed on."""
-    message = str(error.orig).partition("\n")[0]
+    message = str(error.orig).partition("\n")[0].removesuffix(".")
     about_query = isinstance(error, ProgrammingError) or message.startswith(_SQLITE_QUERY_FAULTS)
     return message if about_query else type(error.orig).__name__

@@ -24,13 +24,13 @@ def test_a_folder_tree_with_what_people_leave_in_it(tmp_path):
     (tmp_path / "p1/._a.txt").write_bytes(b"\0\5")
     (tmp_path / "p1/scan.png").write_bytes(b"\x89PNG")
     (tmp_path / "p1/x.txt").write_bytes(random.Random(0).randbytes(2000))
-    (tmp_path / "p1/y.txt").write_text("{\\rtf1 A mass.}")
+    (tmp_path / "p1/y.txt").write_text("%PDF-1.7")
     (tmp_path / "out/.ocpipe").mkdir(parents=True)
     (tmp_path / "out/earlier.txt").write_text("Output.")
     notices = Counter()
     notes = list(read_notes([tmp_path], ReadOptions(patient_from_folder=True), notices))
     assert [(note.note_id, note.patient_id) for note in notes[:2]] == [("p1/2021/a.b", "p1"), ("p1/empty", "p1")]
-    assert ["not text" in notes[2].problem, "RTF" in notes[3].problem, len(notes)] == [True, True, 4]
+    assert ["not text" in notes[2].problem, "PDF" in notes[3].problem, len(notes)] == [True, True, 4]
     assert sorted(notices.values()) == [1, 1, 1]  # the link, the picture and the earlier run
 
 

@@ -10,12 +10,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.text_files import decode
+from ocpipe.pipeline.text_files import decode, encodable
 
 HEADER_WITHIN = 50  # rows
 TEXT = "text"
 
 _NOT_IN_A_KEY = re.compile(r"[\W_]+")
+# A row of names such as "DOC_ID" and "Service Date" is a header, though we know none of them.
+_NAME = re.compile(r"\s*(?:[A-Za-z]\w{0,39}(?: [\w#]{1,15}){0,2}\s*)?")
+_HEADER_WORD = re.compile(r"(?:[_ ](?i:id|date|text|number)|[a-z](?:ID|Id|Date|Text)|MRN)\s*$")
 
 
 class MissingColumnError(OcpipeError):
@@ -30,7 +33,7 @@ class Row(NamedTuple):
     """`fields` holds the wanted columns that the table has, and `others` the rest, under the table's own names.
 
     Cells are trimmed, except the field "text". `place` is such as "notes.csv, line 7". A row with a `problem`, a
-    whole message, has no cells.
+    whole message, may have no cells.
     """
 
     place: str
@@ -62,6 +65,9 @@ def cell_text(value: object, encoding: str | None = None) -> str:
         # A column of ids with a gap becomes floats. Those above 2**53 have lost digits, and must not look whole.
         case float() if value.is_integer():
             return str(int(value)) if abs(value) < 2**53 else f"{value:.16e}"
+        # Oracle and Spark give every number ten decimals.
+        case Decimal() if value.is_finite() and value == value.to_integral_value():
+            return f"{value.to_integral_value():f}"
         case date():
             return value.isoformat().removesuffix("T00:00:00")
         case bytes() | memoryview():
@@ -76,6 +82,15 @@ class Layout(NamedTuple):
 
     fields: dict[str, int]
     others: dict[str, int]
+    required: tuple[str, ...]
+
+    def typed_row(self, place: str, values: Sequence[object], encoding: str | None) -> Row:
+        for field in self.required:
+            if field not in self.fields:
+                return bad_row(place, f"the row has no {field}.")
+            if isinstance(values[self.fields[field]], list | dict):
+                return bad_row(place, f"the {field} is a list or an object, not a string.")
+        return self.row(place, [encodable(cell_text(value, encoding)) for value in values])
 
     def row(self, place: str, cells: Sequence[str]) -> Row:
         fields = {name: cells[at] if name == TEXT else _trimmed(cells[at]) for name, at in self.fields.items()}
@@ -110,8 +125,13 @@ class Columns:
             above = filled
         return best
 
+    def layout_of_first_row(self, source: str, cells: Sequence[str]) -> Layout:
+        """For a file that may lack a header. Its first row is then data, which no message may quote."""
+        is_header = self.found_in(cells) or (all(map(_NAME.fullmatch, cells)) and any(map(_HEADER_WORD.search, cells)))
+        self.check(source, cells if is_header else ())
+        return self.layout(source, tuple(cells))
+
     def check(self, source: str, header: Sequence[str]) -> None:
-        """`header` is quoted, so it is empty unless it is surely no row of data."""
         found = self.found_in(header)
         for field in self.required:
             if field not in found:
@@ -133,4 +153,4 @@ class Columns:
         for at, name in enumerate(map(_trimmed, header)):
             if name and at not in fields.values():
                 others[f"{name}.{at + 1}" if name in others else name] = at
-        return Layout(fields, others)
+        return Layout(fields, others, self.required)

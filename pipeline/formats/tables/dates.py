@@ -35,7 +35,8 @@ _PLAIN_SPELLINGS = (
 )
 # Days since 1900 for 1982 to 2064. Smaller numbers are as likely SAS dates, or days since a diagnosis.
 _SPREADSHEET_DAYS = re.compile(r"([345]\d{4})(?:[.,]\d+)?")
-_UNIX_MILLISECONDS = re.compile(r"[3-9]\d{11}|1\d{12}")  # as pandas writes JSON
+# Seconds since 1970, as SQLite keeps them, or milliseconds, as pandas writes JSON.
+_UNIX_TIME = re.compile(r"(?P<seconds>1[0-8]\d{8})|[3-9]\d{11}|1\d{12}")
 
 
 class DateColumn:
@@ -58,8 +59,9 @@ class DateColumn:
             self.order = self.order or _settle_order(self._cells())
             day, month = match.group("first", "second") if self.order == "dmy" else match.group("second", "first")
             return _iso(match["year"], month, day)
-        if _UNIX_MILLISECONDS.fullmatch(cell):
-            return (date(1970, 1, 1) + timedelta(milliseconds=int(cell))).isoformat()
+        if match := _UNIX_TIME.fullmatch(cell):
+            seconds = int(cell) if match["seconds"] else int(cell) // 1000
+            return (date(1970, 1, 1) + timedelta(seconds=seconds)).isoformat()
         if match := _SPREADSHEET_DAYS.fullmatch(cell):
             return (date(1899, 12, 30) + timedelta(days=int(match[1]))).isoformat()
         for spelling in _PLAIN_SPELLINGS:
@@ -76,8 +78,10 @@ def _iso(year: str, month: str | None = None, day: str | None = None) -> str:
     full_year = int(year)
     if len(year) == 2:
         full_year += 2000 if 2000 + full_year <= date.today().year + 1 else 1900
-    month_number = 1 if month is None else _MONTH_NUMBERS.get(month) or int(month)
-    return date(full_year, month_number, int(day or 1)).isoformat()[: 10 if day else 7 if month else 4]
+    if month is None:
+        return str(full_year)
+    whole = date(full_year, _MONTH_NUMBERS.get(month) or int(month), int(day or 1)).isoformat()
+    return whole if day else whole[:7]
 
 
 def _settle_order(cells: Iterable[tuple[str, str]]) -> str:

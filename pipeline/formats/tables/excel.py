@@ -1,28 +1,34 @@
 """Reads Excel workbooks: every visible sheet that has the wanted columns."""
 
+import tempfile
 import warnings
+from array import array
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, Columns, MissingColumnError, Row, bad_row, cell_text
 from ocpipe.pipeline.formats.tables.lines import open_bytes
 
 _CELL_LIMIT = 32_767
+_STRING, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{name}" for name in ("si", "r", "t"))
 
 
 def read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
-    with open_bytes(path) as file:
+    with open_bytes(path) as file, tempfile.TemporaryFile() as spool:
         try:
             with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-                workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+                reader = _SpoolingReader(file, spool)
+                reader.read()
+            sheets = [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
             missing = []
             for sheet in sheets:
                 try:
@@ -30,25 +36,58 @@ def read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
                 except MissingColumnError as error:
                     missing.append(error)
         # lxml's and ElementTree's errors are SyntaxErrors.
-        except (BadZipFile, KeyError, ValueError, SyntaxError):
+        except (BadZipFile, LookupError, ValueError, SyntaxError):
             raise OcpipeError(f"{path} is no .xlsx workbook, or is damaged or locked with a password.") from None
     if missing and len(missing) == len(sheets):
         raise MissingColumnError(" ".join(map(str, missing[:5])), missing[0].field)
 
 
+class _SpooledStrings:
+    """A list of strings in a file."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._offsets = array("Q", [0])
+
+    def append(self, text: str) -> None:
+        self._offsets.append(self._offsets[-1] + self._file.write(text.encode()))
+
+    def __getitem__(self, index: int) -> str:
+        self._file.seek(self._offsets[index])
+        return self._file.read(self._offsets[index + 1] - self._offsets[index]).decode()
+
+
+class _SpoolingReader(ExcelReader):
+    """A workbook keeps all its text in one table of strings, which openpyxl would hold in memory."""
+
+    def __init__(self, file: IO[bytes], spool: IO[bytes]) -> None:
+        super().__init__(file, read_only=True, data_only=True)
+        self.shared_strings: Any = _SpooledStrings(spool)
+
+    def read_strings(self) -> None:
+        if (part := self.package.find(SHARED_STRINGS)) is None:
+            return
+        with self.archive.open(part.PartName.removeprefix("/")) as source:
+            for _, node in iterparse(source):
+                if node.tag == _STRING:
+                    # A string with several fonts is made of runs.
+                    self.shared_strings.append("".join(run.findtext(_TEXT, "") for run in (node, *node.findall(_RUN))))
+                    node.clear()
+
+
 def _read_sheet(source: str, sheet: Any, columns: Columns) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state a wrong size, and rows beyond it would be lost
     rows = ([_text(cell) for cell in row] for row in sheet.iter_rows())
-    head = list(islice(rows, HEADER_WITHIN))
-    found, index = columns.find_header(head)
-    columns.check(source, head[index] if found else ())
-    layout = columns.layout(source, tuple(head[index]))
+    head = list(islice(rows, HEADER_WITHIN)) or [[]]
+    _, index = columns.find_header(head)
+    header = head[index]
+    layout = columns.layout_of_first_row(source, header)
     for number, cells in enumerate(chain(head[index + 1 :], rows), index + 2):
         place = f"{source}, row {number}"
         if any(len(cells[at]) == _CELL_LIMIT for at in layout.fields.values() if at < len(cells)):
             yield bad_row(place, f"Excel has cut a cell at {_CELL_LIMIT:,} characters. Export the table as CSV.")
-        elif any(map(str.strip, cells)):
-            yield layout.row(place, cells + [""] * (len(head[index]) - len(cells)))
+        elif any(map(str.strip, cells)) and cells != header:
+            yield layout.row(place, cells + [""] * (len(header) - len(cells)))
 
 
 def _text(cell: Any) -> str:

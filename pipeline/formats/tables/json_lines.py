@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, Columns, Row, bad_row, cell_text
+from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, Columns, Row, bad_row
 from ocpipe.pipeline.formats.tables.lines import read_lines
 from ocpipe.pipeline.record import FORMAT_VERSION
-from ocpipe.pipeline.text_files import encodable
+from ocpipe.pipeline.version import check_format_version
 
 _IDENTITY_AND_TEXT = ("note_id", "patient_id", "date", "note_type", "text")
 _NO_OBJECT = "this is not a JSON object. JSON Lines has one whole object on each line, with no [ ] around them."
@@ -43,18 +43,6 @@ def _parse(line: str) -> dict[str, Any] | None:
 
 def _row(source: str, place: str, item: dict[str, Any], columns: Columns) -> Row:
     if "format_version" in item and "pre_annotated" in item:
-        if item["format_version"] != FORMAT_VERSION:
-            raise OcpipeError(f"{place} is in a format that this version of ocpipe does not know. Upgrade ocpipe.")
+        check_format_version(item["format_version"], FORMAT_VERSION, place)
         item = {key: item.get(key) for key in _IDENTITY_AND_TEXT}
-    layout, values = columns.layout(source, tuple(item)), list(item.values())
-    for field, at in layout.fields.items():
-        if field in columns.required and isinstance(values[at], list | dict):
-            return bad_row(place, f"'{columns.names[field][0]}' holds a list or an object, not a string.")
-    if missing := [field for field in columns.required if field not in layout.fields]:
-        return bad_row(place, f"the key '{columns.names[missing[0]][0]}' is missing.")
-    return layout.row(place, [_whole_characters(cell_text(value)) for value in values])
-
-
-def _whole_characters(cell: str) -> str:
-    """An emoji that was cut in half can be written to no output. Its stand-in keeps the offsets."""
-    return encodable(cell)
+    return columns.layout(source, tuple(item)).typed_row(place, list(item.values()), None)

@@ -4,29 +4,39 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.plain_text import make_plain
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.formats.tables.columns import TEXT, Columns, MissingColumnError, Row
 from ocpipe.pipeline.formats.tables.dates import DateColumn
+from ocpipe.pipeline.formats.tables.split_notes import join_split_notes
 from ocpipe.pipeline.note import Note
 
-# Ours first, then OMOP's.
+# Ours first, then those of OMOP, Epic's Clarity and MIMIC.
 COLUMN_NAMES: Mapping[str, Sequence[str]] = {
     TEXT: ("text", "note_text"),
     "note_id": ("note_id", "id"),
-    "patient_id": ("patient_id", "person_id"),
-    "date": ("date", "note_date", "note_datetime"),
+    "patient_id": ("patient_id", "person_id", "pat_id", "subject_id"),
+    "date": ("date", "note_date", "note_datetime", "contact_date", "chartdate", "charttime"),
     "note_type": ("note_type", "note_title"),
 }
+# Names that are worth a hint, but too loose to rely on: SERVICE_DATE may be the note's date, and BIRTH_DATE is not.
+_LOOSE_NAMES = {
+    "patient_id": re.compile(r"mrn|^patient$|^pat(?:ient)?.?(?:num|no|key)", re.IGNORECASE),
+    "date": re.compile(r"^(?!.*(?:birth|death|update)).*(?:date|_dttm$|_dt$)", re.IGNORECASE),
+}
 # How databases, R, pandas and Excel write "no value". As a patient id, it would join strangers into one patient.
-_NO_VALUE = frozenset(("null", "\\n", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "unknown", "-", ".", "?"))
+_NO_VALUE = frozenset(
+    ("", "null", "(null)", "\\n", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "unknown", "-", ".", "?")
+)
 _ROUNDED_ID = re.compile(r"\d[.,]\d+e\+\d\d", re.IGNORECASE)  # 1.23457E+11
 
 
 def note_columns(options: ReadOptions, needed: str = TEXT) -> Columns:
     """With --metadata, a column that --column names need be in only one of the two tables."""
-    names = {field: (options.columns[field],) if field in options.columns else n for field, n in COLUMN_NAMES.items()}
+    names = {**COLUMN_NAMES, **{field: (name,) for field, name in options.columns.items()}}
     if not options.metadata:
         return Columns(names, [needed, *options.columns])
     names["note_id"] = tuple(dict.fromkeys((*names["note_id"], *COLUMN_NAMES["note_id"])))
@@ -39,23 +49,36 @@ def notes_of_rows(
     """`read` starts at the first row each time. A note without an id is named by `table_id` and its number."""
     dates = DateColumn(options.date_order, lambda: _date_cells(read()))
     try:
-        for number, row in enumerate(read(), 1):
+        for number, row in enumerate(join_split_notes(read(), notices), 1):
             note = _note(row, dates)
-            if _is_no_note(row, note):
+            if _is_totals(row, note):
                 notices["Left out: a table's row of totals or units"] += 1
                 continue
             if not note.note_id:
                 note.note_id = f"{table_id}-{number}"
                 if note.problem is None:
                     notices["Rows without a note_id were named by their table and number (see --column)"] += 1
+            if not (options.metadata or options.patient_from_folder):
+                for hint in _hints(tuple(row.fields), tuple(row.others)):
+                    notices[hint] += 1
+            make_plain(note, notices)
             yield note
     except MissingColumnError as error:
         raise MissingColumnError(f"{error} Name the right one with --column {error.field}=NAME.", error.field) from None
 
 
-def _is_no_note(row: Row, note: Note) -> bool:
+def _is_totals(row: Row, note: Note) -> bool:
     unnamed = "note_id" in row.fields and note.note_id.lower() in ("", "total", "totals", "sum")
     return unnamed and not note.text and not note.patient_id
+
+
+@lru_cache(maxsize=256)
+def _hints(fields: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
+    return [
+        f"Notes without a {field}. If the column '{name[:60]}' holds it, say so with --column {field}=NAME"
+        for field, pattern in _LOOSE_NAMES.items()
+        if field not in fields and (name := next(filter(pattern.search, others), None))
+    ]
 
 
 def _date_cells(rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
@@ -65,17 +88,21 @@ def _date_cells(rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
 
 
 def _note(row: Row, dates: DateColumn) -> Note:
-    note_id, patient_id, date, note_type = (
-        None if (cell := row.fields.get(field, "")).lower() in _NO_VALUE else cell or None
-        for field in ("note_id", "patient_id", "date", "note_type")
+    filled = {field: cell for field, cell in row.fields.items() if field == TEXT or cell.lower() not in _NO_VALUE}
+    note = Note(
+        filled.get("note_id", ""),
+        filled.get(TEXT, ""),
+        patient_id=filled.get("patient_id"),
+        note_type=filled.get("note_type"),
+        columns=row.others,
+        origin=row.place,
+        problem=row.problem,
     )
-    text = row.fields.get(TEXT, "")
-    note = Note(note_id or "", text, patient_id, None, note_type, row.others, row.place, row.problem)
-    if any(_ROUNDED_ID.fullmatch(cell) for cell in (note_id, patient_id) if cell):
+    if _ROUNDED_ID.fullmatch(note.note_id) or _ROUNDED_ID.fullmatch(note.patient_id or ""):
         note.problem = f"{row.place}: an id has been rounded to a number like 1.2E+11. Export the ids as text."
-    elif date:
+    elif "date" in filled:
         try:
-            note.date = dates.parse(date)
+            note.date = dates.parse(filled["date"])
         except ValueError:
             order = f" in the order {dates.order}" if dates.order else ""
             note.problem = f"{row.place}: the date is not a valid date{order}. Write it as YYYY-MM-DD, or leave it out."

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pyarrow
 import pyarrow.parquet
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.tables.columns import Columns, Row, cell_text
+from ocpipe.pipeline.formats.tables.columns import Columns, Row
 from ocpipe.pipeline.formats.tables.lines import open_bytes
 
 
@@ -22,14 +23,16 @@ def read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
             for batch in table.iter_batches(batch_size=256, use_threads=False):
                 for values in zip(*map(_values, batch.columns), strict=True):
                     number += 1
-                    yield layout.row(f"{source}, row {number}", [cell_text(value, encoding) for value in values])
-        except (pyarrow.ArrowException, OSError, UnicodeError):
+                    yield layout.typed_row(f"{source}, row {number}", values, encoding)
+        except (pyarrow.ArrowException, OSError, OverflowError, ValueError):
             raise OcpipeError(f"{path} is not Parquet, or is cut short or damaged after row {number}.") from None
 
 
 def _values(column: pyarrow.Array) -> list[object]:
-    # Python has no nanoseconds.
-    if pyarrow.types.is_timestamp(column.type) and column.type.unit == "ns":
-        column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)
-    values: list[object] = column.to_pylist()
+    # Python has neither nanoseconds nor the years beyond 9999 that stand for "never".
+    if pyarrow.types.is_temporal(column.type):
+        column = column.cast(pyarrow.string())
+    values: list[Any] = column.to_pylist()
+    if pyarrow.types.is_float32(column.type):  # an id of eight digits has been rounded, and must not look whole
+        return [f"{value:.7e}" if value and abs(value) >= 2**24 else value for value in values]
     return values

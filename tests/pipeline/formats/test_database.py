@@ -93,6 +93,14 @@ def test_an_error_about_the_data_does_not_quote_it(postgres, monkeypatch):
     assert "Secret" not in str(error.value)
 
 
+def test_a_database_without_an_encoding_is_read(postgres, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    postgres.psql("CREATE DATABASE old ENCODING 'SQL_ASCII' TEMPLATE template0")
+    url = postgres.url.replace("/postgres?", "/old?")
+    assert read(url, r"SELECT E'Caf\xc3\xa9' AS text")[0].text == "Café"
+    assert read(f"{url}&client_encoding=win1252", r"SELECT E'Caf\xe9' AS text")[0].text == "Café"
+
+
 def test_a_wrong_password_is_not_shown(postgres, monkeypatch):
     monkeypatch.setenv("OCPIPE_DB_PASSWORD", "mistaken")
     with pytest.raises(OcpipeError, match="password authentication failed") as error:

@@ -8,10 +8,12 @@ import sys
 import tracemalloc
 from collections import Counter
 from datetime import datetime
+from zipfile import ZipFile
 
 import openpyxl
 import pyarrow.parquet
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from ocpipe import OcpipeError, ReadOptions, read_notes
 from tests.annotated import report, write
@@ -51,6 +53,10 @@ def facts(notes):
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN + "Total,,,\n",
         CLEAN.replace("p1", " p1\0\0"),
+        CLEAN.replace("patient_id,date", "PAT_ID,CONTACT_DATE"),
+        CLEAN.replace("text\n", "text\n---,---,----,----\n")
+        + "\n(2 rows affected)\n\nCompletion time: 2024-01-01T10:00\n",
+        CLEAN.encode("utf-32"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(read, content):
@@ -60,25 +66,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, content):
 @pytest.mark.parametrize("separator", ",;\t")
 def test_random_cells_come_back_exactly(read, separator):
     rng = random.Random(separator)
-    pieces = [
-        '"',
-        '""',
-        ",",
-        ";",
-        "\t",
-        "\n",
-        "\r\n",
-        "\r",
-        " ",
-        "é",
-        "🙂",
-        "\x0c",
-        "\x85",
-        "\u2028",
-        "\0",
-        "text",
-        "\\",
-    ]
+    pieces = [*'",;\t\n\r é🙂\x0c\x85\u2028\0\\', '""', "\r\n", "text"]
     texts = ["".join(rng.choices(pieces, k=rng.randrange(12))) for _ in range(300)] + ["mass " * 400_000]
     file = io.StringIO()
     csv.writer(file, delimiter=separator).writerows(
@@ -155,11 +143,41 @@ def test_an_unclosed_quote_among_multi_line_cells_stops_the_file_loudly(read):
     assert "rest of the file was not read" in failure.problem
 
 
+@pytest.mark.parametrize("separator", ",\t|")
+@pytest.mark.parametrize("header", ["note_id,patient_id,text", "note_id,text", "text,note_id,patient_id"])
+@pytest.mark.parametrize("ids", [("8", "9", "10", "11"), [f"{n}-4c1e-9f00" for n in ("a1b2", "77c0", "fe10", "0a0a")]])
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(read, separator, header, ids):
+    texts = ('"Secret mass', "Melanoma", 'Mass of 2"', "Last")
+    rows = [{"note_id": note_id, "patient_id": "p", "text": text} for note_id, text in zip(ids, texts, strict=True)]
+    lines = [header.split(","), *([row[name] for name in header.split(",")] for row in rows)]
+    broken, *others = read("\n".join(map(separator.join, lines)))
+    assert "line 2: a quote is not closed" in broken.problem
+    assert [(note.note_id, note.text) for note in others] == list(zip(ids[1:], texts[1:], strict=True))
+
+
+@pytest.mark.parametrize("text", ["Heparin\n5,000 units", "Parts\n2, left breast\n3, node", "A\n2,B\nC", "A\nER,PR"])
+def test_a_note_with_lines_that_resemble_rows_stays_whole(read, text):
+    assert [note.text for note in read(f'note_id,text\n1,"{text}"\n')] == [text]
+
+
 def test_tsv_without_quoting_keeps_its_quotes(read):
     assert read('id\ttext\n1\t"Better" she says\n', "notes.tsv")[0].text == '"Better" she says'
 
 
-@pytest.mark.parametrize("content", ["n1,Secret\nn2,Secret\n", "key,format,body\nn1,text,Secret\n"])
+def test_unknown_columns_are_listed_or_hinted_at(read):
+    content = "DOC_ID,MRN,Birth Date,Service Date,REPORT\nd1,p1,1950-01-01,2021-03-14,A mass\n"
+    with pytest.raises(OcpipeError, match="Its columns are: DOC_ID, MRN, Birth Date, Service Date, REPORT"):
+        read(content)
+    notices = Counter()
+    read(content, notices=notices, columns={"text": "report", "note_id": "doc_id"})
+    patient, date = notices
+    assert "'MRN' holds it, say so with --column patient_id=" in patient
+    assert "'Service Date' holds it, say so with --column date=" in date
+
+
+@pytest.mark.parametrize(
+    "content", ["n1,Secret\nn2,Secret\n", "key,format,body\nn1,text,Secret\n", "Secret mass stable to date,n1\n"]
+)
 def test_a_row_of_data_is_never_taken_for_the_header(read, content):
     with pytest.raises(OcpipeError, match=r"no column 'text'.*--column text=NAME") as error:
         read(content)
@@ -253,10 +271,77 @@ def test_parquet_ids_that_became_floats(read):
     assert "rounded" in notes[2].problem
 
 
+@pytest.mark.parametrize(
+    ("name", "values", "kind"),
+    [
+        ("text", ["Café", None], pyarrow.large_string()),
+        ("text", ["Café", None], pyarrow.dictionary(pyarrow.int8(), pyarrow.string())),
+        ("text", [b"Caf\xe9", None], pyarrow.binary()),
+        ("patient_id", [120, None], pyarrow.decimal128(38, 10)),
+        ("patient_id", [120, None], pyarrow.float32()),
+        ("date", [18700, None], pyarrow.date32()),
+        ("date", [1615777200_000000001, None], pyarrow.timestamp("ns", "-05:00")),
+        ("valid_until", [2**62, None], pyarrow.timestamp("us")),
+    ],
+)
+def test_parquet_reads_the_same_in_any_type(read, name, values, kind):
+    columns = {"id": [1, 2], "patient_id": ["120", None], "date": ["2021-03-14", None], "text": ["Café", None]}
+    notes = read(parquet_bytes(**columns | {name: pyarrow.array(values, kind)}), "notes.parquet")
+    assert facts(notes) == [("1", "120", "2021-03-14", "Café"), ("2", None, None, "")]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"text": [["Secret"]]}, "a list"),
+        ({"text": [gzip.compress(b"Secret")]}, "archive"),
+        ({"text": ["Secret mass".encode("utf-16-le")]}, "--encoding utf-16-le"),
+        ({"text": ["a"], "id": pyarrow.array([17000001.0], pyarrow.float32())}, "rounded"),
+        ({"text": ["a"], "date": pyarrow.array([2**31 - 1], pyarrow.date32())}, "not a valid date"),
+    ],
+)
+def test_a_parquet_cell_that_would_be_misread_is_named(read, columns, cause):
+    with pytest.raises(OcpipeError, match=f"row 1: .*{cause}"):
+        read(parquet_bytes(**columns), "notes.parquet")
+
+
+def workbook_with_shared_strings(strings):
+    """As Excel saves it, with a row for each string. openpyxl itself writes them into the sheet."""
+    file, namespace = io.BytesIO(), f'xmlns="{SHEET_MAIN_NS}"'
+    rows = "".join(f'<row><c t="s"><v>{number}</v></c></row>' for number in range(len(strings)))
+    with ZipFile(io.BytesIO(workbook_bytes())) as empty, ZipFile(file, "w") as book:
+        parts = {name: empty.read(name).decode() for name in empty.namelist()}
+        parts["xl/worksheets/sheet1.xml"] = f"<worksheet {namespace}><sheetData>{rows}</sheetData></worksheet>"
+        parts["xl/strings.xml"] = f"<sst {namespace}><si>{'</si><si>'.join(strings)}</si></sst>"
+        listed = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/><Override'
+        parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("<Override", listed, 1)
+        for name, content in parts.items():
+            book.writestr(name, content)
+    return file.getvalue()
+
+
+def test_a_workbooks_strings_are_read_whole_and_not_held_in_memory(read, tmp_path):
+    styled = '<r><rPr><b/></rPr><t>No </t></r><r><t>café_x000D_ _x005F_x0041_</t></r><rPh sb="0" eb="1"><t>x</t></rPh>'
+    assert read(workbook_with_shared_strings(["<t>text</t>", styled]), "a.xlsx")[0].text == "No café\r _x0041_"
+    path = tmp_path / "notes.xlsx"
+    path.write_bytes(workbook_with_shared_strings(["<t>text</t>", *[f"<t>{'mass ' * 2000}</t>"] * 1000]))
+    tracemalloc.start()
+    characters = sum(len(note.text) for note in read_notes([path]))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert characters == 10_000_000
+    assert peak < characters / 4
+
+
 def test_excel_line_ends_and_cut_cells(read):
     whole, cut = read(workbook_bytes([["id", "text"], ["a", "One_x000D_\ntwo"], ["b", "x" * 40_000]]), "notes.xlsx")
     assert whole.text == "One\r\ntwo"
     assert "row 3: Excel has cut a cell" in cut.problem
+
+
+def test_a_table_named_txt_is_a_table(read):
+    assert facts(read(CLEAN.replace(",", "\t").encode("utf-16"), "notes.txt")) == NOTES
+    assert len(read("Date, time and text of the call\nNo mass\nNo pain", "notes.txt")) == 1
 
 
 def test_other_workbooks_are_named(read):

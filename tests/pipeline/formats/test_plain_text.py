@@ -1,0 +1,70 @@
+import csv
+import random
+from collections import Counter
+
+import pytest
+
+from ocpipe import read_notes
+from ocpipe.pipeline.formats.plain_text import make_plain
+from ocpipe.pipeline.note import Note
+
+RTF = r"{\rtf1\ansi{\fonttbl{\f0 Arial;}}\b DIAGNOSIS:\b0\par No \i caf\'e9\i0  mass\par Liver metastasis}"
+
+
+def plain(text):
+    note = Note("n", text)
+    make_plain(note, Counter())
+    return note.problem or note.text
+
+
+def test_rtf_is_read_as_its_text_in_a_cell_and_in_a_file(tmp_path):
+    (tmp_path / "a.rtf").write_text(RTF)
+    with (tmp_path / "b.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), ("b", RTF)])
+    notices = Counter()
+    texts = [note.text for note in read_notes([tmp_path], notices=notices)]
+    assert texts == ["DIAGNOSIS:\nNo café mass\nLiver metastasis"] * 2
+    assert list(notices.values()) == [2]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (
+            "<p>No&nbsp;evidence\n of <i>meta</i>stasis</p>\n<p>Mass &lt; 2 cm</p>",
+            "No evidence of metastasis\n\nMass < 2 cm",
+        ),
+        ("<!DOCTYPE html><title>T</title><style>p{}</style><body>One<br>two<br><br>three", "One\ntwo\n\nthree"),
+        (
+            "<table><tr><td>Necrosis:</td><td>No</td><tr><td>Size</td><td><2 cm</td></table>",
+            "Necrosis:\tNo\nSize\t<2 cm",
+        ),
+        ("<div>A<ul><li>b<li>c</ul><pre>d  e\nf</pre></div>", "A\n\nb\nc\n\nd  e\nf"),
+        ("<html>" + "<font>" * 2000 + "Mass</html>", "Mass"),
+    ],
+    ids=range(5),
+)
+def test_html_is_read_as_its_text(html, text):
+    assert plain(html) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>alert(1)</script>", "<NAME> has a mass <2 cm", "<p 53 positive", "A <p>b</p>"]
+)
+def test_a_tag_in_plain_text_stays(text):
+    assert plain(text) == text
+
+
+@pytest.mark.parametrize("text", ["%PDF-1.7 Secret", "JVBERi0xLjc", "0x" + "7B5C" * 9, r"{\rtf1 Secret \u9999999?}"])
+def test_what_cannot_be_made_plain_is_named_unquoted(text):
+    assert "Export" in plain(text)
+    assert "Secret" not in plain(text)
+
+
+def test_random_markup_gives_text_that_can_be_written():
+    rng = random.Random(1)
+    markup = r"\u \uc \' \pict \bin \u-10179? \ansicpg \fcharset \f <![ <!-- </ <td>"
+    pieces = [*"{}\\<>![&#; a1-", *markup.split()]
+    for _ in range(1000):
+        text = rng.choice([r"{\rtf1 ", "<html>"]) + "".join(rng.choices(pieces, k=12))
+        assert not plain(text).encode().startswith((rb"{\rtf", b"<html>"))

@@ -24,7 +24,7 @@ _HEADER_WORD = re.compile(r"(?:[_ ](?i:id|date|text|number)|[a-z](?:ID|Id|Date|T
 class MissingColumnError(OcpipeError):
     """The table is readable, but is not the table that was asked for."""
 
-    def __init__(self, message: str, field: str) -> None:
+    def __init__(self, message: str, field: str = "") -> None:  # pickle passes only the message
         super().__init__(message)
         self.field = field
 

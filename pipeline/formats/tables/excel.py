@@ -65,7 +65,7 @@ class _SpoolingReader(ExcelReader):
         self.shared_strings: Any = _SpooledStrings(spool)
 
     def read_strings(self) -> None:
-        if (part := self.package.find(SHARED_STRINGS)) is None:
+        if (part := self.package.find(SHARED_STRINGS)) is None:  # type: ignore[no-untyped-call]
             return
         with self.archive.open(part.PartName.removeprefix("/")) as source:
             for _, node in iterparse(source):

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from ocpipe import OcpipeError, ReadOptions, read_notes
+from ocpipe.pipeline.formats.tables.columns import MissingColumnError
 from tests.annotated import report, write
 
 CLEAN = "note_id,patient_id,date,text\n007,p1,2021-03-14,Café mass\n008,p2,2021-04-05,No mass\n"
@@ -182,6 +184,11 @@ def test_a_row_of_data_is_never_taken_for_the_header(read, content):
     with pytest.raises(OcpipeError, match=r"no column 'text'.*--column text=NAME") as error:
         read(content)
     assert "Secret" not in str(error.value)
+
+
+def test_a_missing_column_can_be_reported_by_a_worker():
+    error = pickle.loads(pickle.dumps(MissingColumnError("No text.", "text")))
+    assert (str(error), error.field) == ("No text.", "text")
 
 
 def test_two_text_columns_are_refused(read):

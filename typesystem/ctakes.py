@@ -29,7 +29,6 @@ WORD_TOKEN = declare(
 NUM_TOKEN = declare(PREFIX + "syntax.NumToken", BASE_TOKEN, numType=INTEGER)
 PUNCTUATION_TOKEN = declare(PREFIX + "syntax.PunctuationToken", BASE_TOKEN)
 SYMBOL_TOKEN = declare(PREFIX + "syntax.SymbolToken", BASE_TOKEN)
-CONTRACTION_TOKEN = declare(PREFIX + "syntax.ContractionToken", BASE_TOKEN)
 NEWLINE_TOKEN = declare(PREFIX + "syntax.NewlineToken", BASE_TOKEN)
 
 ONTOLOGY_CONCEPT = declare(

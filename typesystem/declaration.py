@@ -58,18 +58,11 @@ def typesystem() -> TypeSystem:
     """Every declared type. All documents share it, so it must not be changed."""
     from cassis import TypeSystem
 
-    return add_declared(TypeSystem())
-
-
-def add_declared(types: TypeSystem) -> TypeSystem:
-    """Gives a type system, such as cTAKES's own, the declared types and features that it lacks."""
+    types = TypeSystem()
     for name, declared in DECLARED.items():
-        if not types.contains_type(name, match_exactly=True):
-            types.create_type(name, declared.supertype)
+        types.create_type(name, declared.supertype)
     for name, declared in DECLARED.items():
         for feature, kind in declared.features.items():
-            if types.get_type(name).get_feature(feature) is not None:
-                continue
             if isinstance(kind, ArrayOf):
                 types.create_feature(name, feature, FS_ARRAY, elementType=kind.element_type)
             else:

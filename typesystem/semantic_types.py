@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_TEXTSEM = "org.apache.ctakes.typesystem.type.textsem."
+from ocpipe.typesystem import ctakes
 
 
 def _tuis(numbers: str) -> frozenset[str]:
@@ -19,39 +19,31 @@ class MentionKind(NamedTuple):
 
 
 _KINDS = {
-    MentionKind(group, type_id, _TEXTSEM + short_name): _tuis(numbers)
-    for group, type_id, short_name, numbers in (
-        (
-            "drug",
-            1,
-            "MedicationMention",
-            "87 88 103 104 109 110 114 115 116 118 119 120 121 122 123 124 125 126 127 129 130 131 167 168 195 196 "
-            "197 200",
-        ),
-        ("disorder", 2, "DiseaseDisorderMention", "5 6 19 20 37 47 48 49 50 190 191"),
-        (
-            "finding",
-            3,
-            "SignSymptomMention",
-            "28 31 33 39 40 41 42 43 44 45 46 53 54 55 56 77 78 85 86 169 170 184 185 192",
-        ),
-        ("procedure", 5, "ProcedureMention", "58 59 60 61 62 63 65 66"),
-        ("anatomy", 6, "AnatomicalSiteMention", "17 18 21 22 23 24 25 26 29 30"),
-        ("clinical_attribute", 7, "SignSymptomMention", "201"),
-        ("device", 8, "EntityMention", "73 74 75 203"),
-        ("lab", 9, "LabMention", "34"),
-        ("phenomenon", 10, "EventMention", "38 67 68 69 70"),
-        ("subject", 1001, "SubjectModifier", "16 32 90 96 97 98 99 100 101 102"),
-        ("title", 1002, "PersonTitleAnnotation", "91"),
-        ("event", 1003, "EventMention", "51 52 57 64"),
-        ("entity", 1004, "EntityMention", "1 2 3 4 7 8 9 10 11 12 13 14 15 71 72 83 89 92 93 94 95 111 171 194 204"),
-        ("time", 1005, "TimeAnnotation", "79"),
-        ("modifier", 1006, "Modifier", "80 82"),
-        ("lab_modifier", 1007, "LabValueModifier", "81"),
-    )
+    MentionKind("drug", 1, ctakes.MEDICATION_MENTION): _tuis(
+        "87 88 103 104 109 110 114 115 116 118 119 120 121 122 123 124 125 126 127 129 130 131 167 168 195 196 197 200"
+    ),
+    MentionKind("disorder", 2, ctakes.DISEASE_DISORDER_MENTION): _tuis("5 6 19 20 37 47 48 49 50 190 191"),
+    MentionKind("finding", 3, ctakes.SIGN_SYMPTOM_MENTION): _tuis(
+        "28 31 33 39 40 41 42 43 44 45 46 53 54 55 56 77 78 85 86 169 170 184 185 192"
+    ),
+    MentionKind("procedure", 5, ctakes.PROCEDURE_MENTION): _tuis("58 59 60 61 62 63 65 66"),
+    MentionKind("anatomy", 6, ctakes.ANATOMICAL_SITE_MENTION): _tuis("17 18 21 22 23 24 25 26 29 30"),
+    MentionKind("clinical_attribute", 7, ctakes.SIGN_SYMPTOM_MENTION): _tuis("201"),
+    MentionKind("device", 8, ctakes.ENTITY_MENTION): _tuis("73 74 75 203"),
+    MentionKind("lab", 9, ctakes.LAB_MENTION): _tuis("34"),
+    MentionKind("phenomenon", 10, ctakes.EVENT_MENTION): _tuis("38 67 68 69 70"),
+    MentionKind("subject", 1001, ctakes.SUBJECT_MODIFIER): _tuis("16 32 90 96 97 98 99 100 101 102"),
+    MentionKind("title", 1002, ctakes.PERSON_TITLE_ANNOTATION): _tuis("91"),
+    MentionKind("event", 1003, ctakes.EVENT_MENTION): _tuis("51 52 57 64"),
+    MentionKind("entity", 1004, ctakes.ENTITY_MENTION): _tuis(
+        "1 2 3 4 7 8 9 10 11 12 13 14 15 71 72 83 89 92 93 94 95 111 171 194 204"
+    ),
+    MentionKind("time", 1005, ctakes.TIME_ANNOTATION): _tuis("79"),
+    MentionKind("modifier", 1006, ctakes.MODIFIER): _tuis("80 82"),
+    MentionKind("lab_modifier", 1007, ctakes.LAB_VALUE_MODIFIER): _tuis("81"),
 }
 _KIND_OF_TUI = {tui: kind for kind, tuis in _KINDS.items() for tui in tuis}
-_UNKNOWN_KIND = MentionKind("unknown", 0, _TEXTSEM + "IdentifiedAnnotation")
+_UNKNOWN_KIND = MentionKind("unknown", 0, ctakes.IDENTIFIED_ANNOTATION)
 
 TUIS = frozenset(_KIND_OF_TUI)
 

@@ -12,13 +12,12 @@ from ocpipe.pipeline.formats.reader import Reader, ReadOptions
 from ocpipe.pipeline.formats.stored_id import choose_id
 from ocpipe.pipeline.formats.xmi import type_files, types
 from ocpipe.pipeline.formats.xmi.documents import load_document
-from ocpipe.pipeline.formats.xmi.elements import XCAS_MESSAGE
+from ocpipe.pipeline.formats.xmi.elements import XCAS_MESSAGE, XCAS_ROOT
 from ocpipe.pipeline.formats.xmi.markup import parse
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.text_files import read_bytes
 
 MAX_BYTES = 250_000_000
-_XMI, _XCAS = "XMI", "CAS"
 _FEW_FILES = 200
 
 # The name of the root element, past declarations and comments. A DOCTYPE names it too.
@@ -37,12 +36,12 @@ class XmiReader(Reader):
         self._types_in = lru_cache(maxsize=256)(_types_in)
 
     def claims(self, path: Path) -> bool:
-        return path.suffix.lower() in (".xmi", ".xcas") or _root_of(path) in (_XMI, _XCAS, type_files.ROOT)
+        return path.suffix.lower() in (".xmi", ".xcas") or _root_of(path) in ("XMI", XCAS_ROOT, type_files.ROOT)
 
     def read(self, path: Path, path_id: str) -> Iterator[Note]:
         if (root := _root_of(path)) == type_files.ROOT:
             return
-        if root == _XCAS:
+        if root == XCAS_ROOT:
             raise OcpipeError(f"{path}: {XCAS_MESSAGE}")
         data = read_bytes(path, MAX_BYTES)
         # A run's type system lies at the top of its folders.
@@ -51,7 +50,9 @@ class XmiReader(Reader):
         if isinstance(given, OcpipeError):
             raise OcpipeError(str(given))
         load = partial(load_document, given=given, patient_from_ctakes=self.options.patient_from_ctakes)
-        yield Note(choose_id(_stored_id(data), path, path_id), origin=str(path), payload=data, load=load)
+        # Some of cTAKES's writers add their extension to that of the note's own file.
+        text_id = path_id[:-4] if path_id.lower().endswith(".txt") else path_id
+        yield Note(choose_id(_stored_id(data), path, text_id), origin=str(path), payload=data, load=load)
 
 
 def _root_of(path: Path) -> str | None:
@@ -66,10 +67,7 @@ def _stored_id(data: bytes) -> str | None:
     if not any(mark in data for mark in _OWN_MARKS):
         return None
     found = _STORED_ID.search(data, max(data.find(b"<ocpipe:Note "), 0))
-    attributes: dict[str, str] = {}
-    if found:
-        parse(b"<a id=%s/>" % found[1], lambda _, parsed: attributes.update(parsed))
-    return attributes.get("id")
+    return parse(b"<a id=%s/>" % found[1]).get("id") if found else None
 
 
 def _types_in(folder: Path) -> tuple[bytes, ...] | OcpipeError:

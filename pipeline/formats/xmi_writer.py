@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
 from ocpipe.pipeline.formats.xmi import types
+from ocpipe.pipeline.formats.xmi.ctakes_types import known_types
 from ocpipe.pipeline.formats.xmi.identity import identity_of
 from ocpipe.pipeline.formats.xmi.serializer import serialize
 from ocpipe.pipeline.formats.xmi.type_files import FILE_NAME, types_xml
@@ -37,7 +38,7 @@ class XmiWriter(Writer):
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
         needed = types.declared_types()
         if distinct := dict.fromkeys(entry.content for entry in entries):
-            known = types.known_types()
+            known = known_types()
             systems = (known | types.unpack(packed) for packed in distinct)
             merged = reduce(lambda first, second: types.merge(first, second, for_both=True), systems)
             needed = types.from_cassis(types.to_cassis(merged))
@@ -46,7 +47,7 @@ class XmiWriter(Writer):
 
 @lru_cache(maxsize=64)
 def _beyond_the_known(system: TypeSystem) -> bytes:
-    known = types.known_types()
+    known = known_types()
     return types.pack({name: info for name, info in types.from_cassis(system).items() if info != known.get(name)})
 
 

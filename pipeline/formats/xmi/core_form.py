@@ -9,14 +9,15 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict, deque
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.pipeline.formats.xmi import types
+from ocpipe.pipeline.formats.xmi.ctakes_types import ctakes_types
 from ocpipe.pipeline.formats.xmi.identity import identity_of, restore_identity
-from ocpipe.pipeline.formats.xmi.loader import linked_list
-from ocpipe.pipeline.formats.xmi.serializer import STRUCTURES, element_kind, items_of, primitive_of
+from ocpipe.pipeline.formats.xmi.layout import STRUCTURES, Slot, items_of, layout_of, linked_list
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.declaration import DECLARED, TOP
 
@@ -35,7 +36,7 @@ _SHARED_FEATURES = [name for name in DECLARED[ctakes.IDENTIFIED_ANNOTATION].feat
 
 @cache
 def core_typesystem() -> TypeSystem:
-    return types.to_cassis(types.ctakes_types(as_in_4_0=True))
+    return types.to_cassis(ctakes_types(as_in_4_0=True))
 
 
 def to_core(document: Document) -> list[Annotation]:
@@ -118,20 +119,25 @@ def _pack_rest(document: Document) -> list[dict[str, Any]]:
     references: dict[int, Any] = {id(structure): number for number, structure in enumerate(rest)}
     if rest:
         references |= {id(annotation): address for address, annotation in _addresses(document, references).items()}
-    packed = []
-    for structure in rest:
-        features: dict[str, Any] = {"type": structure.type.name}
-        for name, is_plain, kind in _features(structure.type.name, document.cas.typesystem):
-            if (value := getattr(structure, name)) is None:
-                continue
-            if is_plain:
-                features[name] = value.item() if hasattr(value, "item") else value  # NumPy's numbers
-            elif kind is None:
-                features[name] = references.get(id(value))
-            else:
-                features[name] = [references.get(id(item)) if kind == STRUCTURES else item for item in items_of(value)]
-        packed.append(features)
-    return packed
+    return [_pack(structure, references) for structure in rest]
+
+
+def _pack(structure: Annotation, references: dict[int, Any]) -> dict[str, Any]:
+    features: dict[str, Any] = {"type": structure.type.name}
+    for _, name, _, primitive, item_type in _slots(structure):
+        if name == "sofa" or (value := getattr(structure, name)) is None:
+            continue
+        if primitive:
+            features[name] = value.item() if hasattr(value, "item") else value  # NumPy's numbers
+        elif item_type == STRUCTURES:
+            features[name] = [references.get(id(item)) for item in items_of(value)]
+        else:
+            features[name] = list(items_of(value)) if item_type else references.get(id(value))
+    return features
+
+
+def _slots(structure: Annotation) -> Iterable[Slot]:
+    return layout_of(structure.type.typesystem, structure.type.name).slots.values()
 
 
 def _unpack_rest(document: Document, packed: list[dict[str, Any]]) -> None:
@@ -145,13 +151,15 @@ def _unpack_rest(document: Document, packed: list[dict[str, Any]]) -> None:
             document.cas.add(targets[number])
     for number, features in enumerate(packed):
         structure = targets[number]
-        for name, is_plain, kind in _features(structure.type.name, system):
+        for _, name, range_name, primitive, item_type in _slots(structure):
             if (value := features.get(name)) is None:
                 continue
-            if kind is not None:
-                items = list(map(targets.get, value)) if kind == STRUCTURES else value
-                value = system.get_type(f"{kind}Array")(elements=items)
-            setattr(structure, name, value if is_plain or kind else targets.get(value))
+            if item_type:
+                items = list(map(targets.get, value)) if item_type == STRUCTURES else value
+                value = layout_of(system, range_name).make(elements=items)
+            elif not primitive:
+                value = targets.get(value)
+            setattr(structure, name, value)
 
 
 def _addresses(document: Document, left_out: dict[int, Any]) -> dict[str, Annotation]:
@@ -173,13 +181,3 @@ def core_name(uima_type: Any) -> str | None:
     while not core_typesystem().contains_type(uima_type.name, match_exactly=True):
         uima_type = uima_type.supertype
     return None if uima_type.name in (TOP, types.ANNOTATION_BASE) else str(uima_type.name)
-
-
-@lru_cache(maxsize=256)
-def _features(type_name: str, system: TypeSystem) -> list[tuple[str, bool, str | None]]:
-    owner = system.get_type(type_name)
-    return [
-        (feature.name, bool(primitive_of(feature.rangeType)), element_kind(owner, feature))
-        for feature in sorted(owner.all_features, key=lambda feature: feature.name)
-        if feature.name != "sofa"
-    ]

@@ -9,8 +9,8 @@ from ocpipe.pipeline.formats.xmi.core_form import from_core
 from ocpipe.pipeline.formats.xmi.elements import SOFA, VIEW, Element, parse_elements
 from ocpipe.pipeline.formats.xmi.identity import restore_identity
 from ocpipe.pipeline.formats.xmi.inference import choose_typesystem
+from ocpipe.pipeline.formats.xmi.layout import MISFIT
 from ocpipe.pipeline.formats.xmi.loader import load_cas
-from ocpipe.pipeline.formats.xmi.serializer import MISFIT
 from ocpipe.pipeline.formats.xmi.types import INFERRED, xml_name
 from ocpipe.pipeline.note import Note
 from ocpipe.typesystem import ctakes, own

@@ -6,6 +6,7 @@ from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.xmi.markup import ILLEGAL
 from ocpipe.pipeline.offsets import Utf16Offsets
+from ocpipe.pipeline.version import check_format_version
 
 FORMAT_VERSION = 1
 _CHANGED = "Its text has changed since ocpipe wrote it, so its offsets no longer fit."
@@ -28,8 +29,7 @@ def identity_of(document: Document) -> dict[str, Any]:
 
 
 def restore_identity(document: Document, identity: dict[str, Any]) -> None:
-    if identity.get("formatVersion") != FORMAT_VERSION:
-        raise OcpipeError(f"It is not in ocpipe's format version {FORMAT_VERSION}. Read it with a newer ocpipe.")
+    check_format_version(identity.get("formatVersion"), FORMAT_VERSION, "It")
     if identity.get("textLength") not in (None, len(document.text)):
         raise OcpipeError(_CHANGED)
     document.note_id = identity.get("noteId") or document.note_id

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.xmi import types
+from ocpipe.pipeline.formats.xmi.ctakes_types import known_types
 from ocpipe.pipeline.formats.xmi.elements import SOFA, VIEW, Element
+from ocpipe.pipeline.formats.xmi.layout import layout_of
 from ocpipe.pipeline.formats.xmi.type_files import MAX_FEATURES
 from ocpipe.pipeline.formats.xmi.types import ANNOTATION_BASE, Feature, TypeInfo, Types, check_name, python_name
 from ocpipe.typesystem import ctakes
@@ -47,7 +49,8 @@ def _names(packed: bytes) -> frozenset[str]:
 
 @lru_cache(maxsize=32)
 def _build(given: tuple[bytes, ...], inferred: bytes, _declared_so_far: int) -> TypeSystem:
-    known = types.known_types(reduce(types.merge, map(types.unpack, given), Types()))
+    """The last argument renews the cache when a plug-in has declared a type."""
+    known = known_types(reduce(types.merge, map(types.unpack, given), Types()))
     for name, info in types.unpack(inferred).items():
         # A user's declaration may be here, but unusable for want of its supertype or of a feature's range.
         base = known[name] if name in known and not info.inferred else info
@@ -61,9 +64,10 @@ def _unknown(used: dict[str, set[str]], system: TypeSystem) -> dict[str, set[str
     for name, features in used.items():
         if not system.contains_type(name, match_exactly=True):
             unknown[name] = features
-        elif more := {each for each in features if system.get_type(name).get_feature(python_name(each)) is None}:
+        elif more := features - layout_of(system, name).slots.keys():
             unknown[name] = more
-    if sum(1 + len(f) for f in unknown.values()) > MAX_UNKNOWN or any(len(f) > MAX_FEATURES for f in unknown.values()):
+    sizes = [len(features) for features in unknown.values()]
+    if len(sizes) + sum(sizes) > MAX_UNKNOWN or max(sizes, default=0) > MAX_FEATURES:
         raise OcpipeError(f"It has more unknown types and features than the limit of {MAX_UNKNOWN:,}.")
     return unknown
 

@@ -1,13 +1,16 @@
 """What reading and writing XML have in common: escapes, namespaces, and a parser that is safe on any input."""
 
 import re
-from collections.abc import Callable
+from functools import lru_cache
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ocpipe.pipeline.errors import OcpipeError
 
 XMI = "http://www.omg.org/XMI"
 NO_NAMESPACE = "uima.noNamespace"
+MAX_DEPTH = 50
+_CHUNK_BYTES = 1 << 20
 # XML 1.0 cannot carry these, even escaped.
 ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A parser would turn a raw line break or tab inside an attribute into a space.
@@ -26,26 +29,31 @@ def namespace_of(package: str) -> str:
     return f"http:///{package.replace('.', '/')}.ecore"
 
 
-def type_name_of(tag: str) -> str:
+def local_name(tag: str) -> str:
     """From a tag as the parser gives it, such as "http:///uima/tcas.ecore Annotation"."""
+    return tag.rpartition(" ")[2]
+
+
+@lru_cache(maxsize=1024)
+def type_name_of(tag: str) -> str:
     namespace, _, name = tag.rpartition(" ")
     package = namespace.removeprefix("http:///").removesuffix(".ecore").replace("/", ".")
     return name if package == NO_NAMESPACE else f"{package}.{name}"
 
 
-def parse(
-    data: bytes,
-    start: Callable[[str, dict[str, str]], object],
-    end: Callable[[str], object] | None = None,
-    characters: Callable[[str], object] | None = None,
-) -> None:
-    """Refuses a DOCTYPE, and with it all entities: UIMA never writes one."""
-    parser = expat.ParserCreate(namespace_separator=" ")
+def parse(data: bytes) -> Element:
+    """The root element. Refuses a DOCTYPE, and with it all entities: UIMA never writes one."""
+    parser, tree = expat.ParserCreate(namespace_separator=" "), TreeBuilder()
     parser.buffer_text = True
     parser.StartDoctypeDeclHandler = _refuse_doctype
-    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, characters
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = tree.start, tree.end, tree.data
+    top = tree.start("file", {})
     try:
-        parser.Parse(data, True)
+        for start in range(0, len(data), _CHUNK_BYTES):
+            parser.Parse(data[start : start + _CHUNK_BYTES])
+            if _depth_reached(top) > MAX_DEPTH:
+                raise OcpipeError(f"Its elements are nested deeper than the limit of {MAX_DEPTH} levels.")
+        parser.Parse(b"", True)
     except expat.ExpatError as error:
         cause = expat.errors.messages[error.code]
         if cause in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN):
@@ -53,6 +61,15 @@ def parse(
         raise OcpipeError(f"The XML is broken at line {error.lineno}, column {error.offset + 1}: {cause}.") from None
     except (LookupError, ValueError):
         raise OcpipeError("The XML is in an encoding that cannot be read. Save it as UTF-8.") from None
+    return top[0]
+
+
+def _depth_reached(node: Element) -> int:
+    """Of the element that was opened last."""
+    depth = 0
+    while len(node):
+        node, depth = node[-1], depth + 1
+    return depth
 
 
 def _refuse_doctype(*_: object) -> None:

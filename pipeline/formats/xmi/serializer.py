@@ -1,19 +1,22 @@
-"""Writes a CAS as XMI. All that depends on the type alone is worked out once, in a plan."""
+"""Writes a CAS as XMI, the structures of one type at a time. What depends on the type alone is kept in a plan."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from ocpipe.pipeline.document import Annotation
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.xmi.layout import BYTE, MISFIT, SHORT, STRUCTURES, Layout, items_of, layout_of
 from ocpipe.pipeline.formats.xmi.markup import NO_NAMESPACE, XMI, escape, namespace_of
-from ocpipe.pipeline.formats.xmi.types import ANNOTATION_BASE, xml_name
 from ocpipe.pipeline.offsets import Utf16Offsets
-from ocpipe.typesystem.declaration import ANNOTATION, BOOLEAN, DOUBLE, FLOAT, INTEGER, LONG, STRING
+from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.declaration import BOOLEAN, DOUBLE, FLOAT, INTEGER, LONG, STRING
 
 if TYPE_CHECKING:
     from cassis import Cas
@@ -21,9 +24,10 @@ if TYPE_CHECKING:
 # Says under which name a type is written and with which of its features, or None to leave it out.
 Narrowing = Callable[[Any], tuple[str, Container[str]] | None]
 
-BYTE, SHORT = "uima.cas.Byte", "uima.cas.Short"
-STRUCTURES = "uima.cas.FS"  # what an FSArray or an FSList holds
-MISFIT = (TypeError, ValueError, KeyError, AttributeError, OverflowError)
+
+def serialize(cas: Cas, extra: Iterable[Annotation] = (), narrow: Narrowing | None = None) -> bytes:
+    """`extra` is written as if the current view held it too. The CAS stays as it is, and keeps its ids in the file."""
+    return _Serializer(cas, narrow).run(extra)
 
 
 def _whole_number(bits: int) -> Callable[[Any], str]:
@@ -37,11 +41,11 @@ def _whole_number(bits: int) -> Callable[[Any], str]:
 
 def _real_number(value: Any) -> str:
     if math.isfinite(value):
-        return repr(float(value) + 0.0)
+        return repr(float(value) + 0.0)  # never -0.0, which a cache cannot tell from 0.0
     return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
 
 
-_FORMATS: dict[str, Callable[[Any], str]] = {
+_FORMATS: dict[str | None, Callable[[Any], str]] = {
     STRING: escape,
     BOOLEAN: {True: "true", False: "false"}.__getitem__,
     BYTE: _whole_number(8),
@@ -53,66 +57,37 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
 }
 
 
-def element_kind(owner: Any, feature: Any) -> str | None:
-    """For an array or list that is written inside its owner: what it holds, STRUCTURES or a primitive type."""
-    if owner.supertype.name == "uima.cas.ArrayBase":
-        return str(owner.name.removesuffix("Array"))
-    name: str = feature.rangeType.name
-    if feature.multipleReferencesAllowed or not name.startswith("uima.cas.") or "Empty" in name:
-        return None
-    return name.removesuffix("Array").removesuffix("List") if name.endswith(("Array", "List")) else None
-
-
-def primitive_of(range_type: Any) -> str | None:
-    return next((each.name for each in (range_type, range_type.supertype) if each and each.name in _FORMATS), None)
-
-
-def items_of(collection: Any) -> Iterator[Any]:
-    """Of an array, a UIMA list or a Python list."""
-    if isinstance(collection, list | tuple):
-        yield from collection
-    elif hasattr(collection, "elements"):
-        yield from () if collection.elements is None else collection.elements
-    else:
-        seen = set()
-        while collection is not None and "NonEmpty" in collection.type.name and id(collection) not in seen:
-            seen.add(id(collection))
-            yield collection.head
-            collection = collection.tail
-
-
 class _Plan:
-    def __init__(self, uima_type: Any, name: str, allowed: Container[str] | None) -> None:
+    def __init__(self, layout: Layout, name: str, allowed: Container[str] | None) -> None:
+        self.layout = layout
         self.name = name
         package, _, short_name = name.rpartition(".")
         self.package = package or NO_NAMESPACE
         self.tag = f"{_prefix(self.package)}:{short_name}"
-        self.has_sofa = uima_type.typesystem.subsumes(ANNOTATION_BASE, uima_type.name)
-        self.has_offsets = uima_type.typesystem.subsumes(ANNOTATION, uima_type.name)
-        placed = ("sofa", "begin", "end")[: self.has_sofa + 2 * self.has_offsets]
-        features = [
-            feature
-            for feature in sorted(uima_type.all_features, key=attrgetter("name"))
-            if feature.name not in placed and (allowed is None or feature.name in allowed)
+        place = ("sofa", "begin", "end") if layout.has_offsets else ("sofa",) if layout.has_sofa else ()
+        slots = [slot for slot in layout.slots.values() if slot.field not in place]
+        slots = [slot for slot in slots if allowed is None or slot.field in allowed]
+        self._primitives = [slot for slot in slots if slot.primitive]
+        self.links = [
+            (slot.name, slot.field, slot.items) for slot in slots if not slot.primitive and slot.items != STRING
         ]
-        plain = [feature for feature in features if primitive_of(feature.rangeType)]
-        others = [feature for feature in features if not primitive_of(feature.rangeType)]
-        self._formats = [(xml_name(feature), primitive_of(feature.rangeType) or "") for feature in plain]
-        self.others = [(feature.name, xml_name(feature), element_kind(uima_type, feature)) for feature in others]
+        self.string_lists = [slot for slot in slots if slot.items == STRING]
         # With one name, attrgetter would give no tuple.
-        names = [feature.name for feature in plain]
-        self.plain_values = attrgetter(*names, names[0]) if names else None
+        fields = [slot.field for slot in self._primitives]
+        self.values_of = attrgetter(*fields, fields[0]) if fields else lambda _: ()
         # Most mentions and concepts repeat the values of an earlier one.
-        self.plain_attributes = lru_cache(maxsize=4096)(self._plain_attributes)
+        self.attributes_of = lru_cache(maxsize=4096)(self._attributes)
 
-    def _plain_attributes(self, values: tuple[Any, ...]) -> str:
+    def _attributes(self, values: tuple[Any, ...]) -> str:
         attributes = ""
-        for (name, kind), value in zip(self._formats, values, strict=False):
+        for slot, value in zip(self._primitives, values, strict=False):
             if value is not None:
                 try:
-                    attributes += f' {name}="{_FORMATS[kind](value)}"'
+                    attributes += f' {slot.name}="{_FORMATS[slot.primitive](value)}"'
                 except MISFIT:
-                    raise OcpipeError(f"The feature '{name}' of a {self.name} must be a {kind}.") from None
+                    raise OcpipeError(
+                        f"The feature '{slot.name}' of a {self.name} must be a {slot.primitive}."
+                    ) from None
         return attributes
 
 
@@ -120,53 +95,47 @@ class _Plan:
 def _plan_for(structure_class: Any, narrow: Narrowing | None) -> _Plan | None:
     uima_type = structure_class().type
     target = narrow(uima_type) if narrow else (uima_type.name, None)
-    return target and _Plan(uima_type, *target)
+    return target and _Plan(layout_of(uima_type.typesystem, uima_type.name), *target)
 
 
 def _prefix(package: str) -> str:
     """The prefix that UIMA would choose, where no other package can have it."""
-    for known in ("uima.", "org.apache.ctakes.typesystem.type."):
+    for known in ("uima.", ctakes.PREFIX):
         if package.startswith(known):
             return package.removeprefix(known)
-    return "ocpipe" if package == "org.ocpipe.type" else f"_{package}"
-
-
-def serialize(cas: Cas, extra: Iterable[Annotation] = (), narrow: Narrowing | None = None) -> bytes:
-    """`extra` is written as if the current view held it too. The CAS stays as it is, and keeps its ids in the file."""
-    return _Serializer(cas, narrow).run(extra)
+    return "ocpipe" if f"{package}." == own.PREFIX else f"_{package}"
 
 
 class _Serializer:
     def __init__(self, cas: Cas, narrow: Narrowing | None) -> None:
         self._cas = cas
         self._narrow = narrow
-        self._taken: dict[int, Any] = {0: cas} | {sofa.xmiID: sofa for sofa in cas.sofas}
+        self._texts = {id(sofa): _Text(sofa) for sofa in cas.sofas}
+        self._current_text = self._texts[id(cas.get_sofa())]
+        # The structure under each xmi:id. One without an id of its own is lent one, which is found by its address.
+        self._owners: dict[int, Any] = {0: cas} | {sofa.xmiID: sofa for sofa in cas.sofas}
         self._lent: dict[int, int] = {}
         self._free = cas._xmi_id_generator._next_id
-        self._waiting: list[tuple[int, Annotation, _Plan]] = []
-        self._plans: dict[type, _Plan | None] = {}
+        self._waiting: defaultdict[_Plan, dict[int, Annotation]] = defaultdict(dict)
+        self._written: dict[int, str] = {}
+        self._packages = {"uima.cas"}
 
     def run(self, extra: Iterable[Annotation]) -> bytes:
-        members = {
-            view: {self._refer(each) for index in view.type_index.values() for each in index}
-            for view in self._cas.views
-        }
+        members = {view: self._refer_to_all(chain(*view.type_index.values())) for view in self._cas.views}
         sofas = [self._sofa(view.sofa) for view in members]
-        elements = self._elements()
+        self._write_waiting()
         # Ids that were handed out but are not in use must not show, or a second run would give other bytes.
-        self._free = max(self._taken) + 1
+        self._free = max(self._owners) + 1
         members[self._cas._current_view].update(map(self._refer, extra))
-        elements |= self._elements()
-        views = [_view(view.sofa.xmiID, numbers - {0}) for view, numbers in members.items() if any(numbers)]
-        packages = {"uima.cas", *(plan.package for plan in self._plans.values() if plan)}
-        namespaces = "".join(f' xmlns:{_prefix(package)}="{namespace_of(package)}"' for package in sorted(packages))
+        self._write_waiting()
+        namespaces = "".join(f' xmlns:{_prefix(each)}="{namespace_of(each)}"' for each in sorted(self._packages))
         lines = [
             '<?xml version="1.0" encoding="UTF-8"?>',
             f'<xmi:XMI xmlns:xmi="{XMI}"{namespaces} xmi:version="2.0">',
             '<cas:NULL xmi:id="0"/>',
-            *map(elements.__getitem__, sorted(elements)),
+            *map(self._written.__getitem__, sorted(self._written)),
             *sofas,
-            *views,
+            *(_view(view.sofa.xmiID, numbers - {0}) for view, numbers in members.items() if any(numbers)),
             "</xmi:XMI>\n",
         ]
         return "\n".join(lines).encode()
@@ -176,65 +145,78 @@ class _Serializer:
         if structure is None:
             return 0
         number: int = structure.xmiID
-        owner = self._taken.get(number)
+        owner = self._owners.get(number)
         if owner is structure:
             return number
-        try:
-            plan = self._plans[type(structure)]
-        except KeyError:
-            plan = self._plans[type(structure)] = _plan_for(structure.__class__, self._narrow)
-        if plan is None:
+        if (plan := _plan_for(structure.__class__, self._narrow)) is None:
             return 0
         if number is None or owner is not None:
             if id(structure) in self._lent:
                 return self._lent[id(structure)]
-            while self._free in self._taken:
+            while self._free in self._owners:
                 self._free += 1
             number = self._lent[id(structure)] = self._free
-        self._taken[number] = structure
-        self._waiting.append((number, structure, plan))
+        self._owners[number] = self._waiting[plan][number] = structure
         return number
 
-    def _elements(self) -> dict[int, str]:
-        elements = {}
-        texts = {id(sofa): _Text(sofa) for sofa in self._cas.sofas}
-        current = texts[id(self._cas.get_sofa())]
-        for number, structure, plan in self._waiting:  # grows as references are met
-            place = inside = ""
+    def _refer_to_all(self, structures: Iterable[Annotation]) -> set[int]:
+        """As `_refer`, but at one go for a run of one type in which each has an id of its own."""
+        numbers: set[int] = set()
+        for _, group in groupby(structures, type):
+            run = list(group)
+            by_id = {structure.xmiID: structure for structure in run}
+            plan = _plan_for(run[0].__class__, self._narrow)
+            if plan and len(by_id) == len(run) and None not in by_id and self._owners.keys().isdisjoint(by_id):
+                self._owners.update(by_id)
+                self._waiting[plan].update(by_id)
+                numbers.update(by_id)
+            else:
+                numbers.update(map(self._refer, run))
+        return numbers
+
+    def _write_waiting(self) -> None:
+        while self._waiting:  # grows as references are met
+            plan, by_id = self._waiting.popitem()
+            self._packages.add(plan.package)
             try:
-                if plan.has_sofa:
-                    text = texts.get(id(structure.sofa), current)
-                    place = text.place(structure.begin, structure.end) if plan.has_offsets else text.attribute
-                attributes = plan.plain_attributes(plan.plain_values(structure)) if plan.plain_values else ""
-                for field, name, kind in plan.others:
-                    if (value := getattr(structure, field)) is None:
-                        continue
-                    if kind is None:
-                        attributes += f' {name}="{target}"' if (target := self._refer(value)) else ""
-                    elif kind != STRING:
-                        attributes += f' {name}="{self._joined(value, kind)}"'
-                    elif strings := "".join(f"<{name}>{escape(item or '')}</{name}>" for item in items_of(value)):
-                        inside += strings
-                    else:
-                        attributes += f' {name}=""'
+                self._write(plan, by_id)
             except MISFIT:
                 raise OcpipeError(
                     f"A {plan.name} has offsets outside its text, or a value of the wrong type."
                 ) from None
-            end = f">{inside}</{plan.tag}>" if inside else "/>"
-            elements[number] = f'<{plan.tag} xmi:id="{number}"{place}{attributes}{end}'
-        self._waiting.clear()
-        return elements
 
-    def _joined(self, collection: Any, kind: str) -> str:
-        items = getattr(collection, "elements", None)
-        if items is None:
-            items = items_of(collection)
-        if kind == BYTE:
-            return bytes(item & 0xFF for item in items).hex().upper()
-        if kind in _FORMATS:
-            return " ".join(map(_FORMATS[kind], items))
-        return " ".join([str(self._refer(item)) for item in items])
+    def _write(self, plan: _Plan, by_id: dict[int, Annotation]) -> None:
+        """Runs for every annotation of every note, so the usual case calls as little as it can."""
+        start, has_offsets = f'<{plan.tag} xmi:id="', plan.layout.has_offsets
+        attributes_of, values_of, refer = plan.attributes_of, plan.values_of, self._refer
+        text, written = self._current_text, self._written
+        sofa, in_sofa, limit = text.sofa, text.attribute, text.same_offsets_up_to
+        for number, structure in by_id.items():
+            rest = attributes_of(values_of(structure))
+            for name, field, item_type in plan.links:
+                if (value := getattr(structure, field)) is None:
+                    continue
+                if item_type == STRUCTURES:
+                    items = items_of(value)
+                    targets = refer(items[0]) if len(items) == 1 else " ".join([str(refer(item)) for item in items])
+                    rest = f'{rest} {name}="{targets}"'
+                elif item_type:
+                    rest = f'{rest} {name}="{_joined(items_of(value), item_type)}"'
+                elif target := refer(value):
+                    rest = f'{rest} {name}="{target}"'
+            close = _ending(plan, structure) if plan.string_lists else "/>"
+            if has_offsets and structure.sofa is sofa:
+                begin, end = structure.begin, structure.end
+                if 0 <= begin <= end <= limit and type(begin) is type(end) is int:
+                    written[number] = f'{start}{number}"{in_sofa} begin="{begin}" end="{end}"{rest}{close}'
+                    continue
+            written[number] = f'{start}{number}"{self._place(plan.layout, structure)}{rest}{close}'
+
+    def _place(self, layout: Layout, structure: Annotation) -> str:
+        if not layout.has_sofa:
+            return ""
+        text = self._texts.get(id(structure.sofa), self._current_text)
+        return text.place(structure.begin, structure.end) if layout.has_offsets else text.attribute
 
     def _sofa(self, sofa: Any) -> str:
         values = {
@@ -248,16 +230,37 @@ class _Serializer:
         return f'<cas:Sofa xmi:id="{sofa.xmiID}" sofaNum="{sofa.sofaNum}"{attributes}/>'
 
 
+def _joined(items: Any, item_type: str) -> str:
+    if item_type == BYTE:
+        return bytes(item & 0xFF for item in items).hex().upper()
+    return " ".join(map(_FORMATS[item_type], items))
+
+
+def _ending(plan: _Plan, structure: Annotation) -> str:
+    """Strings may hold spaces, so each in a list is a child element. An empty list is an empty attribute."""
+    empty = children = ""
+    for slot in plan.string_lists:
+        if (value := getattr(structure, slot.field)) is not None:
+            strings = "".join(f"<{slot.name}>{escape(item or '')}</{slot.name}>" for item in items_of(value))
+            children += strings
+            empty += "" if strings else f' {slot.name}=""'
+    return f"{empty}>{children}</{plan.tag}>" if children else f"{empty}/>"
+
+
 def _view(sofa: int, members: set[int]) -> str:
     numbers = " ".join(map(str, sorted(members)))
     return f'<cas:View sofa="{sofa}" members="{numbers}"/>'
 
 
 class _Text:
+    """A sofa. Up to the first emoji, or else to its end, its offsets are the same in XMI as in Python."""
+
     def __init__(self, sofa: Any) -> None:
+        self.sofa = sofa
         self.attribute = f' sofa="{sofa.xmiID}"'
         self._length = math.inf if sofa.sofaString is None else len(sofa.sofaString)
         offsets = Utf16Offsets(sofa.sofaString or "")
+        self.same_offsets_up_to = offsets.wide[0] if offsets.wide else self._length
         self._convert = offsets.python_to_external if offsets.wide else None
 
     def place(self, begin: int, end: int) -> str:

@@ -1,10 +1,10 @@
 """Reads and writes UIMA's type system files."""
 
 from pathlib import Path
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.xmi.markup import parse
+from ocpipe.pipeline.formats.xmi.markup import local_name, parse
 from ocpipe.pipeline.formats.xmi.types import INFERRED, Feature, TypeInfo, Types, check_name, merge
 from ocpipe.pipeline.text_files import read_bytes
 
@@ -33,14 +33,10 @@ def read_types(path: Path) -> Types:
 
 
 def _tree(data: bytes) -> Element:
-    builder = TreeBuilder()
-    parse(
-        data,
-        lambda tag, attributes: builder.start(tag.rpartition(" ")[2], attributes),
-        lambda tag: builder.end(tag.rpartition(" ")[2]),
-        builder.data,
-    )
-    if (root := builder.close()).tag != ROOT:
+    root = parse(data)
+    for element in root.iter():
+        element.tag = local_name(element.tag)
+    if root.tag != ROOT:
         raise OcpipeError(f"It is not a UIMA type system, whose root element is {ROOT}.")
     return root
 

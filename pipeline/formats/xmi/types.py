@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import keyword
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
-import ocpipe.typesystem
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.typesystem.declaration import ANNOTATION, DECLARED, FS_ARRAY, STRING, STRING_ARRAY, TOP, ArrayOf
 
@@ -24,8 +20,6 @@ MAX_DEPTH = 30
 INFERRED = "Inferred by ocpipe from XMI files that came without their type system."
 # Python could not use these as the names of attributes, so they get an underscore there.
 _RESERVED = {"self", "type", "xmiID", *keyword.kwlist}
-# As in "+items=FSList[Annotation]*".
-_FEATURE = re.compile(r"(?P<newer>\+?)(?P<name>\w+)=(?P<range>\w+)(?:\[(?P<element>\w+)\])?(?P<shared>\*?)")
 
 
 class Feature(NamedTuple):
@@ -59,42 +53,6 @@ def declared_types() -> Types:
     }
 
 
-@cache
-def ctakes_types(as_in_4_0: bool = False) -> Types:
-    """The types of cTAKES 6.0 and its coreference module, or only what its core has in common with that of 4.0."""
-    text = Path(ocpipe.typesystem.__file__).with_name("ctakes_types.txt").read_text(encoding="utf-8")
-    rows = [
-        (package, name, definition)
-        for package, body in re.findall(r"^\[(.+)\]\n((?:.+\n)+)", text.replace("\n ", " "), re.MULTILINE)
-        for names, definition in (line.split(" < ") for line in body.splitlines())
-        for name in names.split()
-    ]
-    packages = defaultdict(list, Annotation=["uima.tcas"])
-    for package, name, _ in rows:
-        packages[name.lstrip("+")].append(package)
-
-    def full(short: str, near: str) -> str:
-        return f"{near if near in packages[short] else next(iter(packages[short]), 'uima.cas')}.{short}"
-
-    return {
-        f"{package}.{name.lstrip('+')}": TypeInfo(
-            full(definition.split()[0], package),
-            {
-                feature: Feature(full(range_name, package), full(element, package) if element else None, bool(shared))
-                for newer, feature, range_name, element, shared in _FEATURE.findall(definition)
-                if not (as_in_4_0 and newer)
-            },
-        )
-        for package, name, definition in rows
-        if not (as_in_4_0 and name.startswith("+"))
-    }
-
-
-def known_types(given: Types | None = None) -> Types:
-    """ocpipe's types, a user's and cTAKES's. Where they disagree, the earlier one holds."""
-    return merge(declared_types(), merge(given or {}, ctakes_types()))
-
-
 def merge(first: Types, second: Types, for_both: bool = False) -> Types:
     """`first` holds where they disagree, unless it is only inferred.
 
@@ -105,29 +63,34 @@ def merge(first: Types, second: Types, for_both: bool = False) -> Types:
         ours, theirs = first[name], second[name]
         if ours == theirs:
             continue
-        their_features = all_features(second, name) if for_both and ours.supertype != theirs.supertype else {}
+        needs_inherited = for_both and ours.supertype != theirs.supertype
         features = dict(ours.features)
-        for feature, new in (their_features | theirs.features).items():
-            old = features.setdefault(feature, new)
-            if old.inferred and (not new.inferred or new.range == STRING_ARRAY):
-                features[feature] = new
-            elif for_both and not new.inferred and (old.range, old.shared) != (new.range, new.shared):
-                features[feature] = Feature(STRING, inferred=True)
+        for feature, new in (_all_features(second, name) if needs_inherited else theirs.features).items():
+            features[feature] = _merge_feature(features.get(feature, new), new, for_both)
         knows_more = ours.inferred and (not theirs.inferred or _rank(theirs.supertype) > _rank(ours.supertype))
         merged[name] = (theirs if knows_more else ours)._replace(features=features)
     return merged
 
 
+def _merge_feature(old: Feature, new: Feature, for_both: bool) -> Feature:
+    if old.inferred and (not new.inferred or new.range == STRING_ARRAY):
+        return new
+    if for_both and not new.inferred and (old.range, old.shared) != (new.range, new.shared):
+        return Feature(STRING, inferred=True)
+    return old
+
+
 def _rank(supertype: str) -> int:
+    """How much an inferred supertype says of a type."""
     return {TOP: 0, ANNOTATION_BASE: 1, ANNOTATION: 2}.get(supertype, 3)
 
 
-def all_features(types: Types, name: str) -> dict[str, Feature]:
+def _all_features(types: Types, name: str) -> dict[str, Feature]:
     """Inherited ones too, but not those of UIMA's built-in types."""
     features: dict[str, Feature] = {}
     for _ in range(MAX_DEPTH):
         if name in types:
-            features |= types[name].features
+            features = types[name].features | features
             name = types[name].supertype
     return features
 

@@ -232,6 +232,11 @@ def test_our_own_file_gives_its_id_unless_it_was_renamed(load):
     assert (load(content, "a%3Ab.xmi").note_id, load(content, "copy.xmi").note_id) == ("a:b", "copy")
 
 
+def test_a_file_named_after_a_text_file_has_the_id_of_that_text(load):
+    assert [load(xmi(), name).note_id for name in ("n1.txt.xmi", "n2.TXT.xml", "n.3.xmi")] == ["n1", "n2", "n.3"]
+    assert load(to_xmi(Document("text", "n4.txt")), "n4.txt.xmi").note_id == "n4.txt"
+
+
 BOMB = '<!DOCTYPE a [<!ENTITY a "SECRET"><!ENTITY b "&a;&a;&a;"><!ENTITY c "&b;&b;&b;">]>'
 OWN = to_xmi(Document("SECRET\x0c")).decode()
 BAD = {
@@ -243,7 +248,11 @@ BAD = {
     "DOCTYPE": xmi(prolog=BOMB).replace("No", "&c;"),
     "entities": xmi(prolog='<!DOCTYPE a [<!ENTITY a SYSTEM "n.xmi">]>', body="&a;"),
     "encoding": xmi(prolog='<?xml version="1.0" encoding="SECRET"?>'),
-    "nested deeper": xmi('<my:A xmi:id="2">' + "<a>" * 100_000),
+    "nested deeper than the limit": xmi('<my:A xmi:id="2">' + "<a>" * 400_000),
+    "nested deeper than the three": xmi('<my:A xmi:id="2"><a><a/></a></my:A>'),
+    "both as an attribute": xmi('<my:A xmi:id="2" a="SECRET"><a/></my:A>'),
+    "not a sofa": xmi('<textsem:LabMention xmi:id="2" sofa="2"/>'),
+    "same name": xmi(SOFA.replace('id="1"', 'id="2"')),
     "no numeric xmi:id": xmi('<my:A xmi:id="SECRET"/>'),
     "used twice": xmi('<my:A xmi:id="1"/>'),
     "no text": xmi(sofa=SOFA.replace("_InitialView", "Other")),

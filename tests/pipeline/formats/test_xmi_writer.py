@@ -95,7 +95,9 @@ def test_values_are_written_as_java_reads_them():
     assert 'score="Infinity"' in xmi
 
 
-@pytest.mark.parametrize("feature", [{"conditional": "false"}, {"polarity": 2**31}, {"subject": 1}, {"end": 99}])
+@pytest.mark.parametrize(
+    "feature", [{"conditional": "false"}, {"polarity": 2**31}, {"subject": 1}, {"end": 99}, {"end": 2.0}]
+)
 def test_a_value_that_java_would_refuse_or_misread_is_an_error(feature):
     document = Document("mass")
     mention = document.add(ctakes.LAB_MENTION, 0, 4)

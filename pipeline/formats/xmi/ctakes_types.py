@@ -1,0 +1,58 @@
+"""The types of cTAKES, from the list in typesystem/ctakes_types.txt, whose head explains its syntax."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import ocpipe.typesystem
+from ocpipe.pipeline.formats.xmi.types import Feature, TypeInfo, Types, declared_types, merge
+
+_NEWER = "+"
+# As in "+items=FSList[Annotation]*".
+_FEATURE = re.compile(r"(?P<newer>\+?)(?P<name>\w+)=(?P<range>\w+)(?:\[(?P<element>\w+)\])?(?P<shared>\*?)")
+
+
+def known_types(given: Types | None = None) -> Types:
+    """ocpipe's types, a user's and cTAKES's. Where they disagree, the earlier one holds."""
+    return merge(declared_types(), merge(given or {}, ctakes_types()))
+
+
+@cache
+def ctakes_types(as_in_4_0: bool = False) -> Types:
+    """The types of cTAKES 6.0 and its coreference module, or only what its core has in common with that of 4.0."""
+    rows = list(_rows())
+    packages = defaultdict(list, Annotation=["uima.tcas"])
+    for package, name, _ in rows:
+        packages[name.removeprefix(_NEWER)].append(package)
+
+    def full_name(short_name: str, near: str) -> str:
+        """Where two packages have a type of that name, the one `near` is meant."""
+        found = packages[short_name] or ["uima.cas"]
+        return f"{near if near in found else found[0]}.{short_name}"
+
+    types = {}
+    for package, name, definition in rows:
+        if as_in_4_0 and name.startswith(_NEWER):
+            continue
+        features = {
+            feature: Feature(full_name(kind, package), full_name(element, package) if element else None, bool(shared))
+            for newer, feature, kind, element, shared in _FEATURE.findall(definition)
+            if not (as_in_4_0 and newer)
+        }
+        supertype = full_name(definition.split()[0], package)
+        types[f"{package}.{name.removeprefix(_NEWER)}"] = TypeInfo(supertype, features)
+    return types
+
+
+def _rows() -> Iterator[tuple[str, str, str]]:
+    """Each type's package, name and definition."""
+    text = Path(ocpipe.typesystem.__file__).with_name("ctakes_types.txt").read_text(encoding="utf-8")
+    package = ""
+    for line in text.replace("\n ", " ").splitlines():
+        if line.startswith("["):
+            package = line.strip("[]")
+        elif line and not line.startswith("#"):
+            names, definition = line.split(" < ")
+            yield from ((package, name, definition) for name in names.split())

@@ -46,10 +46,11 @@ class Pipeline(pipeline.Pipeline):
         tables = TidyTables(self.schema)
         if name not in tables.columns:
             raise OcpipeError(f"There is no table '{name}'. {suggest(name, tables.columns)}")
-        rows = []
+        rows: list[dict[str, Any]] = []
         for record in self.records(texts, workers):
-            rows += dict(zip(tables.columns, tables.rows(record), strict=True))[name]
-        return [dict(zip(tables.columns[name], row, strict=True)) for row in rows]
+            cells_by_table = dict(zip(tables.columns, tables.rows(record), strict=True))
+            rows += (dict(zip(tables.columns[name], cells, strict=True)) for cells in cells_by_table[name])
+        return rows
 
     def __repr__(self) -> str:
         return f"Pipeline({', '.join(annotator.name for annotator in self.annotators)})"

@@ -51,22 +51,23 @@ class Document:
         self.notices: list[str] = []
         self.pre_annotated = False
         self.cas = cas or new_cas(text, typesystem())
+        self._classes = _classes_of(self.cas.typesystem)
         self._sofa = self.cas.get_sofa()
         self._indexes = self.cas._current_view.type_index
         self._next_id = self.cas._xmi_id_generator.generate_id
 
     def new(self, type_name: str, /, **features: Any) -> Annotation:
         """A feature structure that is in no index, such as a concept: others refer to it."""
-        return _class_of(self.cas.typesystem, type_name)(xmiID=self._next_id(), **features)
+        return self._classes[type_name](xmiID=self._next_id(), **features)
 
     def array(self, elements: Iterable[Annotation]) -> Annotation:
         """The value for a feature that holds several feature structures."""
-        return _class_of(self.cas.typesystem, FS_ARRAY)(elements=list(elements))
+        return self._classes[FS_ARRAY](elements=list(elements))
 
     def add(self, type_name: str, begin: int, end: int, /, **features: Any) -> Annotation:
         if not 0 <= begin <= end <= len(self.text):
             raise ValueError(f"{begin}-{end} lies outside a text of {len(self.text)} characters")
-        annotation = _class_of(self.cas.typesystem, type_name)(
+        annotation = self._classes[type_name](
             xmiID=self._next_id(), sofa=self._sofa, begin=begin, end=end, **features
         )
         self._indexes[annotation.type.name].add(annotation)  # `type_name` may be a short one
@@ -142,9 +143,17 @@ def members(array: Annotation | None) -> list[Annotation]:
     return [element for element in array.elements or () if element is not None] if array is not None else []
 
 
-@lru_cache(maxsize=1024)
-def _class_of(types: TypeSystem, type_name: str) -> Any:
-    return type(types.get_type(type_name)())
+class _Classes(dict[str, Any]):
+    """The class of each type, by name. Asking cassis costs more than making an annotation."""
+
+    def __init__(self, types: TypeSystem) -> None:
+        self._types = types
+
+    def __missing__(self, type_name: str) -> Any:
+        return self.setdefault(type_name, type(self._types.get_type(type_name)()))
+
+
+_classes_of = lru_cache(maxsize=32)(_Classes)
 
 
 @lru_cache(maxsize=1024)

@@ -1,10 +1,6 @@
 """Annotated documents for the tests of writers, made without annotators."""
 
 from ocpipe.pipeline.document import Document
-from ocpipe.pipeline.formats import find_writer
-from ocpipe.pipeline.formats.writer import Entry
-from ocpipe.pipeline.run.stems import stem_of
-from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.typesystem import ctakes, own
 
 
@@ -39,16 +35,3 @@ def report(note_id="42", **identity):
     document.add(own.VALUE, *span_of(document, "left"), kind="side", value="left", details='{"detail": "stated"}')
     document.add_label("recurrence", "0", 0.25)
     return document
-
-
-def write(format_name, documents, folder):
-    """What a run does with a writer."""
-    writer, entries = find_writer(format_name)(load_schema()), []
-    for document in documents:
-        files, entry = writer.render(document)
-        entries.append(Entry(stem_of(document.note_id), entry))
-        for extension, content in files.items():
-            path = folder / (entries[-1].stem + extension)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-    writer.finish(entries, folder)

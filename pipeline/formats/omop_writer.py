@@ -25,7 +25,9 @@ _MAX_TEXT, _MAX_MODIFIERS, _MAX_INTEGER = 250, 2000, 2**31 - 1
 _NO_CONCEPT = 0  # OMOP's "No matching concept": its vocabularies are not ours to ship
 _INTEGER = re.compile("0|[1-9][0-9]{0,9}")
 _FORMULA_SIGNS = "-=+@ \t\r\n"
-_ASSERTION = ("negated", "uncertain", "historical", "conditional", "subject")
+_OF_EVERY_ROW = ("negated", "uncertain", "historical", "conditional", "subject", "end")
+
+_Pairs = list[tuple[str, object]]
 
 
 class OmopWriter(Writer):
@@ -38,7 +40,7 @@ class OmopWriter(Writer):
                 f"OMOP needs integer note ids: others got negative ones, listed in omop/{_IDS_FILE}"
             )
         context = Context(record)
-        rows = [_row(record["text"], context, finding, modifiers) for finding, modifiers in _findings(record)]
+        rows = [_row(record["text"], context, *finding) for finding in _findings(record)]
         return Rendered(entry=orjson.dumps([document.note_id, rows]))
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
@@ -65,21 +67,26 @@ def _fits(note_id: str) -> bool:
     return bool(_INTEGER.fullmatch(note_id)) and int(note_id) <= _MAX_INTEGER
 
 
-def _findings(record: Record) -> Iterator[tuple[Record, list[tuple[str, object]]]]:
+def _findings(record: Record) -> Iterator[tuple[Record, _Pairs, _Pairs]]:
+    """Each with the modifiers that say what it is, and with its details, which come last and may be cut."""
     for mention in record["mentions"]:
-        yield mention, [("row", "mention"), *((name, mention[name]) for name in ("cui", "tui", "code", "name"))]
+        yield mention, [("row", "mention"), ("cui", mention["cui"])], _pairs(mention, ("tui", "code", "name"))
     for frame in record["frames"]:
-        elements = ((element["role"], element["text"]) for element in frame["elements"])
-        yield frame, [("row", "frame"), ("frame", frame["frame"]), *elements]
+        elements: _Pairs = [(element["role"], element["text"]) for element in frame["elements"]]
+        yield frame, [("row", "frame"), ("frame", frame["frame"])], elements
     for value in record["values"]:
-        yield value, [("row", "value"), *((name, value.get(name)) for name in ("kind", "value", "detail", "part"))]
+        yield value, [("row", "value"), ("kind", value["kind"])], _pairs(value, ("value", "detail", "part"))
 
 
-def _row(text: str, context: Context, finding: Record, own: list[tuple[str, object]]) -> tuple[str, str]:
+def _pairs(finding: Record, names: Iterable[str]) -> _Pairs:
+    return [(name, finding.get(name)) for name in names]
+
+
+def _row(text: str, context: Context, finding: Record, what: _Pairs, details: _Pairs) -> tuple[str, str]:
+    """The cells from section_concept_id to note_nlp_source_concept_id, and those from term_exists on."""
     snippet, variant = _quoted(_snippet(text, context, finding)), _quoted(finding["text"][:_MAX_TEXT])
     doubted = finding["negated"] or finding["uncertain"] or finding["conditional"] or finding["subject"] != "patient"
-    common = [*((name, finding[name]) for name in _ASSERTION), ("end", finding["end"])]
-    modifiers = _modifiers([*own[:2], *common, ("section", context.section(finding)), *own[2:]])
+    modifiers = _modifiers([*what, *_pairs(finding, _OF_EVERY_ROW), ("section", context.section(finding)), *details])
     return (
         f"{_NO_CONCEPT},{snippet},{finding['begin']},{variant},{_NO_CONCEPT},{_NO_CONCEPT}",
         f"{'N' if doubted else 'Y'},{'past' if finding['historical'] else 'present'},{_quoted(modifiers)}",
@@ -95,7 +102,7 @@ def _snippet(text: str, context: Context, finding: Record) -> str:
     return (before + text[finding["begin"] : last])[:_MAX_TEXT]
 
 
-def _modifiers(pairs: Iterable[tuple[str, object]]) -> str:
+def _modifiers(pairs: _Pairs) -> str:
     """Such as "row=mention;negated=true". Pairs that do not fit are left out whole."""
     parts, length = [], -1
     for name, value in pairs:

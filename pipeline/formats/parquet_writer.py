@@ -37,9 +37,14 @@ class ParquetWriter(Writer):
 
 
 def _line(cells: list[object]) -> str:
+    return ",".join(map(_cell, cells)) + "\n"
+
+
+def _cell(value: object) -> str:
     """Every string is quoted, which tells an empty one from a null."""
-    written = ['"' + c.replace('"', '""') + '"' if isinstance(c, str) else "" if c is None else str(c) for c in cells]
-    return ",".join(written) + "\n"
+    if isinstance(value, str):
+        return '"' + value.replace('"', '""') + '"'
+    return "" if value is None else str(value)
 
 
 class _File:

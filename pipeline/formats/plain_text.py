@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
@@ -16,10 +18,10 @@ _BINARY_STARTS = {
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _WIDE = re.compile("(?:[^\0]\0){8}")  # UTF-16 that was read a byte at a time
 _RTF = re.compile(r"\s*\{\\rtf")
-# A whole page, or a cell such as "<p>No mass.</p>". A tag in the midst of plain text is text.
+# A whole page, or a cell such as "<p>No mass.</p>". Other tags in plain text are text.
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _HTML_START = re.compile(r"\s*<(?:div|p|table|pre|span|font|h\d)[\s>]", re.IGNORECASE)
-_HTML_END = re.compile(r"<(?:/\w+|br\s*/?)>\Z", re.IGNORECASE)
+_BREAK_TAG = re.compile("<(?:br|BR) ?/?>")
 _LINE_TAGS = frozenset(("br", "hr", "div", "li", "tr", "dt", "dd", "pre"))
 _PARAGRAPH_TAGS = frozenset(("p", "table", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"))
 
@@ -37,14 +39,13 @@ def refuse_binary(start: str, path: Path) -> None:
 
 def make_plain(note: Note, notices: Counter[str]) -> None:
     """Markup hides the ends of lines and splits phrases, so that a negation would reach too far or not at all."""
-    text = note.text
-    if kind := _binary_document(text):
+    if kind := _binary_document(note.text):
         note.problem = f"{note.origin}: the text is {kind}. Export the note as text."
-    elif _WIDE.match(text):
+    elif _WIDE.match(note.text):
         note.problem = f"{note.origin}: the text is UTF-16 without a byte order mark. Give --encoding utf-16-le."
-    elif _RTF.match(text) or _is_html(text):
+    elif convert := _converter(note.text):
         try:
-            note.text = _text_of_rtf(text) if _RTF.match(text) else _text_of_html(text)
+            note.text = convert(note.text)
             notices["Notes in RTF or HTML were read as plain text, and their offsets count that text"] += 1
         except (ValueError, LookupError, TypeError, OverflowError, SyntaxError):  # striprtf has no error of its own
             note.problem = f"{note.origin}: the note's RTF or HTML is damaged. Export it as plain text."
@@ -54,8 +55,14 @@ def _binary_document(text: str) -> str | None:
     return next((kind for kind, start in _BINARY_STARTS.items() if re.match(start, text)), None)
 
 
-def _is_html(text: str) -> bool:
-    return bool(_HTML_PAGE.match(text) or (_HTML_START.match(text) and _HTML_END.search(text.rstrip()[-20:])))
+def _converter(text: str) -> Callable[[str], str] | None:
+    if _RTF.match(text):
+        return _text_of_rtf
+    if _HTML_PAGE.match(text) or (_HTML_START.match(text) and "</" in text):
+        return _text_of_html
+    if "\n" not in text and _BREAK_TAG.search(text):  # plain text whose line ends were replaced
+        return partial(_BREAK_TAG.sub, "\n")
+    return None
 
 
 def _text_of_rtf(rtf: str) -> str:

@@ -1,11 +1,18 @@
-"""Marks findings in a note's text. They overlap freely, so the text is cut wherever one begins or ends."""
+"""Marks findings in a note's text. They overlap freely, so the text is cut wherever one begins or ends.
+
+This is the only HTML that no template writes: a stray space in it would shift the offsets that links count.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from html import escape
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from ocpipe.pipeline.formats.pages import wording
 from ocpipe.pipeline.record import Record
@@ -14,6 +21,7 @@ from ocpipe.pipeline.record import Record
 _LINE_BREAK = re.compile("\r(?!\n)|[\x0b\x0c\x85\u2028\u2029]")
 _UNSHOWABLE = re.compile("[\x00-\x08\r\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _RESULTS = (*wording.TEST_RESULTS, "margins")
+_escaped = lru_cache(maxsize=4096)(escape)  # titles repeat
 
 
 class Mark(NamedTuple):
@@ -62,28 +70,36 @@ def mark_text(
     """Pieces of HTML with their offsets. One starts at each of `cuts`; `anchors` are element ids by offset."""
     text = _UNSHOWABLE.sub(" ", _LINE_BREAK.sub("\n", text))
     starting: defaultdict[int, list[Mark]] = defaultdict(list)
-    tags_at: defaultdict[int, dict[str, None]] = defaultdict(dict)
-    for mark in sorted(marks, key=lambda mark: -mark.end):
+    ends: set[int] = set()
+    tags_at: dict[int, tuple[str, ...]] = {}
+    for mark in sorted(marks, key=attrgetter("end"), reverse=True):
         starting[mark.begin].append(mark)
-        tags_at[mark.end].update(dict.fromkeys(mark.tags))
+        ends.add(mark.end)
+        if mark.tags:
+            tags_at[mark.end] = tuple(dict.fromkeys(tags_at.get(mark.end, ()) + mark.tags))
     open_marks: defaultdict[str, list[Mark]] = defaultdict(list)
-    for begin, end in pairwise(sorted({0, len(text), *cuts, *anchors, *starting, *tags_at})):
+    for begin, end in pairwise(sorted({0, len(text), *cuts, *anchors, *starting, *ends})):
         for mark in starting.get(begin, ()):
             open_marks[mark.layer].append(mark)
-        shown = []
+        classes, titles = [], []
         for stack in open_marks.values():
             while stack and stack[-1].end <= begin:
                 stack.pop()
-            shown += stack[-1:]
+            if stack:
+                classes.append(stack[-1].classes)
+                titles.append(stack[-1].title)
         html = escape(text[begin:end], quote=False)
-        if shown:
-            classes, title = " ".join(m.classes for m in shown), "\n".join(m.title for m in shown)
-            html = f'<span class="{classes}" title="{escape(title)}">{html}</span>'
+        if classes:
+            title = _escaped("\n".join(titles))
+            html = f'<span class="{" ".join(classes)}" title="{title}">{html}</span>'
         if begin in anchors:
             html = "".join(f'<a id="{escape(name)}"></a>' for name in anchors[begin]) + html
-        yield begin, html + tag_marks(tags_at.get(end, ()))
+        if tags := tags_at.get(end):
+            html = f"{html}{tag_marks(tags)}"
+        yield begin, html
 
 
-def tag_marks(tags: Iterable[str]) -> str:
+@cache
+def tag_marks(tags: tuple[str, ...]) -> Markup:
     """The stylesheet draws their words, which are then neither copied with the text nor counted in its offsets."""
-    return "".join(f'<i class="tag" data-tag="{tag}"></i>' for tag in tags)
+    return Markup("".join(f'<i class="tag" data-tag="{tag}"></i>' for tag in tags))

@@ -136,7 +136,7 @@ def _card(finding: Record, classes: str, head: Fact | None, facts: list[Fact]) -
     if finding["negated"]:
         classes += " denied"
     spans = _offsets([finding, *finding.get("elements", ())])
-    return _Card(classes, spans, Markup(tag_marks(wording.assertion_tags(finding))), head, facts)
+    return _Card(classes, spans, tag_marks(wording.assertion_tags(finding)), head, facts)
 
 
 def _concepts(record: Record) -> Iterator[_Concept]:
@@ -147,7 +147,7 @@ def _concepts(record: Record) -> Iterator[_Concept]:
         alike[rank, name.lower(), mention["cui"] or "", wording.assertion_tags(mention)].append(mention)
     for (rank, _, cui, tags), mentions in sorted(alike.items()):
         kind, name = wording.CONCEPT_KINDS[rank], wording.concept_name(mentions[0])
-        yield _Concept(kind, name, cui, len(mentions), _offsets(mentions), Markup(tag_marks(tags)))
+        yield _Concept(kind, name, cui, len(mentions), _offsets(mentions), tag_marks(tags))
 
 
 def _offsets(spans: list[Record]) -> str:

@@ -1,5 +1,7 @@
 """How findings are named and coloured for a clinical reader."""
 
+from functools import lru_cache
+
 from ocpipe.pipeline.record import Record
 from ocpipe.typesystem.semantic_types import mention_kind
 
@@ -41,6 +43,7 @@ _SUBJECTS = {"family_member": "family", "other": "other person"}
 _ATTRIBUTES = ("negated", "uncertain", "conditional", "historical")
 
 
+@lru_cache(maxsize=1024)
 def plain_name(name: str | None) -> str:
     name = name or ""
     return _NAMES.get(name) or (name.lower() if name.isupper() and len(name) > 3 else name).replace("_", " ")
@@ -51,9 +54,14 @@ def frame_kind(frame: Record) -> str:
 
 
 def concept_kind(mention: Record) -> str:
-    group = mention_kind(mention["tui"] or "").group
+    return _concept_kind(mention["tui"], mention["code"])
+
+
+@lru_cache(maxsize=4096)
+def _concept_kind(tui: str | None, code: str | None) -> str:
+    group = mention_kind(tui).group
     # UMLS files proteins with the drugs.
-    is_marker = (mention["code"] or "").startswith(("biomarker:", "gene:", "lab:"))
+    is_marker = (code or "").startswith(("biomarker:", "gene:", "lab:"))
     return group if group in CONCEPT_KINDS and not is_marker else "concept"
 
 
@@ -69,7 +77,7 @@ def value_text(value: Record) -> str:
 
 def assertion_tags(finding: Record) -> tuple[str, ...]:
     """None for what is affirmed of the patient now."""
-    tags = tuple(name for name in _ATTRIBUTES if finding[name])
+    tags = tuple(filter(finding.get, _ATTRIBUTES))
     return tags if finding["subject"] == "patient" else (*tags, _SUBJECTS[finding["subject"]])
 
 

@@ -25,7 +25,9 @@ def csv_line(cells: Iterable[object]) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return _text_cell(value)
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return "" if value is None else str(value)
 
 
 @lru_cache(maxsize=256)  # rows repeat their note's identity and their sentence

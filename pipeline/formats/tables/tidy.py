@@ -41,9 +41,7 @@ class TidyTables:
 
         frames = [{**frame, "frame_number": number} for number, frame in enumerate(record["frames"])]
         tables = {
-            "mentions": (
-                placed(m) | {"other_cuis": " ".join(m.get("other_cuis", ())) or None} for m in record["mentions"]
-            ),
+            "mentions": (placed(mention) | _other_cuis(mention) for mention in record["mentions"]),
             "frames": (placed(frame) | _roles(frame) for frame in frames),
             "elements": (frame | element for frame in frames for element in frame["elements"]),
             "values": (placed(value) | _content(value) for value in record["values"]),
@@ -51,6 +49,10 @@ class TidyTables:
         }
         for table, columns in self.columns.items():
             yield [list(map((row | note).get, columns)) for row in tables[table]]
+
+
+def _other_cuis(mention: Record) -> Record:
+    return {"other_cuis": " ".join(mention.get("other_cuis", ())) or None}
 
 
 def _role_column(role: str) -> str:

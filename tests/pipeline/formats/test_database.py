@@ -11,7 +11,8 @@ from urllib.parse import quote
 import pytest
 
 from ocpipe import Document, OcpipeError, ReadOptions, read_notes
-from tests.annotated import add_frame, add_mention, report, write
+from tests.annotated import add_frame, add_mention, report
+from tests.formats import write
 from tests.postgres import PASSWORD, running_postgres
 
 NOTE = """

@@ -40,9 +40,11 @@ def test_rtf_is_read_as_its_text_in_a_cell_and_in_a_file(tmp_path):
             "Necrosis:\tNo\nSize\t<2 cm",
         ),
         ("<div>A<ul><li>b<li>c</ul><pre>d  e\nf</pre></div>", "A\n\nb\nc\n\nd  e\nf"),
+        ("<NAME> has no fever<br>Liver  metastasis<BR />", "<NAME> has no fever\nLiver  metastasis\n"),
+        ("<p>One</p><p>A cell that was cut sh", "One\n\nA cell that was cut sh"),
         ("<html>" + "<font>" * 2000 + "Mass</html>", "Mass"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_html_is_read_as_its_text(html, text):
     assert plain(html) == text

@@ -18,7 +18,8 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from ocpipe import OcpipeError, ReadOptions, read_notes
 from ocpipe.pipeline.formats.tables.columns import MissingColumnError
-from tests.annotated import report, write
+from tests.annotated import report
+from tests.formats import write
 
 CLEAN = "note_id,patient_id,date,text\n007,p1,2021-03-14,Café mass\n008,p2,2021-04-05,No mass\n"
 NOTES = [("007", "p1", "2021-03-14", "Café mass"), ("008", "p2", "2021-04-05", "No mass")]

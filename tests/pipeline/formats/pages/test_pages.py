@@ -8,8 +8,9 @@ from ocpipe import Document, to_record
 from ocpipe.pipeline.formats.pages import index
 from ocpipe.pipeline.formats.pages.note import anchor, note_fragment, render_note
 from ocpipe.typesystem import ctakes, own
-from tests.annotated import add_frame, add_mention, report, span_of, write
+from tests.annotated import add_frame, add_mention, report, span_of
 from tests.chromium import CHROMIUM, Chromium
+from tests.formats import write
 
 MARKUP = "</script><script>alert(1)</script><img src=x onerror=alert(1)><!--'\"&amp;"
 NOTE_TEXT = "[...document.querySelectorAll('.text')].map((text) => text.textContent).join('')"

@@ -7,7 +7,8 @@ import pytest
 from ocpipe import Document
 from ocpipe.pipeline.formats import parquet_writer
 from ocpipe.pipeline.formats.tables.safe_csv import csv_line
-from tests.annotated import add_mention, report, write
+from tests.annotated import add_mention, report
+from tests.formats import write
 
 TABLES = ("mentions", "frames", "elements", "values", "labels")
 SENTENCE = "🙂 Ductal carcinoma of the left breast, 1.2 cm."

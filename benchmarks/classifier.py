@@ -9,6 +9,7 @@ import re
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,10 +19,10 @@ from sklearn.svm import LinearSVC
 from tcga_labels import reports, write_notes
 
 from ocpipe import ReadOptions
-from ocpipe.components.classifier.cohort import build_cohort
+from ocpipe.components.classifier.cohort.building import build_cohort
 from ocpipe.components.classifier.model import Trainer
-from ocpipe.components.classifier.reading import Reading
-from ocpipe.components.classifier.study_file import load_study
+from ocpipe.components.classifier.reading import read_cohort
+from ocpipe.components.classifier.study.loading import load_study
 from ocpipe.experiment.measures import Predictions, estimate
 
 # The registry's column, the part of its cell that is the class, the published set, and the measure.
@@ -43,25 +44,24 @@ def score(rows: np.ndarray, truth: np.ndarray, decided: np.ndarray, measure: str
 
 def main(folder: Path, workers: int) -> None:
     rows = {row["note_id"]: row for row in reports()}
-    for row in rows.values():
-        for task, (column, pattern, _, _) in TASKS.items():
-            row[f"label_{task}"] = match[0] if (match := re.match(pattern, row[column])) else ""
     folder.mkdir(parents=True, exist_ok=True)
-    write_notes(notes := folder / "reports.csv", rows.values(), [f"label_{task}" for task in TASKS])
-    descriptor, study = load_study("frames.yaml", flags={"label": "label_type"})
-    records = Reading([str(notes)], study, ReadOptions()).records(descriptor, workers, folder / "records.sqlite")
+    write_notes(path := folder / "reports.csv", rows.values(), ["cancer_type"])
+    # Every report has a cancer type, so this one run of the pipeline serves all the tasks.
+    descriptor, study = load_study("frames.yaml", flags={"label": "cancer_type"})
+    notes = read_cohort([str(path)], descriptor, study, ReadOptions(), None, workers, folder / "records.sqlite").notes
     print("| task | train | test | ours | SVM | `test` split | ours | SVM | mean score − accuracy | CPU s |")
     print("|---" * 10 + "|")
-    for task, (_, _, published_set, measure) in TASKS.items():
-        study.label = f"label_{task}"
-        cohort = build_cohort(records, study, Counter())
+    for task, (column, pattern, published_set, measure) in TASKS.items():
+        matches = ((note, re.match(pattern, rows[note.note_id][column])) for note in notes)
+        labelled = [replace(note, cells={task: match[0]}) for note, match in matches if match]
+        cohort = build_cohort(labelled, replace(study, label=task), Counter())
         facts, truth = [rows[example.name] for example in cohort.examples], cohort.targets
         in_set = np.array([published_set in row["published_sets"] for row in facts])
         train, test = np.flatnonzero(~in_set), np.flatnonzero(in_set)
         started, trainer = time.process_time(), Trainer(cohort, study, train, study.seed)
         model, _ = trainer.train(study.models["Default"])
         seconds = time.process_time() - started
-        probabilities = model.probabilities_of(trainer.inputs(study.models["Default"]))
+        probabilities = model.probabilities(trainer.inputs(study.models["Default"]))
         ours, texts = model.decision.classes(probabilities), np.array([row["text"] for row in facts], object)
         svm = make_pipeline(
             TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True), LinearSVC(class_weight="balanced")

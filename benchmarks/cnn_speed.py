@@ -10,11 +10,15 @@ import torch
 from tcga_labels import reports
 from torch import nn
 
-from ocpipe.components.classifier.example import Example
-from ocpipe.components.classifier.features import Embedded
-from ocpipe.components.classifier.networks import KnowledgeGuidedCnn
+from ocpipe.components.classifier.cohort.corpus import Corpus
+from ocpipe.components.classifier.cohort.examples import Example, StudyNote
+from ocpipe.components.classifier.features.embedded import Embedded
+from ocpipe.components.classifier.learners.networks import KnowledgeGuidedCnn
+from ocpipe.components.classifier.study.features import EmbeddedSettings
+from ocpipe.components.classifier.study.loading import load_study
 
-FILTERS, KERNEL, UNITS, BATCH = 256, 5, 128, 32
+PAPER = load_study("recurrence.yaml")[1].models["K-CNN on words"].learner
+BATCH = PAPER.batch_size
 
 
 class Padded(nn.Module):
@@ -22,7 +26,7 @@ class Padded(nn.Module):
 
     def __init__(self, embedding: nn.Embedding) -> None:
         super().__init__()
-        self.embedding, self.convolution = embedding, nn.Conv1d(embedding.embedding_dim, FILTERS, KERNEL)
+        self.embedding, self.convolution = embedding, nn.Conv1d(embedding.embedding_dim, PAPER.filters, PAPER.kernel)
 
     def forward(self, runs: list[torch.Tensor]) -> torch.Tensor:
         return self.convolution(self.embedding(nn.utils.rnn.pad_sequence(runs, batch_first=True)).mT).max(dim=2).values
@@ -30,7 +34,7 @@ class Padded(nn.Module):
 
 def epoch_seconds(runs: list[torch.Tensor], vectors: np.ndarray, padded: bool) -> float:
     embedding = nn.Embedding.from_pretrained(torch.from_numpy(vectors))
-    network = KnowledgeGuidedCnn([embedding], FILTERS, KERNEL, UNITS, dropout=0.2, table_width=0, classes=2)
+    network = KnowledgeGuidedCnn([embedding], PAPER, columns=0, classes=2)
     if padded:
         network.channels[0] = Padded(embedding)
     optimiser = torch.optim.Adam(network.parameters())
@@ -45,15 +49,12 @@ def epoch_seconds(runs: list[torch.Tensor], vectors: np.ndarray, padded: bool) -
 
 def main() -> None:
     torch.set_num_threads(1)
-    texts = [row["text"] for row in reports() if row["split"] == "train"]
+    notes = [StudyNote(row["note_id"], text=row["text"]) for row in reports() if row["split"] == "train"]
     print("| examples | vector size | padded, s | ours, s | ratio |\n|---|---|---|---|---|")
     for title, count, joined in (("256 single reports", 256, 1), ("64 of 30 reports, cut at 10,000 words", 64, 30)):
-        examples = [
-            Example("", "", [{"text": text} for text in texts[n * joined : (n + 1) * joined]]) for n in range(count)
-        ]
-        feature = Embedded("alphabetic", vectors=[100, 300], on_the_fly=True)
-        feature.fit(examples, seed=0)
-        runs = [torch.from_numpy(ids) for ids in feature.transform(examples).ids]
+        corpus = Corpus([Example(str(n), notes[n * joined : (n + 1) * joined]) for n in range(count)])
+        feature = Embedded(EmbeddedSettings("alphabetic", vectors=[100, 300], on_the_fly=True), corpus, seed=0)
+        runs = [torch.from_numpy(ids) for ids in feature.transform(corpus).ids]
         for size, vectors in feature.embeddings.items():
             epoch_seconds(runs[:BATCH], vectors, padded=False)  # warms up
             padded, ours = (epoch_seconds(runs, vectors, padded) for padded in (True, False))

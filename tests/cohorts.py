@@ -5,15 +5,15 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from ocpipe import Document, to_record
 from ocpipe.cli import main
-from ocpipe.components.classifier.study_file import load_study
+from ocpipe.components.classifier.cohort.examples import StudyNote
+from ocpipe.components.classifier.study.loading import load_study
 
 NOTES = Path(__file__).parent.parent / "corpora/cohort/notes.csv"
 
 
-def record(note_id, text="", patient=None, date=None, **columns):
-    return to_record(Document(text, note_id, patient_id=patient, date=date)) | {"columns": columns}
+def note(note_id, text="", patient=None, date=None, **cells):
+    return StudyNote(note_id, patient, date, text, cells)
 
 
 def study(*settings, name="convert.yaml", only=(), **flags):

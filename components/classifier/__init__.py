@@ -1,10 +1,22 @@
-"""Classifiers of notes and of patients. This module is the annotator that applies a stored one."""
+"""Classifiers of notes and of patients. This module is the annotator that applies a stored one.
+
+Each part builds on those above it:
+
+    study/       what a study file says
+    cohort/      notes to labelled examples and their terms; nothing is fitted
+    features/    terms to numbers, fitted on the training patients
+    learners/    numbers to scores, and scores to a class
+    model.py     the two above as one model, and its trainer
+    stored/      a model's folder, and the cache of annotated notes
+    reading.py   a command's INPUT to a cohort, with what `doubts.py` finds suspect in it
+    training.py and prediction.py   `ocpipe train classifier` and this annotator
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
-from ocpipe.components.classifier.manifest import Manifest
+from ocpipe.components.classifier.stored.manifest import Manifest
 from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.record import Record
@@ -37,7 +49,7 @@ class Classifier(Annotator):
 
     def process(self, documents: Sequence[Document]) -> None:
         if self.concludes():
-            self._predictor.annotate(documents)
+            self._predictor.annotate_for_patients(documents)
         else:
             self._predictor.label_notes(documents)
 

@@ -2,34 +2,45 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
-import orjson
-
-from ocpipe.components.classifier.cells import SecondTable, check_columns, named_cells
-from ocpipe.components.classifier.example import Example
-from ocpipe.components.classifier.findings import finding_terms, value_numbers
-from ocpipe.components.classifier.manifest import Manifest
-from ocpipe.components.classifier.patients import Patient, gather
-from ocpipe.components.classifier.terms import concepts
-from ocpipe.components.classifier.timeline import Timeline
-from ocpipe.components.classifier.upstream import restore_pipeline
-from ocpipe.components.classifier.weights import read_weights
+from ocpipe.components.classifier.cohort.columns import StudyColumns
+from ocpipe.components.classifier.cohort.corpus import Corpus
+from ocpipe.components.classifier.cohort.examples import Example, StudyNote
+from ocpipe.components.classifier.cohort.findings import Findings, value_numbers
+from ocpipe.components.classifier.cohort.timeline import PatientDates, patient_cells
+from ocpipe.components.classifier.stored.manifest import Manifest
+from ocpipe.components.classifier.stored.upstream import restore_pipeline
+from ocpipe.components.classifier.stored.weights import read_weights
+from ocpipe.components.classifier.study.settings import Timeline
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.formats.tables.safe_csv import write_csv
+from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import Pipeline
 from ocpipe.pipeline.record import Record, to_record
+from ocpipe.pipeline.record_store import RecordStore
 from ocpipe.typesystem import ctakes
 
 PATIENT_TABLE = "patient_labels.csv"
 PATIENTS_AT_ONCE = 64
 DIGITS = 6
-COLUMN_ADVICE = "The classifier reads it: give it in the notes' table, or with --set classifier.table=TABLE."
+COLUMN_ADVICE = "The classifier needs it: give it in the notes' table, or with --set classifier.table=TABLE."
+FOR_PATIENTS = f"Notes read for their patients, whose labels are in {PATIENT_TABLE}"
 OWN_PATIENT = "Notes without a patient id, each taken as its own patient"
+EMPTY = "Empty notes, whose label rests on no text"
 UPGRADED = "Classified by a model that was trained with another release of {}: check its scores or train it again"
+
+
+class Verdict(NamedTuple):
+    value: str
+    score: float
+    probabilities: list[float]
 
 
 class Predictor:
@@ -40,110 +51,103 @@ class Predictor:
         self.upstream = Pipeline(descriptor)
         self.notices = [UPGRADED.format(", ".join(upgraded))] if upgraded else []
         self.model = read_weights(folder, manifest)
-        self.table = table and SecondTable(table, ReadOptions())
-
-    def annotate(self, documents: Sequence[Document]) -> None:
-        """Runs the pipeline of training, and refuses a note that does not get the findings it would have had there."""
+        self.columns = StudyColumns(manifest.structured + self.timeline.columns, table, ReadOptions())
+        # New patients have no event or last contact yet.
         start = [self.timeline.start] if self.timeline.start and self.timeline.landmark_days else []
+        self.needed = dict.fromkeys(manifest.structured + start, COLUMN_ADVICE)
+
+    def label_notes(self, documents: Sequence[Document]) -> None:
+        """Where the model was trained on plain text it reads a plain copy, so no other annotation can sway it."""
+        notes = list(map(self._admit, documents))
+        read = documents if self.manifest.annotated_input else list(map(_plain_copy, documents))
+        for note, document in zip(notes, self.upstream.pipe(read), strict=True):
+            note.findings = _findings(document)
+        verdicts = self._decide([Example(note.note_id, [note]) for note in notes])
+        for document, verdict in zip(documents, verdicts, strict=True):
+            document.add_label(self.manifest.label, verdict.value, verdict.score)
+            if not document.text.strip():
+                document.notices.append(EMPTY)
+
+    def annotate_for_patients(self, documents: Sequence[Document]) -> None:
+        """Patients are labelled from the notes' records, so a note must get the findings that it would in training."""
         for document in documents:
-            if self.manifest.annotated_input and document.text.strip() and not _is_annotated(document):
-                raise OcpipeError(
-                    "The classifier was trained on notes that came with annotations, and this one has none. "
-                    "Annotate it as those were, or train on the plain text."
-                )
-            identity = {name: getattr(document, name) for name in ("note_id", "patient_id", "note_type", "columns")}
-            check_columns([self._joined(identity)], self.manifest.structured + start, COLUMN_ADVICE)
-            document.notices += self.notices
-            if self.manifest.unit == "patient" and not document.patient_id:
-                document.notices.append(OWN_PATIENT)
+            note = self._admit(document)
+            document.notices += [FOR_PATIENTS] if note.patient_id else [FOR_PATIENTS, OWN_PATIENT]
         doubtful = [] if self.manifest.annotated_input else list(filter(_is_annotated, documents))
         copies = list(map(_plain_copy, doubtful))
         list(self.upstream.pipe([*documents, *copies]))
-        if list(map(_findings, doubtful)) != list(map(_findings, copies)):
+        if list(map(_features_see, doubtful)) != list(map(_features_see, copies)):
             raise OcpipeError(
                 "The classifier of patients was trained on plain text, and this note's annotations change "
                 "what it finds. Give the plain notes to classify.yaml."
             )
 
-    def label_notes(self, documents: Sequence[Document]) -> None:
-        """Where the model was trained on plain text it reads a plain copy, so no other annotation can sway it."""
-        read = documents if self.manifest.annotated_input else list(map(_plain_copy, documents))
-        self.annotate(read)
-        records = [self._joined(to_record(document) | {"columns": document.columns}) for document in read]
-        examples = [Example(r["note_id"], "", [r], named_cells(r, self.manifest.structured)) for r in records]
-        for document, (value, score, _) in zip(documents, self._decide(examples), strict=True):
-            document.add_label(self.manifest.label, value, score)
-            document.notices += self.notices
-
     def label_patients(self, records: Iterable[Record], folder: Path, date_order: str | None) -> None:
         """The records wait on disk while they are sorted by patient, as a run may have millions."""
-        header = ["patient_id", "name", "value", "score", *(f"probability_{name}" for name in self.manifest.classes)]
-        with tempfile.TemporaryFile(dir=folder) as spool:
-            patients = gather((self._put_aside(record, spool) for record in records), self.timeline, date_order)
-            batches = (patients[at : at + PATIENTS_AT_ONCE] for at in range(0, len(patients), PATIENTS_AT_ONCE))
-            rows = (row for batch in batches for row in self._patient_rows(batch, spool))
-            write_csv(folder / PATIENT_TABLE, [*header, "notes_read", "notes_left_out", "remark"], rows)
+        probabilities = [f"probability_{name}" for name in self.manifest.classes]
+        header = ["patient_id", "name", "value", "score", *probabilities, "notes_read", "notes_left_out", "remark"]
+        with tempfile.TemporaryDirectory(dir=folder) as scratch, closing(RecordStore(Path(scratch, "notes"))) as store:
+            cells = patient_cells(self._put_aside(records, store), self.timeline.columns)
+            dates = PatientDates(self.timeline, cells, date_order)
+            write_csv(folder / PATIENT_TABLE, header, self._patient_rows(store, dates))
 
-    def _put_aside(self, record: Record, spool: IO[bytes]) -> Record:
-        columns = named_cells(self._joined(record), self.manifest.structured + self.timeline.columns)
-        stub = {name: record[name] for name in ("note_id", "patient_id", "date", "note_type")}
-        stub |= {"columns": columns, "offset": spool.tell()}
-        spool.write(orjson.dumps(record) + b"\n")
-        return stub
-
-    def _patient_rows(self, patients: list[Patient], spool: IO[bytes]) -> Iterator[list[object]]:
-        totals = [len(patient.notes) for patient in patients]
-        examples = []
-        for patient in patients:
-            patient.cut(self.timeline, outcome_needed=False)
-            if not patient.left_out:
-                examples.append(patient.example(self.manifest.structured))
-                examples[-1].records = [_fetch(spool, stub["offset"]) for stub in patient.notes]
-        decisions = self._decide(examples)
-        for patient, total in zip(patients, totals, strict=True):
-            value, score, each = (
-                (None, None, [None] * len(self.manifest.classes)) if patient.left_out else next(decisions)
+    def _admit(self, document: Document) -> StudyNote:
+        """Refuses a note that lacks what the notes of training had."""
+        if self.manifest.annotated_input and document.text.strip() and not _is_annotated(document):
+            raise OcpipeError(
+                "The classifier was trained on notes that came with annotations, and this one has none. "
+                "Annotate it as those were, or train on the plain text."
             )
-            remark = patient.left_out and patient.left_out.partition(": ")[2]
-            yield [
-                patient.name,
-                self.manifest.label,
-                value,
-                score,
-                *each,
-                len(patient.notes),
-                total - len(patient.notes),
-                remark,
-            ]
+        note = self.columns.read(document, document.notices)
+        self.columns.check([note], self.needed)
+        document.notices += self.notices
+        return note
 
-    def _decide(self, examples: Sequence[Example]) -> Iterator[tuple[str, float, list[float]]]:
-        """The class, its probability and that of every class."""
-        if examples:
-            probabilities = self.model.probabilities(examples)
-            for number, each in zip(
-                self.model.decision.classes(probabilities), probabilities.round(DIGITS).tolist(), strict=True
-            ):
-                yield self.manifest.classes[number], each[number], each
+    def _put_aside(self, records: Iterable[Record], store: RecordStore) -> Iterator[StudyNote]:
+        for record in records:
+            note = self._note(record)
+            store.add(note.owner, record)
+            yield note
 
-    def _joined(self, record: Record) -> Record:
-        return self.table.join(record) if self.table else record
+    def _note(self, record: Record) -> StudyNote:
+        fields = ("note_id", "text", "patient_id", "date", "note_type", "columns")
+        return self.columns.read(Note(**{name: record[name] for name in fields}), notices=[])
+
+    def _patient_rows(self, store: RecordStore, dates: PatientDates) -> Iterator[list[object]]:
+        owners = store.sorted_keys()
+        while patients := [self._notes_of(owner, store) for owner in islice(owners, PATIENTS_AT_ONCE)]:
+            cuts = [dates.cut(notes, outcome_needed=False) for notes in patients]
+            verdicts = iter(self._decide([Example(cut.notes[0].patient, cut.notes) for cut in cuts if cut.notes]))
+            for notes, cut in zip(patients, cuts, strict=True):
+                value, score, each = next(verdicts) if cut.notes else (None, None, [None] * len(self.manifest.classes))
+                counts = [len(cut.notes), len(notes) - len(cut.notes)]
+                yield [notes[0].patient, self.manifest.label, value, score, *each, *counts, cut.patient_left_out]
+
+    def _notes_of(self, owner: str, store: RecordStore) -> list[StudyNote]:
+        return [replace(self._note(record), findings=Findings.of(record)) for record in store.get(owner)]
+
+    def _decide(self, examples: Sequence[Example]) -> list[Verdict]:
+        if not examples:
+            return []
+        probabilities = self.model.probabilities(self.model.inputs(Corpus(examples)))
+        decided, rounded = self.model.decision.classes(probabilities), probabilities.round(DIGITS).tolist()
+        return [Verdict(self.manifest.classes[n], each[n], each) for n, each in zip(decided, rounded, strict=True)]
 
 
 def _is_annotated(document: Document) -> bool:
     return any(map(document.select, (ctakes.SEGMENT, ctakes.SENTENCE, ctakes.IDENTIFIED_ANNOTATION)))
 
 
-def _findings(document: Document) -> object:
-    record = to_record(document)
-    return concepts(record), sorted(finding_terms(record)), value_numbers([record])
+def _findings(document: Document) -> Findings:
+    return Findings.of(to_record(document))
+
+
+def _features_see(document: Document) -> object:
+    """What features read of the findings: labels and windows are left out."""
+    findings = _findings(document)
+    return findings.concepts, sorted(findings.terms), value_numbers([findings])
 
 
 def _plain_copy(document: Document) -> Document:
     identity = {name: getattr(document, name) for name in ("patient_id", "date", "note_type", "columns")}
     return Document(document.text, document.note_id, **identity)
-
-
-def _fetch(spool: IO[bytes], offset: int) -> Record:
-    spool.seek(offset)
-    record: Record = orjson.loads(spool.readline())
-    return record

@@ -1,112 +1,95 @@
 """From a command's INPUT to the cohort of a study."""
 
-import hashlib
-import json
-import sqlite3
-import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from pathlib import Path
 
-import orjson
-from tqdm import tqdm
-
-from ocpipe.components.classifier.cells import SecondTable, check_columns, named_cells
-from ocpipe.components.classifier.cohort import COLUMN_ADVICE, NO_LABEL
-from ocpipe.components.classifier.study import Study
-from ocpipe.components.classifier.upstream import describe_pipeline
+from ocpipe.components.classifier.cohort.building import Cohort, build_cohort
+from ocpipe.components.classifier.cohort.columns import NOT_IN_TABLE, StudyColumns
+from ocpipe.components.classifier.cohort.examples import StudyNote
+from ocpipe.components.classifier.cohort.findings import Findings
+from ocpipe.components.classifier.doubts import doubts
+from ocpipe.components.classifier.stored.records import records_of
+from ocpipe.components.classifier.study.settings import Study
 from ocpipe.pipeline.descriptor import Descriptor
-from ocpipe.pipeline.engines.records import annotate
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.note import Note
-from ocpipe.pipeline.record import FORMAT_VERSION, Record
 
-NOT_IN_TABLE = "Notes without a row in the second table"
-COMMIT_EVERY = 256
+NO_CONCEPTS = "The pipeline found no concept in any note, so the features that read concepts are empty"
+NO_KEYWORD = "Notes without a keyword, whose window is empty"
 
 
-class Reading:
-    """The notes that a study needs. Everything that can be checked before they are annotated is checked here."""
+def read_cohort(
+    sources: Sequence[str],
+    descriptor: Descriptor,
+    study: Study,
+    options: ReadOptions,
+    table: Path | None = None,
+    workers: int = 1,
+    cache: Path | None = None,
+) -> Cohort:
+    """Unless it makes the labels, the pipeline runs last: after every check, and only on the notes that are used."""
+    if not study.label and (study.train_on == "true" or not study.weak_label):
+        raise OcpipeError("Name the column of labels with --label.")
+    notices: Counter[str] = Counter()
+    columns = StudyColumns(study.columns, table, options)
+    originals = list(read_notes(sources, options, notices))
+    notes = _with_cells(originals, columns, study, notices)
 
-    def __init__(self, sources: Sequence[str], study: Study, options: ReadOptions, table: Path | None = None) -> None:
-        self.notices: Counter[str] = Counter()
-        self._table = table and SecondTable(table, options)
-        self._notes = list(read_notes(sources, options, self.notices))
-        if problem := next((note.problem for note in self._notes if note.problem), None):
-            raise OcpipeError(problem)
-        # What a note of XMI or brat holds is known only once it is opened.
-        self.annotated = any(note.load for note in self._notes)
-        if not self.annotated:
-            self._drop_unlabelled(study)
+    def annotate(wanted: list[StudyNote]) -> None:
+        by_id = {original.note_id: original for original in originals}
+        records = records_of([by_id[note.note_id] for note in wanted], descriptor, workers, cache)
+        for note, record in zip(wanted, records, strict=True):
+            note.findings = Findings.of(record)
 
-    def records(self, descriptor: Descriptor, workers: int, cache: Path | None = None) -> list[Record]:
-        """With a `cache`, a note is annotated again only when it or the pipeline has changed."""
-        records = (
-            _cached(descriptor, self._notes, workers, cache) if cache else _annotate(descriptor, self._notes, workers)
+    if study.weak_label:
+        annotate(notes)
+    cohort = build_cohort(notes, study, notices, options.date_order)
+    cohort.warnings = doubts(cohort, study)
+    cohort.annotated_input = any(original.load for original in originals)
+    if not study.weak_label:
+        annotate(cohort.notes)
+    _check_findings(cohort, study)
+    return cohort
+
+
+def _with_cells(originals: list[Note], columns: StudyColumns, study: Study, notices: Counter[str]) -> list[StudyNote]:
+    if problem := next((note.problem for note in originals if note.problem), None):
+        raise OcpipeError(problem)
+    if repeated := [name for name, count in Counter(note.note_id for note in originals).items() if count > 1]:
+        raise OcpipeError(f"More than one note has the id '{repeated[0]}'. Give each note an id of its own.")
+    remarks: list[str] = []
+    # What a note of XMI or brat holds is known only once it is opened.
+    notes = [columns.read(note.open() if note.load else note, remarks) for note in originals]
+    notices.update(remarks)
+    columns.check_joined(notes, unjoined=notices[NOT_IN_TABLE])
+    columns.check(notes, _column_advice(study))
+    return notes
+
+
+def _column_advice(study: Study) -> dict[str, str]:
+    advice = {}
+    if study.label:
+        advice[study.label] = "Name the labels with --label, and a second table that has them with --table."
+        if study.weak_label:
+            advice[study.label] += " To do with weak labels alone, add --set study.label=null."
+    for column in study.structured:
+        advice[column] = "Name structured columns with --structured, or none with --set study.structured=null."
+    for column in study.timeline.columns:
+        advice[column] = (
+            "Name dates as in --set study.timeline.cutoff=COLUMN (also start and last_contact), "
+            "or read every note with --set study.timeline=null."
         )
-        return self._joined(list(records), self.notices)
-
-    def _joined(self, records: list[Record], notices: Counter[str]) -> list[Record]:
-        if not self._table:
-            return records
-        if not any(map(self._table.has, records)):
-            raise OcpipeError(f"No {self._table.key} in the second table is that of a note.")
-        notices[NOT_IN_TABLE] += sum(not self._table.has(record) for record in records)
-        return list(map(self._table.join, records))
-
-    def _drop_unlabelled(self, study: Study) -> None:
-        records = self._joined(list(map(_identity, self._notes)), Counter())
-        check_columns(records, study.columns, COLUMN_ADVICE)
-        if study.weak_label or not study.label:
-            return
-        owners = [(study.unit == "patient" and note.patient_id) or note.note_id for note in self._notes]
-        labelled = {
-            owner
-            for owner, record in zip(owners, records, strict=True)
-            if any(named_cells(record, [study.label]).values())
-        }
-        if not labelled:
-            raise OcpipeError(f"The column '{study.label}' is empty for every note.")
-        self._notes = [note for note, owner in zip(self._notes, owners, strict=True) if owner in labelled]
-        self.notices[NO_LABEL] += len(owners) - len(self._notes)
+    return advice
 
 
-def _identity(note: Note) -> Record:
-    return {
-        "note_id": note.note_id,
-        "patient_id": note.patient_id,
-        "note_type": note.note_type,
-        "columns": note.columns,
-    }
-
-
-def _annotate(descriptor: Descriptor, notes: list[Note], workers: int) -> Iterator[Record]:
-    if notes:
-        yield from tqdm(
-            annotate(descriptor, notes, workers), "Reading", len(notes), leave=False, unit=" notes", disable=None
-        )
-
-
-def _cached(descriptor: Descriptor, notes: list[Note], workers: int, path: Path) -> list[Record]:
-    pipeline = json.dumps([FORMAT_VERSION, describe_pipeline(descriptor)]).encode()
-    keys = [hashlib.sha256(pipeline + note.fingerprint() + repr(note.note_id).encode()).digest() for note in notes]
-    try:
-        with closing(sqlite3.connect(path)) as cache:
-            cache.execute("CREATE TABLE IF NOT EXISTS record (key BLOB PRIMARY KEY, content BLOB)")
-            stored = {key for (key,) in cache.execute("SELECT key FROM record")}
-            cache.executemany("DELETE FROM record WHERE key = ?", [(key,) for key in stored.difference(keys)])
-            missing = {key: note for key, note in zip(keys, notes, strict=True) if key not in stored}
-            for number, (key, record) in enumerate(
-                zip(missing, _annotate(descriptor, list(missing.values()), workers), strict=True), 1
-            ):
-                cache.execute("INSERT INTO record VALUES (?, ?)", (key, zlib.compress(orjson.dumps(record), 1)))
-                if number % COMMIT_EVERY == 0:
-                    cache.commit()
-            cache.commit()
-            rows = (cache.execute("SELECT content FROM record WHERE key = ?", [key]).fetchone() for key in keys)
-            return [orjson.loads(zlib.decompress(content)) for (content,) in rows]
-    except (sqlite3.Error, zlib.error) as error:
-        raise OcpipeError(f"The cache {path} cannot be used: {error}. If it is damaged, delete it.") from None
+def _check_findings(cohort: Cohort, study: Study) -> None:
+    findings = [note.findings for note in cohort.notes]
+    if any(feature.window for feature in study.term_features):
+        if any(each.windows is None for each in findings):
+            raise OcpipeError("A feature reads the keyword window, so the pipeline needs the annotator keyword_window.")
+        cohort.notices[NO_KEYWORD] += sum(not each.windows for each in findings)
+    if any(feature.reads_concepts for feature in study.term_features) and not any(each.concepts for each in findings):
+        cohort.notices[NO_CONCEPTS] += len(findings)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -15,12 +14,15 @@ from ocpipe.cli._options import read_options, settings_option, workers_option
 from ocpipe.pipeline.formats.reader import ReadOptions
 
 if TYPE_CHECKING:
-    from ocpipe.components.classifier.study import Study
+    from ocpipe.components.classifier.cohort.building import Cohort
+    from ocpipe.components.classifier.study.settings import Study
     from ocpipe.pipeline.descriptor import Descriptor
 
 _OPTIONS = (
     click.option("--label", metavar="COLUMN", help="The column of true labels. Notes with an empty cell are left out."),
-    click.option("--per", type=click.Choice(["note", "patient"]), help="What gets a label.  [default: note]"),
+    click.option(
+        "--per", type=click.Choice(["note", "patient"]), help="What gets a label.  [default: note, or the study's]"
+    ),
     click.option(
         "--structured", multiple=True, metavar="COLUMN", help="A column to use as a feature. Repeat it for several."
     ),
@@ -51,14 +53,25 @@ class StudyOptions:
     options: ReadOptions
 
     def load(self, name: str) -> tuple[Descriptor, Study]:
-        from ocpipe.components.classifier.study_file import load_study
+        from ocpipe.components.classifier.study.loading import load_study
 
         if self.device != "cpu":
-            from ocpipe.components.classifier.neural import torch_device
+            from ocpipe.components.classifier.learners.neural import torch_device
 
             torch_device(self.device)
         flags = {"label": self.label, "unit": self.per, "structured": list(self.structured)}
         return load_study(name, self.settings, {key: value for key, value in flags.items() if value}, self.models)
+
+    def read(self, inputs: Sequence[str], pipeline: Descriptor, study: Study, cache: Path | None = None) -> Cohort:
+        """Also tells what was left out, and what is suspect."""
+        from ocpipe.components.classifier.reading import read_cohort
+
+        cohort = read_cohort(inputs, pipeline, study, self.options, self.table, self.workers, cache)
+        for notice, count in (+cohort.notices).items():
+            click.echo(f"{notice} ({count:,})", err=True)
+        for warning in cohort.warnings:
+            click.echo(warning, err=True)
+        return cohort
 
 
 def study_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -73,8 +86,3 @@ def study_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         option(decorated)
     return decorated
-
-
-def tell(notices: Counter[str]) -> None:
-    for notice, count in (+notices).items():
-        click.echo(f"{notice} ({count:,})", err=True)

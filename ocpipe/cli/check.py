@@ -29,7 +29,7 @@ def command(name: str, settings: tuple[str, ...]) -> None:
 
 
 def _study_models(name: str, settings: tuple[str, ...]) -> list[str]:
-    from ocpipe.components.classifier.study_file import load_study
+    from ocpipe.components.classifier.study.loading import load_study
 
     _, study = load_study(name, settings)
     return list(study.models)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from ocpipe.cli._study_options import StudyOptions, study_options, tell
+from ocpipe.cli._study_options import StudyOptions, study_options
 
 
 @click.command()
@@ -18,20 +18,16 @@ def command(descriptor: str, inputs: tuple[str, ...], output: Path, given: Study
     tested. Change a setting like this: --set study.evaluation.repeats=10. The same command again goes on with a
     stopped study.
     """
-    from ocpipe.components.classifier.cohort import build_cohort
-    from ocpipe.components.classifier.reading import Reading
+    pipeline, study = given.load(descriptor)
+
     from ocpipe.experiment.report import write_report
     from ocpipe.experiment.trials import cache_folder, run_trials
 
-    pipeline, study = given.load(descriptor)
-    reading = Reading(inputs, study, given.options, given.table)
     cache = cache_folder(output)
     try:
-        records = reading.records(pipeline, given.workers, cache / "records.sqlite")
-        cohort = build_cohort(records, study, reading.notices, given.options.date_order)
-        tell(reading.notices)
+        cohort = given.read(inputs, pipeline, study, cache / "records.sqlite")
         trials = run_trials(cohort, study, cache, given.workers, given.device)
+        click.echo(write_report(cohort, study, trials, output))
     except KeyboardInterrupt:
         click.echo("Stopped. Run the same command again to go on.", err=True)
         sys.exit(130)
-    click.echo(write_report(cohort, study, trials, reading.notices, output))

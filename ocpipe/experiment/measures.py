@@ -7,12 +7,12 @@ accuracy is the mean over the classes that the test patients have, each against 
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ocpipe.components.classifier.cohort import UNLABELLED
-from ocpipe.components.classifier.inputs import Floats, Integers
+from ocpipe.components.classifier.arrays import Floats, Integers
+from ocpipe.components.classifier.cohort.classes import UNLABELLED
 
 MEASURES = {
     "auc": "AUC",
@@ -37,7 +37,7 @@ class Predictions:
     decided: Integers
 
     @classmethod
-    def of(cls, rows: Integers, labels: Integers, probabilities: Floats, decided: Integers) -> "Predictions":
+    def of(cls, rows: Integers, labels: Integers, probabilities: Floats, decided: Integers) -> Self:
         known = labels[rows] != UNLABELLED
         return cls(rows[known], labels[rows][known], probabilities[known], decided[known])
 

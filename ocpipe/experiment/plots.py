@@ -1,10 +1,10 @@
 """The report's plots, each as the address of an SVG image that holds its own data."""
 
 import base64
-import copy
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import matplotlib
@@ -12,10 +12,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from ocpipe.components.classifier.cohort import Cohort
-from ocpipe.components.classifier.features import Bag
-from ocpipe.components.classifier.inputs import Floats, Integers
-from ocpipe.components.classifier.terms import NO_KEYWORD
+from ocpipe.components.classifier.arrays import Floats, Integers
+from ocpipe.components.classifier.cohort.building import Cohort
+from ocpipe.components.classifier.cohort.terms import NO_KEYWORD
+from ocpipe.components.classifier.features.bag import Bag
+from ocpipe.components.classifier.study.features import BagSettings
 from ocpipe.experiment.measures import MEASURES
 from ocpipe.experiment.results import Result
 from ocpipe.experiment.trials import BASELINE
@@ -128,13 +129,8 @@ def training_curves(results: Sequence[Result]) -> str | None:
             epochs = result.trials[0].epochs
             for axes, quantity in zip(column, ("accuracy", "loss"), strict=True):
                 for part, colour in zip(("training", "validation"), COLOURS, strict=False):
-                    axes.plot(
-                        range(1, len(epochs) + 1),
-                        [epoch[f"{part}_{quantity}"] for epoch in epochs],
-                        ".-",
-                        color=colour,
-                        label=part,
-                    )
+                    values = [epoch[f"{part}_{quantity}"] for epoch in epochs]
+                    axes.plot(range(1, len(values) + 1), values, ".-", color=colour, label=part)
                 axes.axvline(int(result.trials[0].chosen["epoch"]), color="grey", linestyle=":", label="epoch kept")
             column[0].set_title(result.model, fontsize=9)
             column[1].set_xlabel("Epoch")
@@ -146,36 +142,29 @@ def training_curves(results: Sequence[Result]) -> str | None:
     return _image(draw, 4.2) if networks else None
 
 
-def svd_scatter(cohort: Cohort, bag: Bag, train: Integers) -> str | None:
+def svd_scatter(cohort: Cohort, settings: BagSettings, train: Integers) -> str | None:
     """The examples on the first two singular vectors of the training examples' TF-IDF, by each kind of label."""
-    reducer = copy.copy(bag)
-    reducer.svd = 2
-    # Notes without a keyword are all alike, and would take up the first component.
-    shown = np.flatnonzero([not bag.window or e.terms(bag.terms, window=True) != [NO_KEYWORD] for e in cohort.examples])
-    reducer.fit([cohort.examples[row] for row in np.intersect1d(train, shown)], seed=0)
-    if reducer.components is None or len(reducer.components) < 2:
+    corpus, classes = cohort.corpus, cohort.classes
+    shown = np.arange(len(corpus))
+    if settings.window:
+        # Notes without a keyword are all alike, and would take up the first component.
+        shown = np.flatnonzero([terms != [NO_KEYWORD] for terms in corpus.sequences(settings.terms, window=True)])
+    bag = Bag(replace(settings, svd=2), corpus.take(np.intersect1d(train, shown)), seed=0)
+    if bag.components is None or len(bag.components) < 2:
         return None
     rows = np.random.default_rng(0).permutation(shown)[:MOST_POINTS]
-    points = reducer.transform([cohort.examples[row] for row in rows]).values
+    points = bag.transform(corpus.take(rows)).values
+    many_colours = matplotlib.colormaps["turbo"](np.linspace(0, 1, len(classes)))
+    palette = COLOURS if len(classes) <= len(COLOURS) else many_colours
 
     def draw(figure: Figure) -> None:
-        palette = (
-            COLOURS
-            if len(cohort.classes) <= len(COLOURS)
-            else matplotlib.colormaps["turbo"](np.linspace(0, 1, len(cohort.classes)))
-        )
-        for axes, (kind, labels) in zip(
-            figure.subplots(1, len(cohort.labels), sharex=True, sharey=True, squeeze=False)[0],
-            cohort.labels.items(),
-            strict=True,
-        ):
+        [panels] = figure.subplots(1, len(cohort.labels), sharex=True, sharey=True, squeeze=False)
+        for axes, (kind, labels) in zip(panels, cohort.labels.items(), strict=True):
             dots = [
-                axes.scatter(*points[labels[rows] == n].T, 10, color=palette[n], alpha=0.6, linewidths=0)
-                for n in range(len(cohort.classes))
+                axes.scatter(*points[labels[rows] == number].T, 14, color=palette[number], alpha=0.7, linewidths=0)
+                for number in range(len(classes))
             ]
             axes.set(title=f"By {kind} label", xlabel="First component", ylabel="Second component")
-        figure.legend(
-            dots, cohort.classes, loc="outside right upper", ncols=1 + len(cohort.classes) // 18, markerscale=2
-        )
+        figure.legend(dots, classes, loc="outside right upper", ncols=1 + len(classes) // 18, markerscale=2)
 
     return _image(draw, 4, min(WIDTH, 2 + 5 * len(cohort.labels)))

@@ -1,15 +1,16 @@
 """What the trials of one model add up to."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean, mode
 from typing import NamedTuple
 
 import numpy as np
 
-from ocpipe.components.classifier.cohort import Cohort
-from ocpipe.components.classifier.inputs import Integers
-from ocpipe.components.classifier.study import Study
+from ocpipe.components.classifier.arrays import Integers
+from ocpipe.components.classifier.cohort.building import Cohort
+from ocpipe.components.classifier.study.settings import Study
 from ocpipe.experiment.measures import Estimate, Predictions, estimate
 from ocpipe.experiment.trials import Trial
 
@@ -39,20 +40,18 @@ class Result:
     tests: list[Predictions]
     estimates: dict[str, Estimate]
 
-    @property
-    def example_count(self) -> int:
-        return len(np.unique(np.concatenate([test.rows for test in self.tests])))
+    @cached_property
+    def tested_rows(self) -> Integers:
+        return np.unique(np.concatenate([test.rows for test in self.tests]))
 
     def mean(self, quantity: str) -> float:
-        return float(np.mean([getattr(trial, quantity) for trial in self.trials]))
+        return fmean(getattr(trial, quantity) for trial in self.trials)
 
     @property
     def chosen(self) -> str:
         """The value of each searched setting that was chosen most often."""
         names = self.trials[0].chosen
-        return ", ".join(
-            f"{name} {Counter(t.chosen[name] for t in self.trials).most_common(1)[0][0]}" for name in names
-        )
+        return ", ".join(f"{name} {mode(trial.chosen[name] for trial in self.trials)}" for name in names)
 
     @cached_property
     def confusion(self) -> Integers:
@@ -67,32 +66,23 @@ class Result:
         for test in self.tests:
             for at in np.flatnonzero(test.truth != test.decided):
                 wrong[test.rows[at]].append((test.probabilities[at, test.truth[at]], test.decided[at]))
-        errors = []
+        errors, classes, truth = [], self.cohort.classes, self.cohort.labels[self.labels]
         for row, verdicts in wrong.items():
-            example, classes = self.cohort.examples[row], self.cohort.classes
-            note_ids = [record["note_id"] for record in example.records]
-            probability = sum(probability for probability, _ in verdicts) / len(verdicts)
-            errors.append(
-                Error(
-                    example.name,
-                    note_ids,
-                    classes[self.cohort.labels[self.labels][row]],
-                    classes[min(verdicts)[1]],
-                    probability,
-                )
-            )
+            example, (_, worst) = self.cohort.examples[row], min(verdicts)
+            note_ids = [note.note_id for note in example.notes]
+            probability = fmean(probability for probability, _ in verdicts)
+            errors.append(Error(example.name, note_ids, classes[truth[row]], classes[worst], probability))
         # Each class gets its share of the list, or the misses of a rare one would fill it.
         errors.sort(key=lambda error: error.probability)
-        share = max(WORST // len(self.cohort.classes), 2)
-        return [error for name in self.cohort.classes for error in [e for e in errors if e.truth == name][:share]]
+        share = max(WORST // len(classes), 2)
+        return [error for name in classes for error in [e for e in errors if e.truth == name][:share]]
 
     @cached_property
     def strongest(self) -> dict[str, list[tuple[str, float]]]:
         """For each class, the features with the largest mean weight over the splits."""
         totals: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
         for trial in self.trials:
-            classes = self.cohort.classes if len(trial.strongest) > 1 else ["any class"]
-            for name, weights in zip(classes, trial.strongest, strict=False):
+            for name, weights in trial.strongest.items():
                 for feature, weight in weights.items():
                     totals[name][feature] += weight / len(self.trials)
         return {

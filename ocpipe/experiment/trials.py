@@ -1,9 +1,7 @@
 """Trains and tests every model on every split. Each result is stored as it is reached, so a study can go on."""
 
-import dataclasses
 import hashlib
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -13,25 +11,24 @@ import orjson
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-import ocpipe
-from ocpipe.components.classifier.cohort import Cohort
-from ocpipe.components.classifier.features import Length
-from ocpipe.components.classifier.folds import folds, hold_out
-from ocpipe.components.classifier.inputs import Floats, Inputs, Integers
-from ocpipe.components.classifier.learners import GridSearch
+from ocpipe.components.classifier.arrays import Floats, Integers
+from ocpipe.components.classifier.cohort.building import Cohort
+from ocpipe.components.classifier.learners.folds import folds, hold_out
 from ocpipe.components.classifier.model import Trainer
-from ocpipe.components.classifier.study import Recipe, Study
+from ocpipe.components.classifier.study.features import EmbeddedSettings, LengthSettings, StructuredSettings
+from ocpipe.components.classifier.study.learners import GridSettings
+from ocpipe.components.classifier.study.settings import Recipe, Study
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.version import __version__
 
 FORMAT_VERSION = 1
 CACHE = ".study"
 BASELINE = "Length only"
 # A forest, since length may tell in either direction or in both.
 BASELINE_RECIPE = Recipe(
-    GridSearch("random_forest", {"n_estimators": 30, "min_samples_leaf": 0.05, "class_weight": "balanced"}, folds=3),
-    {"[length]": Length()},
+    GridSettings("random_forest", {"n_estimators": 30, "min_samples_leaf": 0.05, "class_weight": "balanced"}, folds=3),
+    {"[length]": LengthSettings()},
 )
-STRONGEST = 30
 
 
 @dataclass
@@ -47,7 +44,7 @@ class Split:
 
 @dataclass
 class Trial:
-    """One model on one split. `strongest` has weights by feature, for each class or for all classes in one."""
+    """One model on one split. `strongest` has weights by feature, for each class."""
 
     model: str
     split: Split
@@ -56,14 +53,24 @@ class Trial:
     threshold: float | None
     chosen: dict[str, Any]
     epochs: list[dict[str, float]]
-    strongest: list[dict[str, float]]
+    strongest: dict[str, dict[str, float]]
     seconds: float
     cpu_seconds: float
     feature_cpu_seconds: float
 
 
+@dataclass
+class _Job:
+    """A trial to be made, and the file for its result."""
+
+    model: str
+    recipe: Recipe
+    split: Split
+    path: Path
+
+
 def cache_folder(output: Path) -> Path:
-    if output.exists() and any(output.iterdir()) and not (output / CACHE).is_dir():
+    if output.exists() and any(output.glob("[!.]*")) and not (output / CACHE).is_dir():
         raise OcpipeError(f"{output} holds files that are not a study's. Name a new folder with --output.")
     (output / CACHE).mkdir(parents=True, exist_ok=True)
     return output / CACHE
@@ -87,32 +94,31 @@ def make_splits(cohort: Cohort, study: Study) -> list[Split]:
 
 def run_trials(cohort: Cohort, study: Study, cache: Path, workers: int = 1, device: str = "cpu") -> list[Trial]:
     """The study's models and the length baseline. A stored result is used if nothing it depends on has changed."""
-    study = dataclasses.replace(study, models=study.models | {BASELINE: BASELINE_RECIPE})
-    data = _data_hash(cohort, study)
+    recipes, data = study.models | {BASELINE: BASELINE_RECIPE}, _data_hash(cohort, study)
+    hashes = {name: data + _recipe_hash(recipe, cohort) for name, recipe in recipes.items()}
     plan = [
-        (split, {name: cache / _file_name(data, split, recipe) for name, recipe in study.models.items()})
+        [_Job(name, recipe, split, cache / _file_name(hashes[name], split)) for name, recipe in recipes.items()]
         for split in make_splits(cohort, study)
     ]
-    pending = [(split, left) for split, paths in plan if (left := {n: p for n, p in paths.items() if not _read(p)})]
+    pending = list(filter(None, ([job for job in jobs if not _read(job.path)] for jobs in plan)))
     # Each worker takes a share of the splits at once, so that it reads the notes' terms only once.
     shares = min(workers if device == "cpu" else 1, len(pending))
     Parallel(max(shares, 1))(delayed(_run)(cohort, study, pending[at::shares], device, at == 0) for at in range(shares))
-    return [Trial(name, split, **_read(path)) for split, paths in plan for name, path in paths.items()]
+    return [Trial(job.model, job.split, **_read(job.path)) for jobs in plan for job in jobs]
 
 
-def _run(cohort: Cohort, study: Study, work: list[tuple[Split, dict[str, Path]]], device: str, shown: bool) -> None:
-    with tqdm(
-        desc="Training", total=sum(len(paths) for _, paths in work), leave=False, disable=None if shown else True
-    ) as bar:
-        for split, paths in work:
+def _run(cohort: Cohort, study: Study, jobs_by_split: list[list[_Job]], device: str, shown: bool) -> None:
+    total = sum(map(len, jobs_by_split))
+    with tqdm(desc="Training", total=total, leave=False, unit=" models", disable=None if shown else True) as bar:
+        for jobs in jobs_by_split:
+            split = jobs[0].split
             trainer = Trainer(cohort, study, split.train, study.seed + 1000 * split.repeat + split.fold, device)
-            for name, path in paths.items():
+            for job in jobs:
                 try:
-                    result = _try(trainer, study.models[name], split.test)
+                    result = _try(trainer, job.recipe, split.test)
                 except OcpipeError as error:
-                    raise OcpipeError(f"The model '{name}': {error}") from None
-                path.with_suffix(".part").write_bytes(orjson.dumps(result))
-                path.with_suffix(".part").replace(path)
+                    raise OcpipeError(f"The model '{job.model}': {error}") from None
+                job.path.write_bytes(orjson.dumps(result))
                 bar.update()
 
 
@@ -121,30 +127,22 @@ def _try(trainer: Trainer, recipe: Recipe, test: Integers) -> dict[str, Any]:
     started, cpu_started = time.perf_counter(), time.process_time()
     model, training = trainer.train(recipe)
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
-    probabilities = model.probabilities_of(inputs.take(test))
+    probabilities = model.probabilities(inputs.take(test))
     return {
         "probabilities": probabilities.tolist(),
         "decided": model.decision.classes(probabilities).tolist(),
         "threshold": model.decision.threshold,
         "chosen": {name: str(value) for name, value in training.chosen.items()},
         "epochs": training.epochs,
-        "strongest": [] if training.weights is None else list(_strongest(inputs, training.weights)),
+        "strongest": trainer.strongest(recipe, training),
         "seconds": seconds,
         "cpu_seconds": cpu_seconds,
-        "feature_cpu_seconds": sum(trainer.feature_seconds[name] for name in recipe.features),
+        "feature_cpu_seconds": trainer.feature_cpu_seconds(recipe),
     }
 
 
-def _strongest(inputs: Inputs, weights: Floats) -> Iterator[dict[str, float]]:
-    # A forest's importances have no sign, so they cannot be traced back through the blends of SVD.
-    if len(weights) > 1 or all(table.components is None for table in inputs.tables):
-        names, named_weights = inputs.by_name(weights)
-        for row in named_weights:
-            yield {names[column]: float(row[column]) for column in np.argsort(-row)[:STRONGEST] if row[column] > 0}
-
-
 def _read(path: Path) -> dict[str, Any]:
-    """Nothing where the result is absent or damaged, so that it is computed again."""
+    """Nothing where the result is absent or cut short, so that it is computed again."""
     try:
         stored = orjson.loads(path.read_bytes())
     except (FileNotFoundError, orjson.JSONDecodeError):
@@ -153,17 +151,26 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _data_hash(cohort: Cohort, study: Study) -> bytes:
-    digest = hashlib.sha256(
-        repr((FORMAT_VERSION, ocpipe.__version__, study.seed, study.threshold, cohort.classes)).encode()
-    )
+    digest = hashlib.sha256(repr((FORMAT_VERSION, __version__, study.seed, study.threshold, cohort.classes)).encode())
     digest.update(cohort.targets.tobytes() + cohort.patients.tobytes())
     for example in cohort.examples:
-        digest.update(orjson.dumps([dict(example.columns), [record | {"columns": None} for record in example.records]]))
+        digest.update(orjson.dumps([note.findings for note in example.notes]))
+        digest.update(ascii([note.text for note in example.notes]).encode())
     return digest.digest()
 
 
-def _file_name(data: bytes, split: Split, recipe: Recipe) -> str:
-    files = [source for feature in recipe.features.values() for source in getattr(feature, "vectors", ())]
-    versions = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if isinstance(file, Path)]
-    settings = repr((split.repeat, split.fold, len(split.train), recipe, versions)).encode()
-    return hashlib.sha256(data + settings + split.train.tobytes() + split.test.tobytes()).hexdigest()[:32] + ".json"
+def _recipe_hash(recipe: Recipe, cohort: Cohort) -> bytes:
+    """Of the settings, and of what only some models read: files of vectors and structured cells."""
+    read: list[object] = [recipe]
+    for feature in recipe.features.values():
+        if isinstance(feature, EmbeddedSettings):
+            files = [source.stat() for source in feature.vectors if isinstance(source, Path)]
+            read += [(file.st_size, file.st_mtime_ns) for file in files]
+        elif isinstance(feature, StructuredSettings):
+            read += [example.cell(column) for column in feature.columns for example in cohort.examples]
+    return hashlib.sha256(ascii(read).encode()).digest()
+
+
+def _file_name(model_hash: bytes, split: Split) -> str:
+    rows = repr((split.repeat, split.fold, len(split.train))).encode() + split.train.tobytes() + split.test.tobytes()
+    return hashlib.sha256(model_hash + rows).hexdigest()[:32] + ".json"

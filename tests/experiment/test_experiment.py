@@ -1,7 +1,7 @@
 import pytest
 
-from ocpipe.components.classifier import reading
-from ocpipe.components.classifier.features import Bag
+from ocpipe.components.classifier.features.bag import Bag
+from ocpipe.components.classifier.stored import records
 from ocpipe.experiment import trials
 from ocpipe.experiment.measures import MEASURES
 from tests.cohorts import NOTES, read_csv, run, write_csv
@@ -40,13 +40,14 @@ def test_the_recurrence_study_runs_every_model(tmp_path):
     assert len(rows) == 9 * 5 + 5 + 1
     assert "the event precedes the landmark" in page
     assert "no date" in page
+    assert "was tested on 8 patients" in page
     # Only notes from after an event speak of the liver's metastases, and those are never read.
     assert "metastases" not in {row["feature"] for row in read_csv(tmp_path / "features.csv")}
 
 
 def test_a_stopped_study_goes_on_and_computes_nothing_twice(tmp_path, monkeypatch):
     settings = ["--model=LR", "--model=KNN", "evaluation={repeats: 2, validation_folds: 2}"]
-    tried, fitted, try_model, fit = [], [], trials._try, Bag.fit
+    tried, fitted, try_model, fit = [], [], trials._try, Bag.__init__
 
     def counted(*arguments):
         tried.append(None)
@@ -54,12 +55,16 @@ def test_a_stopped_study_goes_on_and_computes_nothing_twice(tmp_path, monkeypatc
             raise KeyboardInterrupt
         return try_model(*arguments)
 
+    def counted_fit(bag, settings, training, seed):
+        fitted.append(settings.svd)
+        fit(bag, settings, training, seed)
+
     monkeypatch.setattr(trials, "_try", counted)
-    monkeypatch.setattr(Bag, "fit", lambda bag, *given, **named: fitted.append(bag.svd) or fit(bag, *given, **named))
+    monkeypatch.setattr(Bag, "__init__", counted_fit)
     options = [s if s.startswith("--") else f"--set=study.{s}" for s in settings]
     assert run("experiment", "treatment-change.yaml", NOTES, "-o", tmp_path / "a", *options).exit_code == 130
     with monkeypatch.context() as patch:
-        patch.setattr(reading, "annotate", None)
+        patch.setattr(records, "annotate", None)
         rows, _ = experiment("treatment-change.yaml", tmp_path / "a", *settings)
         assert len(tried) == 4 * 3 + 1
         assert fitted.count(100) == 4
@@ -78,7 +83,7 @@ def test_many_classes_and_markup_in_labels(tmp_path):
         "convert.yaml", tmp_path / "out", "--label=label", notes=write_csv(tmp_path / "n.csv", rows)
     )
     assert float(results[0]["auc"]) > 0.8
-    assert "<script>" not in page
+    assert "<script>a" not in page
     assert "&lt;script&gt;a" in page
     assert "'=1+1" in {row["true_label"] for row in read_csv(tmp_path / "out/predictions.csv")}
 
@@ -92,3 +97,18 @@ def test_a_model_that_cannot_be_trained_is_named(tmp_path, setting, message):
     assert result.exit_code == 2
     assert "'NB'" in result.output
     assert message in result.output
+
+
+def test_a_changed_cell_or_text_is_not_answered_from_the_cache(tmp_path):
+    def auc(text, age):
+        rows = [{"note_id": n, "text": text(n), "age": age(n), "label": n % 2} for n in range(40)]
+        model = "models.Default={learner: logistic_regression, features: words+structured}"
+        notes = write_csv(tmp_path / "notes.csv", rows)
+        results, _ = experiment(
+            "convert.yaml", tmp_path / "out", "--label=label", "--structured=age", model, notes=notes
+        )
+        return next(float(row["auc"]) for row in results if row["model"] == "Default")
+
+    assert auc(lambda n: "seen", lambda n: 50) == 0.5
+    assert auc(lambda n: "seen", lambda n: 50 + n % 2) == 1
+    assert auc(lambda n: f"seen{n % 2}", lambda n: 50) == 1

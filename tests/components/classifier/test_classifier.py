@@ -9,6 +9,7 @@ import skops.io
 from sklearn.metrics import roc_auc_score
 
 import ocpipe
+from ocpipe.components.classifier.study.learners import ESTIMATOR_SETTINGS
 from ocpipe.testing import check_annotator
 from ocpipe.typesystem.own import VALUE
 from tests.cohorts import NOTES, read_csv, run, write_csv
@@ -44,6 +45,19 @@ def test_the_default_labels_notes_whatever_the_batch(default_model):
     assert found[0] == found[3] == labels(default_model, CHANGED)[0]
 
 
+def test_the_model_tells_what_it_leans_on(default_model):
+    strongest = {row["feature"] for row in read_csv(default_model / "features.csv") if row["class"] == "1"}
+    assert strongest & {"switched", "added", "enrolled"}
+
+
+def test_a_model_is_replaced_only_when_asked(default_model, tmp_path):
+    model = shutil.copytree(default_model, tmp_path / "model")
+    options = ["--label", "alcohol", "-d", "convert.yaml", "--set=study.models.Default.learner=bernoulli_nb"]
+    assert "--overwrite" in run("train", "classifier", NOTES, "--output", model, *options).output
+    assert labels(model, CHANGED)[0]["name"] == "treatment_change"
+    assert labels(train(model, *options, "--overwrite"), CHANGED)[0]["name"] == "alcohol"
+
+
 def test_it_keeps_the_annotators_contract(default_model):
     check_annotator("classify.yaml", "classifier", {"classifier.model": str(default_model)})
 
@@ -66,8 +80,11 @@ def test_a_network_of_patients_keeps_its_vectors_and_refuses_foreign_findings(tm
     vectors.unlink()
     pipeline = ocpipe.load("classify.yaml", {"classifier.model": str(model)})
     record = ocpipe.to_record(pipeline(pipeline("Invasive carcinoma with necrosis.")))
-    pipeline.annotators[0].conclude([record | {"columns": {}}], tmp_path)
-    assert read_csv(tmp_path / "patient_labels.csv")[0]["value"] in ("0", "1")
+    # A note without a patient is not joined to the patient who has its number.
+    owners = [{"note_id": "7"}, {"note_id": "8", "patient_id": "7"}]
+    pipeline.annotators[0].conclude([record | {"columns": {}} | owner for owner in owners], tmp_path)
+    rows = read_csv(tmp_path / "patient_labels.csv")
+    assert [(row["notes_read"], row["value"] in ("0", "1")) for row in rows] == [("1", True)] * 2
     with pytest.raises(ocpipe.OcpipeError, match="annotations change"):
         pipeline(foreign_document())
 
@@ -78,9 +95,15 @@ def test_a_model_of_a_study_is_stored_and_applied(tmp_path, name):
     model = train(tmp_path / "model", "-d", "treatment-change.yaml", "--model", name, *quick)
     rows = [row for row in read_csv(NOTES) if row["treatment_change"]]
     found = labels(model, *(row["text"] for row in rows))
-    assert sum(label["value"] == row["treatment_change"] for label, row in zip(found, rows, strict=True)) > 0.72 * len(
-        rows
-    )
+    right = sum(label["value"] == row["treatment_change"] for label, row in zip(found, rows, strict=True))
+    assert right > 0.72 * len(rows)
+
+
+@pytest.mark.parametrize("learner", [*ESTIMATOR_SETTINGS, "sgd, loss: log_loss", "sgd, loss: modified_huber"])
+def test_every_learner_is_stored_and_applied(tmp_path, learner):
+    setting = f"--set=study.models.Default={{learner: {learner}, features: words+length, folds: 2}}"
+    options = ["-d", "convert.yaml", "--label=treatment_change", setting, "--set=study.features.length.kind=length"]
+    assert labels(train(tmp_path / "model", *options), CHANGED)[0]["value"] in ("0", "1")
 
 
 def test_many_classes_with_structured_data_from_a_second_table(tmp_path):
@@ -91,6 +114,8 @@ def test_many_classes_with_structured_data_from_a_second_table(tmp_path):
     model = train(tmp_path / "model", *options, notes=write_csv(tmp_path / "notes.csv", rows))
     documents = [ocpipe.Document("Seen today.", f"n{n}") for n in (5, 30, 55)]
     assert [label["value"] for label in labels(model, *documents, table=table)] == ["young", "middle", "old"]
+    pipeline = ocpipe.load("classify.yaml", {"classifier.model": str(model), "classifier.table": str(table)})
+    assert pipeline(ocpipe.Document("Seen today.", "n99")).notices == ["Notes without a row in the second table"]
     with pytest.raises(ocpipe.OcpipeError, match="no column 'age'"):
         labels(model, "Seen today.")
 
@@ -106,18 +131,9 @@ def test_patients_are_labelled_wherever_their_notes_are(tmp_path):
         ("scattered", sorted(late, key=lambda row: row["note_id"][::-1], reverse=True)),
     ):
         path, output = write_csv(tmp_path / f"{name}.csv", notes), tmp_path / name
-        result = run(
-            "process",
-            "-d",
-            "classify.yaml",
-            f"--set=classifier.model={model}",
-            path,
-            "-o",
-            output,
-            "--to=jsonl",
-            "--batch-size=7",
-        )
-        assert result.exit_code == 0, result.output
+        options = [f"--set=classifier.model={model}", "-o", output, "--to=jsonl", "--batch-size=7"]
+        result = run("process", "-d", "classify.yaml", path, *options)
+        assert (result.exit_code, "patient_labels.csv" in result.output) == (0, True), result.output
         tables.append(read_csv(output / "patient_labels.csv"))
     assert tables[0] == tables[1]
     assert len(tables[0]) == 80

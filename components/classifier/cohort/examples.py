@@ -1,0 +1,48 @@
+"""A note as a classifier sees it, and the example that gets one label."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ocpipe.components.classifier.cohort.findings import Findings, value_numbers
+
+
+@dataclass(slots=True)
+class StudyNote:
+    """`cells` has those of the study's columns that exist for the note, under the study's names for them."""
+
+    note_id: str
+    patient_id: str | None = None
+    date: str | None = None
+    text: str = field(default="", repr=False)
+    cells: dict[str, str] = field(default_factory=dict, repr=False)
+    findings: Findings = field(default_factory=Findings, repr=False)
+
+    @property
+    def patient(self) -> str:
+        """A note without a patient id is a patient of its own."""
+        return self.patient_id or self.note_id
+
+    @property
+    def owner(self) -> str:
+        """What notes are gathered by. Unlike `patient`, it keeps note 7 apart from patient 7."""
+        return f"patient {self.patient_id}" if self.patient_id else f"note {self.note_id}"
+
+
+@dataclass
+class Example:
+    """A note, or a patient's notes in date order."""
+
+    name: str
+    notes: list[StudyNote]
+
+    def cell(self, column: str) -> str:
+        """The latest that is filled in."""
+        return next(filter(None, (note.cells.get(column) for note in reversed(self.notes))), "")
+
+    @cached_property
+    def numbers(self) -> dict[str, float]:
+        return value_numbers(note.findings for note in self.notes)
+
+    @cached_property
+    def word_count(self) -> int:
+        return sum(len(note.text.split()) for note in self.notes)

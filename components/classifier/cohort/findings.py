@@ -1,0 +1,129 @@
+"""What a classifier keeps of the pipeline's findings. They describe any note: nothing here knows what is predicted."""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Self
+
+from ocpipe.pipeline.record import Record
+
+ASSERTIONS = ("negated", "conditional", "uncertain", "historical")
+LONGEST_ELEMENT = 60
+# The level in a coded value: 2 in "ypT2a", 3 in "IIIB", 7 in "3+4=7".
+LEVEL = re.compile(r"(?:.*=)?[a-zA-Z]{0,4}?(?P<digits>\d+)|(?P<roman>IV|I{1,3})(?![a-z])")
+ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4}
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """`code` is the CUI, or the local code where there is none."""
+
+    code: str
+    name: str | None
+    tui: str | None
+
+
+_shared_concept = lru_cache(maxsize=1 << 16)(Concept)
+
+
+@dataclass(slots=True)
+class Findings:
+    """Far smaller than the note's record, as notes share their strings. A cohort holds one for each note."""
+
+    concepts: list[Concept] = field(default_factory=list)
+    # Such as "negated: Necrosis", "CANCER_DIAGNOSIS LOCATION left breast" and "tnm_t level 2".
+    terms: list[str] = field(default_factory=list)
+    # The numbers of each kind of value, in the note's order.
+    levels: list[tuple[str, float]] = field(default_factory=list)
+    # What is only counted: each coded value, and the sort of each mention.
+    tallies: list[str] = field(default_factory=list)
+    # The spans around keywords; None where the pipeline looked for none.
+    windows: list[tuple[int, int]] | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        # A date would let a model learn when the labels were collected.
+        values = [value for value in record["values"] if value["kind"] != "date" and value["value"] is not None]
+        mentions, windows = record["mentions"], record["windows"]
+        return cls(
+            [_shared_concept(code, m["name"], m["tui"]) for m in mentions if (code := m["cui"] or m["code"])],
+            list(map(sys.intern, _terms(mentions, record["frames"], values))),
+            [(sys.intern(kind), level) for kind, level in _levels(values)],
+            list(map(sys.intern, _tallies(mentions, values))),
+            [(window["begin"], window["end"]) for window in windows if window["keyword"]] if windows else None,
+            {label["name"]: label["value"] for label in record["labels"]},
+        )
+
+
+def value_numbers(notes: Iterable[Findings]) -> dict[str, float]:
+    """For each kind of value its largest, smallest, last, sum and count; and how often each tally occurs."""
+    levels: defaultdict[str, list[float]] = defaultdict(list)
+    tallies: Counter[str] = Counter()
+    for findings in notes:
+        tallies.update(findings.tallies)
+        for kind, level in findings.levels:
+            levels[kind].append(level)
+    numbers: dict[str, float] = dict(tallies)
+    for kind, each in levels.items():
+        summaries = {
+            "largest": max(each),
+            "smallest": min(each),
+            "last": each[-1],
+            "sum": sum(each),
+            "count": len(each),
+        }
+        numbers |= {sys.intern(f"{kind} {name}"): number for name, number in summaries.items()}
+    return numbers
+
+
+def _terms(mentions: list[Record], frames: list[Record], values: list[Record]) -> Iterator[str]:
+    for mention in mentions:
+        yield _asserted(mention, mention["name"] or mention["cui"] or _words(mention["text"]))
+    for frame in frames:
+        yield _asserted(frame, f"{frame['frame']} {_words(frame['text'])}")
+        for element in frame["elements"]:
+            role, words = _asserted(frame, f"{frame['frame']} {element['role']}"), _words(element["text"])
+            yield from (f"{role} {part}" for part in dict.fromkeys([words[:LONGEST_ELEMENT], *words.split()]))
+    for value in values:
+        yield _asserted(value, f"{value['kind']} = {value['value']}")
+        if isinstance(value["value"], str) and (level := _level(value["value"])) is not None:
+            yield _asserted(value, f"{value['kind']} level {level:g}")
+
+
+def _levels(values: list[Record]) -> Iterator[tuple[str, float]]:
+    for value in values:
+        if (level := _level(value["value"])) is not None:
+            kind = _asserted(value, value["kind"])
+            yield kind, level
+            yield f"{kind} ({value.get('detail', 'plain')})", level
+
+
+def _tallies(mentions: list[Record], values: list[Record]) -> Iterator[str]:
+    for value in values:
+        if isinstance(value["value"], str):
+            yield _asserted(value, f"{value['kind']} = {value['value']}")
+    for mention in mentions:
+        category = (mention["code"] or "").rpartition(":")[0]  # of a local code, such as "surgery:lobectomy"
+        yield _asserted(mention, f"{category or mention['tui']} mentions")
+
+
+def _asserted(finding: Record, name: str) -> str:
+    if finding["subject"] != "patient":
+        return f"{finding['subject']}: {name}"
+    return next((f"{assertion}: {name}" for assertion in ASSERTIONS if finding[assertion]), name)
+
+
+def _words(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+def _level(value: str | float) -> float | None:
+    if not isinstance(value, str):
+        return value
+    if not (match := LEVEL.match(value)):
+        return None
+    return float(match["digits"]) if match["digits"] else ROMAN[match["roman"]]

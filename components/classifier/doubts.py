@@ -1,0 +1,62 @@
+"""What is suspect in a cohort, though only the user can tell whether it is wrong."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ocpipe.components.classifier.cohort.building import Cohort
+from ocpipe.components.classifier.learners.grid_search import mean_auc
+from ocpipe.components.classifier.model import Trainer
+from ocpipe.components.classifier.study.features import StructuredSettings
+from ocpipe.components.classifier.study.learners import GridSettings
+from ocpipe.components.classifier.study.settings import Recipe, Study
+from ocpipe.pipeline.errors import counted
+
+FEW_PATIENTS = 5
+CLASSES_NAMED = 10
+TELLING_AUC = 0.95
+ONE_COLUMN_LEARNER = GridSettings("random_forest", {"n_estimators": 5, "max_depth": 8}, folds=3)
+# Shorter notes, such as "No show.", are the same by chance.
+COPY_CHARACTERS = 300
+
+
+def doubts(cohort: Cohort, study: Study) -> list[str]:
+    """It needs no findings. Raises OcpipeError if nothing can be trained, or a structured cell cannot be read."""
+    trainer = Trainer(cohort, study, np.arange(len(cohort.examples)), study.seed)
+    return [*_rare_classes(trainer), *_telling_columns(trainer, study), *_copied_notes(cohort)]
+
+
+def _rare_classes(trainer: Trainer) -> Iterator[str]:
+    sizes = trainer.cohort.patients_by_class(trainer.rows, trainer.cohort.train_on)
+    if rare := [f"'{name[:60]}' ({size})" for name, size in sizes.items() if size < FEW_PATIENTS]:
+        listed = ", ".join(rare[:CLASSES_NAMED]) + (", …" if len(rare) > CLASSES_NAMED else "")
+        yield (
+            f"A class with under {FEW_PATIENTS} patients can hardly be learned or measured: {listed}. "
+            "Mend it if it is a misspelling; else merge it with another, or empty its cells."
+        )
+
+
+def _telling_columns(trainer: Trainer, study: Study) -> Iterator[str]:
+    features = (feature for recipe in study.models.values() for feature in recipe.features.values())
+    categorical = [name for each in features if isinstance(each, StructuredSettings) for name in each.categorical]
+    for column in study.structured:
+        _, training = trainer.train(Recipe(ONE_COLUMN_LEARNER, {column: StructuredSettings([column], categorical)}))
+        if (auc := mean_auc(training.held_scores, trainer.task.labels)) >= TELLING_AUC:
+            yield (
+                f"The column '{column}' alone all but tells the label (AUC {auc:.2f}). "
+                "Leave it out unless it is known before the label is."
+            )
+
+
+def _copied_notes(cohort: Cohort) -> Iterator[str]:
+    patients: defaultdict[str, set[int]] = defaultdict(set)
+    for example, patient in zip(cohort.examples, cohort.patients, strict=True):
+        for note in example.notes:
+            if len(note.text) >= COPY_CHARACTERS:
+                patients[note.text].add(patient)
+    if copies := [note.note_id for note in cohort.notes if len(patients.get(note.text, ())) > 1]:
+        yield (
+            f"{counted(len(copies), 'note')}, such as '{copies[0]}', have the same text as another patient's. "
+            "A copy on each side of a split flatters the figures: remove them, or give them one patient id."
+        )

@@ -9,13 +9,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain
 from operator import itemgetter
+from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from ocpipe.components.cui_mapper.concept import Concept, Match
-from ocpipe.components.cui_mapper.guards import guards, word_list
+from ocpipe.components.cui_mapper.guards import guards, is_ordinary_word, word_list
 
-_SHORT_FORM = r"(?=[\w-]{0,8}[A-Z][\w-]{0,8}[A-Z])[A-Za-z][A-Za-z0-9-]{1,9}"  # two capitals or more: IDC, mCRPC, T-ALL
+_LONGEST_SHORT_FORM = 10
+_TWO_CAPITALS = r"(?=[\w-]{0,8}[A-Z][\w-]{0,8}[A-Z])"
+_SHORT_FORM = rf"{_TWO_CAPITALS}[A-Za-z][A-Za-z0-9-]{{1,{_LONGEST_SHORT_FORM - 1}}}"  # IDC, mCRPC, T-ALL
 _SHORT_INSIDE = rf""" ?(?:hereafter,? |or )?["“']?(?P<short>{_SHORT_FORM})["”']? ?[]),;]"""  # (MCC), ("MCC"), [MCC]
 _LONG_INSIDE = r"(?P<long>[A-Za-z][A-Za-z\s-]{6,80})[])]"  # MCC (Merkel cell carcinoma)
 _INSIDE = f"(?:{_SHORT_INSIDE}|{_LONG_INSIDE})"
@@ -25,42 +28,63 @@ _WORD = re.compile(r"[^\W_]+")
 _BEGIN, _END = itemgetter(0), itemgetter(1)
 _REACH = 120  # characters in which to look for a long form
 
-# Where a short form stands, and the span of the words that it may stand for.
-_Candidate = tuple[int, str, int, int]
+
+class _Pair(NamedTuple):
+    """A short form and where it stands, with the span that ends in what may be its long form."""
+
+    short: str
+    position: int
+    begin: int
+    end: int
+
+
+class _Definition(NamedTuple):
+    position: int
+    concepts: tuple[Concept, ...]
 
 
 def apply_definitions(text: str, matches: list[Match]) -> list[Match]:
     """The matches, with each defined short form given its long form's concepts, or none if that has none."""
-    candidates = list(_candidates(text))
-    if not candidates:
-        return matches
-    positions: dict[str, list[int]] = defaultdict(list)
-    meanings: dict[tuple[str, int], tuple[Concept, ...]] = {}
-    for position, short, begin, end in candidates:
-        long = _match_at(matches, _END, end)
-        known = _match_at(matches, _BEGIN, position)
-        name = text[long[0] : end] if long and (begin < position or long[0] == begin) else ""
-        if long and (_abbreviates(short, name) or (not known and _ends_long_form(short, text[begin:end], name))):
-            meanings[short, position] = long[2]
-        elif known and (words := _spelled_out(short, text[begin:end])) and not _resembles(words, known[2]):
-            meanings[short, position] = ()
-        else:
-            continue
-        positions[short].append(position)
-    if not meanings:
+    definitions: dict[str, list[_Definition]] = defaultdict(list)
+    for pair in _pairs(text):
+        if (concepts := _meaning(text, matches, pair)) is not None:
+            definitions[pair.short].append(_Definition(pair.position, concepts))
+    if not definitions:
         return matches
 
     by_begin = {match[0]: match for match in matches}
-    begins = list(by_begin)
-    for begin, end, short in _uses(text, list(positions)):
-        latest = bisect_right(positions[short], begin) - 1
-        overlapping = bisect_right(begins, end - 1) - 1
-        if latest < 0:
-            continue
-        if overlapping >= 0 and matches[overlapping][1] > begin and matches[overlapping][:2] != (begin, end):
-            continue  # part of a longer name
-        by_begin[begin] = (begin, end, meanings[short, positions[short][latest]])
-    return sorted(match for match in by_begin.values() if match[2])
+    for begin, end, short in _uses(text, list(definitions)):
+        latest = bisect_right(definitions[short], begin, key=lambda definition: definition.position) - 1
+        if latest >= 0 and not _in_longer_name(matches, begin, end):
+            by_begin[begin] = (begin, end, definitions[short][latest].concepts)
+    return sorted((begin, end, concepts) for begin, end, concepts in by_begin.values() if concepts)
+
+
+def _pairs(text: str) -> Iterator[_Pair]:
+    for bracket in sorted(chain(*(pattern.finditer(text) for pattern in _BRACKETED)), key=re.Match.start):
+        opening = bracket.start()
+        if bracket["short"]:
+            begin = max(0, opening - _REACH)
+            end = begin + len(text[begin:opening].rstrip())
+            yield _Pair(bracket["short"].removesuffix("s"), bracket.start("short"), begin, end)
+        elif short := _BEFORE_BRACKET.search(text, opening - _LONGEST_SHORT_FORM - 1, opening):
+            yield _Pair(short[1].removesuffix("s"), short.start(), *bracket.span("long"))
+
+
+def _meaning(text: str, matches: list[Match], pair: _Pair) -> tuple[Concept, ...] | None:
+    """No concepts if the short form is defined as something that the lexicon lacks. None if it is not defined."""
+    letters, span = pair.short.lower().replace("-", ""), text[pair.begin : pair.end]
+    known = _match_at(matches, _BEGIN, pair.position)
+    if long := _match_at(matches, _END, pair.end):
+        begin, end, concepts = long
+        # A long form in brackets must fill them.
+        if pair.begin < pair.position or begin == pair.begin:
+            name = text[begin:end]
+            if _abbreviates(pair.short, name) or (not known and _ends_long_form(letters, span, name)):
+                return concepts
+    if known and (words := _spelled_out(letters, span)) and not _resembles(words, known[2]):
+        return ()
+    return None
 
 
 def _match_at(matches: list[Match], edge: Callable[[Match], int], offset: int) -> Match | None:
@@ -68,45 +92,41 @@ def _match_at(matches: list[Match], edge: Callable[[Match], int], offset: int) -
     return matches[index] if index >= 0 and edge(matches[index]) == offset else None
 
 
-def _candidates(text: str) -> Iterator[_Candidate]:
-    for bracket in sorted(chain(*(pattern.finditer(text) for pattern in _BRACKETED)), key=re.Match.start):
-        opening = bracket.start()
-        if bracket["short"]:
-            begin = max(0, opening - _REACH)
-            end = begin + len(text[begin:opening].rstrip())
-            yield bracket.start("short"), bracket["short"].removesuffix("s"), begin, end
-        elif short := _BEFORE_BRACKET.search(text, max(0, opening - 11), opening):
-            yield short.start(), short[1].removesuffix("s"), *bracket.span("long")
+def _in_longer_name(matches: list[Match], begin: int, end: int) -> bool:
+    index = bisect_right(matches, end - 1, key=_BEGIN) - 1
+    return index >= 0 and _END(matches[index]) > begin and matches[index][:2] != (begin, end)
 
 
 def _abbreviates(short: str, long: str) -> bool:
     """Whether the long form starts with the short form's first letter and holds the others in order."""
-    letters = iter(long.lower())
+    unread = iter(long.lower())
     return (
         len(long) > len(short) + 2
         and long[0].lower() == short[0].lower()
-        and all(letter in letters for letter in short.lower().replace("-", ""))
+        and all(letter in unread for letter in short.lower().replace("-", ""))
     )
 
 
-def _spelled_out(short: str, before: str) -> list[str]:
-    """The last words of `before`, if their initials are the short form."""
-    initials = short.lower().replace("-", "")
-    words = _WORD.findall(before.lower())
+def _initials(words: list[str]) -> str:
+    return "".join(word[0] for word in words)
+
+
+def _spelled_out(letters: str, span: str) -> list[str]:
+    """The last words of the span, with or without the small ones, if the letters are their initials."""
+    words = _WORD.findall(span.lower())
     for chosen in (words, [word for word in words if word not in word_list("function_words")]):
-        if "".join(word[0] for word in chosen[-len(initials) :]) == initials:
-            return chosen[-len(initials) :]
+        if _initials(last := chosen[-len(letters) :]) == letters:
+            return last
     return []
 
 
-def _ends_long_form(short: str, before: str, name: str) -> bool:
+def _ends_long_form(letters: str, span: str, name: str) -> bool:
     """Whether a name is most of a long form that the lexicon lacks: "breast cancer" in "early breast cancer (EBC)"."""
-    initials = short.lower().replace("-", "")
-    if 2 * len(_WORD.findall(name)) <= len(initials):
+    if 2 * len(_WORD.findall(name)) <= len(letters):
         return False
-    words = _WORD.findall(before.lower())[-len(initials) :]
-    denies = "non" in words or not word_list("function_words").isdisjoint(words)
-    return not denies and "".join(word[0] for word in words) == initials
+    words = _WORD.findall(span.lower())[-len(letters) :]
+    may_deny = "non" in words or not word_list("function_words").isdisjoint(words)
+    return not may_deny and _initials(words) == letters
 
 
 def _resembles(words: list[str], concepts: tuple[Concept, ...]) -> bool:
@@ -117,11 +137,11 @@ def _resembles(words: list[str], concepts: tuple[Concept, ...]) -> bool:
 
 def _uses(text: str, short_forms: list[str]) -> Iterator[tuple[int, int, str]]:
     finder = AhoCorasick(short_forms, matchkind=MatchKind.LeftmostLongest)
+    # The finder refuses half a surrogate pair, and short forms are ASCII anyway.
     for number, begin, end in finder.find_matches_as_indexes(text.encode("ascii", "replace").decode()):
         short = short_forms[number]
-        end += text[end : end + 1] == "s"
+        end += text.startswith("s", end)
         if text[begin - 1 : begin].isalnum() or text[end : end + 1].isalnum():
             continue
-        is_word = short.lower() in word_list("function_words", "ordinary_words")
-        if not is_word or guards()["ordinary_word"].allows(text, begin, end):
+        if not is_ordinary_word(short) or guards()["ordinary_word"].allows(text, begin, end):
             yield begin, end, short

@@ -11,7 +11,6 @@ from ocpipe.components.cui_mapper.sources import Filters, read_sources
 
 
 def build_lexicon(sources: Sequence[str], filters: Filters) -> tuple[Lexicon, Counts]:
-    """Of the sources that have a name, the first decides what it means."""
     compiler = Compiler()
     for entries in read_sources(sources, filters):
         compiler.add_source(entries)

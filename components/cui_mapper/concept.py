@@ -14,13 +14,17 @@ class Concept(NamedTuple):
     scheme: str = ""
 
 
+# The concept of the names that a user wants no mention for. They win their words like any other.
+IGNORED = Concept("")
+
+
 class Entry(NamedTuple):
-    """A concept with the names to look for. `guarded` subjects them to the built-in lexicon's guards."""
+    """A concept with the names to look for. `built_in` subjects them to the built-in lexicon's guards."""
 
     concept: Concept
     names: Sequence[str]
-    guarded: bool = False
+    built_in: bool = False
 
 
-# Where a name stands in a text, and what it means there.
+# The begin and end of a name in a text, and what it means there. A plain tuple is the quickest to make.
 Match = tuple[int, int, tuple[Concept, ...]]

@@ -1,8 +1,7 @@
 """The context that an ambiguous name needs before it counts, from guards.yaml."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 from string import Template
@@ -10,7 +9,12 @@ from typing import Any
 
 import yaml
 
-_REACH = 70  # characters on each side
+from ocpipe.components.cui_mapper.concept import IGNORED, Entry, Match
+
+_NEAR = 70  # characters on each side
+_JUST_BEFORE = 35  # characters
+_SHORTEST_WITH_TOPIC = 400  # characters; a shorter text is an excerpt, whose topic cannot be told
+_NEOPLASM = "T191"
 
 
 @cache
@@ -20,11 +24,15 @@ def _rules() -> dict[str, Any]:
     return rules
 
 
-def _compile(alternatives: list[str], prefix: str = "", suffix: str = "") -> re.Pattern[str] | None:
+@cache
+def _terms() -> dict[str, str]:
+    return {name: f"(?:{'|'.join(words.split())})" for name, words in _rules()["terms"].items()}
+
+
+def _compile(alternatives: list[str] | None, prefix: str, suffix: str = "") -> re.Pattern[str] | None:
     if not alternatives:
         return None
-    terms = {name: f"(?:{'|'.join(words.split())})" for name, words in _rules()["terms"].items()}
-    pattern = Template("|".join(alternatives)).safe_substitute(terms).replace(" ", r"\s+")
+    pattern = Template("|".join(alternatives)).safe_substitute(_terms()).replace(" ", r"\s+")
     return re.compile(f"{prefix}(?:{pattern}){suffix}", re.IGNORECASE)
 
 
@@ -32,39 +40,37 @@ class _Context:
     """Patterns for the text just `before` a name, just `after` it or `near` it. Any one of them is enough."""
 
     def __init__(self, patterns: dict[str, list[str]]) -> None:
-        self._before = _compile(patterns.get("before", []), r"(?<![a-z])", r"\s*\Z")
-        self._after = _compile(patterns.get("after", []), r"\s*", r"(?:(?![a-z])|(?<![a-z]))")
-        self._near = _compile(patterns.get("near", []), r"\b")
+        not_amid_letters = r"(?:(?![a-z])|(?<![a-z]))"
+        self._before = _compile(patterns.get("before"), r"(?<![a-z])", r"\s*\Z")
+        self._after = _compile(patterns.get("after"), r"\s*", not_amid_letters)
+        self._near = _compile(patterns.get("near"), r"\b")
 
     def surrounds(self, text: str, begin: int, end: int) -> bool:
-        right = end + _REACH  # `re` takes a start below 0 as 0
-        return bool(
-            (self._after and self._after.match(text, end, right))
-            or (self._before and self._before.search(text, begin - _REACH // 2, begin))
-            or (self._near and (self._near.search(text, end, right) or self._near.search(text, begin - _REACH, begin)))
-        )
+        if self._after and self._after.match(text, end, end + _NEAR):
+            return True
+        if self._before and self._before.search(text, begin - _JUST_BEFORE, begin):  # `re` takes a start below 0 as 0
+            return True
+        near = self._near
+        return bool(near and (near.search(text, end, end + _NEAR) or near.search(text, begin - _NEAR, begin)))
 
 
-@dataclass
 class Guard:
-    rule: dict[str, Any]
+    """One rule of guards.yaml. Its patterns are compiled when it is first asked."""
+
+    def __init__(self, rule: dict[str, Any]) -> None:
+        self._rule = rule
+        self.names: list[str] = rule["names"].split(", ") if "names" in rule else []
+        self.only_in_cancer_notes: bool = rule.get("only_in_cancer_notes", False)
 
     @cached_property
-    def _contexts(self) -> tuple[_Context | None, _Context | None, _Context | None]:
-        always, never, needs = (
-            _Context(self.rule[key]) if key in self.rule else None for key in ("always", "never", "needs")
-        )
-        return always, never, needs
+    def _contexts(self) -> list[_Context | None]:
+        return [_Context(self._rule[key]) if key in self._rule else None for key in ("needs", "never", "always")]
 
     def allows(self, text: str, begin: int, end: int) -> bool:
-        always, never, needs = self._contexts
+        needs, never, always = self._contexts
         if (not needs or needs.surrounds(text, begin, end)) and not (never and never.surrounds(text, begin, end)):
             return True
         return bool(always and always.surrounds(text, begin, end))
-
-    @cached_property
-    def only_in_cancer_notes(self) -> bool:
-        return bool(self.rule.get("only_in_cancer_notes"))
 
 
 @cache
@@ -72,24 +78,39 @@ def guards() -> dict[str, Guard]:
     return {name: Guard(rule) for name, rule in _rules()["guards"].items()}
 
 
+def guard_for(name: str, entry: Entry) -> str:
+    """The key of the guard that one of an entry's names needs, or "" for none."""
+    if entry.built_in and name in _guard_of_built_in_name():
+        return _guard_of_built_in_name()[name]
+    if not name.isupper() or entry.concept is IGNORED:
+        return ""
+    meaning: dict[str, str] | None = _rules()["meanings"].get(name)
+    if meaning and any(meaning["word"] in other.lower() for other in entry.names):
+        return meaning["guard"]
+    return "ordinary_word" if is_ordinary_word(name) else ""
+
+
 @cache
-def guard_of_name() -> dict[str, str]:
-    """The guard of each ambiguous name of the built-in lexicon, by the name with its first letter in either case."""
+def _guard_of_built_in_name() -> dict[str, str]:
+    """By the name with its first letter in either case."""
     return {
         spelling: key
         for key, guard in guards().items()
-        for name in filter(None, guard.rule.get("names", "").split(", "))
+        for name in guard.names
         for spelling in (name, name[0].upper() + name[1:])
     }
 
 
-def guard_in_any_lexicon(name: str, names: Sequence[str]) -> str:
-    """The guard of a name in a user's lexicon, where `names` are all those of its concept; "" if it needs none."""
-    if not name.isupper():
-        return ""
-    if (meaning := _rules()["meanings"].get(name)) and any(meaning["word"] in other.lower() for other in names):
-        return str(meaning["guard"])
-    return "ordinary_word" if name.lower() in word_list("function_words", "ordinary_words") else ""
+def is_about_cancer(text: str, matches: Iterable[Match]) -> bool:
+    """Whether a note may be, as `only_in_cancer_notes` asks."""
+    codes = tuple(word_list("cancer_codes"))
+    return len(text) < _SHORTEST_WITH_TOPIC or any(
+        _NEOPLASM in concept.tuis or concept.code.startswith(codes) for _, _, (concept, *_) in matches
+    )
+
+
+def is_ordinary_word(acronym: str) -> bool:
+    return acronym.lower() in word_list("function_words", "ordinary_words")
 
 
 @cache

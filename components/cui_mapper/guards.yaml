@@ -1,9 +1,10 @@
 # The context that ambiguous names need.
 #
 # A guard lets a name through if an `always` pattern is found; else not if a `never` pattern is found; else only if
-# a `needs` pattern is found (where there are any). `only_in_cancer_notes` also asks for one of the `cancer_codes`.
+# a `needs` pattern is found (where there are any). `only_in_cancer_notes` also asks that the note is about cancer.
 # A pattern stands just `before` the name, just `after` it, or `near` it (70 characters). Patterns are regular
-# expressions that ignore case and, next to the name, match whole words, in which a space is any white space and $name is one of the terms below.
+# expressions that ignore case and, next to the name, match whole words. A space is any white space, and $name is one
+# of the terms below.
 
 terms:
   cancer: >-
@@ -28,8 +29,8 @@ terms:
   myeloma: myeloma plasma\s?c m-spike light\schain lenalidomide revlimid bortezomib velcade daratumumab (?-i:SPEP|[RK]Vd|VRd|KRd|MGUS)
   node: lymph nod[ea] (?-i:LN) neck axill dissect jugular
 
-# A note is about cancer if it has a mention whose code starts with one of these.
-cancer_codes: "cancer neoplasm metastasis regimen drug-class therapy:chemo biomarker:prostate"
+# A note is about cancer if it has a mention of a neoplasm (T191), or one whose code starts with one of these.
+cancer_codes: "cancer-drug regimen drug-class therapy:chemo biomarker:prostate"
 # In any lexicon these count only as acronyms, in capitals.
 function_words: >-
   about after all also an and any are as at be been before but by can could did do does for from had has have he her

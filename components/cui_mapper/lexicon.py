@@ -1,8 +1,10 @@
 """A compiled lexicon: a few flat arrays, saved as safetensors and opened as a shared memory map."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,13 +13,17 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from ocpipe.components.cui_mapper.concept import Concept
+from ocpipe.components.cui_mapper.concept import IGNORED, Concept
 from ocpipe.components.cui_mapper.guards import Guard, guards
+from ocpipe.components.cui_mapper.spelling import SAME_WORDS_CHECKSUM
 from ocpipe.components.cui_mapper.words import Hashes, Indexes
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.version import check_format_version
 
-# Keys are hashes of normal forms, so any change to spelling.py or words.py that moves them needs a new version.
-_FORMAT = "ocpipe lexicon 1"
+_FORMAT = "ocpipe lexicon"
+# Keys are hashes of normal forms, so any change to the rules of spelling.py or words.py needs a new version.
+_FORMAT_VERSION = 1
+_SIZE_BYTES = 8  # a safetensors file begins with the size of its JSON header
 _DTYPES = {"U8": np.uint8, "U32": np.uint32, "U64": np.uint64}
 LONGEST_NAME = 16  # words
 
@@ -26,13 +32,15 @@ class Conditions(NamedTuple):
     """What a form asks of the text, besides its words. Forms are tried in falling order of these."""
 
     sign: int  # code of the character that must follow, as in "ER+"; else 0
+    precedence: int  # highest for the source that was listed first
     capitals: int  # the fewest that an acronym may have
     written: int  # 1 if the source has this form, 0 if it was derived
-    precedence: int  # of its source
     guard: int  # position in the lexicon's list of guards, whose first is ""
 
 
 class Sense(NamedTuple):
+    """What a key means where the text meets the conditions. An ignored name has no concepts."""
+
     sign: str
     capitals: int
     guard: Guard | None
@@ -61,37 +69,46 @@ class Lexicon:
         return np.where(self.keys.take(rows, mode="clip") == keys, rows, -1)
 
     def senses(self, row: int) -> tuple[Sense, ...]:
-        """The meanings of the key in that row, the most demanding first."""
-        if (senses := self._senses.get(row)) is None:
-            rows = slice(row, int(np.searchsorted(self.keys, self.keys[row], side="right")))
-            forms = zip(self.conditions[rows].tolist(), self.concept_numbers[rows].tolist(), strict=True)
-            senses = self._senses[row] = tuple(
-                Sense(
-                    chr(sign) if sign else "",
-                    capitals,
-                    guards().get(self.guard_names[guard]),
-                    tuple(dict.fromkeys(self.concept(number) for _, number in group)),
-                )
-                for (sign, capitals, _, _, guard), group in groupby(
-                    sorted(forms, key=lambda form: form[0], reverse=True), key=lambda form: form[0]
-                )
-            )
-        return senses
+        """The meanings of the key in that row, in the order in which to try them."""
+        if row not in self._senses:
+            self._senses[row] = tuple(self._read_senses(row))
+        return self._senses[row]
 
-    def concept(self, number: int) -> Concept:
+    def _read_senses(self, row: int) -> Iterator[Sense]:
+        rows = slice(row, np.searchsorted(self.keys, self.keys[row], side="right"))
+        conditions = map(Conditions._make, self.conditions[rows].tolist())
+        forms = sorted(
+            zip(conditions, self.concept_numbers[rows].tolist(), strict=True), key=itemgetter(0), reverse=True
+        )
+        for asked, alike in groupby(forms, key=itemgetter(0)):
+            concepts = tuple(dict.fromkeys(self._concept(number) for _, number in alike))
+            yield Sense(
+                chr(asked.sign) if asked.sign else "",
+                asked.capitals,
+                guards().get(self.guard_names[asked.guard]),
+                () if IGNORED in concepts else concepts,
+            )
+
+    def _concept(self, number: int) -> Concept:
         begin, end = self.concept_offsets[number : number + 2].tolist()
         name, cui, tuis, code, scheme = self.concept_text[begin:end].tobytes().decode().split("\0")
         return Concept(name, cui, tuple(tuis.split()), code, scheme)
 
     def save(self, path: Path) -> None:
         arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        metadata = {
+            "format": _FORMAT,
+            "version": str(_FORMAT_VERSION),
+            "same_words": SAME_WORDS_CHECKSUM,
+            "guards": " ".join(self.guard_names),
+        }
         # Running workers may have the old file mapped, so it is replaced and never rewritten.
         partial = path.with_name(path.name + ".partial")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             partial.touch()
             mode = partial.stat().st_mode
-            save_file(arrays, partial, {"format": _FORMAT, "guards": " ".join(self.guard_names)})
+            save_file(arrays, partial, metadata)
             partial.chmod(mode)  # safetensors makes files that only their owner can read
             partial.replace(path)
         except (OSError, SafetensorError) as error:
@@ -110,11 +127,11 @@ def bit_positions(keys: Hashes, size: int) -> tuple[Indexes, NDArray[np.uint8]]:
 
 
 def is_built(path: Path) -> bool:
-    """Whether a file begins as safetensors do: the length of a JSON header, then that header."""
+    """Whether a file begins as safetensors do, with a header of less than 4 GB."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return file.read(9)[4:] == b"\0\0\0\0{"
+        return file.read(_SIZE_BYTES + 1)[4:] == b"\0\0\0\0{"
 
 
 def open_built(path: Path) -> Lexicon:
@@ -124,18 +141,22 @@ def open_built(path: Path) -> Lexicon:
             metadata = file.metadata() or {}
     except SafetensorError as error:
         raise OcpipeError(f"The lexicon {path} is cut short or damaged. {again}") from error
-    guard_names = metadata.get("guards", "").split(" ")
-    if metadata.get("format") != _FORMAT or not set(guard_names[1:]) <= set(guards()):
-        found = metadata.get("format", "none")
-        raise OcpipeError(
-            f"{path} is not a lexicon that this version reads (format {found!r}, not {_FORMAT!r}). {again}"
-        )
-    # The library copies what it loads, and each worker would then hold a lexicon of its own.
+    if metadata.get("format") != _FORMAT:
+        raise OcpipeError(f"{path} is a safetensors file, such as a model's, but no lexicon.")
+    check_format_version(metadata.get("version"), _FORMAT_VERSION, path)
+    guard_names = metadata["guards"].split(" ")
+    if metadata["same_words"] != SAME_WORDS_CHECKSUM or not set(guard_names) <= {"", *guards()}:
+        raise OcpipeError(f"The lexicon {path} was built with other spelling rules or guards. {again}")
+    return Lexicon(**_map_arrays(path), guard_names=guard_names)
+
+
+def _map_arrays(path: Path) -> dict[str, Any]:
+    """The safetensors library copies what it loads, and each worker would then hold a lexicon of its own."""
     mapped = np.asarray(np.memmap(path, np.uint8, "r"))
-    start = 8 + int.from_bytes(mapped[:8].tobytes(), "little")
-    arrays: dict[str, Any] = {
-        name: mapped[start:][slice(*layout["data_offsets"])].view(_DTYPES[layout["dtype"]]).reshape(layout["shape"])
-        for name, layout in json.loads(mapped[8:start].tobytes()).items()
-        if name != "__metadata__"
+    header_end = _SIZE_BYTES + int.from_bytes(mapped[:_SIZE_BYTES].tobytes(), "little")
+    layouts, body = json.loads(mapped[_SIZE_BYTES:header_end].tobytes()), mapped[header_end:]
+    del layouts["__metadata__"]
+    return {
+        name: body[slice(*layout["data_offsets"])].view(_DTYPES[layout["dtype"]]).reshape(layout["shape"])
+        for name, layout in layouts.items()
     }
-    return Lexicon(**arrays, guard_names=guard_names)

@@ -18,50 +18,49 @@ class MentionWriter:
         self._plans: dict[tuple[Concept, ...], dict[MentionKind, list[_Features]]] = {}
 
     def write(self, document: Document, matches: Iterable[Match]) -> None:
-        earlier = _Earlier(document)
+        mentions, reviewed = document.mentions(), document.select(own.REVIEWED)
+        earlier = _Earlier(mentions, reviewed) if mentions or reviewed else None
+        # The mentions of a note that mean the same share their UmlsConcepts.
         shared: dict[tuple[Concept, ...], list[tuple[str, int, list[Annotation]]]] = {}
-        add, array = document.add, document.array
         for begin, end, concepts in matches:
             if (kinds := shared.get(concepts)) is None:
-                kinds = shared[concepts] = []
-                for kind, plans in self._plan(concepts).items():
-                    members = [document.new(ctakes.UMLS_CONCEPT, **features) for features in plans]
-                    kinds.append((kind.type_name, kind.type_id, members))
+                kinds = shared[concepts] = [
+                    (kind.type_name, kind.type_id, [document.new(ctakes.UMLS_CONCEPT, **each) for each in features])
+                    for kind, features in self._plan(concepts).items()
+                ]
             for type_name, type_id, members in kinds:
-                if not (earlier.any and earlier.rule_out(begin, end, type_name)):
-                    add(
-                        type_name,
-                        begin,
-                        end,
-                        ontologyConceptArr=array(members),
-                        typeID=type_id,
-                        discoveryTechnique=ctakes.BY_DICTIONARY,
-                    )
+                if earlier and earlier.rule_out(begin, end, type_name):
+                    continue
+                mention = document.add(type_name, begin, end)  # setting features is quicker than passing them
+                mention.ontologyConceptArr = document.array(members)
+                mention.typeID = type_id
+                mention.discoveryTechnique = ctakes.BY_DICTIONARY
 
     def _plan(self, concepts: tuple[Concept, ...]) -> dict[MentionKind, list[_Features]]:
+        """The features of the wanted UmlsConcepts, by the kind of mention that holds them."""
         if (plan := self._plans.get(concepts)) is None:
             plan = self._plans[concepts] = {}
             for concept in concepts:
                 for tui in concept.tuis or (None,):
                     if not self._wanted_tuis or tui in self._wanted_tuis:
-                        plan.setdefault(mention_kind(tui), []).append(
-                            {
-                                "cui": concept.cui or None,
-                                "tui": tui,
-                                "preferredText": concept.name,
-                                "code": concept.code or None,
-                                "codingScheme": concept.scheme or None,
-                            }
-                        )
+                        plan.setdefault(mention_kind(tui), []).append(_features(concept, tui))
         return plan
+
+
+def _features(concept: Concept, tui: str | None) -> _Features:
+    return {
+        "cui": concept.cui or None,
+        "tui": tui,
+        "preferredText": concept.name,
+        "code": concept.code or None,
+        "codingScheme": concept.scheme or None,
+    }
 
 
 class _Earlier:
     """The mentions and the reviewed text that a document came with."""
 
-    def __init__(self, document: Document) -> None:
-        mentions, reviewed = document.mentions(), document.select(own.REVIEWED)
-        self.any = bool(mentions or reviewed)
+    def __init__(self, mentions: list[Annotation], reviewed: list[Annotation]) -> None:
         self._spans = {(mention.begin, mention.end) for mention in mentions}
         by_type = defaultdict(list)
         for span in (*mentions, *reviewed):

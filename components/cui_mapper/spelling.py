@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,8 @@ _SAME_WORDS = {
     if not line.startswith("#")
     for other in line.split()[1:]
 }
+# A built lexicon records this, since it would silently miss the words whose lines have changed.
+SAME_WORDS_CHECKSUM = str(zlib.crc32(repr(sorted(_SAME_WORDS.items())).encode()))
 # Notes and names are folded alike, so a result need not be a word: metastasis and metastases both give "metastase".
 _ENDINGS = {
     "ies": "y",
@@ -50,11 +53,14 @@ _AMERICAN = {
 _BRITISH = re.compile(r"ae|oe|our|isation|ised$|sulph|leuco|tre$|bre$")
 _LONGEST_UNFOLDED = 4  # "mets" is not the plural of "met", nor "AIDS" of "aid"
 _SHORTEST_MISREAD = 6
+_LINK = re.compile(r", | of (?:the )?", re.IGNORECASE)
+_LONGEST_INVERTED = 5  # words
 
 
 def normal_form(word: str) -> str:
     """One spelling for a word in any case, number, accents or variety of English: "Tumours" gives "tumor"."""
-    if word.endswith(("'s", "'S")) or (word[-1] == "s" and len(word) > 2 and word[:-1].isupper()):
+    is_plural_acronym = word[-1] == "s" and len(word) > 2 and word[:-1].isupper()  # "LNs"
+    if is_plural_acronym or word.endswith(("'s", "'S")):
         word = word[:-1]
     word = word.casefold().replace("'", "")
     if not word.isascii():
@@ -84,10 +90,6 @@ def is_acronym(name: str) -> bool:
     return len(name) < 4 or name.isalpha() or not name.isalnum()
 
 
-_LINK = re.compile(r", | of (?:the )?", re.IGNORECASE)
-_LONGEST_INVERTED = 5  # words
-
-
 def other_forms(name: str) -> Iterator[str]:
     """A name without its hyphens, in the other word order, and in the plurals that `normal_form` leaves alone."""
     acronym = is_acronym(name)
@@ -97,11 +99,14 @@ def other_forms(name: str) -> Iterator[str]:
         return
     words = name.split(" ")
     if len(words[-1]) == _LONGEST_UNFOLDED - 1 and words[-1].isalpha() and words[-1][1:].islower():
-        yield name + "s"
-    if not 1 < len(words) <= _LONGEST_INVERTED or "(" in name:
-        return
+        yield name + "s"  # "ribs"
+    if 1 < len(words) <= _LONGEST_INVERTED and "(" not in name:
+        yield from _inverted(name, words)
+
+
+def _inverted(name: str, words: list[str]) -> Iterator[str]:
     parts = _LINK.split(name)
-    if len(parts) == 2 or len(parts) == name.count(", ") + 1 == 3:
+    if len(parts) == 2 or len(parts) == name.count(", ") + 1 == 3:  # "cancer of the lung", "leukemia, myeloid, acute"
         yield " ".join(reversed(parts))
     elif len(parts) == 1 and len(words[-1]) > 2:
         # The comma stands for "of" too: "liver biopsy" is also "biopsy of the liver".

@@ -12,6 +12,8 @@ from ocpipe.components.cui_mapper.spelling import normal_form
 
 Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.intp]
+_Codes = NDArray[np.uint16]  # one for each character
+_Flags = NDArray[np.uint8]
 
 # What a gap holds besides spaces, hyphens and slashes. A name matches only where its gaps are the same.
 LINK = 1  # a comma or "of": "cancer, breast" and "cancer of the breast"
@@ -21,6 +23,7 @@ _OTHER_MARK = 8
 MARKS = LINK | _PLUS | _BRACKET | _OTHER_MARK
 DOUBTFUL = 16  # perhaps a wrapped line, perhaps a new sentence
 BREAK = 32  # no name goes on past it
+# Characters have these flags too, and two more.
 _WORD = 64
 _CAPITAL = 128
 
@@ -29,7 +32,7 @@ _LONGEST_WORD = 80
 _CACHED_WORDS = 500_000
 
 
-def _character_kinds() -> NDArray[np.uint8]:
+def _character_kinds() -> _Flags:
     characters = np.arange(0x10000, dtype=np.uint32).view("U1")
     kinds = np.full(len(characters), _OTHER_MARK, np.uint8)
     kinds[np.char.isspace(characters)] = 0
@@ -42,15 +45,18 @@ def _character_kinds() -> NDArray[np.uint8]:
 
 
 _KINDS = _character_kinds()
+# One code for every kind of hyphen, and of apostrophe.
 _PLAIN = np.arange(0x10000, dtype=np.uint16)
 _PLAIN[[ord(dash) for dash in "‐‑‒–−\xad"]] = ord("-")
 _PLAIN[ord("’")] = ord("'")
 
 
 class _WordHashes(dict[str, bytes]):
+    """The hash of each spelling's normal form, worked out when it is first asked for."""
+
     def __missing__(self, word: str) -> bytes:
         if len(word) > _LONGEST_WORD:
-            return b"too long"
+            return b"too long"  # eight bytes, like a hash
         if len(self) > _CACHED_WORDS:
             self.clear()
         self[word] = value = blake2b(normal_form(word).encode(), digest_size=8).digest()
@@ -77,7 +83,7 @@ class Words(NamedTuple):
     begins: Indexes
     ends: Indexes
     hashes: Hashes
-    gaps: NDArray[np.uint8]  # after each word
+    gaps: _Flags  # after each word
     joined: Hashes  # of a word and the next as one, where a hyphen or a prefix links them; else 0
 
     def may_begin_name(self) -> Indexes:
@@ -95,25 +101,33 @@ def extend_keys(keys: Hashes, hashes: Hashes) -> Hashes:
 
 def split_words(text: str) -> Words:
     # The padding lets every rule look two characters past the last word.
-    codes = _PLAIN.take(np.frombuffer(f"{text}{SEPARATOR * 3}".encode("utf-32-le", "replace"), np.uint32), mode="clip")
+    code_points = np.frombuffer(f"{text}{SEPARATOR * 3}".encode("utf-32-le", "replace"), np.uint32)
+    codes = _PLAIN.take(code_points, mode="clip")
     kinds = _KINDS.take(codes)
     apostrophes = np.flatnonzero(codes == ord("'"))
-    kinds[apostrophes] = kinds[apostrophes - 1] & kinds[apostrophes + 1] & _WORD
+    kinds[apostrophes] = kinds[apostrophes - 1] & kinds[apostrophes + 1] & _WORD  # "Hodgkin's" is one word
     in_word = kinds >= _WORD
     edges = np.flatnonzero(np.diff(in_word, prepend=False))
     begins, ends = edges[::2], edges[1::2]
-    spellings = ((codes - 32) * in_word + 32).tobytes().decode("utf-16-le").split()
+    # With a space for every other character, `split` gives the same words, far quicker than slicing would.
+    spellings = ((codes - ord(" ")) * in_word + ord(" ")).tobytes().decode("utf-16-le").split()
     hashes = _hash(spellings)
-    gaps = _read_gaps(codes, kinds, begins, ends)
+    gaps = _read_gaps(codes, kinds, ends)
+    _mark_line_breaks(gaps, codes, kinds, begins, ends)
 
     is_prefix = np.isin(hashes, _PREFIXES)
     for prefix in np.flatnonzero(is_prefix[:-1]).tolist():
         if _LOOSE_HYPHEN.fullmatch(text, ends[prefix], begins[prefix + 1]):
             gaps[prefix] = 0
+    joining = np.flatnonzero(((codes[ends] == ord("-")) | is_prefix) & (gaps & (MARKS | BREAK) == 0))
     joined = np.zeros_like(hashes)
-    linked = np.flatnonzero(((codes[ends] == ord("-")) | is_prefix) & (gaps & (MARKS | BREAK) == 0))
-    joined[linked] = _hash(spellings[i] + spellings[i + 1] for i in linked.tolist())
+    joined[joining] = _hash(spellings[word] + spellings[word + 1] for word in joining.tolist())
+    return _without_of_and_the(Words(begins, ends, hashes, gaps, joined))
 
+
+def _without_of_and_the(words: Words) -> Words:
+    """The gaps around a dropped word become one."""
+    begins, ends, hashes, gaps, joined = words
     is_of = hashes == _OF
     dropped = is_of | (hashes == _THE)
     gaps[is_of] |= LINK
@@ -122,9 +136,7 @@ def split_words(text: str) -> Words:
     return Words(begins[kept], ends[kept], hashes[kept], np.bitwise_or.reduceat(gaps, kept), joined[kept])
 
 
-def _read_gaps(
-    codes: NDArray[np.uint16], kinds: NDArray[np.uint8], begins: Indexes, ends: Indexes
-) -> NDArray[np.uint8]:
+def _read_gaps(codes: _Codes, kinds: _Flags, ends: Indexes) -> _Flags:
     marks = kinds & (MARKS | BREAK)
     dashes = np.flatnonzero(codes == ord("-"))
     marks[dashes[kinds[dashes - 1] < _WORD]] = _OTHER_MARK  # a bullet or a dash, not a hyphen
@@ -136,14 +148,21 @@ def _read_gaps(
     marks[stops[before_small_letter | amid_capitals]] = DOUBTFUL
     wrapped = dashes[(codes[dashes + 1] == ord(".")) & (codes[dashes + 2] == ord(" "))]  # "non-. small", "ER-. PR"
     marks[wrapped + 1] = DOUBTFUL
-    gaps: NDArray[np.uint8] = np.bitwise_or.reduceat(marks, ends)
+    gaps: _Flags = np.bitwise_or.reduceat(marks, ends)
+    return gaps
 
+
+def _mark_line_breaks(gaps: _Flags, codes: _Codes, kinds: _Flags, begins: Indexes, ends: Indexes) -> None:
+    """A blank line is a break. A line that begins as a sentence or a heading does is a doubtful one."""
     returns = np.flatnonzero(codes == ord("\r"))
     codes[returns[codes[returns + 1] != ord("\n")]] = ord("\n")
-    line_ends = np.searchsorted(ends, np.flatnonzero(codes == ord("\n")), side="right") - 1
-    line_ends = line_ends[(line_ends >= 0) & (line_ends < len(ends) - 1)]
-    gaps[line_ends[1:][line_ends[1:] == line_ends[:-1]]] |= BREAK
-    opening, closing = begins[line_ends + 1], ends[line_ends + 1]
-    capitalised = (kinds[opening] >= _CAPITAL) & ((kinds[opening + 1] & kinds[ends[line_ends] - 1]) < _CAPITAL)
-    gaps[line_ends[capitalised | (codes[closing] == ord(":"))]] |= DOUBTFUL
-    return gaps
+    # The word before each line break.
+    last = np.searchsorted(ends, np.flatnonzero(codes == ord("\n")), side="right") - 1
+    last = last[(last >= 0) & (last < len(ends) - 1)]
+    before_blank_line = last[1:][last[1:] == last[:-1]]
+    gaps[before_blank_line] |= BREAK
+    next_begins, next_ends = begins[last + 1], ends[last + 1]
+    amid_capitals = kinds[ends[last] - 1] & kinds[next_begins + 1] >= _CAPITAL
+    like_sentence = (kinds[next_begins] >= _CAPITAL) & ~amid_capitals
+    like_heading = codes[next_ends] == ord(":")
+    gaps[last[like_sentence | like_heading]] |= DOUBTFUL

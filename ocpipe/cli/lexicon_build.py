@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from ocpipe.components.cui_mapper import wanted_types
-from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.components.cui_mapper import BUILT_IN, wanted_types
+from ocpipe.pipeline.errors import OcpipeError, counted
 
 
 def _names(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -14,13 +14,16 @@ def _names(_context: click.Context, _parameter: click.Parameter, given: tuple[st
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
 @click.option("--source", "vocabularies", multiple=True, callback=_names, help="Keep these UMLS sources, such as NCI.")
-@click.option("--language", "languages", multiple=True, callback=_names, help="Keep these UMLS languages, not English.")
+@click.option(
+    "--language", "languages", multiple=True, callback=_names, help="Keep these UMLS languages [default: ENG]."
+)
 @click.option("--type", "types", multiple=True, callback=_names, help="Keep these TUIs or groups, such as T191,drug.")
 def command(sources: list[str], output: Path, vocabularies: list[str], languages: list[str], types: list[str]) -> None:
     """Compile terminologies into one lexicon for the CUI mapper.
 
     A SOURCE is a UMLS folder or MRCONSO.RRF, the NCI Thesaurus's Thesaurus.txt or its CUI map, an OBO file, OncoTree's
-    JSON, a cTAKES BSV file, a table with a `name` column, or `oncology`, the built-in lexicon.
+    JSON, a cTAKES BSV file, a table with a `name` column, or `oncology`, the built-in lexicon. Where two
+    have the same name, the first wins.
     """
     from ocpipe.components.cui_mapper.build import build_lexicon
     from ocpipe.components.cui_mapper.lexicon import is_built
@@ -32,6 +35,11 @@ def command(sources: list[str], output: Path, vocabularies: list[str], languages
     lexicon, counts = build_lexicon(sources, filters)
     lexicon.save(output)
     click.echo(
-        f"{counts.concepts:,} concepts with {counts.names:,} names; {counts.without_cui:,} have no CUI and "
-        f"{counts.without_type:,} no semantic type.\nUse it with: --set cui_mapper.lexicon={output}"
+        f"{counted(counts.concepts, 'concept')} with {counted(counts.names, 'name')}. "
+        f"Concepts without a CUI: {counts.without_cui:,}. Without a semantic type: {counts.without_type:,}."
     )
+    if counts.unusable_names:
+        click.echo(f"Left out: {counted(counts.unusable_names, 'name')} with one character or no letter.")
+    click.echo(f"Use it with: --set cui_mapper.lexicon={output}")
+    if BUILT_IN not in sources:
+        click.echo(f"To keep the built-in names too: --set cui_mapper.lexicon={output},{BUILT_IN}")

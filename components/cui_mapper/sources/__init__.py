@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ocpipe.components.cui_mapper import BUILT_IN
-from ocpipe.components.cui_mapper.concept import Entry
+from ocpipe.components.cui_mapper.concept import IGNORED, Entry
 from ocpipe.components.cui_mapper.lexicon import is_built
 from ocpipe.components.cui_mapper.sources import bsv, built_in, ncit, obo, oncotree, table, umls
 from ocpipe.pipeline.errors import OcpipeError
@@ -47,6 +47,7 @@ def read_sources(sources: Sequence[str], filters: Filters) -> Iterator[Iterator[
         match kind:
             case "built in":
                 entries = built_in.read()
+            # All the files of these two kinds are read with the first, since one may hold the types of another.
             case "umls" if path == all_of(kind)[0]:
                 entries = umls.read(all_of(kind), filters.vocabularies, filters.languages)
             case "bsv" if path == all_of(kind)[0]:
@@ -65,12 +66,17 @@ def read_sources(sources: Sequence[str], filters: Filters) -> Iterator[Iterator[
 
 
 def _filtered(entries: Iterator[Entry], source: str, tuis: frozenset[str]) -> Iterator[Entry]:
-    entry = None
+    """Refuses a source that adds nothing, which is never what was meant."""
+    read = kept = False
     for entry in entries:
-        if not tuis or tuis.intersection(entry.concept.tuis):
+        read = True
+        if not tuis or tuis.intersection(entry.concept.tuis) or entry.concept is IGNORED:
+            kept = True
             yield entry
-    if entry is None:
+    if not read:
         raise OcpipeError(f"{source} has no concepts.")
+    if not kept:
+        raise OcpipeError(f"{source} has no concept of the types that --type asks for. Leave out one or the other.")
 
 
 def _format_of(source: str) -> str:

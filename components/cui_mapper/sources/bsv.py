@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ocpipe.components.cui_mapper.concept import Entry
+from ocpipe.components.cui_mapper.concept import Concept, Entry
 from ocpipe.components.cui_mapper.sources.fields import numbered_lines, tui_of
 from ocpipe.components.cui_mapper.sources.gathering import Gathering
 from ocpipe.pipeline.errors import OcpipeError
@@ -14,7 +14,6 @@ _TUI = re.compile(r"[Tt]?[0-9]{1,3}")
 
 
 def read(paths: Sequence[Path]) -> Iterator[Entry]:
-    """The files are read as one, since one may hold the types of another's concepts."""
     concepts = Gathering()
     for path in paths:
         for number, line in numbered_lines(path):
@@ -29,5 +28,5 @@ def read(paths: Sequence[Path]) -> Iterator[Entry]:
                 raise OcpipeError(f"{path}, line {number}: expected CUI|text, or CUI|TUI|text|preferred text.")
             digits = _CUI.fullmatch(identifier)
             cui, code = (f"C{digits[1]:0>7}", "") if digits else ("", identifier)
-            concepts.add(cui, code, path.stem, [tui] if tui else [], preferred, [text])
+            concepts.add(Concept(preferred, cui, (tui,) if tui else (), code, path.stem if code else ""), [text])
     return concepts.entries()

@@ -15,4 +15,4 @@ def read() -> Iterator[Entry]:
         for line in path.read_text(encoding="utf-8").splitlines()[1:]:
             if not line.startswith("#"):
                 slug, tui, cui, _, name, *synonyms = line.replace("|", "\t").split("\t")
-                yield Entry(Concept(name, cui, (tui,), f"{category}:{slug}", SCHEME), [name, *synonyms], guarded=True)
+                yield Entry(Concept(name, cui, (tui,), f"{category}:{slug}", SCHEME), [name, *synonyms], built_in=True)

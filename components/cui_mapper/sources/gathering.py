@@ -1,40 +1,32 @@
 """Joins the rows of a source that gives a concept's names on several lines, in any order."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
 from ocpipe.components.cui_mapper.concept import Concept, Entry
 
 _LONGEST_SURE_ACRONYM = 3
-
-
-@dataclass
-class _Rows:
-    cui: str
-    code: str
-    scheme: str
-    preferred: str = ""
-    tuis: list[str] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
+_SHORTEST_SURE_WORD = 6
 
 
 class Gathering:
-    def __init__(self) -> None:
-        self._concepts: dict[str, _Rows] = {}
+    """Rows with the same CUI, or else code, are one concept. It has the first preferred name and all the types."""
 
-    def add(self, cui: str, code: str, scheme: str, tuis: Iterable[str], preferred: str, names: Iterable[str]) -> None:
-        rows = self._concepts.setdefault(cui or code, _Rows(cui, code, scheme if code else ""))
-        rows.preferred = rows.preferred or preferred
-        rows.tuis += tuis
-        rows.names += filter(None, names)
+    def __init__(self) -> None:
+        self._entries: dict[str, tuple[Concept, list[str]]] = {}
+
+    def add(self, concept: Concept, names: Iterable[str]) -> None:
+        key = concept.cui or concept.code
+        known, all_names = self._entries.setdefault(key, (concept, []))
+        all_names += filter(None, names)
+        if concept != known:
+            tuis = tuple(dict.fromkeys(known.tuis + concept.tuis))
+            self._entries[key] = known._replace(name=known.name or concept.name, tuis=tuis), all_names
 
     def entries(self) -> Iterator[Entry]:
-        named = [rows for rows in self._concepts.values() if rows.names]
         # Where a whole file is in capitals, LUNG is no acronym.
-        every_name = " ".join(name for rows in named for name in rows.names)
-        shouting = every_name.isupper() and any(len(word) > 5 and word.isalpha() for word in every_name.split())
-        for rows in named:
-            concept = Concept(
-                rows.preferred or rows.names[0], rows.cui, tuple(dict.fromkeys(rows.tuis)), rows.code, rows.scheme
-            )
-            yield Entry(concept, [n.lower() if shouting and len(n) > _LONGEST_SURE_ACRONYM else n for n in rows.names])
+        text = " ".join(name for _, names in self._entries.values() for name in names)
+        in_capitals = text.isupper() and any(len(w) >= _SHORTEST_SURE_WORD and w.isalpha() for w in text.split())
+        for concept, names in self._entries.values():
+            if names:
+                spellings = [n.lower() if in_capitals and len(n) > _LONGEST_SURE_ACRONYM else n for n in names]
+                yield Entry(concept._replace(name=concept.name or names[0]), spellings)

@@ -22,7 +22,7 @@ def read(paths: Sequence[Path], vocabularies: frozenset[str], languages: frozens
     name_files = [file for file in files if file.name.upper().startswith("MRCONSO")]
     name_files = name_files or [file for file in files if file not in type_files]
     if not name_files:
-        raise OcpipeError(f"{paths[0]} is not MRCONSO.RRF, nor a folder that holds it.")
+        raise OcpipeError(f"{paths[0]} is not MRCONSO.RRF, nor a folder that holds it. Name other sources by file.")
     types: dict[str, tuple[str, ...]] = {}
     for file in type_files:
         for cui, tui, *_ in _rows(file, _TYPE_COLUMNS):

@@ -157,3 +157,10 @@ def test_a_long_note_must_be_about_cancer_for_a_bare_recurrence():
     filler = " She is doing well at home and at work." * 12
     assert "[" not in marked("No recurrence." + filler)
     assert marked("No recurrence." + filler + " She takes Femara.").startswith("No [recurrence](cancer)")
+
+
+def test_another_lexicons_neoplasm_shows_that_a_note_is_about_cancer(tmp_path):
+    (tmp_path / "t.csv").write_text("name,tui\noddoma,T191\n")
+    text = "An oddoma. No recurrence." + " She is doing well at home and at work." * 12
+    [matches] = find_matches([text], open_lexicons([str(tmp_path / "t.csv"), "oncology"]))
+    assert [text[begin:end] for begin, end, _ in matches] == ["oddoma", "recurrence"]

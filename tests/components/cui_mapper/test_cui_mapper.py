@@ -107,23 +107,8 @@ def test_the_built_in_descriptor_takes_a_source_file_as_its_lexicon(tmp_path):
 
 
 def test_random_texts_give_sound_offsets_alone_and_in_a_batch(oncology):
-    pieces = [
-        "lung",
-        "cancer",
-        "LYMPH",
-        "node",
-        "non",
-        "of",
-        "the",
-        "ER",
-        "(LC)",
-        "LC",
-        "🙂",
-        "é",
-        "\ud800",
-        "\0",
-        "'s",
-    ]
+    pieces = ["lung", "cancer", "LYMPH", "node", "non", "of", "the", "ER", "(LC)", "LC"]
+    pieces += ["🙂", "é", "\ud800", "\0", "'s"]
     pieces += [" ", " ", " ", " ", "-", "\n", "\r", ", ", ". ", "\f", "+", "(", ")", "İ", "\xa0", "\u2028", "\u0301"]
     rng = random.Random(4)
     texts = ["".join(rng.choices(pieces, k=rng.randint(0, 25))) for _ in range(600)]

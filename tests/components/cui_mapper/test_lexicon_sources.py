@@ -2,6 +2,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from ocpipe import OcpipeError
@@ -130,11 +131,41 @@ def test_bsv_in_all_its_forms(build):
         'Our terms\n\nCUI;Name;Synonyms;Semantic Type\nc0000001;Oddoma;"other; odd growth";Neoplastic Process\n',
         "cui\tkind\tname\tsynonyms\nC0000001\tneoplasm(multi-CUI)\tOddoma\t\nC0000001\t\tOdd growth\t\n",
         "term,preferred_name,cui,tui\nodd growth,Oddoma,C0000001,191\n".encode("utf-16"),
+        "Concept,Synonym 1,Synonym 2,Term Type,CUI,Kind\nOddoma,NA,odd growth,an,C0000001,cancer\n",
+        "CUI,Description,Abbreviations,TUI\nC0000001,Oddoma,t(9;22); odd growth,T191\n",
     ],
 )
 def test_tables_as_people_write_them(build, table):
     build({"terms.csv": table})
     assert found("an odd growth") == {"odd growth": [Concept("Oddoma", "C0000001", ("T191",))]}
+
+
+def test_an_empty_cell_as_r_writes_it_is_no_name_and_a_karyotype_is_one(build):
+    build({"terms.csv": "name,synonyms\noddoma,NA\nsodium,Na\nPhiladelphia,t(9;22) fusion; Ph1\n"})
+    names = {text: [concept.name for concept in concepts] for text, concepts in found("NA, t(9;22) fusion").items()}
+    assert names == {"NA": ["sodium"], "t(9;22) fusion": ["Philadelphia"]}
+
+
+def test_a_table_can_add_names_to_built_in_concepts_and_concepts_to_built_in_categories(build):
+    build({"t.csv": "code,cui,name\ncancer-drug:tamoxifen,,tam\n,C0025202,mela\ncancer-drug:zex,,zexitinib\n"})
+    assert found("tam, mela, zexitinib") == {
+        "tam": found("tamoxifen", "oncology")["tamoxifen"],
+        "mela": [Concept("mela", "C0025202", ("T191",), "cancer:melanoma", "OCPIPE")],
+        "zexitinib": [Concept("zexitinib", "", ("T121",), "cancer-drug:zex", "t")],
+    }
+
+
+@pytest.mark.parametrize("lexicons", [["t.csv", "oncology"], ["out.lexicon", "oncology"], ["both.lexicon"]])
+def test_the_first_source_overrides_and_ignores_names_however_they_are_combined(build, lexicons):
+    build({"t.csv": "name,kind\npsa,\nmargin,ignore\ntumor registry,Ignore\nALL,ignore\n"})
+    build({}, "t.csv", "oncology", "--output", "both.lexicon")
+    concepts = found("PSA; margins; tumor registry; SHE HAS ALL; resection margin; tumor", *lexicons)
+    codes = {text: concept.code for text, (concept,) in concepts.items()}
+    assert codes == {"PSA": "psa", "resection margin": "finding:surgical-margin", "tumor": "neoplasm:tumor"}
+
+
+def test_names_that_can_never_match_are_counted(build):
+    assert "Left out: 2 names" in build({"t.csv": "name\noddoma\n7+3\nX\n"}).output
 
 
 def test_a_table_in_capitals_keeps_only_the_shortest_names_as_acronyms(build):
@@ -153,14 +184,15 @@ def test_the_built_in_lexicon_keeps_its_guards_when_built_with_another(build):
         ({}, ["nothing.csv"], "no file or folder nothing.csv"),
         ({}, ["."], "is not MRCONSO.RRF"),
         (UMLS, ["META", "--source", "SNOMED"], "no source SNOMED. It has: MSH, NCI, RXNORM"),
-        (UMLS, ["META", "--type", "T023"], "would be empty"),
+        (UMLS, ["META", "--type", "T023"], "no concept of the types that --type asks for"),
+        ({"t.csv": "name\n7+3\n"}, [], "would be empty"),
         ({"MRCONSO.RRF": UMLS["META/MRCONSO.RRF"][:-20]}, [], "line 5: expected 18 columns"),
         ({"Thesaurus.txt": THESAURUS[:-40]}, [], "line 3: expected 8 columns"),
         ({"map.dat": "C12|C0000001|a|b|"}, [], "together with"),
         ({"t.json": '{"a": '}, [], "not valid JSON"),
         ({"t.json": '{"a": 1}'}, [], "not OncoTree"),
         ({"a.bsv": "1|one|two"}, [], "line 1: expected CUI|text"),
-        ({"t.csv": "a,b\n1,2\n"}, [], "has no column"),
+        ({"t.csv": "a,b\n1,2\n"}, [], "has no column 'name'. Put that word above the terms"),
         ({"t.csv": "name\n"}, [], "has no concepts"),
         ({"t.csv": "name,tui\noddoma,lump\n"}, [], "line 2: 'lump' is no semantic type"),
         ({"t.csv": 'name,synonyms\npaclitaxel,"Taxol, Onxol"\n'}, [], "Put | between the synonyms"),
@@ -181,12 +213,26 @@ def test_a_built_lexicon_is_mapped_and_not_copied(build):
     assert not lexicon.keys.flags.writeable
 
 
-def test_a_truncated_or_later_lexicon_is_refused(build, tmp_path):
+@pytest.mark.parametrize(
+    ("changed", "message"),
+    [
+        ({"format": "pt"}, "but no lexicon"),
+        ({"version": "99"}, "has format version 99"),
+        ({"same_words": "0"}, "other spelling rules"),
+        ({"guards": " gone"}, "or guards"),
+    ],
+)
+def test_a_foreign_or_outdated_lexicon_is_refused(build, changed, message):
+    build(UMLS, "META")
+    with safe_open("out.lexicon", "numpy") as file:
+        save_file(load_file("out.lexicon"), "other.lexicon", file.metadata() | changed)
+    with pytest.raises(OcpipeError, match=message):
+        open_lexicons(["other.lexicon"])
+
+
+def test_a_truncated_lexicon_is_refused(build, tmp_path):
     build(UMLS, "META")
     path = tmp_path / "out.lexicon"
-    save_file(load_file(path), "later.lexicon", {"format": "ocpipe lexicon 99"})
-    with pytest.raises(OcpipeError, match="format 'ocpipe lexicon 99'"):
-        open_lexicons(["later.lexicon"])
     path.write_bytes(path.read_bytes()[:-5])
     with pytest.raises(OcpipeError, match="cut short"):
         open_lexicons(["out.lexicon"])
@@ -200,6 +246,7 @@ def test_a_truncated_or_later_lexicon_is_refused(build, tmp_path):
         ("oncotree/oncotree_2025_10_03.json", "melanoma", "C0025202"),
         ("format-samples/tinyDict.bsv", "indirect bilirubin", "C0036808"),
         ("format-samples/MRCONSO.RRF", "1,2-dipalmitoylphosphatidylcholine", "C0000039"),
+        ("ncit-neoplasm-core/Neoplasm_Core_Mappings_NCIm_Terms.open.csv", "acanthomas", "C0846967"),
         ("cui_reference.tsv", "mesna", "C0000294"),
     ],
 )

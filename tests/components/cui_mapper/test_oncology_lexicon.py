@@ -5,13 +5,19 @@ from collections import Counter, defaultdict
 import pytest
 
 from ocpipe.components.cui_mapper.build import open_lexicons
-from ocpipe.components.cui_mapper.guards import guard_of_name, guards
+from ocpipe.components.cui_mapper.guards import guards
 from ocpipe.components.cui_mapper.matcher import find_matches
 from ocpipe.components.cui_mapper.sources import built_in
 from ocpipe.components.cui_mapper.spelling import normal_form
 from ocpipe.typesystem.semantic_types import TUIS
 
+
+def capitalised(name):
+    return name[0].upper() + name[1:]
+
+
 ENTRIES = list(built_in.read())
+GUARDED = [capitalised(name) for guard in guards().values() for name in guard.names]
 
 
 def words_of(name):
@@ -37,7 +43,7 @@ def test_concepts_are_many_distinct_and_typed():
 
 
 def test_every_unguarded_name_finds_its_own_concept_and_no_other():
-    cases = [(name, entry.concept) for entry in ENTRIES for name in entry.names if name not in guard_of_name()]
+    cases = [(name, entry.concept) for entry in ENTRIES for name in entry.names if capitalised(name) not in GUARDED]
     found = find_matches([name for name, _ in cases], open_lexicons(["oncology"]))
     assert [
         name for (name, concept), got in zip(cases, found, strict=True) if got != [(0, len(name), (concept,))]
@@ -45,10 +51,8 @@ def test_every_unguarded_name_finds_its_own_concept_and_no_other():
 
 
 def test_every_guard_compiles_and_names_what_the_lexicon_has():
-    names = {name[0].upper() + name[1:] for entry in ENTRIES for name in entry.names}
-    guarded = [name for guard in guards().values() for name in guard.rule.get("names", "").split(", ") if name]
-    assert [name for name in guarded if name[0].upper() + name[1:] not in names] == []
-    assert len(guarded) == len(set(guarded))
+    assert set(GUARDED) - {capitalised(name) for entry in ENTRIES for name in entry.names} == set()
+    assert len(GUARDED) == len(set(GUARDED))
     assert {guard.allows("x", 0, 1) for guard in guards().values()} == {True, False}
 
 

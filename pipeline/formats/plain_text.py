@@ -11,9 +11,9 @@ from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.text_files import encodable
 
 _BINARY_STARTS = {
-    "a PDF": "%PDF-|JVBERi0",  # also in base64
-    "a workbook, a Word document or an archive": "PK\x03\x04|\xd0\xcf\x11\xe0|\x1f[\x8b‹]\x08",
-    "binary data in hexadecimal": r"(?:0x|\\x)[0-9A-Fa-f]{32}",  # as SQL Server and PostgreSQL export it
+    "a PDF": re.compile("%PDF-|JVBERi0"),  # also in base64
+    "a workbook, a Word document or an archive": re.compile("PK\x03\x04|\xd0\xcf\x11\xe0|\x1f[\x8b‹]\x08"),
+    "binary data in hexadecimal": re.compile(r"(?:0x|\\x)[0-9A-Fa-f]{32}"),  # as SQL Server and PostgreSQL export it
 }
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _WIDE = re.compile("(?:[^\0]\0){8}")  # UTF-16 that was read a byte at a time
@@ -52,7 +52,7 @@ def make_plain(note: Note, notices: Counter[str]) -> None:
 
 
 def _binary_document(text: str) -> str | None:
-    return next((kind for kind, start in _BINARY_STARTS.items() if re.match(start, text)), None)
+    return next((kind for kind, start in _BINARY_STARTS.items() if start.match(text)), None)
 
 
 def _converter(text: str) -> Callable[[str], str] | None:

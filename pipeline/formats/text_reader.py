@@ -38,8 +38,8 @@ class TextReader(Reader):
 
     def _is_table(self, text: str) -> bool:
         """Excel and SQL Server name their tab-separated files .txt."""
-        first_line = text[:2000].partition("\n")[0]
-        fields = self._columns.found_in(re.split(f"[{SEPARATORS}]", first_line))
+        first_line, line_end, _ = text[:2000].partition("\n")
+        fields = self._columns.found_in(re.split(f"[{SEPARATORS}]", first_line)) if line_end else []
         return TEXT in fields and len(fields) > 1
 
     @cached_property

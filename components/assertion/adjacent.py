@@ -10,6 +10,12 @@ _POSITIVE = frozenset(("positive", "pos", "+"))
 _LIST_WORDS = frozenset((",", "/", "and", "&"))
 
 
+def may_point_ahead(sentence: Sentence, index: int) -> bool:
+    """For a cue that may point either way. After a plain word it only points back: "ER negative carcinoma"."""
+    cue, before = sentence.marks[index], sentence.marks[index - 1]
+    return cue.first == 0 or (index > 0 and before.stop == cue.first and before.role != "close")
+
+
 def just_before(sentence: Sentence, index: int, attribute: str, targets: SentenceTargets) -> list[Target]:
     """The target before the cue, and those of its kind listed before it: "ER, PR and HER2 are negative"."""
     cue = sentence.marks[index]
@@ -53,11 +59,6 @@ def _links_result(sentence: Sentence, between: list[str]) -> bool:
 def just_after(sentence: Sentence, index: int, is_prefix: bool, targets: SentenceTargets) -> Iterator[Target]:
     """The target after the cue, and those joined to it by "or": "not jaundiced or cyanosed"."""
     cue = sentence.marks[index]
-    # "ER negative carcinoma": a cue that may look back does so if it follows a plain word.
-    before = sentence.marks[index - 1] if index else None
-    follows_plain_word = cue.first > 0 and not (before and before.stop == cue.first and before.role != "close")
-    if follows_plain_word and any(rule.position == "after_word" for rule in cue.phrase.rules):
-        return
     edge = sentence.next_word(cue.stop)
     for target in targets.after(cue):
         if target.first > edge or (is_prefix and target.stop > cue.stop + 1):

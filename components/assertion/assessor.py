@@ -57,7 +57,7 @@ class Assessor:
             self._read_passage(document.text, begin, end, targets)
         apply_sections(document, self._cues, sentences, targets)
         if frames:
-            reconcile(document.text, self._cues, frames, mentions, values, targets.verdicts)
+            reconcile(document, self._cues, frames, mentions, values, targets)
         for option in unticked_spans(document.text):
             for target in targets.between(*option):
                 targets.verdict(target)[NEGATED] = option

@@ -14,7 +14,8 @@ def preceding_subject(sentence: Sentence, index: int, attribute: str) -> list[St
     """The noun phrases that the cue `sentence.marks[index]` is said of, less the places they name."""
     words, cue = sentence.words, sentence.marks[index]
     marks, start = sentence.marks_before(index)
-    end = cue.first
+    # "was reported in her aunt"
+    end = cue.first - (words[cue.first] == "in" and words[cue.first - 1] in sentence.lists["seen"])
     while marks and marks[-1].stop > sentence.previous_word(end):
         if marks[-1].role != "verb" and words[marks[-1].first] not in SEPARATORS:
             break
@@ -82,6 +83,10 @@ def is_answer(sentence: Sentence, index: int) -> bool:
     following = words[cue.stop]
     if words[cue.first] == "n" and words[cue.first - 1] != ":":
         return False
+    if words[cue.stop - 1] == "/":  # "Metastasis: 0/12" denies it, but "Lymph nodes: 0/12" denies no nodes
+        return words[cue.first - 1] == ":" and any(
+            w.startswith("metasta") for w in words[max(cue.first - 3, 0) : cue.first]
+        )
     if _STAGE_CODE.fullmatch(words[cue.first - 1 - (words[cue.first - 1] in (*SEPARATORS, ","))]):
         return False
     if words[cue.first - 1] not in SEPARATORS and not sentence.is_set_apart(cue.first):

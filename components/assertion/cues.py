@@ -1,9 +1,11 @@
 """The cues of assertion, read from cues.yaml and users' files into a tree of words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
+from math import prod
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,21 +16,24 @@ NEGATED, UNCERTAIN, HISTORICAL, CONDITIONAL = "negated", "uncertain", "historica
 FAMILY_MEMBER, OTHER_PERSON = "family_member", "other_person"
 ATTRIBUTES = (NEGATED, UNCERTAIN, HISTORICAL, CONDITIONAL, FAMILY_MEMBER, OTHER_PERSON)
 POSITIONS = (
-    *("before", "before_clause", "before_examples", "before_item", "before_treatment", "before_word", "prefix"),
-    *("after", "after_treatment", "after_word", "either", "answer", "anywhere"),
+    *("before", "before_clause", "before_examples", "before_item", "before_topic", "before_treatment"),
+    *("before_word", "prefix", "after", "after_treatment", "after_word", "either", "answer", "anywhere"),
 )
 MAX_PHRASES = 200_000  # with every alternative counted
+MAX_PHRASE_LENGTH = 400
 
 # A word, or a mark that matters. A dash counts unless it joins two words: "rule-out" is "rule out".
 _LETTER = r"[0-9a-z\xdf-\u1fff]"  # in lower case; quicker than \w
 TOKEN = re.compile(rf"({_LETTER}++(?:\.\d+)?|[,;:()\[\]?=/+&%]|[-–—](?:(?!{_LETTER})|(?<!{_LETTER}.)))")
 
 _BUILT_IN = Path(__file__).with_name("cues.yaml")
-_CHOICE = re.compile(r"\{([^{}]*)\}|\$(\w+)")
-_ENDS = ("every_cue", "person", "list", "unchanged")
+_CHOICE = re.compile(r"(\{[^{}]*\}|\$\w+)")  # "{a|b}" or "$name"
+_PATTERN_SYNTAX = re.compile(r"[*|\\^]")
+_ENDS = ("every_cue", "person", "list", "news", "unchanged")
 _WORD_LISTS = (
     *("fillers", "be", "singular", "verbs", "seen", "results", "examples", "places"),
     *("determiners", "openers", "affirming", "closers", "aspects", "personal"),
+    *("novel", "evidence", "outcomes"),
 )
 _GRAMMAR = {
     "comma": ",",
@@ -54,7 +59,17 @@ class Phrase:
     role: str = ""
     rules: tuple[Rule, ...] = ()
     attributes: frozenset[str] = frozenset()
+    positions: frozenset[str] = frozenset()
     next: dict[str, "Phrase"] = field(default_factory=dict)
+
+    def set_rules(self, rules: tuple[Rule, ...]) -> None:
+        self.rules = rules
+        self.attributes, self.positions = _summary(rules)
+
+
+@cache
+def _summary(rules: tuple[Rule, ...]) -> tuple[frozenset[str], frozenset[str]]:
+    return frozenset(rule.attribute for rule in rules), frozenset(rule.position for rule in rules)
 
 
 class Cues:
@@ -95,7 +110,7 @@ class Cues:
             for phrase in self._phrases_of(source, key):
                 phrase.role = role
                 if role == "ignore":
-                    phrase.rules, phrase.attributes = (), frozenset()
+                    phrase.set_rules(())
         self._read_cues(rules)
         sections, elements = rules.under("sections", ATTRIBUTES), rules.under("elements", (*ATTRIBUTES, "affirming"))
         for attribute in ATTRIBUTES:
@@ -104,13 +119,14 @@ class Cues:
         self.affirming_elements.update(self._expanded(elements, "affirming"))
 
     def _read_cues(self, rules: Rules) -> None:
-        given: dict[int, tuple[Rule, ...]] = {}
+        in_this_file: set[int] = set()
         for attribute in ATTRIBUTES:
             positions = rules.under(attribute, POSITIONS)
             for position in positions.names():
+                rule = Rule(attribute, position)
                 for phrase in self._phrases_of(positions, position):
-                    phrase.rules = given[id(phrase)] = (*given.get(id(phrase), ()), Rule(attribute, position))
-                    phrase.attributes = frozenset(rule.attribute for rule in phrase.rules)
+                    phrase.set_rules((*phrase.rules, rule) if id(phrase) in in_this_file else (rule,))
+                    in_this_file.add(id(phrase))
                     if phrase.role in ("", "ignore"):
                         phrase.role = "cue"
 
@@ -124,23 +140,30 @@ class Cues:
             phrase = self._phrases[words] = siblings[words[-1]] = Phrase()
         return phrase
 
-    def _expanded(self, rules: Rules, key: str) -> Iterator[str]:
-        pending = [phrase.lower() for phrase in rules.phrases(key)]
-        while pending:
-            self._count += 1
-            text = pending.pop()
-            if self._count > MAX_PHRASES or len(text) > 400:
-                raise rules.error(key, f"over the limit of {MAX_PHRASES:,} phrases, or of 400 characters in one.")
-            if (choice := _CHOICE.search(text)) is None:
-                if "{" in text or "}" in text:
-                    raise rules.error(key, "a brace is not closed. Inside braces, part choices by '|', not by commas.")
-                yield text.strip()
-            elif choice[2] and choice[2] not in self._lists:
-                raise rules.error(key, f"there is no list '{choice[2]}'. {suggest(choice[2], self._lists)}")
+    def _expanded(self, rules: Rules, key: str) -> list[str]:
+        """The phrases under a key, with each choice made in every way."""
+        return [text.strip() for phrase in rules.phrases(key) for text in self._spellings(phrase.lower(), rules, key)]
+
+    def _spellings(self, phrase: str, rules: Rules, key: str) -> list[str]:
+        parts: list[list[str]] = []
+        for part in _CHOICE.split(phrase):
+            if part.startswith("$"):
+                if (name := part[1:]) not in self._lists:
+                    raise rules.error(key, f"there is no list '{name}'. {suggest(name, self._lists)}")
+                parts.append(self._lists[name])
+            elif part.startswith("{") and part.endswith("}"):
+                parts.append([text for one in part[1:-1].split("|") for text in self._spellings(one, rules, key)])
+            elif "{" in part or "}" in part:
+                raise rules.error(key, "a brace is not closed. Inside braces, part choices by '|', not by commas.")
+            elif _PATTERN_SYNTAX.search(part):
+                raise rules.error(key, f"'{phrase}': phrases are no regular expressions. Write choices as {{a|b}}.")
             else:
-                before, after = text[: choice.start()], text[choice.end() :]
-                options = self._lists[choice[2]] if choice[2] else choice[1].split("|")
-                pending += [before + option + after for option in options]
+                parts.append([part])
+        self._count += prod(map(len, parts))
+        if self._count > MAX_PHRASES or sum(max(map(len, part), default=0) for part in parts) > MAX_PHRASE_LENGTH:
+            limits = f"{MAX_PHRASES:,} phrases, or of {MAX_PHRASE_LENGTH} characters in one"
+            raise rules.error(key, f"over the limit of {limits}.")
+        return list(map("".join, product(*parts)))
 
 
 @lru_cache(maxsize=1000)

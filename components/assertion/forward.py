@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from ocpipe.components.assertion.cues import UNCERTAIN
+from ocpipe.components.assertion.cues import CONDITIONAL, NEGATED, UNCERTAIN
 from ocpipe.components.assertion.sentence import JOINTS, PLACES, Mark, Sentence, Stretch
 
 
@@ -10,7 +10,7 @@ def following_list(sentence: Sentence, index: int, attribute: str, one_item: boo
     """The noun phrases after the cue `sentence.marks[index]`, less the places they name, up to the next clause."""
     words, cue = sentence.words, sentence.marks[index]
     marks, limit = sentence.marks_after(index)
-    marks, asides = _without_asides(marks)
+    marks, asides = _without_asides(marks) if "(" in words or "[" in words else (marks, [])
     end = _list_end(sentence, index, marks, attribute, one_item) or limit
     stretches: list[Stretch] = []
     opened: int | None = cue.stop  # None while a place is being named
@@ -57,7 +57,7 @@ def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str,
                 return first
             if words[first] != "/":
                 joint = mark
-        elif first == start and role in ("colon", "dash", "verb", "list"):
+        elif first == start and role in ("colon", "dash", "verb", "list", "through"):
             start = stop  # "Denies: ...", "no positive nodes"
         elif role == "colon":
             return joint.first if joint and joint.role == "comma" else sentence.label_start(first, start + 1)
@@ -67,6 +67,8 @@ def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str,
             passes = words[first] == "with" and (doubts_whole or _counts_none(sentence, sentence.marks[index]))
             if not (passes or (role == "list" and _list_goes_on(marks, first))):
                 return first
+        elif role == "news" and not (after_verb or (first == start and attribute == NEGATED)):
+            return first
         elif role == "verb" or attribute in phrase.attributes:
             is_subject = role == "verb" and _starts_clause(sentence, index)
             seen = words[first] in seen_words or words[sentence.next_word(stop)] in seen_words
@@ -131,9 +133,10 @@ def _starts_anew(sentence: Sentence, item: int, marks: list[Mark], position: int
     word = words[start]
     if word in lists["verbs"] or word in lists["be"] or word == "with":
         return True
-    hedges = rest and rest[0].first == start and UNCERTAIN in rest[0].phrase.attributes
+    hedges = rest and rest[0].first == start and not rest[0].phrase.attributes.isdisjoint((UNCERTAIN, CONDITIONAL))
     looks_new = hedges or word in lists["openers"] or word in lists["affirming"] or (word == "and" and not has_comma)
-    looks_new = looks_new or (word == "new" and not has_comma and not any(mark.role in JOINTS for mark in rest))
+    is_last_of_two = not has_comma and not any(mark.role in JOINTS for mark in rest)
+    looks_new = looks_new or (is_last_of_two and word in lists["novel"])
     looks_finished = not has_comma and not lists["closers"].isdisjoint(words[item + 1 : joint.first])
     if not (looks_new or looks_finished):
         return False

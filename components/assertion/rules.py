@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import takewhile
 
-from ocpipe.components.assertion.adjacent import just_after, just_before
+from ocpipe.components.assertion.adjacent import just_after, just_before, may_point_ahead
 from ocpipe.components.assertion.backward import is_answer, preceding_subject
 from ocpipe.components.assertion.clauses import following_clause, general_clause
 from ocpipe.components.assertion.cues import CONDITIONAL, FAMILY_MEMBER, NEGATED, OTHER_PERSON, UNCERTAIN, Rule
 from ocpipe.components.assertion.forward import following_list
-from ocpipe.components.assertion.sentence import Mark, Sentence, Stretch
+from ocpipe.components.assertion.sentence import JOINTS, Mark, Sentence, Stretch
 from ocpipe.components.assertion.targets import Kind, SentenceTargets, Target
 
+_TREATMENTS = (Kind.PROCEDURE, Kind.DRUG)
+_NO_FINDINGS = (Kind.SITE, *_TREATMENTS)
 _RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
+_SIGN_LEADS = re.compile(r"(?:[A-Za-z/ ]{1,30}: *)?\([+-]\) ?\w").match  # "GI: (+) nausea (-) vomiting"
 _ONLY_LOOKS_LIKE_CUE = re.compile(
     r"""(?<=\w)\?                      # the end of a question
       | (?i:no)\.[ ]?\d                # a number: "block No. 3"
@@ -31,9 +36,9 @@ def apply_cues(sentence: Sentence, targets: SentenceTargets) -> None:
             reached = _reached(sentence, index, rule, targets)
             if attribute == NEGATED and sentence.words[cue.first] in ("no", "not", "without"):
                 reached = [*_sharing_words(cue, targets), *reached]
+            elif attribute == UNCERTAIN:
+                reached = [target for target in reached if _may_be_doubted(cue, target)]
             for first, _, _, verdict in reached:
-                if attribute == UNCERTAIN and NEGATED in verdict and cue.first < first:
-                    continue  # "no findings suspicious for malignancy"
                 if cue.first < first or attribute not in verdict:
                     verdict[attribute] = span
                     if attribute in _RIVALS:
@@ -46,19 +51,25 @@ def _rules_in_force(sentence: Sentence, index: int, targets: SentenceTargets) ->
     if _ONLY_LOOKS_LIKE_CUE(sentence.text, sentence.begins[cue.first]):
         unanswered = sentence.words[cue.first] == "?" and sentence.words[cue.stop] in ("", ")")  # "(metastasis?)"
         return [Rule(UNCERTAIN, "after")] if unanswered else []
-    rules = cue.phrase.rules
-    if len(rules) == 1 and rules[0].position not in ("answer", "either"):
-        return rules
-    answers = [Rule(attribute, "after") for attribute, position in rules if position == "answer"]
-    if answers and is_answer(sentence, index):
-        return answers
-    return [
-        Rule(rule.attribute, "before" if _looks_ahead(sentence, index, targets) else "after")
-        if rule.position == "either"
-        else rule
-        for rule in rules
-        if rule.position != "answer"
-    ]
+    rules, positions = cue.phrase.rules, cue.phrase.positions
+    if "answer" in positions:
+        if is_answer(sentence, index):
+            return [Rule(attribute, "after") for attribute, position in rules if position == "answer"]
+        rules = _without("answer", rules)
+    if "before_word" in positions and "after_word" in positions:
+        if sentence.words[cue.first] == "(" and _SIGN_LEADS(sentence.text, sentence.begins[0]):
+            return _without("after_word", rules)
+        if not may_point_ahead(sentence, index):
+            return _without("before_word", rules)
+    if "either" in positions:
+        side = "before" if _looks_ahead(sentence, index, targets) else "after"
+        return [Rule(rule.attribute, side) if rule.position == "either" else rule for rule in rules]
+    return rules
+
+
+@cache
+def _without(position: str, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    return tuple(rule for rule in rules if rule.position != position)
 
 
 def _looks_ahead(sentence: Sentence, index: int, targets: SentenceTargets) -> bool:
@@ -74,6 +85,13 @@ def _looks_ahead(sentence: Sentence, index: int, targets: SentenceTargets) -> bo
     if words[after] in lists["determiners"] or words[after] in ("a", "an", "any"):
         return True
     return not any(target.stop == before + 1 and target.kind is not Kind.PROCEDURE for target in targets.before(cue))
+
+
+def _may_be_doubted(cue: Mark, target: Target) -> bool:
+    if NEGATED in target.verdict and cue.first < target.first:
+        return False  # "no findings suspicious for malignancy"
+    # A lymphoma that "should be considered" is in doubt; a biopsy is only proposed.
+    return not (target.kind in _TREATMENTS and CONDITIONAL in cue.phrase.attributes)
 
 
 def _sharing_words(cue: Mark, targets: SentenceTargets) -> list[Target]:
@@ -100,10 +118,11 @@ def _reached(sentence: Sentence, index: int, rule: Rule, targets: SentenceTarget
         return ()
     elif position in ("before_word", "prefix"):
         return just_after(sentence, index, position == "prefix", targets)
-    elif position in ("before_clause", "before_examples"):
+    elif position in ("before_clause", "before_examples", "before_topic"):
         stretches = following_clause(sentence, index, rule)
     else:
-        stretches = following_list(sentence, index, attribute, one_item=position == "before_item")
+        one_item = position == "before_item" or (attribute == NEGATED and _is_one_of_mixed(sentence, index, targets))
+        stretches = following_list(sentence, index, attribute, one_item)
     return [
         target
         for stretch in stretches
@@ -112,11 +131,32 @@ def _reached(sentence: Sentence, index: int, rule: Rule, targets: SentenceTarget
     ]
 
 
+def _is_one_of_mixed(sentence: Sentence, index: int, targets: SentenceTargets) -> bool:
+    """Whether "no" denies one item in a list of findings: "nausea, no vomiting, diarrhea".
+
+    It denies them all if they are many, or joined by a word: "nausea, no fever, chills or sweats".
+    """
+    words, cue = sentence.words, sentence.marks[index]
+    if words[cue.first] != "no" or words[cue.first - 1] != ",":
+        return False
+    rest = takewhile(lambda mark: NEGATED not in mark.phrase.attributes, sentence.marks_after(index)[0])
+    joints = [mark.role for mark in rest if mark.role in JOINTS and words[mark.stop] != "no"]
+    if joints != ["comma"]:
+        return False
+    return any(
+        words[target.stop : target.stop + 2] == [",", "no"]
+        and target.kind not in _NO_FINDINGS
+        and NEGATED not in target.verdict
+        for target in targets.before(cue)
+    )
+
+
 def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) -> bool:
     """Whether a cue is about a target that it reaches, or the target only tells where or what kind."""
-    if rule.position in ("before_treatment", "after_treatment"):
-        return target.kind in (Kind.PROCEDURE, Kind.DRUG) and not stretch.located
     words, lists = sentence.words, sentence.lists
+    if rule.position in ("before_treatment", "after_treatment"):
+        # In "awaiting biopsy results", the biopsy was done.
+        return target.kind in _TREATMENTS and not stretch.located and words[target.stop] not in lists["outcomes"]
     if rule.attribute in (CONDITIONAL, UNCERTAIN) and _is_patients_own(sentence, stretch, target):
         return False
     if rule.attribute not in (NEGATED, UNCERTAIN):
@@ -129,7 +169,9 @@ def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) 
             return False
     if target.kind is Kind.PROCEDURE:
         return True
-    if following in lists["aspects"] and words[target.stop + 1] != "with" and target.kind is not Kind.DRUG:
+    if target.kind is Kind.DRUG:  # not in "no problems with tamoxifen"
+        return words[target.first - 1] != "with" or target.first == stretch.first
+    if following in lists["aspects"] and words[target.stop + 1] != "with":
         return False
     if target.kind is Kind.SITE:  # "no lymph nodes", but not "no breast mass" or "no axillary or cervical mass"
         ends_phrase = not following.isalpha() or following in lists["seen"] or sentence.starts_mark(target.stop)
@@ -138,11 +180,12 @@ def _is_meant(sentence: Sentence, rule: Rule, stretch: Stretch, target: Target) 
 
 
 def _is_patients_own(sentence: Sentence, stretch: Stretch, target: Target) -> bool:
-    """In "if her cancer grows", or "if she needs a drug for her pain", the ailment is no hypothesis."""
+    """In "if the tumor grows", or "if she needs a drug for her pain", the ailment is no hypothesis."""
     for position in range(target.first - 1, max(stretch.first, target.first - 4) - 1, -1):
-        if sentence.words[position] in ("her", "his", "known"):
-            return target.kind is Kind.DISORDER or sentence.words[position - 1] in ("for", "of")
-        if sentence.words[position] == "the" and sentence.words[position - 1] in ("to", "from"):
+        word, previous = sentence.words[position], sentence.words[position - 1]
+        if word in ("her", "his", "known") or (previous, word) == ("patient", "s"):
+            return target.kind is Kind.DISORDER or previous in ("for", "of")
+        if word in ("the", "this") and (position == target.first - 1 or previous in ("to", "from")):
             return target.kind is Kind.DISORDER
         if sentence.starts_mark(position):
             break

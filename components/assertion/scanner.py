@@ -8,6 +8,10 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from ocpipe.components.assertion.cues import Cues
 
 _WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
+_FREQUENT = frozenset(
+    b"""the with this have will in of to for is was and be on patient diagnosis present identified received report
+    positive examination performed seen noted multiple evidence""".split()
+)
 _WINDOW = 50  # characters in which a word's neighbour is looked for
 
 
@@ -33,7 +37,7 @@ class Scanner:
             if all(map(bytes.isdigit, words)):
                 literals.add("".join(phrase))
                 continue
-            position = words.index(max(words, key=len))
+            position = words.index(max(words, key=_rarity))
             anchor = anchors.setdefault(words[position], _Anchor())
             if 0 < position < len(words) - 1:
                 anchor.around.setdefault(words[position + 1], set(fillers)).add(words[position - 1])
@@ -60,8 +64,9 @@ class Scanner:
         """Offsets, in no order. Each cue of the text has one."""
         folded = _folded(text)
         offsets = [match.start() for pattern in self._others for match in pattern.finditer(text)]
+        anchors = self._anchors
         for number, begin, end in self._words.find_matches_as_indexes(folded, overlapping=True):
-            anchor = self._anchors[number]
+            anchor = anchors[number]
             if anchor.alone:
                 offsets.append(begin)
                 continue
@@ -75,6 +80,11 @@ class Scanner:
                 if not previous or previous[-1] in anchor.before or (around and previous[-1] in around):
                     offsets.append(begin)
         return offsets
+
+
+def _rarity(word: bytes) -> tuple[bool, int]:
+    """A guess, on which only the speed depends: long words are rare."""
+    return word not in _FREQUENT, len(word)
 
 
 def _folded(text: str) -> bytes:

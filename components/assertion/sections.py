@@ -13,6 +13,7 @@ from ocpipe.typesystem import own
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 _ABOUT_PATIENT = re.compile(
     r"""(?:the[ ])? (?:patient|pt)\b (?!['’]s)    # "The patient has polyps", but not "The patient's mother"
+      | on[ ](?:physical[ ])?exam                 # the next part, without its heading
       | .{0,40} \b(?:personal|herself|himself)\b  # "No personal history of cancer\"""",
     re.VERBOSE | re.IGNORECASE,
 ).match

@@ -30,6 +30,8 @@ class Mark(NamedTuple):
 
 
 class Sentence:
+    __slots__ = ("begins", "ends", "length", "lists", "marks", "text", "words")
+
     def __init__(self, text: str, begin: int, end: int, cues: Cues) -> None:
         self.text = text
         self.lists = cues.words
@@ -51,11 +53,11 @@ class Sentence:
                 continue
             node = longest = tree[words[first]]
             position = last = first + 1
-            while node.next:
+            while following := node.next:
                 word = words[position]
                 position += 1
-                if word in node.next:
-                    node = node.next[word]
+                if word in following:
+                    node = following[word]
                     if node.role:
                         longest, last = node, position
                 elif word not in fillers:

@@ -1,6 +1,6 @@
 """What is assessed, and what has been found about it."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from enum import Enum, auto
 from operator import attrgetter
@@ -72,12 +72,13 @@ class SentenceTargets:
     __slots__ = ("all", "firsts")
 
     def __init__(self, sentence: Sentence, annotations: list[Annotation], verdicts: defaultdict[int, Verdict]) -> None:
-        # tuple.__new__ takes half the time of Target(...).
-        self.all = [
-            tuple.__new__(Target, (*sentence.words_of(each.begin, each.end), kind_of(each), verdicts[id(each)]))
-            for each in annotations
-        ]
-        self.firsts = [target.first for target in self.all]
+        begins, ends = sentence.begins, sentence.ends
+        self.all: list[Target] = []
+        self.firsts: list[int] = []
+        for each in annotations:  # this runs for most mentions, so `Sentence.words_of` and `Target()` are spelled out
+            first, stop = bisect_right(ends, each.begin), bisect_left(begins, each.end)
+            self.firsts.append(first)
+            self.all.append(tuple.__new__(Target, (first, stop, kind_of(each), verdicts[id(each)])))
 
     def starting_in(self, first: int, stop: int) -> list[Target]:
         return self.all[bisect_left(self.firsts, first) : bisect_left(self.firsts, stop)]

@@ -95,6 +95,15 @@ def test_the_deciding_cues_are_recorded(pipeline):
         ("History of a mass with carcinoma", {"STATUS": "History"}, {"historical"}),
         ("Residual carcinoma", {"STATUS": "Residual"}, set()),
         ("No carcinoma", {}, {"negated"}),
+        ("No further treatment for carcinoma", {"POLARITY": "No"}, set()),
+        ("Negative margins with residual carcinoma", {"POLARITY": "Negative"}, set()),
+        ("The carcinoma is free of all margins", {"POLARITY": "free"}, set()),
+        ("Scant invasion by carcinoma", {"POLARITY": "Scant"}, set()),
+        ("The stains support carcinoma", {"CERTAINTY": "support"}, set()),
+        ("At least carcinoma", {"CERTAINTY": "At least"}, set()),
+        ("Previous biopsy confirmed carcinoma", {"STATUS": "Previous"}, set()),
+        ("Prior therapy for carcinoma", {"STATUS": "Prior"}, set()),
+        ("Discussed treating carcinoma", {"STATUS": "Discussed"}, set()),
     ],
 )
 def test_a_frames_elements_decide_for_it_and_for_the_mention_on_its_words(pipeline, text, elements, expected):
@@ -110,6 +119,41 @@ def test_a_frame_follows_a_mention_that_was_assessed_before(pipeline):
     add_frame(document, "carcinoma", POLARITY="No")
     add(document, own.SPAN, "breast carcinoma", polarity=1, historyOf=1)
     assert found(pipeline(document), "frames") == [("carcinoma", {"historical"})]
+
+
+@pytest.mark.parametrize(
+    ("technique", "expected"), [(ctakes.BY_DICTIONARY, {"family_member"}), (ctakes.BY_REVIEWER, set())]
+)
+def test_a_frames_cues_outrank_another_tools_defaults_but_not_a_reviewer(pipeline, technique, expected):
+    document = Document("An aunt had ovarian cancer.")
+    add_frame(document, "cancer")
+    add(document, own.SPAN, "ovarian cancer", polarity=1, subject=ctakes.PATIENT, discoveryTechnique=technique)
+    assert found(pipeline(document), "frames") == [("cancer", expected)]
+    assert found(document) == [("ovarian cancer", set())]
+
+
+def test_the_user_is_told_where_another_tools_polarity_was_kept_against_a_cue(pipeline):
+    for text, is_told in (("Free of carcinoma.", True), ("Full of carcinoma.", False)):
+        document = Document(text)
+        add_frame(document, "carcinoma")
+        add(document, own.SPAN, "carcinoma", polarity=1)
+        assert found(pipeline(document), "frames") == [("carcinoma", set())]
+        assert any("assertion.overwrite" in notice for notice in document.notices) == is_told
+
+
+@pytest.mark.parametrize(
+    ("text", "polarity", "expected"),
+    [
+        ("No carcinoma of stage III", 1, set()),
+        ("A carcinoma of stage III", -1, {"negated"}),
+        ("A carcinoma, possibly stage III", 1, {"uncertain"}),
+    ],
+)
+def test_a_value_follows_the_reviewer_of_its_frame(pipeline, text, polarity, expected):
+    document = Document(text)
+    frame = add(document, own.FRAME, "carcinoma", polarity=polarity, discoveryTechnique=ctakes.BY_REVIEWER)
+    add(document, own.VALUE, "stage III", kind="stage", value="III", frame=frame)
+    assert found(pipeline(document), "values") == [("stage III", expected)]
 
 
 def test_values_keep_a_polarity_that_they_came_with(pipeline):
@@ -164,6 +208,7 @@ def test_a_file_adds_and_removes_cues(tmp_path):
         ("negated: [x]", r":1: expected lines"),
         ("negated:\n  before: not $sen", r":2: there is no list 'sen'. Did you mean 'seen'"),
         ("negated:\n  before: not {a, b}", r":2: a brace is not closed"),
+        ("negated:\n  before: no .* evidence", r":2: 'no \.\* evidence': phrases are no regular expressions"),
         ("negated:\n  before: $seen $seen $seen $seen $seen", r":2: over the limit"),
     ],
 )

@@ -28,7 +28,8 @@ lists:
     grandmothers, grandfather, grandma, grandpa, grandparent, grandparents, grandson, granddaughter, relative,
     relatives, family member, family members, wife, husband, spouse, sib, sibs, twin, stepmother, stepfather, mgm, mgf,
     pgm, pgf
-  other_person: friend, friends, roommate, neighbor, neighbour, coworker, co worker, colleague, partner, boyfriend, girlfriend
+  other_person: >
+    friend, friends, roommate, neighbor, neighbour, coworker, co worker, colleague, partner, boyfriend, girlfriend
   companion: >
     mother, father, mom, dad, parents, sister, brother, son, sons, daughter, daughters, niece, nephew, granddaughter,
     grandson, relatives, family member, family members, wife, husband, spouse, partner, friend, boyfriend, girlfriend
@@ -156,8 +157,8 @@ historical:
 
 conditional:
   before_clause: >
-    if, unless, should {she|he|you|they|there|the patient|patient|her|his|any|symptoms|this|these|it}, in {case|the event} {of|that|},
-    {side effects|complications|toxicities} {may|can|} include, risks are
+    if, unless, should {she|he|you|they|there|the patient|patient|her|his|any|symptoms|this|these|it},
+    in {case|the event} {of|that|}, {side effects|complications|toxicities} {may|can|} include, risks are
   before_examples: >
     risks, risks of, risk of, {potential|possible|common|expected|discussed|discussed the|reviewed the|explained the}
     {side effects|complications|toxicities}, $harms of
@@ -254,17 +255,18 @@ ignore: >
   fh {deficient|deficiency|mutation|mutated|gene|loss|retained|expression}, twin {pregnancy|gestation},
   {call|called|told|update|updated|informed|phoned} {her|his|the patient's} $companion, not in {complete|} remission,
   not aware of {the|her|his}, without {treatment|therapy} {the|her|his|this}, {by|per} history,
-  discussed {her|his|the|with|that}, {are|two|three|several|multiple} $people with,
-  {has|have} been {reported|described} in {the|prior|previous|her|his}, {sibling|sister|brother} {donor|transplant},
-  matched sibling, {my|our} {partner|colleague}, family {is|was|} {aware|meeting|updated}, active surveillance,
-  not well {seen|visualized|demonstrated}, not {present|seen|visible|evident|identified} on {the|} {prior|previous},
-  as {we|} discussed
+  {are|two|three|several|multiple} $people with, {has|have} been {reported|described} in {the|prior|previous|her|his},
+  {sibling|sister|brother} {donor|transplant}, matched sibling, {my|our} {partner|colleague},
+  family {is|was|} {aware|meeting|updated}, active surveillance, not well {seen|visualized|demonstrated},
+  not {present|seen|visible|evident|identified} on {the|} {prior|previous}, as {we|} discussed,
+  discussed {her|his|the|that}
 
 # Where a cue's reach ends.
 ends:
   every_cue: >
-    ;, factors for, but, however, although, though, yet, whereas, nevertheless, except, {apart|aside} from, other than, besides,
-    because, therefore, so, now, {presents|presented|presenting|admitted|referred|comes|returns|here} {today|} {with|for|to},
+    ;, factors for, but, however, although, though, yet, whereas, nevertheless, except, {apart|aside} from, other than,
+    besides, because, therefore, so, now,
+    {presents|presented|presenting|admitted|referred|comes|returns|here} {today|} {with|for|to},
     {who|and} {presents|presented|comes|returns|is here|was admitted}, new onset of, newly diagnosed
   # These turn from a relative back to the patient.
   person: >
@@ -296,8 +298,8 @@ through: >
 
 words:
   fillers: >
-    entirely, completely, totally, fully, definitely, definitively, clearly, grossly, absolutely, really, actually, also,
-    yet, ever, currently, previously, readily, reliably, confidently, convincingly, unequivocally, histologically,
+    entirely, completely, totally, fully, definitely, definitively, clearly, grossly, absolutely, really, actually,
+    also, yet, ever, currently, previously, readily, reliably, confidently, convincingly, unequivocally, histologically,
     microscopically, highly, strongly, very, most, maternal, paternal, older, younger, great, all, well, further,
     reportedly, already, gradually, rapidly, promptly, spontaneously, subsequently, eventually
   be: is, are, was, were, be, been, being

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from ocpipe.components.frames.passage import Element, Frame, Passage
 from ocpipe.pipeline.document import Document, members
-from ocpipe.pipeline.formats.brat.side_file import merged
+from ocpipe.pipeline.spans import merged
 from ocpipe.typesystem import own
 
 Span = tuple[int, int]

@@ -10,9 +10,9 @@ from ocpipe.components.frames.passage import Frame, Passage
 from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.brat.side_file import merged
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import Pipeline
+from ocpipe.pipeline.spans import merged
 from ocpipe.review.labels import Labels, Span, frames_of, frames_within
 from ocpipe.review.matching import Trial
 from ocpipe.review.tagger import up_to, without_triggers

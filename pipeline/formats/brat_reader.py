@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.brat import configuration, side_file
-from ocpipe.pipeline.formats.brat.documents import BOM, Collection, load_document
+from ocpipe.pipeline.formats.brat.documents import BOM, load_document
 from ocpipe.pipeline.formats.brat.standoff import encode
 from ocpipe.pipeline.formats.reader import Reader, ReadOptions
 from ocpipe.pipeline.formats.stored_id import choose_id
@@ -23,7 +23,7 @@ class BratReader(Reader):
 
     def __init__(self, options: ReadOptions, notices: Counter[str]) -> None:
         super().__init__(options, notices)
-        self._collection_of = lru_cache(maxsize=256)(_collection_of)
+        self._configuration_of = lru_cache(maxsize=256)(configuration.configuration_of)
         self._half_seen: set[Path] = set()
 
     def claims(self, path: Path) -> bool:
@@ -51,7 +51,7 @@ class BratReader(Reader):
             except OcpipeError as error:
                 raise OcpipeError(f"{side_path}: {error}") from None
             side, note_id = parsed.to_bytes(), choose_id(parsed.note_id, ann, path_id)
-        load = partial(load_document, collection=self._collection_of(ann.parent))
+        load = partial(load_document, configuration=self._configuration_of(ann.parent))
         yield Note(note_id, text, origin=str(ann), payload=side + annotations, load=load)
 
     def _text_file(self, ann: Path) -> Path:
@@ -70,13 +70,6 @@ def _beside(path: Path, suffix: str) -> Path | None:
     if path.suffix.lower() == suffix:
         return path
     return next((other for other in map(path.with_suffix, (suffix, suffix.upper())) if other.is_file()), None)
-
-
-def _collection_of(folder: Path) -> Collection:
-    if path := configuration.find_configuration(folder):
-        events = {name: roles for name, roles in configuration.read_events(path).items() if roles}
-        return Collection(configuration.is_own(path), events)
-    return Collection(False, {})
 
 
 READER = BratReader

@@ -7,9 +7,9 @@ import orjson
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.brat import side_file
-from ocpipe.pipeline.formats.brat.configuration import configuration_files, known_terms, terms_of
 from ocpipe.pipeline.formats.brat.export import Export
-from ocpipe.pipeline.formats.brat.standoff import encode, format_lines
+from ocpipe.pipeline.formats.brat.own_configuration import configuration_files, known_terms, terms_of
+from ocpipe.pipeline.formats.brat.standoff import encode
 from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
 from ocpipe.typesystem.schema import FrameSchema
 
@@ -25,7 +25,7 @@ class BratWriter(Writer):
         export = Export(document, self.schema)
         files = {
             ".txt": encode(document.text),
-            ".ann": encode(format_lines(export.lines, document.text)),
+            ".ann": export.side.exported.encode(),
             side_file.EXTENSION: export.side.to_bytes(),
         }
         terms = terms_of(export.lines) - self._known

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.pipeline.formats.brat import vocabulary
-from ocpipe.pipeline.formats.brat.side_file import SideFile, State, checksum_of, fingerprints
+from ocpipe.pipeline.formats.brat.side_file import Concepts, SideFile, State, checksum_of
 from ocpipe.pipeline.formats.brat.standoff import (
     ATTRIBUTE,
     EVENT,
@@ -15,9 +15,11 @@ from ocpipe.pipeline.formats.brat.standoff import (
     Line,
     Pieces,
     brat_name,
+    format_lines,
     in_order,
     split_at_breaks,
 )
+from ocpipe.pipeline.text_files import encodable
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.schema import FrameSchema
 
@@ -25,7 +27,7 @@ _FIRST_WORD = re.compile(r"[^\s\x1c-\x1f]{1,20}")
 
 
 class Export:
-    """`lines` are those of the .ann file, in order, and `side` is its side file."""
+    """`lines` are those of the .ann file, in order, and `side` is its side file, which has them as text."""
 
     def __init__(self, document: Document, schema: FrameSchema) -> None:
         self._document = document
@@ -33,7 +35,7 @@ class Export:
         self._line_of: dict[int, Line] = {}
         # A finding's attributes stand on its span, or on its event if it has one.
         self._hosts: dict[int, tuple[Annotation, Line]] = {}
-        self._concepts: dict[str, tuple[str | None, str | None, str | None]] = {}
+        self._concepts: Concepts = {}
         self.lines: list[Line] = []
         links = document.select(own.BRAT_LINK)
         frames = self._add_frames({id(link.frame) for link in links})
@@ -93,9 +95,7 @@ class Export:
 
     def _add_marks(self) -> None:
         text = self._document.text
-        for reviewed in self._document.select(own.REVIEWED):
-            if reviewed.basis not in (None, own.MARKED):
-                continue
+        for reviewed in filter(_is_marked, self._document.select(own.REVIEWED)):
             if (reviewed.begin, reviewed.end) == (0, len(text)):
                 word = _FIRST_WORD.search(text)
                 line = Line(SPAN, vocabulary.REVIEWED_NOTE, pieces=(word.span() if word else (0, 0),))
@@ -104,38 +104,38 @@ class Export:
             self._line_of[id(reviewed)] = self._add(line)
 
     def _add_links(self, links: list[Annotation]) -> None:
-        """A link goes where what it refers to is gone."""
-        lines = {id(link): Line(link.kind, brat_name(link.label)) for link in links}
-        self._line_of |= lines
-        referring = defaultdict(list)
-        gone = []
-        for link in links:
-            targets = link.targets.elements
-            for target in targets:
-                referring[id(target)].append(link)
-            gone += [id(target) for target in targets if id(target) not in self._line_of]
-        for target_id in gone:  # grows as links go
-            gone += [id(link) for link in referring.pop(target_id, ()) if self._line_of.pop(id(link), None)]
+        self._line_of |= {id(link): Line(link.kind, brat_name(link.label)) for link in links}
+        self._forget_dangling(links)
         for link in links:
             if id(link) not in self._line_of:
                 continue
-            line = self._add(lines[id(link)])
+            line = self._add(self._line_of[id(link)])
             line.targets = [self._line_of[id(target)] for target in link.targets.elements]
             line.roles = [brat_name(role) for role in members(link.roles)]
             line.value, line.comment = link.value or "", link.comment or ""
             if link.kind == EVENT:
-                line.targets[0] = _trigger_of(line.targets[0])
+                line.targets[0] = line.targets[0].span
                 trigger, host = self._hosts.get(id(link.targets.elements[0]), (None, None))
                 if host and host.kind == SPAN and host.label == line.label:
                     self._hosts[id(trigger)] = trigger, line
+
+    def _forget_dangling(self, links: list[Annotation]) -> None:
+        """A link is left out where something that it refers to is."""
+        referring = defaultdict(list)
+        for link in links:
+            for target in link.targets.elements:
+                referring[id(target)].append(link)
+        gone = [target for target in referring if target not in self._line_of]
+        for target in gone:  # grows as links go
+            gone += [id(link) for link in referring.pop(target, ()) if self._line_of.pop(id(link), None)]
 
     def _add_attributes_and_concepts(self) -> None:
         kept = defaultdict(list)
         for line in self.lines:
             if line.kind in (ATTRIBUTE, NORMALISATION):
-                kept[_trigger_of(line.targets[0])].append(line)
+                kept[line.targets[0].span].append(line)
         for finding, host in self._hosts.values():
-            others = kept.get(_trigger_of(host), ())
+            others = kept.get(host.span, ())
             for attribute in vocabulary.attributes_of(finding):
                 meaning = vocabulary.OWN_ATTRIBUTES[attribute]
                 if all(vocabulary.meaning_of(other.label, other.value) != meaning for other in others):
@@ -145,7 +145,7 @@ class Export:
                 if (reference := self._reference(concept)) and reference not in references:
                     references.add(reference)
                     name = (getattr(concept, "preferredText", None) or "").strip()
-                    self._add(Line(NORMALISATION, "Reference", [host], value=reference, comment=name))
+                    self._add(Line(NORMALISATION, vocabulary.REFERENCE, [host], value=reference, comment=name))
 
     def _reference(self, concept: Annotation) -> str | None:
         cui = getattr(concept, "cui", None)
@@ -159,29 +159,27 @@ class Export:
     def _side_file(self, frames: set[str], roles: set[str], labels: set[str]) -> SideFile:
         document = self._document
         reviews = document.select(own.REVIEWED)
-        states = {_trigger_of(host): _state_of(finding) for finding, host in self._hosts.values()}
+        states = {host.span: _state_of(finding) for finding, host in self._hosts.values()}
         return SideFile(
-            document.note_id,
-            document.patient_id,
-            document.date,
-            document.note_type,
-            document.pre_annotated,
-            checksum_of(document.text),
-            sorted(frames),
-            sorted(roles),
-            sorted(labels),
-            [(sentence.begin, sentence.end) for sentence in document.select(ctakes.SENTENCE)],
-            [(each.begin, each.end, each.basis) for each in reviews if each.basis not in (None, own.MARKED)],
-            dict(sorted(self._concepts.items())),
-            [
-                (fingerprint, states.get(_trigger_of(line), State()))
-                for line, fingerprint in fingerprints(self.lines, roles - labels).items()
-            ],
+            note_id=document.note_id,
+            patient_id=document.patient_id,
+            date=document.date,
+            note_type=document.note_type,
+            pre_annotated=document.pre_annotated,
+            text_checksum=checksum_of(document.text),
+            frames=sorted(frames),
+            roles=sorted(roles),
+            labels=sorted(labels),
+            sentences=[(sentence.begin, sentence.end) for sentence in document.select(ctakes.SENTENCE)],
+            unmarked_reviews=[(each.begin, each.end, each.basis) for each in reviews if not _is_marked(each)],
+            concepts=dict(sorted(self._concepts.items())),
+            states=[(number, states[line]) for number, line in enumerate(self.lines, 1) if line in states],
+            exported=encodable(format_lines(self.lines, document.text)),
         )
 
 
-def _trigger_of(line: Line) -> Line:
-    return line.targets[0] if line.kind == EVENT and line.targets else line
+def _is_marked(reviewed: Annotation) -> bool:
+    return reviewed.basis in (None, own.MARKED)
 
 
 def _state_of(finding: Annotation) -> State:

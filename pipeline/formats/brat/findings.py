@@ -1,53 +1,40 @@
 """Adds the lines of an .ann file to a document: frames, mentions, marks, and links for all the rest."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from string import digits
-from typing import Any, NamedTuple
+from typing import Any
 
 from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.pipeline.formats.brat import vocabulary
-from ocpipe.pipeline.formats.brat.side_file import State
-from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, NORMALISATION, SPAN, Line, split_at_breaks
+from ocpipe.pipeline.formats.brat.side_file import Concepts, State
+from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, NORMALISATION, SPAN, Line, said_of, split_at_breaks
+from ocpipe.pipeline.formats.brat.vocabulary import Names
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.declaration import INTEGER_ARRAY, STRING_ARRAY
 
 
-class Names(NamedTuple):
-    """The labels that stand for ocpipe's frames and roles, those of plain spans, and the roles of other events."""
-
-    frames: set[str]
-    roles: set[str]
-    spans: set[str]
-    events: dict[str, tuple[str, ...]]
-
-
 class Findings:
     def __init__(
-        self,
-        document: Document,
-        names: Names,
-        concepts: Mapping[str, Sequence[str | None]],
-        states: dict[Line, State],
+        self, document: Document, lines: list[Line], names: Names, concepts: Concepts, states: dict[Line, State]
     ) -> None:
         self._document = document
+        self._lines = lines
         self._names = names
         self._concepts = concepts
         self._states = states
         self._made: dict[Line, Annotation] = {}
-        self._said: defaultdict[Line, list[Line]] = defaultdict(list)
+        self._said = said_of(lines)
         self._events: defaultdict[Line, list[Line]] = defaultdict(list)
-        self._absorbed: set[Line] = set()
-
-    def add(self, lines: list[Line]) -> None:
         for line in lines:
             if line.kind == EVENT:
-                self._events[line.targets[0]].append(line)
-            elif line.kind in (ATTRIBUTE, NORMALISATION):
-                self._said[line.targets[0]].append(line)
+                self._events[line.span].append(line)
+        self._absorbed: set[Line] = set()
+
+    def add(self) -> None:
+        lines = self._lines
         frames = [line for line in lines if line.kind == EVENT and line.label in self._names.frames]
         for line in frames:
-            self._made[line] = self._made[line.targets[0]] = self._frame(line)
+            self._made[line] = self._made[line.span] = self._frame(line)
             self._absorb(line)
         referred = {target for line in lines for target in line.targets}
         for line in lines:
@@ -65,7 +52,7 @@ class Findings:
     def _annotate(self, type_name: str, line: Line, /, **features: Any) -> Annotation:
         begin, end = line.extent
         annotation = self._document.add(type_name, begin, end, **features)
-        pieces = line.pieces or line.targets[0].pieces
+        pieces = line.span.pieces
         if len(pieces) > 1 and pieces != split_at_breaks(self._document.text, begin, end):
             offsets = self._array(INTEGER_ARRAY, [offset for piece in pieces for offset in piece])
             self._document.cas.add(self._document.new(own.PIECES, target=annotation, offsets=offsets))
@@ -98,12 +85,11 @@ class Findings:
         if line.label in self._names.roles and line not in self._events:
             return self._annotate(own.FRAME_ELEMENT, line, role=line.label)
         # A trigger is a mention too, and has what is said of its events.
-        hosts = [line, *(event for event in self._events.get(line, ()) if event.label == line.label)]
-        state = next(
-            (self._states[each] for each in (line, *self._events.get(line, ())) if each in self._states), State()
-        )
+        events = self._events.get(line, ())
+        hosts = [line, *(event for event in events if event.label == line.label)]
+        state = next((self._states[each] for each in (line, *events) if each in self._states), State())
         features = self._features(hosts, state)
-        if len(hosts) <= 2:
+        if len(hosts) <= 2:  # of several events, only a link can say which one an attribute is on
             self._absorb(hosts[-1])
         type_name = vocabulary.MENTION_TYPES.get(line.label)
         if type_name and (type_name in ctakes.CLINICAL_MENTIONS or features["ontologyConceptArr"]):
@@ -153,7 +139,7 @@ class Findings:
             line
             for line in self._said.get(host, ())
             if (line.label, line.value) in vocabulary.OWN_ATTRIBUTES
-            or (line.kind, line.label) == (NORMALISATION, "Reference")
+            or (line.kind, line.label) == (NORMALISATION, vocabulary.REFERENCE)
         )
 
     def _add_links(self, lines: list[Line]) -> None:

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
 from typing import Self
 
 from ocpipe.pipeline.errors import OcpipeError
@@ -37,14 +36,28 @@ class Line:
     number: int = 0
 
     @property
+    def span(self) -> Self:
+        """An event's trigger, or else the line itself."""
+        return self.targets[0] if self.kind == EVENT else self
+
+    @property
     def extent(self) -> tuple[int, int]:
         """Of a span, or of an event's trigger."""
-        pieces = self.pieces or self.targets[0].pieces
+        pieces = self.span.pieces
         return pieces[0] if len(pieces) == 1 else (min(begin for begin, _ in pieces), max(end for _, end in pieces))
 
 
 class MismatchError(OcpipeError):
-    pass
+    """A text column is not the text at its offsets."""
+
+
+def said_of(lines: list[Line]) -> defaultdict[Line, list[Line]]:
+    """The attributes and normalisations of each line."""
+    said = defaultdict(list)
+    for line in lines:
+        if line.kind in (ATTRIBUTE, NORMALISATION):
+            said[line.targets[0]].append(line)
+    return said
 
 
 def split_at_breaks(text: str, begin: int, end: int) -> Pieces:
@@ -131,7 +144,12 @@ def parse_lines(annotations: str, text: str) -> list[Line]:
         rows.append((line, middle.split()))
     for line, words in rows:
         try:
-            _read_span(line, words, text) if line.kind == SPAN else _read_link(line, words, by_id)
+            if line.kind == SPAN:
+                _read_span(line, words, text)
+            elif line.kind in (EVENT, RELATION):
+                _read_arguments(line, words, by_id)
+            else:
+                _read_targets(line, words, by_id)
         except KeyError:
             raise OcpipeError(f"line {line.number}: It refers to an id that the file does not define.") from None
         except ValueError:
@@ -140,6 +158,7 @@ def parse_lines(annotations: str, text: str) -> list[Line]:
 
 
 def _read_span(line: Line, words: list[str], text: str) -> None:
+    """As in "Site 0 4;9 12"."""
     first, *others = " ".join(words).split(";")
     line.label, begin, end = first.strip().rsplit(" ", 2)
     line.pieces = tuple((int(begin), int(end)) for begin, end in [(begin, end), *map(str.split, others)])
@@ -158,20 +177,23 @@ def _hint(text: str) -> str:
     return " Has the .txt file changed, or its line ends?"
 
 
-def _read_link(line: Line, words: list[str], by_id: dict[str, Line]) -> None:
-    if line.kind in (EVENT, RELATION):
-        start = next((place for place, word in enumerate(words) if ":" in word), len(words))
-        line.roles = [word.rpartition(":")[0] for word in words[start:]]
-        line.targets = [by_id[word.rpartition(":")[2]] for word in words[start:]]
-        if not line.targets or not all(line.roles) or any(each.kind not in (SPAN, EVENT) for each in line.targets):
-            raise ValueError
-        if line.kind == EVENT and line.targets[0].kind != SPAN:
-            raise ValueError
-        line.label = " ".join(words[:start] + ([line.roles.pop(0)] if line.kind == EVENT else []))
-        return
+def _read_arguments(line: Line, words: list[str], by_id: dict[str, Line]) -> None:
+    """As in "Near Arg1:T1 Arg2:T2", or in "Toxicity:T3 Drug:T1", where the trigger's role is the event's label."""
+    start = next((place for place, word in enumerate(words) if ":" in word), len(words))
+    line.roles = [word.rpartition(":")[0] for word in words[start:]]
+    line.targets = [by_id[word.rpartition(":")[2]] for word in words[start:]]
+    if not line.targets or not all(line.roles) or any(each.kind not in (SPAN, EVENT) for each in line.targets):
+        raise ValueError
+    if line.kind == EVENT and line.span.kind != SPAN:
+        raise ValueError
+    line.label = " ".join(words[:start] + ([line.roles.pop(0)] if line.kind == EVENT else []))
+
+
+def _read_targets(line: Line, words: list[str], by_id: dict[str, Line]) -> None:
+    """As in "Subject T1 other" or "Equiv T1 T2 T3". A name may have spaces, so it ends at the first id."""
     if len(words) < 2:
         raise ValueError
-    start = next((place for place, word in enumerate(islice(words, 1, None), 1) if word in by_id), 1)
+    start = next((place for place in range(1, len(words)) if words[place] in by_id), 1)
     end = len(words) if line.kind == EQUIVALENCE else start + 1
     line.label, line.value = " ".join(words[:start]), " ".join(words[end:])
     line.targets = [by_id[word] for word in words[start:end]]

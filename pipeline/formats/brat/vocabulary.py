@@ -1,6 +1,6 @@
 """The names under which ocpipe's annotations stand in brat, and the assertion attributes of other corpora."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ocpipe.pipeline.document import Annotation
 from ocpipe.typesystem import ctakes
@@ -8,6 +8,7 @@ from ocpipe.typesystem.declaration import DECLARED, is_a, short_name
 
 REVIEWED_PASSAGE, REVIEWED_NOTE = MARKS = "Reviewed", "Reviewed_note"
 UMLS = "UMLS"
+REFERENCE = "Reference"  # brat's label for a normalisation
 MENTION_TYPES = {
     short_name(name): name
     for name in DECLARED
@@ -52,6 +53,15 @@ _CHOICES = {
     **dict.fromkeys(("polarity", "assertion", "negation"), _STATUSES),
     **dict.fromkeys(("subject", "experiencer"), _SUBJECTS),
 }
+
+
+class Names(NamedTuple):
+    """The labels that stand for ocpipe's frames and roles, those of plain spans, and the roles of other events."""
+
+    frames: set[str]
+    roles: set[str]
+    spans: set[str]
+    events: dict[str, tuple[str, ...]]
 
 
 def is_assertion(name: str) -> bool:

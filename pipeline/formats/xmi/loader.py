@@ -142,7 +142,7 @@ class _Loader:
         return linked_list(self._system, items, slot.items or STRUCTURES) if slot.range.endswith("List") else items
 
     def _index(self, sofas: list[Element], views: list[Element]) -> None:
-        indexed = defaultdict(set)
+        indexed: defaultdict[int, set[int]] = defaultdict(set)
         try:
             for element in sofas:
                 self._by_id[element.number].sofaArray = self._by_id[int(element.values.get("sofaArray", 0))]

@@ -166,7 +166,9 @@ def test_plain_spans_are_assessed_and_those_with_an_attribute_are_kept(load):
 
 
 def test_events_with_roles_are_frames(load, tmp_path):
-    (tmp_path / "annotation.conf").write_text("[events]\n<R>=Drug*:Drug\n!Top\n\tToxicity|X\t<R>, Grade?:<ENTITY>\n")
+    (tmp_path / "annotation.conf").write_text(
+        "[events]\n<R>=Drug*:Drug\n!Top\t<R>\n\tToxicity|X\t<INHERIT>, Grade?:<ENTITY>\n"
+    )
     lines = (
         "T1\tToxicity 0 4\trash\nT2\tDrug 5 6\ta\nT3\tToxicity 7 11\titch\nE1\tToxicity:T1 Drug2:T2\nE2\tToxicity:T3"
     )

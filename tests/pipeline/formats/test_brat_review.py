@@ -97,6 +97,70 @@ def test_corrected_assertion_and_elements_are_kept(review):
     assert {frame.discoveryTechnique for frame in document.select(own.FRAME)} == {ctakes.BY_REVIEWER}
 
 
+def mentions(document):
+    return {mention["text"]: mention for mention in to_record(document)["mentions"]}
+
+
+@pytest.mark.parametrize("start", ["CANCER_DIAGNOSIS:", "DiseaseDisorderMention 3"])
+def test_assertion_corrected_on_a_frame_or_its_mention_holds_for_both(review, start):
+    review.delete(review.id_of(f"Negated {review.id_of(start)}"))
+    review.add(f"A90\tSubject {review.id_of(start)} family_member")
+    document = review.processed()
+    for finding in (frames(document)["carcinoma"], mentions(document)["carcinoma"]):
+        assert (finding["negated"], finding["subject"]) == (False, "family_member")
+    assert mentions(document)["liver"] == mentions(review.document)["liver"] | {"cues": []}
+
+
+def test_a_frame_and_a_mention_that_were_corrected_differently_stay_so(review):
+    review.add(f"A90\tUncertain {review.id_of('TUMOR_DESCRIPTION:')}")
+    review.add(f"A91\tHistorical {review.id_of('SignSymptomMention 43')}")
+    document = review.processed()
+    assert [
+        (each["uncertain"], each["historical"]) for each in (frames(document)["mass"], mentions(document)["mass"])
+    ] == [
+        (True, False),
+        (False, True),
+    ]
+
+
+def test_a_new_mention_without_attributes_does_not_affirm_its_frame(review):
+    review.add("T90\tSignSymptomMention 3 19\tcarcinoma in the")
+    assert frames(review.processed())["carcinoma"]["negated"]
+
+
+@pytest.mark.parametrize(("old", "new"), [("\tSIZE ", "\tQUANTITY "), (" SIZE:", " QUANTITY:")])
+def test_a_role_may_be_changed_on_the_element_or_on_its_arc(review, old, new):
+    review.ann.write_text(review.ann.read_text().replace(old, new))
+    elements = frames(review.processed())["mass"]["elements"]
+    assert [each["role"] for each in elements if each["text"] == "2 cm"] == ["QUANTITY"]
+
+
+def test_a_moved_element_arrives(review):
+    review.ann.write_text(review.ann.read_text().replace("55 66\tleft breast", "60 66\tbreast"))
+    document = review.processed()
+    assert [each["text"] for each in frames(document)["mass"]["elements"]] == ["2 cm", "breast"]
+    assert reviewed(document) == [(*SECOND, own.EDITED)]
+
+
+@pytest.mark.parametrize(
+    ("line_end", "saved"),
+    [("\n", "{0}\r\n{1}"), ("\n", "\ufeff{0}\r\n{1}\r\n"), ("\n", "{0}\n{1}\n"), ("\r\n", "{0}\n{1}")],
+)
+def test_a_text_that_was_saved_with_other_line_ends_is_read_as_it_was_exported(pipeline, tmp_path, line_end, saved):
+    exported = pipeline(Document(f"Findings:{line_end}{TEXT}", "n"))
+    write("brat", [exported], tmp_path)
+    (tmp_path / "n.txt").write_bytes(saved.format("Findings:", TEXT).encode())
+    (back,) = read(tmp_path)
+    assert (back.text, reviewed(back), frames(back).keys()) == (exported.text, [], frames(exported).keys())
+
+
+def test_a_text_that_was_changed_makes_its_findings_final(review):
+    (review.folder / "n.txt").write_text(TEXT + " Colon cancer.")
+    document = review.processed()
+    assert frames(document).keys() == frames(review.document).keys()
+    assert "has changed since its export" in document.notices[0]
+
+
 def test_an_added_frame_is_kept(review):
     review.add("T90\tTUMOR_DESCRIPTION 20 25\tliver", "E90\tTUMOR_DESCRIPTION:T90")
     document = review.processed()
@@ -104,8 +168,9 @@ def test_an_added_frame_is_kept(review):
     assert reviewed(document) == [(*FIRST, own.EDITED)]
 
 
-def test_a_cui_in_the_note_box_replaces_the_concept(review):
-    review.add(f"#1\tAnnotatorNotes {review.id_of('AnatomicalSiteMention 20')}\tC0000001")
+@pytest.mark.parametrize("typed", ["C0000001", " c0000001", "UMLS:C0000001"])
+def test_a_cui_in_the_note_box_replaces_the_concept(review, typed):
+    review.add(f"#1\tAnnotatorNotes {review.id_of('AnatomicalSiteMention 20')}\t{typed}")
     (liver,) = [each for each in to_record(review.processed())["mentions"] if each["text"] == "liver"]
     assert (liver["cui"], liver["code"], liver["name"]) == ("C0000001", None, None)
 
@@ -137,8 +202,20 @@ def test_without_the_side_file_corrections_still_win(review):
         assert "without a .meta file" in document.notices[0]
 
 
+def test_corrections_to_mentions_win_in_a_bare_pair(tmp_path):
+    review = Review(tmp_path, ocpipe.load("concepts.yaml"))
+    review.delete(review.id_of("AnatomicalSiteMention 20"))
+    review.delete(review.id_of("Negated"))
+    for name in ("n.meta", "annotation.conf"):
+        (tmp_path / name).unlink()
+    found = mentions(review.processed())
+    assert "liver" not in found
+    assert not found["carcinoma"]["negated"]
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "cause"), [(':1,"note', ':2,"note', "format version"), ("}\n", "", "truncated")]
+    ("old", "new", "cause"),
+    [(':1,"note', ':2,"note', "format version"), ("}\n", "", "truncated"), ("T1\\t", "T1 ", "damaged")],
 )
 def test_a_side_file_that_cannot_be_used_is_an_error(review, old, new, cause):
     side = review.folder / "n.meta"

@@ -1,0 +1,118 @@
+"""Works out which findings and which text of a brat pair a person has reviewed."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from string import digits
+from typing import Any, NamedTuple
+
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.formats.brat import vocabulary
+from ocpipe.pipeline.formats.brat.side_file import SideFile, State
+from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, SPAN, Line, said_of
+from ocpipe.pipeline.formats.brat.vocabulary import Names
+from ocpipe.pipeline.spans import Span, merged
+from ocpipe.typesystem import ctakes, own
+
+_BY_A_PERSON = State(1.0, ctakes.BY_REVIEWER, assessed=True)
+
+
+class Review(NamedTuple):
+    """The state of each finding that has one, and the passages that count as reviewed, with their basis."""
+
+    states: dict[Line, State]
+    passages: list[tuple[int, int, str]]
+
+
+def compare(document: Document, lines: list[Line], exported: list[Line], names: Names, side: SideFile) -> Review:
+    """An unchanged finding keeps its state. A sentence in which any was added, changed or deleted is reviewed."""
+    by_number = dict(side.states)
+    new, gone, same = _difference(lines, exported, names)
+    states = {line: by_number.get(before.span.number, State()) for line, before in same.items()}
+    # Where the export showed assertion, a finding without attributes is one that the reviewer affirms.
+    if side.pre_annotated or any(state.assessed for state in by_number.values()):
+        states |= dict.fromkeys(new, _BY_A_PERSON)
+    edited = [(*span, own.EDITED) for span in _sentences_of([*new, *gone], side.sentences)]
+    return _with_marks(Review(states, [*edited, *side.unmarked_reviews]), document, lines, names)
+
+
+def take_as_final(document: Document, lines: list[Line], names: Names) -> Review:
+    """Where there is no telling what was deleted. Frames from a scheme without assertion are still to be assessed."""
+    attributes = (line.label for line in lines if line.kind == ATTRIBUTE)
+    shows_assertion = document.pre_annotated or any(map(vocabulary.is_assertion, attributes))
+    states = dict.fromkeys(_findings(lines, names), _BY_A_PERSON) if shows_assertion else {}
+    return _with_marks(Review(states, [(0, len(document.text), own.ASSUMED)]), document, lines, names)
+
+
+def marked_only(document: Document, lines: list[Line], names: Names) -> Review:
+    """For a corpus from elsewhere."""
+    return _with_marks(Review({}, []), document, lines, names)
+
+
+def _findings(lines: list[Line], names: Names) -> list[Line]:
+    """The events, and the spans that are no trigger, element or mark."""
+    triggers = {line.span for line in lines if line.kind == EVENT}
+    others = names.roles.union(vocabulary.MARKS)
+    return [
+        line
+        for line in lines
+        if line.kind == EVENT or (line.kind == SPAN and line not in triggers and line.label not in others)
+    ]
+
+
+def _difference(
+    lines: list[Line], exported: list[Line], names: Names
+) -> tuple[list[Line], list[Line], dict[Line, Line]]:
+    """The findings that are new, those that are gone, and for each of the rest its exported line."""
+    if lines is exported:
+        return [], [], {line: line for line in _findings(lines, names)}
+    unmatched = defaultdict(list)
+    for line, content in reversed(_contents(exported, names).items()):
+        unmatched[content].append(line)
+    now = _contents(lines, names)
+    same = {line: unmatched[content].pop() for line, content in now.items() if unmatched[content]}
+    return [line for line in now if line not in same], [line for left in unmatched.values() for line in left], same
+
+
+def _contents(lines: list[Line], names: Names) -> dict[Line, tuple[Any, ...]]:
+    """Each finding with all that hangs on it. Ids and the order of lines play no part."""
+    said = said_of(lines)
+    contents = {}
+    for line in _findings(lines, names):
+        arguments = zip(line.roles, line.targets[1:], strict=True)
+        parts = frozenset((role.rstrip(digits), each.label, each.span.pieces) for role, each in arguments)
+        details = frozenset((each.label, each.value) for each in said[line])
+        contents[line] = (line.kind, line.label, line.span.pieces, parts, details)
+    return contents
+
+
+def _sentences_of(findings: list[Line], sentences: Iterable[Span]) -> Iterable[Span]:
+    """For each finding, the text from its first sentence to its last."""
+    sentences = merged(sentences) if findings else []
+    begins, ends = [begin for begin, _ in sentences], [end for _, end in sentences]
+    for finding in findings:
+        extents = [each.extent for each in (finding, *finding.targets)]
+        begin, end = min(begin for begin, _ in extents), max(end for _, end in extents)
+        first, after = bisect_right(ends, begin), bisect_left(begins, end)
+        yield (min(begin, begins[first]), max(end, ends[after - 1])) if first < after else (begin, end)
+
+
+def _with_marks(review: Review, document: Document, lines: list[Line], names: Names) -> Review:
+    """A finding in marked text is the reviewer's, and a passage in it needs no other basis."""
+    marks = [line for line in lines if line.kind == SPAN and line.label in vocabulary.MARKS]
+    whole = (0, len(document.text))
+    marked = merged(whole if line.label == vocabulary.REVIEWED_NOTE else line.extent for line in marks)
+    states = dict(review.states)
+    for line in _findings(lines, names) if marked else ():
+        if _covers(marked, line.extent):
+            states[line] = _BY_A_PERSON._replace(confidence=states.get(line, _BY_A_PERSON).confidence)
+    by_basis = defaultdict(list)
+    for begin, end, basis in review.passages:
+        by_basis[basis].append((begin, end))
+    passages = [(*span, basis) for basis, spans in by_basis.items() for span in merged(spans)]
+    return Review(states, sorted(passage for passage in passages if not _covers(marked, passage[:2])))
+
+
+def _covers(spans: list[Span], span: Span) -> bool:
+    after = bisect_right(spans, span[0], key=lambda each: each[0])
+    return after > 0 and span[1] <= spans[after - 1][1]

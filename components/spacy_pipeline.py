@@ -40,7 +40,10 @@ class SpacyPipeline(Annotator):
         try:
             self._nlp = spacy.load(self.model)
         except (OSError, ValueError, ImportError) as error:
-            raise OcpipeError(f"spaCy cannot load the pipeline '{self.model}': {error}") from None
+            raise OcpipeError(
+                f"spaCy cannot load the pipeline '{self.model}'. Give the name of an installed one, a folder written by "
+                f"nlp.to_disk, or blank:en. spaCy says: {error}"
+            ) from None
         for name in self.disable:
             if name not in self._nlp.component_names:
                 raise OcpipeError(

@@ -17,6 +17,7 @@ class Assertion(Annotator):
     name = "assertion"
     needs = (ctakes.SENTENCE,)
     adds = (own.CUE,)
+    assesses = (ctakes.IDENTIFIED_ANNOTATION,)
 
     cues: tuple[Path, ...] = parameter((), help="YAML files of further cues, added to the built-in ones.")
     overwrite: bool = parameter(False, help="Also assess what cTAKES, a reviewer or an earlier run has assessed.")

@@ -118,7 +118,7 @@ uncertain:
     {check|checked} for, differential :, {worried|concerned} {that|} {she|he|this|it|there} {has|is}, consider,
     {is|are|was|were|remains} {a|the} {concern|consideration|possibility} {of|for},
     {is|are|was|were} considered to {be|represent}, not {assessed|evaluated} for, {please|must|should} exclude,
-    {needed|required|recommended} to confirm
+    {needed|required|recommended} to confirm, {bordering|borders|verging|verges} on
   before_clause: >
     whether, {thought|feared} {that|} {she|he} had, {unclear|uncertain|unsure|not sure|not clear} {if|whether},
     {is|was} uncertain {if|whether}
@@ -294,7 +294,7 @@ through: >
   need for, {problems|problem|difficulty|trouble|issues} with, {criteria|support} for, any of the, of the following,
   the following, but {is|are|was|were|} not limited to, at {this time|present},
   {member|members|relative|relatives|anyone} {diagnosed|} with, in the form of, followed by, one diagnosed with,
-  {of|} {lymph|} {node|nodes} containing
+  {of|} {lymph|} {node|nodes} containing, {transformation|progression|conversion} {to|into}
 
 words:
   fillers: >

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, Cues, section_key
 from ocpipe.components.assertion.sentence import Sentence
 from ocpipe.components.assertion.targets import NO_CUE, NoteTargets, Span
-from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.typesystem import own
 
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
+# Short lines, none of them a field or a sentence about the patient: a list in a note with double line spacing.
+_SPACED_LIST = re.compile(r"(?i)(?:\s++(?!(?:s?he|the|patient|pt)\b)[^\n:]{1,60}+(?=\n|$))++").fullmatch
 _ABOUT_PATIENT = re.compile(
     r"""(?:the[ ])? (?:patient|pt)\b (?!['’]s)    # "The patient has polyps", but not "The patient's mother"
       | on[ ](?:physical[ ])?exam                 # the next part, without its heading
@@ -29,14 +31,21 @@ def apply_sections(document: Document, cues: Cues, sentences: list[Span], target
             continue
         headings = headings or {id(each.segment): (each.begin, each.end) for each in document.select(own.HEADING)}
         cue = headings.get(id(segment), NO_CUE)
-        # Text that has no heading of its own often follows, so the heading speaks for one paragraph.
-        gap = _PARAGRAPH_END.search(text, segment.begin + 2, segment.end)
-        paragraph = segment.begin, gap.start() if gap else segment.end
+        paragraph = segment.begin, _reach(text, segment)
         of_family = attribute == FAMILY_MEMBER
         for part in _about_family(text, cues, sentences, *paragraph) if of_family else [paragraph]:
             for verdict in map(targets.verdict, targets.between(*part)):
                 if not (of_family and OTHER_PERSON in verdict):
                     verdict.setdefault(attribute, cue)
+
+
+def _reach(text: str, segment: Annotation) -> int:
+    """Text without a heading of its own often follows, so a heading speaks for one paragraph, or one list."""
+    gap = _PARAGRAPH_END.search(text, segment.begin + 2, segment.end)
+    heading_follows = bool(text[segment.end : segment.end + 20].strip())
+    if gap is None or (heading_follows and _SPACED_LIST(text, gap.start(), segment.end)):
+        return int(segment.end)
+    return gap.start()
 
 
 def _about_family(text: str, cues: Cues, sentences: list[Span], begin: int, end: int) -> Iterator[Span]:

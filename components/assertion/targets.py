@@ -1,8 +1,10 @@
 """What is assessed, and what has been found about it."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from enum import Enum, auto
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -31,7 +33,6 @@ _KINDS = {
     ctakes.PROCEDURE_MENTION: Kind.PROCEDURE,
     ctakes.MEDICATION_MENTION: Kind.DRUG,
     ctakes.DISEASE_DISORDER_MENTION: Kind.DISORDER,
-    own.SPAN: Kind.MARKED,
 }
 
 
@@ -39,7 +40,17 @@ def kind_of(annotation: Annotation) -> Kind:
     name = annotation.type.name
     if name == own.FRAME:
         return Kind.PROCEDURE if "PROCEDURE" in (annotation.frame or "") else Kind.DISORDER
-    return Kind.RESULT if annotation.polarity else _KINDS.get(name, Kind.OTHER)
+    if annotation.polarity:
+        return Kind.RESULT
+    return _kind_of_label(annotation.label) if name == own.SPAN else _KINDS.get(name, Kind.OTHER)
+
+
+@lru_cache(maxsize=1000)
+def _kind_of_label(label: str | None) -> Kind:
+    """For a span from brat or spaCy, whose label may be "Medication", "CHEMICAL" or "Therapeutic_procedure"."""
+    if re.search("(?i)drug|medication|chemical", label or ""):
+        return Kind.DRUG
+    return Kind.PROCEDURE if re.search("(?i)procedure|treatment|therap|surgery", label or "") else Kind.MARKED
 
 
 class NoteTargets:

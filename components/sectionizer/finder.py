@@ -53,6 +53,8 @@ _FOLLOWS_OPEN_WORD = re.compile(
 _PROSE = re.compile(r"\s{0,9}(?!No |Not |None)[A-Za-z][a-z]*+,?(?: [a-z]++,?){2}").match
 _SOAP_LABEL = re.compile(r"(?:^|(?<=[.;] )|(?<=  ))([SOAP]):", re.MULTILINE)
 _SOAP_NAMES = {"S": "present_illness", "O": "physical_exam", "A": "assessment", "P": "plan"}
+# Everyone writes these in capitals, so they do not show that the note's other headings will be.
+_ACRONYMS = frozenset(("CC", "HPI", "PMH", "PSH", "PMH/PSH", "FH", "SH", "ROS", "PE", "A/P", "A&P", *_SOAP_NAMES))
 _KNOWN = (Kind.TITLE, Kind.WEAK)
 _DECORATION = " \t\xa0#*=_\ufeff"
 
@@ -72,9 +74,10 @@ class HeadingFinder:
             if label.kind is Kind.WEAK:
                 if headings and not capitals and text[body_begin - 1] != ":" and text[position:begin].isspace():
                     continue  # the body of "Chief Complaint" may be "Follow-up"
-                if not headings and label.name == "physical_exam":
+                if not headings and text[begin : begin + 4].lower() == "exam":
                     label = label._replace(name="procedure")  # a report opens with "EXAM: CT of the chest"
-            section, section_in_capitals, position = label.name, capitals, body_begin
+            section, position = label.name, body_begin
+            section_in_capitals = capitals and (section_in_capitals or text[begin:end] not in _ACRONYMS)
             headings.append(Heading(begin, end, body_begin, section))
         return headings
 

@@ -11,7 +11,8 @@ sections:
   chief_complaint:
     titles: >
       chief complaint, presenting complaint, reason for visit, reason for consultation, reason for consult,
-      reason for referral, reason for admission, reason for encounter
+      reason for referral, reason for admission, reason for encounter, reason for followup, reason for follow up,
+      chief complaint reason for visit
     weak: cc
     endings: complaint
   present_illness:
@@ -19,24 +20,28 @@ sections:
       history of present illness, history of presenting illness, history of present complaint,
       history of presenting complaint, history of presenting problem, history of present problem, present illness, hpi,
       interval history, interim history, subjective, brief history, brief history of present illness, current history,
-      history and physical, interval events
+      history and physical, interval events, interval hx, hpi interval history, interval history ros
     weak: history, hx, presentation, current symptoms
     endings: present illness, presenting illness, history of illness
   oncologic_history:
     titles: >
       oncologic history, oncology history, oncological history, cancer history, onc history, onc hx, treatment history,
       prior therapy, prior treatment, previous therapy, previous treatment, treatment summary, oncology summary,
-      oncologic summary, hematologic history, disease history, radiation history, chemotherapy history
+      oncologic summary, hematologic history, disease history, radiation history, chemotherapy history, oncologic hx,
+      hematology oncology history, heme onc history, treatment to date
     endings: oncologic history, oncology history, cancer history, treatment history, tumor history
   treatment:
-    titles: current therapy, current treatment, current regimen, treatment intent
+    titles: current therapy, current treatment, current regimen, treatment intent, current chemotherapy
     weak: treatment, therapy
   past_medical_history:
     titles: >
       past medical history, past history, medical history, previous medical history, prior medical history, pmh, pmhx,
       past medical hx, medical hx, past medical and surgical history, past medical surgical history, pmh psh,
-      comorbidities, past illnesses, past psychiatric history, past medical
-    endings: medical history, past history, psychiatric history, gyn history, gynecologic history, obstetric history
+      comorbidities, past illnesses, past psychiatric history, past medical, medical surgical history,
+      past medical history surgeries hospitalizations, past diagnoses
+    endings: >
+      medical history, past history, psychiatric history, gyn history, gynecologic history, obstetric history,
+      obstetrical history
   past_surgical_history:
     titles: >
       past surgical history, surgical history, psh, pshx, past surgical hx, surgical hx, prior surgeries,
@@ -49,7 +54,8 @@ sections:
   family_history:
     titles: >
       family history, family medical history, family hx, fam hx, fhx, fmhx, family cancer history,
-      family history of cancer, family oncologic history, family psychiatric history
+      family history of cancer, family oncologic history, family psychiatric history, family history of malignancy,
+      family genetic history
     weak: fh
     endings: family history, family medical history, family cancer history
     fields: many
@@ -64,10 +70,11 @@ sections:
   medications:
     titles: >
       medications, current medications, home medications, meds, current meds, medication list, medication history,
-      outpatient medications, current outpatient medications, discharge medications, admission medications, prescriptions
+      outpatient medications, current outpatient medications, discharge medications, admission medications,
+      prescriptions, medications prescribed, current outpatient prescriptions
     endings: medications, meds
   allergies:
-    titles: allergies, drug allergies, allergies and intolerances, adverse reactions
+    titles: allergies, drug allergies, allergies and intolerances, adverse reactions, allergies adverse reactions
     endings: allergies, allergies to medications
   immunizations:
     titles: immunizations, immunization history, vaccinations
@@ -86,12 +93,14 @@ sections:
     titles: >
       laboratory data, laboratory studies, laboratory results, laboratory tests, laboratory values, laboratory findings,
       laboratory evaluation, labs, lab data, lab results, lab work, recent labs, diagnostic studies, diagnostic data,
-      test results, investigations, tumor markers
-    weak: laboratory, data, studies, results
+      test results, investigations, tumor markers, pertinent results, data reviewed, labs and imaging
+    weak: laboratory, data, studies, results, lab
     endings: labs, laboratory, laboratory data, laboratory studies, lab results
     fields: many
   imaging:
-    titles: imaging, imaging studies, imaging results, diagnostic imaging, radiologic data, radiographs, x rays
+    titles: >
+      imaging, imaging studies, imaging results, diagnostic imaging, radiologic data, radiographs, x rays, imaging data,
+      radiographic studies
     weak: radiology
     endings: imaging, imaging studies
     fields: many
@@ -112,8 +121,8 @@ sections:
     fields: many
   plan:
     titles: plan, plan of care, treatment plan, recommendations, goals of care, next steps
-    weak: follow up, followup, disposition, management
-    endings: plan, recommendations, instructions
+    weak: follow up, followup, disposition, management, recs
+    endings: plan, recommendations, instructions, discharge disposition
     fields: many
   hospital_course:
     titles: hospital course, brief hospital course, clinical course, emergency department course
@@ -137,7 +146,8 @@ sections:
       clinical history, clinical information, clinical data, clinical details, clinical notes, clinical summary,
       patient history, clinical indication, indications, reason for exam, reason for examination, reason for study,
       clinical diagnosis and history, clinical history and diagnosis, clinical history and pre op dx,
-      clinical history operative dx, specific clinical question, clinical findings, pertinent clinical information
+      clinical history operative dx, specific clinical question, clinical findings, pertinent clinical information,
+      indication for procedure, indication for operation, clinical statement
     weak: clinical
     endings: clinical history, clinical information, indications, reason
     fields: many
@@ -146,7 +156,8 @@ sections:
       clinical diagnosis, preoperative diagnosis, pre operative diagnosis, pre op diagnosis, preop diagnosis,
       preoperative dx, pre op dx, preprocedure diagnosis, admission diagnosis, admitting diagnosis, referring diagnosis,
       provisional diagnosis, working diagnosis, pre post operative diagnosis, pre post op diagnosis,
-      outside tissue diagnosis, outside diagnosis, previous diagnosis, prior diagnosis, operative diagnosis
+      outside tissue diagnosis, outside diagnosis, previous diagnosis, prior diagnosis, operative diagnosis,
+      diagnosis at admission, diagnosis on admission, suspected diagnosis, preliminary diagnosis
     endings: clinical diagnosis, preoperative diagnosis, differential diagnosis
   postoperative_diagnosis:
     titles: >
@@ -160,7 +171,7 @@ sections:
       microscopic diagnosis, permanent diagnosis, cytologic diagnosis, final dx, interpretation and diagnosis,
       pathologic interpretation, integrated diagnosis, discharge diagnosis, principal diagnosis, primary diagnosis,
       secondary diagnosis, cancer diagnosis, oncologic diagnosis, diagnosis details,
-      diagnosis based on gross and microscopic examination
+      diagnosis based on gross and microscopic examination, diagnosis and stage, cytologic interpretation
     weak: dx
     endings: diagnosis
     fields: form
@@ -200,13 +211,14 @@ sections:
     weak: frozen section
     endings: >
       frozen section diagnosis, frozen diagnosis, intraoperative consultation, intraoperative diagnosis,
-      frozen consultation, consult frozen
+      frozen consultation, consult frozen, touch prep diagnosis
     fields: form
   ancillary_studies:
     titles: >
       immunohistochemistry, immunohistochemical studies, immunohistochemical stains, molecular studies,
       molecular testing, molecular results, molecular pathology, flow cytometry, cytogenetics, genetic testing,
-      genomic testing, biomarkers, biomarker studies, biomarker results, results of immunohistochemical examination
+      genomic testing, biomarkers, biomarker studies, biomarker results, results of immunohistochemical examination,
+      molecular profile
     weak: ancillary studies, special studies, special stains, special procedures, ihc, genetics
     endings: immunohistochemistry
     fields: form
@@ -218,8 +230,8 @@ sections:
   addendum:
     titles: >
       addendum, addenda, addendum report, addendum diagnosis, addendum comment, procedures addenda, supplemental report,
-      supplementary report, amendment, amended report
-    endings: addendum
+      supplementary report, amendment, amended report, addendum discussion
+    endings: addendum, addendum diagnosis
     fields: form
   technique:
     titles: technique

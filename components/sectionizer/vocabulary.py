@@ -72,8 +72,9 @@ class Vocabulary:
         rules = read_rules(path, ("sections", "field_words"))
         self._field_words.update(word for phrase in _phrases(rules, "field_words") for word in phrase)
         sections = rules.under("sections")
-        for name in sections.names():
-            section = sections.under(name, ("titles", "weak", "endings", "fields"))
+        for written in sections.names():
+            section = sections.under(written, ("titles", "weak", "endings", "fields"))
+            name = "_".join(written.lower().split())  # "Family History" is the built-in section, and no second one
             self._titles |= dict.fromkeys(_phrases(section, "titles"), (Kind.TITLE, name))
             self._titles |= dict.fromkeys(_phrases(section, "weak"), (Kind.WEAK, name))
             self._endings |= dict.fromkeys(_phrases(section, "endings"), name)

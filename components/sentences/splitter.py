@@ -16,6 +16,7 @@ _WORDS = {kind: frozenset(words.split()) for kind, words in read_yaml(Path(__fil
 _TITLES, _ABBREVIATIONS, _NUMBERED = _WORDS["titles"], _WORDS["abbreviations"], _WORDS["numbered"]
 _LINKING, _MODIFIERS, _CONTINUING = _WORDS["linking"], _WORDS["modifiers"], _WORDS["continuing"]
 _OPENING, _CLOSING = _WORDS["opening"], _WORDS["closing"]
+_EPONYMS = tuple(_WORDS["eponyms"])
 
 _OPEN_ENDINGS = frozenset(word[-5:] for word in _LINKING | _TITLES)
 
@@ -114,11 +115,13 @@ def _stop_ends_sentence(
         return False
     written = words[-1].lstrip("([")
     previous = written.lower()
-    if previous in _TITLES:
+    if previous in _TITLES or written == "Ms":
         return written == "LT" or text[stop] != "."
     if len(previous) <= 4 and _IS_ENUMERATOR(written):
-        if len(words) == 1 or words[0].endswith(("Dr.", "Dr")):
+        if len(words) == 1:
             return False
+        if words[0].endswith(("Dr.", "Dr", "Mr.", "Mrs.", "Ms.")):  # "Dr. J. Smith", but "Dr. X. She is well."
+            return word.istitle() and word.lower() in _OPENING
         if words[0][-1] == ":" and written in "1Aa":
             return bool(_STARTS_FIELD(text, following))
     first = word[0]
@@ -173,7 +176,7 @@ def _line_ends_sentence(text: str, begin: int, line: str, gap: str, word: str, f
         return bool(
             _STARTS_FIELD(text, following) or (word[0].isalnum() and word[0] != "A" and _STARTS_ITEM(text, following))
         )
-    if _STARTS_ANSWER(text, following):
+    if _STARTS_ANSWER(text, following) and not (word[0].isdigit() and line.startswith(("No ", "no ", "NO "))):
         return False
     if _STARTS_ITEM(text, following):
         return True
@@ -183,7 +186,7 @@ def _line_ends_sentence(text: str, begin: int, line: str, gap: str, word: str, f
     if _STARTS_FIELD(text, following) and not (lower_case and wrapped and text[begin].isupper() and ":" not in line):
         return True
     if word[0].isupper() and word[1:2].islower():
-        return True
+        return not (previous in _MODIFIERS and word.lower().startswith(_EPONYMS))
     if word.lower() in _CONTINUING or word[0] == "(":
         return False
     if word.lower() in _OPENING and not wrapped:

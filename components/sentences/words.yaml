@@ -3,6 +3,7 @@
 # Their stop never ends a sentence.
 titles: >
   dr drs mr mrs prof st vs v.s e.g eg i.e ie cf approx appr fig figs rt lt incl sig dept s/p h/o r/o c/w viz resp poss susp
+  vit
 
 # Their stop ends a sentence only before a capital.
 abbreviations: >
@@ -33,6 +34,11 @@ modifiers: >
   pleural bronchial seminal fallopian soft greatest focal focally definite obvious significant additional multiple
   possible probable grossly histologic nuclear gleason fuhrman nottingham modified radical partial chronic acute
   small large chest evidence no other
+
+# Their capital starts no sentence after a modifier at the end of a line: "negative for metastatic⏎Merkel cell".
+eponyms: >
+  hodgkin non-hodgkin merkel kaposi ewing burkitt paget barrett wilms hurthle hürthle langerhans leydig sertoli brenner
+  warthin krukenberg waldenstr mullerian müllerian
 
 # They carry on the sentence before them, unless capitalised.
 continuing: >

@@ -63,6 +63,15 @@ def test_mentions(pipeline, case):
     assert found(pipeline(document)) == expected
 
 
+@pytest.mark.parametrize(
+    ("label", "expected"), [("CHEMICAL", {"negated"}), ("Treatment", {"negated"}), ("Sign", set())]
+)
+def test_the_label_of_a_span_tells_whether_it_is_a_treatment(pipeline, label, expected):
+    document = Document("She declined this.")
+    add(document, own.SPAN, "this", label=label)
+    assert found(pipeline(document)) == [("this", expected)]
+
+
 def test_the_deciding_cues_are_recorded(pipeline):
     document, _ = parse("FAMILY HISTORY: no evidence of [cancer]().")
     cues = to_record(pipeline(document))["mentions"][0]["cues"]

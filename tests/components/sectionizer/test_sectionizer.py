@@ -78,6 +78,8 @@ def test_headings_are_the_same_however_lines_are_joined(annotate, case, line_bre
         "[Plan](plan): rest.\n\n[Survivorship Care](other):\nDiscussed at length today.",
         "## [Assessment and Plan](assessment_and_plan)\nRest.\n**[Allergies](allergies):** none",
         "[FAMILY HISTORY](family_history): none. [PHYSICAL EXAMINATION](physical_exam) GENERAL: well",
+        "[HPI](present_illness): well.\n\n[Relevant Family History](family_history):\nnone",
+        "[VITAL SIGNS](physical_exam): stable\n[INDICATIONS FOR PROCEDURE](clinical_history): polyp",
         "We discussed the plan: rest. Seen at 10:30. History of radiation: none. Date of procedure: today.",
     ],
 )
@@ -114,7 +116,7 @@ def test_sections_and_sentences_that_came_with_the_note_are_kept(annotate):
 
 def test_a_file_adds_headings_and_field_words(tmp_path):
     path = tmp_path / "ours.yaml"
-    path.write_text("sections:\n  diagnosis:\n    titles: [Befund]\nfield_words: wetter\n")
+    path.write_text("sections:\n  Diagnosis:\n    titles: [Befund]\nfield_words: wetter\n")
     sectionizer = Sectionizer(headings=(path,))
     sectionizer.prepare()
     sectionizer.process([document := Document("x. WETTER: gut. Befund: frei")])

@@ -1,16 +1,16 @@
-"""Builds a lexicon from a generated UMLS, then opens and uses it: python benchmarks/lexicon_scale.py [NAMES]
+"""Builds a lexicon from a generated UMLS, then opens and uses it: python -m benchmarks.lexicon_scale [NAMES]
 
 The names are made of invented words with a Zipf distribution, and have UMLS's mix of lengths, commas and hyphens.
 """
 
 import itertools
 import random
-import resource
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from benchmarks.measuring import OCPIPE, in_child, measure
 
 NAMES_PER_CONCEPT = 3
 VOCABULARY = 600_000
@@ -39,21 +39,20 @@ def write_umls(folder: Path, count: int) -> list[str]:
     return sample
 
 
-def use(lexicon: str, sample: str) -> None:
-    """Runs in a fresh process, as a worker would."""
+def use(lexicon: Path, names: list[str]) -> None:
+    """Runs in a process of its own, as a worker would."""
     from ocpipe.components.cui_mapper.build import open_lexicons
     from ocpipe.components.cui_mapper.matcher import find_matches
 
-    names = Path(sample).read_text().splitlines()
     before, start = _private_megabytes(), time.process_time()
-    lexicons = open_lexicons([lexicon])
+    lexicons = open_lexicons([str(lexicon)])
     print(f"open: {time.process_time() - start:.3f} CPU-s")
     found = find_matches(names, lexicons)
     whole = sum(
         [match[:2] for match in matches] == [(0, len(name))] for name, matches in zip(names, found, strict=True)
     )
     print(f"found whole: {whole} of {len(names)} sampled names")
-    print(f"memory not shared with other workers: {_private_megabytes() - before:.0f} MB")
+    print(f"memory not shared with other workers: {_private_megabytes() - before:.0f} MB", flush=True)
 
 
 def _private_megabytes() -> float:
@@ -64,20 +63,13 @@ def _private_megabytes() -> float:
 def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        lexicon, sample = folder / "umls.lexicon", folder / "sample.txt"
-        sample.write_text("\n".join(write_umls(folder, count)))
-        subprocess.run([sys.executable, "-m", "ocpipe", "lexicon", "build", folder, "--output", lexicon], check=True)
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        print(f"build: {usage.ru_utime + usage.ru_stime:.0f} CPU-s, {usage.ru_maxrss / 1e6:.2f} GB at the peak")
+        lexicon = folder / "umls.lexicon"
+        sample = in_child(write_umls, folder, count)
+        cost = measure([*OCPIPE, "lexicon", "build", folder, "--output", lexicon], folder)
+        print(f"build: {cost.cpu_seconds:.1f} CPU-s, {cost.megabytes:.0f} MB at the peak")
         print(f"file: {lexicon.stat().st_size / 1e6:.0f} MB", flush=True)
-        subprocess.run([sys.executable, __file__, "use", lexicon, sample], check=True)
+        in_child(use, lexicon, sample)
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["use", lexicon_file, sample_file]:
-            use(lexicon_file, sample_file)
-        case [names_wanted]:
-            main(int(names_wanted))
-        case _:
-            main(3_000_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 3_000_000)

@@ -1,6 +1,7 @@
 """From what a user names to lexicons."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -20,9 +21,14 @@ def build_lexicon(sources: Sequence[str], filters: Filters) -> tuple[Lexicon, Co
 def open_lexicons(names: Sequence[str]) -> list[Lexicon]:
     """Source files that stand together are compiled together, since one may be another's CUI map."""
     lexicons: list[Lexicon] = []
-    for built, group in groupby(names, key=lambda name: name != BUILT_IN and is_built(Path(name))):
-        if built:
-            lexicons += (open_built(Path(name)) for name in group)
-        else:
+    for are_sources, group in groupby(names, key=lambda name: name != BUILT_IN and not is_built(Path(name))):
+        if are_sources:
             lexicons.append(build_lexicon(list(group), Filters())[0])
+        else:
+            lexicons += (_built_in() if name == BUILT_IN else open_built(Path(name)) for name in group)
     return lexicons
+
+
+@cache
+def _built_in() -> Lexicon:
+    return build_lexicon([BUILT_IN], Filters())[0]

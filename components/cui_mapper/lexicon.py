@@ -117,7 +117,7 @@ class Lexicon:
 
 def encode_concept(concept: Concept) -> bytes:
     fields = (concept.name, concept.cui, " ".join(concept.tuis), concept.code, concept.scheme)
-    return "\0".join(value.replace("\0", "") for value in fields).encode(errors="replace")
+    return "\0".join([value.replace("\0", "") for value in fields]).encode(errors="replace")
 
 
 def bit_positions(keys: Hashes, size: int) -> tuple[Indexes, NDArray[np.uint8]]:

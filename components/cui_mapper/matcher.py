@@ -3,7 +3,7 @@
 Every phrase of a batch of notes is looked up at once, a word longer in each round. Python sees only the names found.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import itemgetter
 
@@ -39,7 +39,7 @@ def find_matches(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> list[list
     ]
 
 
-def _candidates(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> Iterator[Iterable[_Candidate]]:
+def _candidates(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> Iterator[list[_Candidate]]:
     """Those of each text, in the order in which they may claim their words."""
     words = split_words(SEPARATOR.join(texts))
     rounds = [
@@ -57,7 +57,7 @@ def _candidates(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> Iterator[I
     order = np.lexsort((sources, -first, linked, first - last, notes))
     ranked = zip(*(column[order].tolist() for column in (begins, ends, sources, rows, linked)), strict=True)
     for count in np.bincount(notes, minlength=len(texts)).tolist():
-        yield islice(ranked, count)
+        yield list(islice(ranked, count))
 
 
 def _look_up(words: Words, lexicon: Lexicon) -> Iterator[tuple[Indexes, Indexes, Indexes]]:
@@ -84,7 +84,7 @@ def _look_up(words: Words, lexicon: Lexicon) -> Iterator[tuple[Indexes, Indexes,
         first, last, keys = first[going_on], last[going_on] + 1, keys[going_on] + (gaps[going_on] & MARKS)
 
 
-def _choose(text: str, candidates: Iterable[_Candidate], lexicons: Sequence[Lexicon]) -> list[Match]:
+def _choose(text: str, candidates: list[_Candidate], lexicons: Sequence[Lexicon]) -> list[Match]:
     """Takes the candidates in turn, each where its words are still free and the text meets its conditions."""
     taken = bytearray(len(text))
     matches: list[Match] = []

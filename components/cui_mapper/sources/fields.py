@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ocpipe.components.cui_mapper.concept import Concept, Entry
+from ocpipe.pipeline.formats.tables.columns import column_key
 from ocpipe.pipeline.text_files import read_text
 
 MAX_BYTES = 1_000_000_000
@@ -26,13 +27,13 @@ def for_each_cui(concept: Concept, cuis: list[str], names: list[str]) -> Iterato
 
 
 def tui_of(cell: str) -> str | None:
-    """The TUI for T191, 191 or Neoplastic Process."""
+    """The TUI for T191, 191, Neoplastic Process or cancer."""
     if number := re.fullmatch(r"[Tt]?([0-9]{1,3})", cell):
         return f"T{int(number[1]):03}"
-    return _tui_by_name().get(cell.lower())
+    return _tui_by_name().get(column_key(cell))
 
 
 @cache
 def _tui_by_name() -> dict[str, str]:
     lines = Path(__file__).with_name("type_names.txt").read_text(encoding="utf-8").splitlines()
-    return {line[5:].lower(): line[:4] for line in lines if not line.startswith("#")}
+    return {column_key(name): tui for tui, name in (line.split(" ", 1) for line in lines if not line.startswith("#"))}

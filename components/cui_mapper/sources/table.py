@@ -41,7 +41,7 @@ def read(path: Path) -> Iterator[Entry]:
         names = _names(row, separator)
         if not names:
             raise OcpipeError(f"{row.place}: the row has no name. Give it one, or delete it.")
-        if _field(row, "kind").lower() == "ignore":
+        if column_key(_field(row, "kind")) == "ignore":
             ignored += names
         else:
             concepts.add(_concept(row, names[0], path.stem), names)

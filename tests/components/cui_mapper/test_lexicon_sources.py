@@ -131,7 +131,7 @@ def test_bsv_in_all_its_forms(build):
         'Our terms\n\nCUI;Name;Synonyms;Semantic Type\nc0000001;Oddoma;"other; odd growth";Neoplastic Process\n',
         "cui\tkind\tname\tsynonyms\nC0000001\tneoplasm(multi-CUI)\tOddoma\t\nC0000001\t\tOdd growth\t\n",
         "term,preferred_name,cui,tui\nodd growth,Oddoma,C0000001,191\n".encode("utf-16"),
-        "Concept,Synonym 1,Synonym 2,Term Type,CUI,Kind\nOddoma,NA,odd growth,an,C0000001,cancer\n",
+        "Concept,Synonym 1,Synonym 2,Term Type,CUI,Kind\nOddoma,NA,odd growth,an,C0000001,Cancer.\n",
         "CUI,Description,Abbreviations,TUI\nC0000001,Oddoma,t(9;22); odd growth,T191\n",
     ],
 )

@@ -15,15 +15,13 @@ from ocpipe.components.values.sides import find_sides
 from ocpipe.components.values.sizes import find_sizes
 from ocpipe.components.values.staging import find_stages, find_tnm
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.withdrawal import WITHDRAWING
 
 PARSERS = (
     *(find_sizes, find_tnm, find_stages, find_grades, find_gleason, find_nodes, find_margins, find_sides),
     *(find_receptors, find_variants, find_repair),
 )
-# "revised from pT3 to pT2", "HER2 negative (previously reported as HER2 positive)"
-_WITHDRAWN = re.compile(
-    r"(?:(?:revised|changed|corrected|amended) from|(?:previously|originally|incorrectly|erroneously) reported as) \Z"
-)
+_WITHDRAWN = re.compile(rf"{WITHDRAWING} \Z")
 
 
 def find_values(scan: Scan, written: date | None = None, day_first: bool = False) -> list[Value]:

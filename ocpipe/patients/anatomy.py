@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Site:
     sides: str | None
     seeded: bool
     spreads_to: tuple[str, ...]
+    gives_way_to: str | None
 
 
 class Place(NamedTuple):
@@ -58,7 +59,14 @@ def _listed(entry: dict[str, str], key: str) -> tuple[str, ...]:
 @cache
 def site_named(name: str) -> Site:
     entry = _table()[name]
-    return Site(name, entry.get("region", name), entry.get("sides"), "seeded" in entry, _listed(entry, "spreads_to"))
+    return Site(
+        name,
+        region=entry.get("region", name),
+        sides=entry.get("sides"),
+        seeded="seeded" in entry,
+        spreads_to=_listed(entry, "spreads_to"),
+        gives_way_to=entry.get("gives_way_to"),
+    )
 
 
 @cache
@@ -75,9 +83,9 @@ def _phrases(key: str) -> dict[str, list[tuple[re.Pattern[str], Site]]]:
     return index
 
 
-def find_places(low: str, key: str = "words") -> Iterator[Place]:
-    """The phrases under `key` of sites.yaml in a lower-case text."""
-    index, done = _phrases(key), 0
+def find_places(low: str) -> Iterator[Place]:
+    """The organs named in a lower-case text."""
+    index, done = _phrases("words"), 0
     for word in _WORD.finditer(low):
         if word[0] in index and word.start() >= done:
             for pattern, site in index[word[0]]:
@@ -93,5 +101,20 @@ def find_sides(low: str) -> list[Side]:
     return [Side(found.lastgroup or "", *found.span()) for found in _SIDE.finditer(low)]
 
 
+@lru_cache(maxsize=4096)
+def _sites_of_histology(histology: str, key: str) -> tuple[Site, ...]:
+    """Those that list some of its words under `key` of sites.yaml, in the order of the words."""
+    return tuple(
+        site
+        for word in _WORD.finditer(histology)
+        for pattern, site in _phrases(key).get(word[0], ())
+        if pattern.match(histology, word.start())
+    )
+
+
 def site_of_histology(histology: str, key: str) -> Site | None:
-    return next((place.site for place in find_places(histology, key)), None)
+    return next(iter(_sites_of_histology(histology, key)), None)
+
+
+def typical_sites(histology: str | None) -> set[Site]:
+    return {site for key in ("usual_for", "typical_of") for site in _sites_of_histology(histology or "", key)}

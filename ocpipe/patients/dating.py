@@ -20,7 +20,7 @@ _OWN_VERB = re.compile(
 _LATER_EVENT = re.compile(r";|\b(?:followed|then|later|subsequent\w*|now|history|h/o|known|her|his|prior|previous)\b")
 _OPENING = re.compile(
     r"[\s\-*(]*(?:(?:on|in|since|from) )?|.*\b(?:diagnos\w+|ct|mri|pet|scan|biopsy|imaging|pathology)"
-    r"(?: [a-z/]+){0,5} ",
+    r"(?: [a-z/]+){0,8} ",
     re.DOTALL,
 )
 # A scan dates what it finds, and not the treatment that it judges.
@@ -123,6 +123,11 @@ def _dates_another_matter(note: Note, begin: int, date: int) -> bool:
 def lies_ahead(stated: When) -> bool:
     written = stated.evidence.note.date
     return bool(written and stated.date[: len(written)] > written[: len(stated.date)])
+
+
+def is_a_year_after(later: str | None, earlier: str | None) -> bool:
+    """More than a year, that is. False where either date is unknown."""
+    return bool(later and earlier and later > f"{int(earlier[:4]) + 1:04}{earlier[4:]}~")
 
 
 def earliest(dates: list[When | None]) -> When | None:

@@ -3,10 +3,17 @@
 import re
 from typing import NamedTuple
 
+from ocpipe.components.values.withdrawal import WITHDRAWING
 from ocpipe.patients.note import Note
 from ocpipe.patients.sources import Rank
 
+_NEEDLE = re.compile(r"\bcore|needle(?![ \-]+loc)|\bfna\b|aspirat")
 _PAST = re.compile(r"history|\bh/o\b|\bhx\b|\bs/p\b|status post|prior|previous|known|remote")
+# "changed from squamous cell ", "not the "
+_WITHDRAWN = re.compile(
+    rf"(?:{WITHDRAWING}(?: (?!to\b)[a-z\-]+){{0,4}}"
+    r"|\b(?:not|rather than|instead of)(?: from| in| of)?(?: the| an?)?) \W?\Z"
+)
 _GENERAL_REMARK = re.compile(
     r"\b(?:patients|studies|literature|rate of|such as|mimic\w*|resembl\w+|differential|capab\w+|tend to|typically"
     r"|screen)\b"
@@ -41,9 +48,17 @@ class Evidence(NamedTuple):
         return " ".join(self.note.low[part.begin : part.heading_end].split()) if part else ""
 
     @property
+    def is_of_needle(self) -> bool:
+        return bool(_NEEDLE.search(self.heading))
+
+    @property
     def is_past(self) -> bool:
         """Whether words such as "history of" lead up to it. A heading with such a word does not count."""
         return bool(_PAST.search(self.lead(80).rpartition(":")[2]))
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return bool(_WITHDRAWN.search(self.lead(80)))
 
     @property
     def is_general(self) -> bool:

@@ -19,7 +19,15 @@ _PASSED = re.compile(
 )
 _COMMON_HEADS = ("carcinoma", "adenocarcinoma", "astrocytoma", "glioblastoma", "melanoma", "lymphoma", "mesothelioma")
 UNINFORMATIVE = {"carcinoma", "invasive carcinoma"}
+_SAY_NO_TYPE = {"invasive", "inflammatory", "large", "mixed", "cystic", "nodular", "superficial", "diffuse"}
+_NOT_INVASIVE = re.compile(r"in situ|intraductal|intratubular|non-?invasive|paget")
+_MALIGNANT_BEFORE = re.compile(r"\b(?:malignant|anaplastic|metastatic|arising (?:in|from|within)|ex)\b[a-z \-]{0,25}\Z")
 _CELL_WORDS = (["cell"], ["b-cell"], ["b"])
+_GLANDULAR = {
+    *("adenocarcinoma", "ductal", "lobular", "acinar", "mucinous"),
+    *("serous", "endometrioid", "papillary", "lepidic", "signet"),
+}
+_GLIAL = {"glioblastoma", "astrocytoma", "oligodendroglioma", "oligoastrocytoma", "gliosarcoma"}
 _REACH = 90
 
 
@@ -48,27 +56,22 @@ def name_histology(low: str, floor: int, begin: int, end: int) -> str | None:
     if len(head) <= 3:
         return None
     if head in _listed("unspecific"):
-        if not set(modifiers) - {
-            "invasive",
-            "inflammatory",
-            "large",
-            "mixed",
-            "cystic",
-            "nodular",
-            "superficial",
-            "diffuse",
-        }:
+        if set(modifiers) <= _SAY_NO_TYPE:
             return None
         head = "carcinoma" if head == "cancer" else head
+    modifiers.sort(key=lambda word: word != "invasive")
     name = " ".join([*(word for word in modifiers if word not in head.split()), head])
+    for other, usual in _rules()["synonyms"].items():
+        name = f" {name}".replace(f" {other}", f" {usual}").lstrip()
     in_situ = _IN_SITU.match(low, end) or earlier.rstrip().endswith(("in situ", "in-situ"))
     return f"{name} in situ" if in_situ and "in situ" not in name else name
 
 
 @lru_cache(maxsize=4096)
 def _respelt(head: str) -> str:
-    """ "carinoma" is a slip for "carcinoma"."""
-    return next(iter(get_close_matches(head, _COMMON_HEADS, n=1, cutoff=0.87)), head)
+    """ "carinoma" is a slip for "carcinoma". Scanning does worse, but then spoils the ending too: "carcincza"."""
+    cutoff = 0.87 if head.endswith(("oma", "emia")) or head in _listed("unspecific") else 0.75
+    return next(iter(get_close_matches(head, _COMMON_HEADS, n=1, cutoff=cutoff)), head)
 
 
 def _modifiers(words: list[str]) -> list[str]:
@@ -92,11 +95,14 @@ def _modifiers(words: list[str]) -> list[str]:
 
 
 def is_in_situ(histology: str | None) -> bool:
-    return bool(
-        histology
-        and re.search(r"in situ|intraductal|non-?invasive", histology)
-        and not histology.startswith("invasive")
-    )
+    return bool(histology and _NOT_INVASIVE.search(histology) and not histology.startswith("invasive"))
+
+
+def is_benign(low: str, begin: int, end: int) -> bool:
+    """Whether the tumour named there is benign, and not the one in which a cancer arose."""
+    name = low[begin:end].removesuffix("s")
+    is_listed = any(name.endswith(ending.removesuffix("s")) for ending in _listed("benign"))
+    return is_listed and not _MALIGNANT_BEFORE.search(low, max(0, begin - 45), end)
 
 
 def lineage(histology: str | None) -> str | None:
@@ -116,22 +122,10 @@ def agree(one: str | None, other: str | None) -> bool:
     return first <= second or second <= first
 
 
-_GLANDULAR = {
-    "ductal",
-    "lobular",
-    "acinar",
-    "mucinous",
-    "serous",
-    "endometrioid",
-    "papillary",
-    "lepidic",
-    "signet",
-    "adenocarcinoma",
-}
-
-
 def _features(histology: str) -> set[str]:
-    words = set(histology.replace("transitional", "urothelial").split()) - {"invasive", "cell", "cells", "in", "situ"}
-    if words & _GLANDULAR and "carcinoma" in histology:
+    words = set(histology.split()) - {"invasive", "cell", "cells", "in", "situ"}
+    if words & _GLANDULAR and "carcinoma" in histology and words.isdisjoint(("urothelial", "squamous")):
         words |= {"adenocarcinoma", "carcinoma", "non-small"}
+    if words & _GLIAL:
+        words.add("glioma")
     return words | ({"non-small"} if "squamous" in words else set())

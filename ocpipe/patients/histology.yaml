@@ -54,7 +54,16 @@ spellings:
   crpc: cancer
   mcrpc: cancer
 # Head words that name no histology by themselves.
-unspecific: cancer, malignancy, malignancies, malignant, tumor, neoplasm, disease, carcinomatosis
+unspecific: cancer, malignancy, malignancies, malignant, tumor, neoplasm, disease, carcinomatosis, second primary
+# Names that are written otherwise, once the words are spelt as above.
+synonyms:
+  transitional cell: urothelial
+  transitional: urothelial
+  urothelial cell: urothelial
+  squamous carcinoma: squamous cell carcinoma
+# The endings of the names of benign tumours.
+benign: adenoma, papilloma, polyp, meningioma, schwannoma, neuroma, fibroma, myoma, fibroid, lipoma, angioma, nevus, nevi,
+  naevus, oncocytoma, hamartoma, keratosis, chondroma, osteoma, myxoma, prolactinoma
 # Two diagnoses in one organ are two tumours if their lineages differ. The first that fits is taken.
 lineages:
   carcinoma: carcinosarcoma, sarcomatoid

@@ -3,13 +3,17 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 from ocpipe.components.values.parts import Part, find_parts
 from ocpipe.components.values.scan import Scan
 from ocpipe.patients.anatomy import Place, Side, Site, find_places, find_sides
 from ocpipe.patients.findings import usable_values
+from ocpipe.patients.histology import is_benign
+from ocpipe.patients.mentions import categorised_mentions
 from ocpipe.patients.sources import Rank, is_report, rank_of
 from ocpipe.pipeline.formats.tables.context import Context
 from ocpipe.pipeline.record import Record
@@ -28,15 +32,34 @@ _SITE_FIELD = re.compile(
 )
 _WRAP = re.compile(r"(?<=[\w,])\r?\n")
 _CLEAR_MAJORITY = 0.7
+NEOPLASM = "T191"
 _BEGIN = attrgetter("begin")
 
 
+Span = tuple[int, int]
+
+
+class Correction(NamedTuple):
+    """The side or organ that a report gave, and where an amendment puts it right."""
+
+    was: str
+    note: "Note"
+    begin: int
+    end: int
+
+
 class Note:
+    """Amendments change `sides`, `places` and the ranks, and fill `corrections` and `new_diagnoses`."""
+
     def __init__(self, record: Record) -> None:
         self.record = record
         self._context = Context(record)
-        self._sentences: dict[tuple[int, int], tuple[int, int]] = {}
-        self._wordings: dict[tuple[int, int], str] = {}
+        self._sentences: dict[Span, Span] = {}
+        self._wordings: dict[Span, str] = {}
+        self._ranks: list[tuple[Span, Rank]] = []
+        self.corrections: dict[int, Correction] = {}
+        self.new_diagnoses: list[Span] = []
+        self.mentions = categorised_mentions(record)
         # One character in, one out: offsets hold even for "İ".
         self.low = _unwrapped(record["text"], self._context).encode("ascii", "replace").decode().lower()
         self.values = usable_values(record)
@@ -68,6 +91,11 @@ class Note:
         ]
 
     @cached_property
+    def benign_tumours(self) -> list[Span]:
+        spans = [(mention["begin"], mention["end"]) for mention in self.mentions if mention["tui"] == NEOPLASM]
+        return [(begin, end) for begin, end in spans if is_benign(self.low, begin, end)]
+
+    @cached_property
     def has_both_breasts(self) -> bool:
         """Whether a specimen came from each."""
         headings = [(part.begin, part.heading_end) for part in self.parts]
@@ -83,6 +111,12 @@ class Note:
         part = self.part(offset)
         return bool(_RESECTION.search(self.low, part.begin, part.heading_end)) if part else self.is_resection
 
+    def sections(self) -> Iterator[tuple[str, str, Span]]:
+        """The name, heading and span of each. The span includes the heading."""
+        for section in self.record["sections"]:
+            begin = section["begin"] if section["heading_begin"] is None else section["heading_begin"]
+            yield section["name"], self.low[begin : section["begin"]], (begin, section["end"])
+
     def section_start(self, offset: int) -> int:
         sections = self.record["sections"]
         index = bisect_right(sections, offset, key=itemgetter("begin"))
@@ -92,9 +126,15 @@ class Note:
         return self._context.section({"begin": offset})
 
     def rank(self, offset: int) -> Rank:
+        for (begin, end), rank in reversed(self._ranks):
+            if begin <= offset < end:
+                return rank
         return rank_of(self.section(offset), self.is_report)
 
-    def sentence(self, begin: int, end: int) -> tuple[int, int]:
+    def rerank(self, span: Span, rank: Rank) -> None:
+        self._ranks.append((span, rank))
+
+    def sentence(self, begin: int, end: int) -> Span:
         if (begin, end) not in self._sentences:
             self._sentences[begin, end] = self._context.sentence_span({"begin": begin, "end": end})
         return self._sentences[begin, end]
@@ -147,14 +187,15 @@ class Note:
         return chosen
 
     def mentions_in(self, begin: int, end: int) -> list[Record]:
-        """Those with a code."""
-        mentions, key = self.record["mentions"], itemgetter("begin")
-        inside = mentions[bisect_left(mentions, begin, key=key) : bisect_left(mentions, end, key=key)]
-        return [mention for mention in inside if mention["code"]]
+        return _records_in(self.mentions, begin, end)
 
     def dates_in(self, begin: int, end: int) -> list[Record]:
-        key = itemgetter("begin")
-        return self.dates[bisect_left(self.dates, begin, key=key) : bisect_left(self.dates, end, key=key)]
+        return _records_in(self.dates, begin, end)
+
+
+def _records_in(records: list[Record], begin: int, end: int) -> list[Record]:
+    key = itemgetter("begin")
+    return records[bisect_left(records, begin, key=key) : bisect_left(records, end, key=key)]
 
 
 def _unwrapped(text: str, context: Context) -> str:

@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ocpipe.patients.amendments import apply_amendments
 from ocpipe.patients.columns import fill_row
 from ocpipe.patients.columns.row import Row
+from ocpipe.patients.diagnoses import find_statements
 from ocpipe.patients.note import Note
 from ocpipe.patients.ownership import Owners, Reading
+from ocpipe.patients.primaries import find_tumours
 from ocpipe.patients.spread import Event, find_distant_metastasis, find_recurrence
-from ocpipe.patients.statements import read_statements
 from ocpipe.patients.treatments import Treatment, find_treatments
-from ocpipe.patients.tumours import Tumour, find_tumours, support
+from ocpipe.patients.tumour import Tumour, support
 from ocpipe.pipeline.record import Record
 
 _PER_FACT = 4  # How much each filled cell adds to a tumour's support.
@@ -29,7 +31,8 @@ class Patient:
 
 def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
     notes = sorted(map(Note, records), key=lambda note: (note.date or "~", note.record["note_id"]))
-    statements = {note: read_statements(note) for note in notes}
+    apply_amendments(notes)
+    statements = find_statements(notes)
     tumours = find_tumours([statement for own in statements.values() for statement in own if statement.of_patient])
     homes = {statement: tumour for tumour in reversed(tumours) for statement in tumour.statements}
     readings: defaultdict[Tumour, list[Reading]] = defaultdict(list)
@@ -42,7 +45,7 @@ def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
         patient_id,
         notes,
         [row for _, row in rows],
-        find_treatments(notes),
+        find_treatments(notes, tumours),
         find_recurrence(notes),
         find_distant_metastasis(notes, tumours),
     )

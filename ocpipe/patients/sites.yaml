@@ -7,6 +7,7 @@
 #   region      sites that notes use loosely for one tumour
 #   seeded      a common site of metastasis: a cancer found there is not a new primary unless it is called one
 #   spreads_to  sites that its staging counts as regional
+#   gives_way_to  a neighbour that is often removed with it or named by it, and takes the histologies typical of it
 breast:
   words: breast, mammary, mamma, nipple, mastectomy, lumpectomy, quadrantectomy, upper outer quadrant, upper inner quadrant,
     lower outer quadrant, lower inner quadrant, nottingham
@@ -78,12 +79,15 @@ ureter:
 bladder:
   words: bladder, cystectomy, cystoprostatectomy, prostatocystectomy, turbt, trigone
   usual_for: urothelial, transitional cell, tcc
+  spreads_to: prostate, ureter, urethra, uterus, vagina
 urethra:
   words: urethra, urethral, prostatic urethra
 prostate:
   words: prostate, prostatic, prostatectomy, turp
   implied_by: crpc, mcrpc
   typical_of: acinar
+  spreads_to: bladder, urethra, rectum
+  gives_way_to: bladder
 testis:
   words: testis, testes, testicle, testicular, orchiectomy, orchidectomy
   usual_for: seminoma, germ cell, embryonal
@@ -98,6 +102,7 @@ adrenal gland:
 thyroid:
   words: thyroid, thyroidectomy, hemithyroidectomy
   implied_by: ptc
+  gives_way_to: larynx
   sides: joint
 ovary:
   words: ovary, ovaries, ovarian, adnexa, adnexal, tubo-ovarian
@@ -112,6 +117,7 @@ fallopian tube:
 uterus:
   words: uterus, uterine, endometrium, endometrial, myometrium, hysterectomy
   usual_for: endometrioid
+  gives_way_to: cervix
   spreads_to: ovary, fallopian tube, cervix, vagina
 cervix:
   words: cervix, uterine cervix, cervix uteri, endocervix, endocervical, ectocervix, cervical cancer, cervical carcinoma,
@@ -143,6 +149,8 @@ nasopharynx:
 larynx:
   words: larynx, laryngeal, laryngectomy, laryngopharyngectomy, glottis, glottic, supraglottic, supraglottis, subglottic,
     epiglottis, vocal cord, vocal fold
+  typical_of: squamous
+  spreads_to: thyroid
   region: head and neck
 head and neck:
   words: head and neck

@@ -9,10 +9,11 @@ from ocpipe.patients.dating import When, befell, earliest
 from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.findings import is_affirmed
 from ocpipe.patients.histology import lineage
+from ocpipe.patients.location import heading_place, label_place
 from ocpipe.patients.note import Note
 from ocpipe.patients.sources import Rank
-from ocpipe.patients.statements import Statement, heading_place, label_place
-from ocpipe.patients.tumours import Tumour
+from ocpipe.patients.statement import Statement
+from ocpipe.patients.tumour import Tumour
 from ocpipe.pipeline.record import Record
 
 _NOT_AN_EVENT = re.compile(
@@ -41,6 +42,7 @@ _OF_NODES = re.compile(r"(?:[ ,]+(?:hilar|hilum|lymph))*[ .]+nodes?\b")
 _BIOPSY_SHOWED = re.compile(
     r"(?:biops|aspirat|resect|fna).*(?:show|reveal|confirm|demonstrat|positive for|consistent with)"
 )
+_CONSISTENT_WITH = re.compile(r"(?:consistent|compatible|in keeping) with (?:\w+ )?\Z")
 _OTHER_LUNG = re.compile(r"contralateral (?:lung|pulmonary|\w+ lobe)")
 _NODAL = re.compile(r"node|nodal")
 _REGIONAL_CODES = ("lymph-node", "micrometastasis", "macrometastasis", "isolated-tumor-cells", "in-transit")
@@ -105,7 +107,7 @@ def _event(found: list[tuple[Evidence, list[str]]]) -> Event | None:
 
 def _affirmed(note: Note, category: str, role: str) -> Iterator[tuple[str, Evidence]]:
     """Mentions of the category, and frames with an element of the role; each with the concept's own name, if any."""
-    mentions = [mention for mention in note.record["mentions"] if (mention["code"] or "").startswith(category)]
+    mentions = [mention for mention in note.mentions if mention["code"].startswith(category)]
     findings = [(mention["code"].partition(":")[2], mention, mention) for mention in mentions]
     covered = {offset for mention in mentions for offset in range(mention["begin"], mention["end"])}
     for frame in note.record["frames"]:
@@ -212,6 +214,8 @@ def _sites(evidence: Evidence, primaries: list[Site]) -> list[Site]:
         places = [
             place for place in note.places_in(max(first, begin - _REACH), begin) if not _names_a_primary(note, place)
         ][-1:]
+    if not places and (found := _CONSISTENT_WITH.search(note.low, max(first, begin - 30), begin)):
+        places = [place for place in note.places_in(first, found.start()) if not _names_a_primary(note, place)]
     if not places and "node" not in evidence.wording and (label := label_place(note, begin)):
         places = [label]
     own = {primary.region for primary in primaries if not primary.seeded}
@@ -241,7 +245,7 @@ def _is_separate_deposit(statement: Statement, site: Site, tumour: Tumour) -> bo
         return False
     if statement.histology and lineage(statement.histology) not in tumour.lineages:
         return False
-    own_reports = {founder.evidence.note for founder in tumour.founders if founder.evidence.rank == Rank.FINAL}
+    own_reports = {founder.note for founder in tumour.founders if founder.rank == Rank.FINAL}
     if evidence.note in own_reports and site.name not in ("liver", "peritoneum"):
         return False
     neighbours = _FAR_ORGANS.get(site.name)

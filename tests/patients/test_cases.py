@@ -40,7 +40,8 @@ def cell(tables, key):
     if key in SHORT_NAMES:
         return tables["patients.csv"][0][SHORT_NAMES[key]]
     which, _, column = key.rpartition(".")
-    return next(row[column] for row in tables["tumors.csv"] if which in ("", row["site"], row["laterality"]))
+    rows = tables["tumors.csv"]
+    return next(row[column] for row in rows if which in ("", row["site"], row["laterality"], row["first_date"][:4]))
 
 
 @pytest.mark.parametrize(("notes", "right"), list(read_cases()))

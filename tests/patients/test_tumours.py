@@ -2,6 +2,8 @@
 
 import pytest
 
+from ocpipe.patients.patient import summarize_patient
+
 
 @pytest.fixture
 def rows(summarize):
@@ -207,6 +209,37 @@ def test_an_unknown_category_is_empty_and_casts_no_doubt_on_the_others(rows):
 def test_prostate_grade_is_the_gleason_score(rows):
     text = "He has prostate adenocarcinoma, Gleason 4+3=7, grade group 3, cT1c. BRCA2 mutation detected."
     assert rows("grade cT variants", text) == ["Gleason 4+3=7 cT1c BRCA2 positive"]
+
+
+def test_a_correction_is_the_evidence_and_what_it_corrects_a_conflict(summarize):
+    report = "FINAL DIAGNOSIS:\nLeft breast, biopsy: Invasive ductal carcinoma."
+    tables = summarize(("2020-01-02", report), ("2020-01-09", "ADDENDUM: The side is corrected from left to RIGHT."))
+    sides = [line for line in tables["evidence.csv"] if line["column"] == "laterality"]
+    assert [(line["role"], line["date"], line["text"]) for line in sides] == [
+        ("supports", "2020-01-09", "RIGHT"),
+        ("conflicts", "2020-01-02", "Left"),
+    ]
+
+
+def test_what_a_reviewer_deleted_stays_deleted(annotate):
+    [record] = annotate("DIAGNOSIS:\nLeft breast, biopsy: invasive ductal carcinoma, grade 2, 1.8 cm.")
+    reviewed = record | {"reviewed": [{"begin": 0, "end": len(record["text"]), "basis": "edited"}]}
+    [row] = summarize_patient("p", [reviewed]).tumours
+    assert (row.text("grade"), row.text("size_mm")) == ("2", "18")
+    for frame in reviewed["frames"]:
+        frame["elements"] = [element for element in frame["elements"] if element["role"] != "SIZE"]
+    [row] = summarize_patient("p", [reviewed]).tumours
+    assert (row.text("grade"), row.text("size_mm")) == ("2", "")
+    values = [value | {"frame": None} for value in record["values"]]
+    assert summarize_patient("p", [reviewed | {"frames": [], "values": values}]).tumours == []
+
+
+def test_another_lexicon_loses_no_treatment_or_event(annotate):
+    [record] = annotate("She has colon cancer with liver metastases, and takes capecitabine.")
+    mentions = [mention | {"code": "DOID:1"} for mention in record["mentions"]]
+    patient = summarize_patient("p", [record | {"mentions": mentions}])
+    assert [treatment.name for treatment in patient.treatments] == ["capecitabine"]
+    assert list(patient.distant_metastasis.sites) == ["liver"]
 
 
 def test_every_cell_has_evidence_that_lies_in_its_sentence(summarize):

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from ocpipe.patients.columns.row import ByKind, Cell, Conflict, Row
-from ocpipe.patients.histology import is_in_situ
 from ocpipe.patients.nodes.across_notes import count_nodes
 from ocpipe.patients.ownership import Reading
 from ocpipe.patients.sources import Rank
@@ -17,12 +16,7 @@ _MARGINS = ("negative", "close", "positive")
 
 
 def fill_extent(row: Row, by_kind: ByKind) -> None:
-    """What is said of the in-situ part counts only where there is no other."""
-    in_situ = "histology" in row.cells and is_in_situ(str(row.cells["histology"].value))
-    sizes, margins, grades = (
-        [reading for reading in by_kind[kind] if in_situ or reading.detail != "in situ"]
-        for kind in ("size_mm", "margins", "grade")
-    )
+    sizes, margins, grades = by_kind["size_mm"], by_kind["margins"], by_kind["grade"]
     _size(row, _one_per_passage(sizes, lambda reading: (reading.detail == "stated", reading.value)))
     margins = _one_per_passage(margins, lambda reading: (_is_final(reading), _MARGINS.index(str(reading.value))))
     row.choose("margins", margins, lambda reading: (reading.evidence.note.date or "",))
@@ -52,6 +46,7 @@ def _resected(reading: Reading) -> bool:
 
 def _size(row: Row, sizes: list[Reading]) -> None:
     """A needle holds only part of a tumour, and a scan that differs from the pathology is no conflict."""
+    sizes = [size._replace(rank=min(size.rank, Rank.HISTORY)) if size.evidence.is_of_needle else size for size in sizes]
     if any(map(_resected, sizes)):
         sizes = [size if _resected(size) else size._replace(rank=min(size.rank, Rank.CLINIC)) for size in sizes]
 

@@ -24,8 +24,13 @@ def _variants(row: Row, variants: list[Reading]) -> None:
         if reading.detail and any(map(str.isdigit, reading.detail)):
             name = f"{name} {reading.detail}"
         results[name].append(reading._replace(value=f"{name} {result}"))
+    # "EGFR positive" adds nothing to "EGFR L858R positive".
+    specific = {
+        f"{name.split()[0]} {str(r.value).split()[-1]}" for name, own in results.items() if " " in name for r in own
+    }
+    telling = {name: own for name, own in results.items() if not {reading.value for reading in own} <= specific}
     genes = Row()
-    for name, readings in results.items():
+    for name, readings in telling.items():
         genes.choose(name, readings)
     if cells := genes.cells.values():
         row.cells["variants"] = Cell("; ".join(str(cell.value) for cell in cells), [cell.evidence[0] for cell in cells])

@@ -10,7 +10,6 @@ from ocpipe.patients.note import Note
 from ocpipe.patients.ownership import Reading
 from ocpipe.patients.sources import Rank
 
-_NEEDLE = re.compile(r"\bcore|needle(?![ \-]+loc)|\bfna\b|aspirat")
 _SEVERAL = re.compile(r"nodes|dissection|contents|ectomy")
 _TOO_MANY_FOR_CHANCE = 10
 _FORM_REACH = 350
@@ -18,7 +17,7 @@ _FORM_REACH = 350
 
 def count_report(note: Note, readings: list[Reading]) -> list[Count]:
     """The counts that the report gives for the whole case, the best first: a stated total wins over our own sum."""
-    readings = [r for r in readings if r.evidence.rank > Rank.GROSS and not _NEEDLE.search(r.evidence.heading)]
+    readings = [r for r in readings if r.evidence.rank > Rank.GROSS and not r.evidence.is_of_needle]
     totals = counts_of([reading for reading in readings if reading.detail == "total"])
     stated = sorted(totals, key=lambda count: (count.first.rank == Rank.ADDENDUM, count.examined or 0))[-1:]
     stated += _forms(counts_of([reading for reading in readings if (reading.detail or "").endswith("field")]))
@@ -122,17 +121,13 @@ def _with_uncounted(note: Note, added: Count) -> Count:
     counted = {
         part.label or part for v in note.values if v["kind"].startswith("nodes") and (part := note.part(v["begin"]))
     }
-    for mention in note.record["mentions"]:
-        if not ((mention["code"] or "").startswith("metastasis:") and is_affirmed(mention)):
+    for mention in note.mentions:
+        if not (mention["code"].startswith("metastasis:") and is_affirmed(mention)):
             continue
         evidence, part = Evidence(note, mention["begin"], mention["end"]), note.part(mention["begin"])
         if part is None or (part.label or part) in counted or evidence.rank < Rank.PATHOLOGY:
             continue
-        if (
-            NODE_SPECIMEN.search(evidence.heading)
-            and not _NEEDLE.search(evidence.heading)
-            and "isolated" not in evidence.wording
-        ):
+        if NODE_SPECIMEN.search(evidence.heading) and not evidence.is_of_needle and "isolated" not in evidence.wording:
             counted.add(part.label or part)
             if added.positive is None or _SEVERAL.search(f"{evidence.heading} {evidence.wording}"):
                 return added._replace(positive=None)

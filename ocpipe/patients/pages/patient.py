@@ -28,6 +28,7 @@ _LABELS = {
     "mmr": "MMR",
     **{name: name for name in ("pT", "pN", "pM", "cT", "cN", "cM")},
 }
+_IN_TIMELINE = ("first_date", "first_date_basis")
 _UNITS = {"size_mm": " mm", "ki67": "%"}
 _QUOTED = 70
 _QUOTES_PER_CELL = 3
@@ -129,7 +130,7 @@ def _tumour(row: Row, quotes: _Quotes) -> _Tumour:
 
     return _Tumour(
         tumour_title(row),
-        [fact(column, *row.cells[column]) for column in COLUMNS if column in row.cells],
+        [fact(column, *row.cells[column]) for column in COLUMNS if column in row.cells and column not in _IN_TIMELINE],
         [fact(column, *other) for column, other in row.conflicts],
         list(map(_label, row.guessed)),
     )

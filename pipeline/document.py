@@ -67,9 +67,7 @@ class Document:
     def add(self, type_name: str, begin: int, end: int, /, **features: Any) -> Annotation:
         if not 0 <= begin <= end <= len(self.text):
             raise ValueError(f"{begin}-{end} lies outside a text of {len(self.text)} characters")
-        annotation = self._classes[type_name](
-            xmiID=self._next_id(), sofa=self._sofa, begin=begin, end=end, **features
-        )
+        annotation = self._classes[type_name](xmiID=self._next_id(), sofa=self._sofa, begin=begin, end=end, **features)
         self._indexes[annotation.type.name].add(annotation)  # `type_name` may be a short one
         return annotation
 

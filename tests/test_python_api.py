@@ -68,3 +68,9 @@ def test_workers_start_from_any_script_and_change_nothing(source, tmp_path):
         [sys.executable, source], input=script, cwd=tmp_path, capture_output=True, text=True, check=False
     )
     assert (done.stdout, done.stderr) == ("True\n", "")
+
+
+def test_values_added_to_the_concepts_pipeline_are_assessed(tmp_path):
+    (tmp_path / "mine.yaml").write_text("extends: concepts.yaml\npipeline: [values]")
+    rows = ocpipe.load(tmp_path / "mine.yaml").table(["Her mother had stage IV breast cancer."], "values")
+    assert [(row["text"], row["subject"]) for row in rows] == [("stage IV", "family_member")]

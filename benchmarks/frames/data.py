@@ -4,17 +4,16 @@ import csv
 import json
 import random
 import re
-import runpy
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from benchmarks.public_data import SHARED, public_notes
 from ocpipe.components.frames.passage import Element, Frame, Passage
-from ocpipe.components.frames.training.loop import split_by_patient
+from ocpipe.components.frames.training.held_out import split_by_patient
 from ocpipe.components.sentences.splitter import split_sentences
 
-ROOT = Path(__file__).resolve().parents[2]
-SHARED = ROOT.parent / "shared"
+CORPORA = Path(__file__).parents[2] / "corpora"
 _HELD_OUT = 0.05
 _NEGATIVES = 2500
 _LIKE_A_TRIGGER = re.compile(
@@ -23,9 +22,8 @@ _LIKE_A_TRIGGER = re.compile(
 
 
 @cache
-def public_notes(split: str) -> dict[str, Any]:
-    notes = runpy.run_path(str(SHARED / "corpora/notes.py"))["notes"]
-    return {note.note_id: note for note in notes() if note.split == split}
+def notes_of(split: str) -> dict[str, Any]:
+    return {note.note_id: note for note in public_notes() if note.split == split}
 
 
 def patient_of(note_id: str) -> str:
@@ -38,7 +36,7 @@ def is_pathology(note_id: str) -> bool:
 
 def unlabelled_notes() -> list[Any]:
     """The training split, less the patients of the published test sets."""
-    notes = public_notes("train")
+    notes = notes_of("train")
     with (SHARED / "corpora/tcga/reports.csv").open(encoding="utf-8", newline="") as file:
         published = {row["patient_id"] for row in csv.DictReader(file) if row["published_sets"]}
     return [note for note in notes.values() if patient_of(note.note_id) not in published]
@@ -51,16 +49,24 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
 @cache
 def passages(name: str) -> list[Passage]:
     """Those of corpora/frames/NAME.jsonl."""
-    found = []
-    for row in read_rows(ROOT / f"corpora/frames/{name}.jsonl"):
-        note = "" if "text" in row else public_notes(name)[row["note_id"]].text
-        frames = tuple(
-            Frame(frame["frame"], frame["begin"], frame["end"], tuple(Element(**e) for e in frame["elements"]))
-            for frame in row["frames"]
-        )
-        text = row.get("text", note[row["begin"] : row["end"]])
-        found.append(Passage(row["note_id"], patient_of(row["note_id"]), text, row["begin"], frames, note))
-    return found
+    rows = read_rows(CORPORA / "frames" / f"{name}.jsonl")
+    return [_passage(row, "" if "text" in row else notes_of(name)[row["note_id"]].text) for row in rows]
+
+
+@cache
+def corrected_notes() -> list[Passage]:
+    notes = notes_of("train") | notes_of("dev")
+    return [_passage(row, notes[row["note_id"]].text) for row in read_rows(CORPORA / "corrected/prose_reports.jsonl")]
+
+
+def _passage(row: dict[str, Any], note: str) -> Passage:
+    frames = tuple(
+        Frame(frame["frame"], frame["begin"], frame["end"], tuple(Element(**e) for e in frame["elements"]))
+        for frame in row["frames"]
+    )
+    begin = row.get("begin", 0)
+    text = row.get("text", note[begin : row.get("end")])
+    return Passage(row["note_id"], patient_of(row["note_id"]), text, begin, frames, note)
 
 
 def training_and_held_out() -> tuple[list[Passage], list[Passage]]:
@@ -70,7 +76,7 @@ def training_and_held_out() -> tuple[list[Passage], list[Passage]]:
 
 def lookalikes() -> list[Passage]:
     """Model-written sentences with words that are easily taken for triggers."""
-    lines = (ROOT / "corpora/frames/no_frames.txt").read_text(encoding="utf-8").splitlines()
+    lines = (CORPORA / "frames/no_frames.txt").read_text(encoding="utf-8").splitlines()
     return [Passage(f"no-frames-{number}", None, line) for number, line in enumerate(lines)]
 
 

@@ -1,6 +1,6 @@
 """A new schema from an annotation.conf alone, on the human labels of MACCROBAT (Caufield et al. 2019, CC BY 4.0).
 
-    python -m benchmarks.frames.maccrobat FOLDER [--epochs N] [--score-on dev]
+python -m benchmarks.frames.maccrobat FOLDER [--epochs N] [--score-on dev]
 
 Its disease, sign and procedure events become triggers, and what has a MODIFY relation to one becomes an element.
 FOLDER gets the converted brat folders and the model.
@@ -12,7 +12,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.frames.frame_commands import SHARED, evaluate, f1, ocpipe
+from benchmarks.frames.review import evaluate, f1
+from benchmarks.measuring import OCPIPE, measure
+from benchmarks.public_data import SHARED
 
 CORPUS = SHARED / "corpora" / "maccrobat"
 FRAMES = ("Disease_disorder", "Sign_symptom", "Diagnostic_procedure", "Therapeutic_procedure")
@@ -28,12 +30,7 @@ class Span(NamedTuple):
 def read_frames(path: Path) -> dict[Span, list[Span]]:
     """MACCROBAT's events have no arguments: its relations say what modifies them."""
     lines = [line.split("\t") for line in path.read_text(encoding="utf-8").split("\n") if line]
-    spans = {
-        name: Span(label, pieces, rest[0])
-        for name, body, *rest in lines
-        if name[0] == "T"
-        for label, _, pieces in [body.partition(" ")]
-    }
+    spans = {name: Span(*body.split(" ", 1), rest[0]) for name, body, *rest in lines if name[0] == "T"}
     spans |= {name: spans[body.split()[0].partition(":")[2]] for name, body, *_ in lines if name[0] == "E"}
     frames: dict[Span, list[Span]] = {span: [] for span in spans.values() if span.label in FRAMES}
     for name, body, *_ in lines:
@@ -74,9 +71,8 @@ def standoff(frames: dict[Span, list[Span]]) -> str:
         arguments = []
         for element in elements:
             seen[element.label] += 1
-            arguments.append(
-                f"{element.label}{seen[element.label] if seen[element.label] > 1 else ''}:{names[element]}"
-            )
+            repeat = seen[element.label] if seen[element.label] > 1 else ""  # brat writes Theme, Theme2
+            arguments.append(f"{element.label}{repeat}:{names[element]}")
         lines.append(f"E{number}\t" + " ".join([f"{trigger.label}:{names[trigger]}", *arguments]))
     return "\n".join(lines) + "\n"
 
@@ -89,16 +85,16 @@ def main() -> None:
     given = parser.parse_args()
     roles, model = common_roles(), given.folder / "model"
     splits = {split: write_split(split, roles, given.folder / split) for split in {"train", "dev", given.score_on}}
-    seconds = ocpipe(
-        "train", "frames", splits["train"], "--validation", splits["dev"], "--output", model, "--epochs", given.epochs
-    )
-    scores = evaluate(splits[given.score_on], model)
-    print(f"\nTraining took {seconds:.0f} CPU seconds. F1 on the {given.score_on} split:\n")
+    options = ["--validation", splits["dev"], "--output", model, "--epochs", given.epochs]
+    cost = measure([*OCPIPE, "train", "frames", splits["train"], *options], Path.cwd())
+    evaluation = evaluate(splits[given.score_on], model)
+    print(f"{cost.printed}\nTraining took {cost.cpu_seconds:.0f} CPU seconds. F1 on the {given.score_on} split:\n")
     print("| | gold | exact | overlapping |\n|---|---|---|---|")
-    for (setting, match, of, frame, role), row in scores.items():
-        if match == "exact" and int(row["gold"]) >= FEWEST_CASES and not (of == "elements" and frame):
-            cells = (f1(scores, of, setting, kind, frame, role) for kind in ("exact", "overlapping"))
-            print(f"| {setting}: {frame or role or of} | {row['gold']} |", " | ".join(cells), "|")
+    for setting in (evaluation.end_to_end, evaluation.given_triggers):
+        for row, exact in setting.exact.items():
+            if exact.gold >= FEWEST_CASES and not (row.of == "elements" and row.frame):
+                name = f"{setting.name}: {row.frame or row.role or row.of}"
+                print(f"| {name} | {exact.gold} | {f1(exact)} | {f1(setting.overlapping[row])} |")
 
 
 if __name__ == "__main__":

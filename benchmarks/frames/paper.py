@@ -20,7 +20,8 @@ from benchmarks.frames import data
 from ocpipe.components.frames.architecture import PAPER_ARCHITECTURE, Architecture
 from ocpipe.components.frames.model import FrameModel, load_model
 from ocpipe.components.frames.training.examples import to_examples
-from ocpipe.components.frames.training.loop import Training, score
+from ocpipe.components.frames.training.held_out import score
+from ocpipe.components.frames.training.loop import Training
 from ocpipe.components.frames.training.recipe import PAPER_RECIPE, Recipe
 from ocpipe.components.frames.vectors import Vectors, joined, read_vectors
 from ocpipe.components.sentences.splitter import split_sentences
@@ -52,8 +53,8 @@ def train(vectors: Vectors, architecture: Architecture, recipe: Recipe, folder: 
         to_examples(passages, model, split_sentences, Counter())
         for passages in (training, held_out, data.passages("dev"))
     )
-    Training(model, examples, stop_by, recipe).run(
-        folder, lambda epoch: print(folder.name, epoch, f"{time.process_time():.0f} s", flush=True)
+    Training(model, examples, stop_by, recipe, folder).run(
+        lambda epoch: print(folder.name, epoch, f"{time.process_time():.0f} s", flush=True)
     )
     print(folder.name, "on the dev passages: triggers {:.1f}, elements {:.1f}".format(*score(model, dev)), flush=True)
 

@@ -1,4 +1,4 @@
-"""Rebuilds the shipped frame model from the public texts and corpora/frames, in about an hour on one core.
+"""Rebuilds the shipped frame model from the public texts and corpora/frames, in an hour or two on one core.
 
 python -m benchmarks.frames.rebuild WORK_FOLDER
 
@@ -23,7 +23,7 @@ from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, SHIPPE
 from ocpipe.components.frames.gate import Gate
 from ocpipe.components.frames.model import FrameModel, load_model
 from ocpipe.components.frames.passage import Passage
-from ocpipe.components.frames.tagging import find_elements, find_triggers
+from ocpipe.components.frames.tagging import tag_lines
 from ocpipe.components.frames.topic import topic_of
 from ocpipe.components.frames.training.examples import Example, to_examples
 from ocpipe.components.frames.training.loop import Training
@@ -52,7 +52,7 @@ def pretrained(architecture: Architecture, folder: Path) -> None:
     torch.manual_seed(0)
     model = FrameModel.untrained(load_schema(), architecture, vectors())
     notes = data.unlabelled_notes()
-    pretrain(model, [n.text for n in notes for _ in range(1 if data.is_pathology(n.note_id) else 2)], epochs=2)
+    pretrain(model, [n.text for n in notes for _ in range(1 if data.is_pathology(n.note_id) else 2)])
     model.save(folder)
 
 
@@ -82,7 +82,7 @@ def trained(start: Path, recipe: Recipe, folder: Path, teacher: Path | None = No
     if teacher:
         examples += taught(load_model(teacher), examples + held_out)
     print(f"{len(examples):,} lines of {sum(len(example.line.words) for example in examples):,} tokens", flush=True)
-    Training(model, examples, held_out, recipe).run(folder, lambda epoch: print(epoch, flush=True))
+    Training(model, examples, held_out, recipe, folder).run(lambda epoch: print(epoch, flush=True))
 
 
 def taught(teacher: FrameModel, known: list[Example]) -> Iterator[Example]:
@@ -95,17 +95,12 @@ def taught(teacher: FrameModel, known: list[Example]) -> Iterator[Example]:
     for example in known:
         distinct.pop(wording(example.line), None)
     lines = list(distinct.values())
-    for at in range(0, len(lines), 4000):
-        tagged = find_triggers(teacher, chunk := lines[at : at + 4000])
-        find_elements(teacher, tagged)
-        yield from (Example(line, found.triggers) for line, found in zip(chunk, tagged, strict=True))
+    return (Example(line, found.triggers) for line, found in zip(lines, tag_lines(teacher, lines), strict=True))
 
 
 def unlabelled_lines(teacher: FrameModel) -> Iterator[Line]:
     """The sentences that pass the gate, except from patients on whom a model is later scored."""
-    corrected = [row for path in data.ROOT.glob("corpora/corrected/*.jsonl") for row in data.read_rows(path)]
-    scored = {data.patient_of(row["note_id"]) for row in corrected}
-    scored |= {passage.patient for passage in data.training_and_held_out()[1]}
+    scored = {passage.patient for passage in data.corrected_notes() + data.training_and_held_out()[1]}
     gate = Gate(teacher)
     for note in data.unlabelled_notes():
         if data.patient_of(note.note_id) not in scored:

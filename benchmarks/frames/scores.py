@@ -15,6 +15,7 @@ from collections import defaultdict
 from typing import Any
 
 from benchmarks.frames import data
+from benchmarks.public_data import SHARED
 from ocpipe.components.frames import FrameElements, LexicalUnitKeywords, LexicalUnits
 from ocpipe.components.frames.description import SHIPPED
 from ocpipe.components.sectionizer import Sectionizer
@@ -45,7 +46,7 @@ def annotate(annotators: tuple[Annotator, ...], documents: list[Document]) -> fl
 
 
 def print_scores(title: str, gold: list[dict[str, Any]], records: list[dict[str, Any]], rows: int = 99) -> None:
-    score = runpy.run_path(str(data.SHARED / "frames/score.py"))["score"]
+    score = runpy.run_path(str(SHARED / "frames/score.py"))["score"]
     print(f"\n{title:40}{'P':>7}{'R':>7}{'F1':>7}{'gold':>7}")
     for name, (precision, recall, f1, count) in list(score(gold, records).items())[:rows]:
         print(f"{name:40}{precision:7.1f}{recall:7.1f}{f1:7.1f}{count:7}")
@@ -66,8 +67,8 @@ def print_calibration(gold: list[dict[str, Any]], records: list[dict[str, Any]])
 
 
 def accuracy(model: str = SHIPPED) -> None:
-    gold = data.read_rows(data.ROOT / "corpora/frames/dev.jsonl")
-    notes = data.public_notes("dev")
+    gold = data.read_rows(data.CORPORA / "frames/dev.jsonl")
+    notes = data.notes_of("dev")
     documents = [Document(notes[name].text, name) for name in dict.fromkeys(row["note_id"] for row in gold)]
     taggers = (
         [LexicalUnitKeywords()] if model == "keywords" else [LexicalUnits(model=model), FrameElements(model=model)]
@@ -89,7 +90,7 @@ def accuracy(model: str = SHIPPED) -> None:
 
 def speed(*models: str) -> None:
     """Both taggers and tokenization, after a first batch has warmed them up; sentences are split beforehand."""
-    notes = list(data.public_notes("dev").values())
+    notes = list(data.notes_of("dev").values())
     random.Random(0).shuffle(notes)
     splitters = prepared(Sectionizer(), Sentences())
     for model in models or [SHIPPED]:

@@ -1,21 +1,20 @@
 """Runs a model over lines of tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 import torch
 from torch import Tensor
 
-from ocpipe.components.frames.batches import Line, Lines, by_length, pad, read_line
+from ocpipe.components.frames.batches import Line, Lines, by_length, pad
 from ocpipe.components.frames.crf import Chain, tagged_spans
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import Targets, window_around
-from ocpipe.pipeline.tokens import tokenize
 
 _BATCH_TOKENS = 3000
 _SURE_ENOUGH = 0.6  # an element with a less likely tag is wrong more often than right
-_SENTENCES_AT_ONCE = 2000
+_LINES_AT_ONCE = 2000
 
 
 @dataclass
@@ -87,16 +86,12 @@ def find_elements(model: FrameModel, lines: Sequence[TaggedLine]) -> None:
                 trigger.elements.append((network.roles[label], window[first:stop]))
 
 
-def doubt(model: FrameModel, sentences: Sequence[str]) -> list[float]:
-    """For each sentence, the chance that its least sure tag is wrong."""
-    doubts = []
-    for at in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        texts = [(text, tokenize(text)) for text in sentences[at : at + _SENTENCES_AT_ONCE]]
-        tagged = find_triggers(model, [read_line(text, tokens, 0, len(tokens)) for text, tokens in texts if tokens])
+def tag_lines(model: FrameModel, lines: Sequence[Line]) -> Iterator[TaggedLine]:
+    """Both taggers, on some lines at a time."""
+    for at in range(0, len(lines), _LINES_AT_ONCE):
+        tagged = find_triggers(model, lines[at : at + _LINES_AT_ONCE])
         find_elements(model, tagged)
-        lines = iter(tagged)
-        doubts += [1 - next(lines).certainty if tokens else 0.0 for _, tokens in texts]
-    return doubts
+        yield from tagged
 
 
 def _decode(model: FrameModel, chain: Chain, scores: Tensor, mask: Tensor) -> tuple[list[list[int]], Tensor]:

@@ -40,39 +40,42 @@ def command(
     """
     from ocpipe.pipeline.formats.tables.safe_csv import write_csv
     from ocpipe.review import report, trials
+    from ocpipe.review.descriptors import with_model
+    from ocpipe.review.evaluation import Evaluation
     from ocpipe.review.gold import read_gold, read_labels
-    from ocpipe.review.mistakes import Mistake, list_mistakes
-    from ocpipe.review.tagger import with_model
+    from ocpipe.review.mistakes import Mistake
 
     if sum(map(bool, (compare, predicted, model or notes or settings))) > 1:
         raise click.UsageError("Score one thing: a model (--model, --notes, --set), --compare or --predicted.")
-    for output in filter(None, (errors, scores)):
-        if output.suffix.lower() != ".csv" or not output.parent.is_dir():
-            raise click.UsageError(f"{output} must be a .csv file in a folder that exists.")
+    _check_outputs([errors, scores], inputs=[options.metadata, *notes])
     notices: Counter[str] = Counter()
     labels = read_gold(gold, options, notices)
-    if compare or predicted:
-        if compare:
-            whole = trials.reviewer_trials(labels, read_gold(compare, options, notices), notices)
-        elif predicted:
-            whole = trials.run_trials(labels, read_labels(predicted, options, notices, need_text=False), notices)
-        second = report.Setting.of("On shared triggers", trials.on_shared_triggers(whole), triggers_given=True)
+    if compare:
+        second = read_gold(compare, options, notices)
+        evaluation = Evaluation.of_labels(trials.reviewer_trials(labels, second, notices))
+    elif predicted:
+        run = read_labels(predicted, options, notices, need_text=False)
+        evaluation = Evaluation.of_labels(trials.run_trials(labels, run, notices))
     else:
         if notes:
             labels = trials.in_whole_notes(labels, read_notes(notes, options, notices))
-        tagger = with_model(descriptor, model, settings)
-        whole = trials.model_trials(labels, tagger, notices)
-        given = trials.model_trials(labels, tagger, Counter(), gold_triggers=True)
-        second = report.Setting.of("From gold triggers", given, triggers_given=True)
-    first = report.Setting.of("End to end", whole)
-    mistakes = list_mistakes(whole)
-    click.echo("\n".join([*first.table(), "", *second.table(), "", *report.describe_gold(whole)]))
-    click.echo("\n".join(report.describe_mistakes(mistakes)))
+        evaluation = Evaluation.of_model(labels, with_model(descriptor, model, settings), notices)
     if scores:
-        write_csv(scores, report.SCORE_COLUMNS, [*first.rows(), *second.rows()])
+        write_csv(scores, report.SCORE_COLUMNS, report.score_rows(evaluation))
     if errors:
-        write_csv(errors, Mistake._fields, mistakes)
-    if mistakes:
-        click.echo(f"They are listed in {errors}." if errors else "To list them, add --errors FILE.csv.")
+        write_csv(errors, Mistake._fields, evaluation.mistakes)
+    click.echo("\n".join(report.describe(evaluation)))
+    if evaluation.mistakes:
+        click.echo(f"The errors are listed in {errors}." if errors else "To list the errors, add --errors FILE.csv.")
     for notice, count in notices.most_common():
         click.echo(f"{notice} ({count:,})", err=True)
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | str | None]) -> None:
+    taken = {Path(path).resolve() for path in inputs if path}
+    for output in filter(None, outputs):
+        if output.suffix.lower() != ".csv" or not output.parent.is_dir():
+            raise click.UsageError(f"{output} must be a .csv file in a folder that exists.")
+        if output.resolve() in taken:
+            raise click.UsageError(f"{output} is given twice, and would be overwritten. Choose another name.")
+        taken.add(output.resolve())

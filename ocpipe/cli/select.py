@@ -46,7 +46,10 @@ def command(
     seed: int,
     options: ReadOptions,
 ) -> None:
-    """Pick the sentences most worth labelling, pre-annotated for brat."""
+    """Pick the sentences most worth labelling.
+
+    Each gets a page for brat, pre-annotated by the model.
+    """
     if output.exists() and any(output.iterdir()):
         raise OcpipeError(f"{output} is not empty, and may hold a reviewer's work. Choose another --output.")
     notices: Counter[str] = Counter()

@@ -1,24 +1,18 @@
-from __future__ import annotations
-
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from ocpipe.cli._options import read_options
 from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, SHIPPED, model_folder, read_description
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.brat.configuration import find_configuration, read_schema
 from ocpipe.pipeline.formats.reader import ReadOptions
+from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.schema_files import load_schema
-from ocpipe.typesystem.schema import FrameSchema
-
-if TYPE_CHECKING:
-    from ocpipe.components.frames.passage import Passage
 
 _MOST_UNLABELLED = 100_000_000  # characters
 _PATH = click.Path(exists=True, path_type=Path)
@@ -71,68 +65,55 @@ def command(
 
     The same command again goes on with a stopped run.
     """
+    from ocpipe.components.frames.training import schemas
     from ocpipe.review.gold import read_passages
 
     if start and preset:
         raise click.UsageError("--preset makes a new model, so it does not go with --from.")
     if (vectors or unlabelled) and not preset:
         raise click.UsageError("A trained model keeps its word vectors. For new ones, add --preset shared.")
-    start = None if preset else start or SHIPPED
     if (output / DESCRIPTION).exists() and not (output / CHECKPOINT).exists() and not overwrite:
         raise OcpipeError(f"{output} already holds a model. Choose another folder, or add --overwrite.")
+    start = None if preset else start or SHIPPED
+    known = read_description(model_folder(start))[0] if start else load_schema()
+
     notices: Counter[str] = Counter()
     passages, held_out = read_passages(inputs, options, notices), read_passages(validation, options, notices)
     texts = _unlabelled_texts(unlabelled, replace(options, metadata=None), notices) if unlabelled else []
     for notice, count in notices.most_common():
         click.echo(f"{notice} ({count:,})", err=True)
-    schema = _named_schema(schema_name) if schema_name else _default_schema(inputs, start, passages)
+    frames = [frame for passage in passages for frame in passage.frames]
+    schema = schemas.named_schema(schema_name) if schema_name else schemas.schema_of_labels(inputs, frames, known)
+    if start:
+        for change in schemas.describe_changes(known, schema, frames):
+            click.echo(change)
 
     from ocpipe.components.frames.training.job import TrainingJob
     from ocpipe.components.sentences.splitter import split_sentences
 
-    output.mkdir(parents=True, exist_ok=True)
+    job = TrainingJob(
+        schema=schema,
+        split_sentences=split_sentences,
+        say=click.echo,
+        start=start,
+        paper=preset == "paper",
+        vector_files=vectors,
+        unlabelled=texts,
+        epochs=epochs,
+        seed=seed,
+        device=device,
+    )
     if overwrite:
         (output / CHECKPOINT).unlink(missing_ok=True)
-    job = TrainingJob(
-        schema, split_sentences, click.echo, start, preset == "paper", vectors, texts, epochs, seed, device
-    )
     try:
         job.run(passages, held_out, output)
     except KeyboardInterrupt:
         click.echo("Stopped. To go on, run the same command again, without --overwrite.", err=True)
         sys.exit(130)
-    click.echo(f"Use it with: ocpipe process --set lexical_units.model={output} NOTES")
-
-
-def _named_schema(name: str) -> FrameSchema:
-    return read_schema(Path(name)) if name.lower().endswith(".conf") else load_schema(name)
-
-
-def _default_schema(inputs: Sequence[Path], start: str | None, passages: Sequence[Passage]) -> FrameSchema:
-    """Refuses labels that it has no place for, since the user has not asked to leave any out."""
-    schema = read_description(model_folder(start))[0] if start else load_schema()
-    confs = [find_configuration(path / "brat") for path in inputs if path.is_dir()]  # a run's, or the folder's own
-    roles: dict[str, dict[str, None]] = {}
-    for conf in filter(None, confs):
-        for name, listed in read_schema(conf).frames.items():
-            roles.setdefault(name, {}).update(dict.fromkeys(listed))
-    if roles:
-        lexical_units = {name: units for name, units in schema.lexical_units.items() if name in roles}
-        schema = FrameSchema({name: tuple(listed) for name, listed in roles.items()}, lexical_units)
-    frames = [frame for passage in passages for frame in passage.frames]
-    unknown = {frame.frame for frame in frames} - set(schema.frames)
-    unknown |= {element.role for frame in frames for element in frame.elements} - set(schema.roles)
-    if unknown:
-        raise OcpipeError(
-            f"The labels have frames or roles that the schema lacks: {', '.join(sorted(unknown)[:20])}. Give --schema "
-            "a YAML file or an annotation.conf that has them, or --schema cancer to leave them out."
-        )
-    return schema
+    click.echo(f"Use it with: ocpipe process --set lexical_units.model={shlex.quote(str(output))} NOTES")
 
 
 def _unlabelled_texts(sources: Sequence[str], options: ReadOptions, notices: Counter[str]) -> list[str]:
-    from ocpipe.pipeline.inputs import read_notes
-
     texts, size = [], 0
     for note in read_notes(sources, options, notices):
         texts.append(note.open().text)

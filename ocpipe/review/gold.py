@@ -31,7 +31,7 @@ def read_passages(
     """All text that is evidence, with its frames. `notices` counts what was left out."""
     notices = Counter() if notices is None else notices
     gold = (labels for source in sources for labels in read_gold(Path(source), options or ReadOptions(), notices))
-    return [passage for labels in gold for passage in labels.passages()]
+    return [passage for labels in gold for passage in labels.passages]
 
 
 def read_gold(source: Path, options: ReadOptions, notices: Counter[str]) -> list[Labels]:
@@ -40,7 +40,7 @@ def read_gold(source: Path, options: ReadOptions, notices: Counter[str]) -> list
     for labels in read_labels(source, options, notices):
         under_review |= bool(labels.reviewed or labels.pre_annotated or labels.edited)
         edited += labels.edited and (labels.pre_annotated or bool(labels.reviewed))
-        if labels.passages():
+        if labels.passages:
             gold.append(labels)
         else:
             unreviewed += labels.pre_annotated

@@ -12,6 +12,7 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import cell_text
 from ocpipe.pipeline.formats.tables.lines import read_lines
 from ocpipe.pipeline.record import FORMAT_VERSION
+from ocpipe.pipeline.version import check_format_version
 from ocpipe.review.labels import Labels, Span
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -43,8 +44,7 @@ def _parse(line: str) -> dict[str, Any]:
 
 
 def _labels(item: dict[str, Any], default_id: str, need_text: bool) -> Labels:
-    if item.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise OcpipeError("this version of ocpipe does not know the format. Upgrade ocpipe.")
+    check_format_version(item.get("format_version", FORMAT_VERSION), FORMAT_VERSION, "it")
     if item.get("frames") is None:
         raise OcpipeError("'frames' is missing. Labelled text without a frame has \"frames\": [].")
     text = item.get("text", None if need_text else "")

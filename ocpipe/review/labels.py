@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from operator import attrgetter
 
 from ocpipe.components.frames.passage import Element, Frame, Passage
@@ -39,6 +40,7 @@ class Labels:
         reviews = [((span.begin, span.end), span.basis) for span in document.select(own.REVIEWED)]
         return cls.of(content, reviews, document.pre_annotated)
 
+    @cached_property
     def passages(self) -> list[Passage]:
         """The text that is marked as reviewed; without any mark, all of it unless ocpipe made the frames."""
         content = self.content

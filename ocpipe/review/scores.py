@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
+from ocpipe.bootstrap import draw_patients, interval
 from ocpipe.review.matching import Trial, Verdict, judge, marks_of
 
-RESAMPLES = 1000
-_PERCENTILES = (2.5, 97.5)
+_RESAMPLES = 1000
 
 
 class Row(NamedTuple):
@@ -28,6 +27,10 @@ class Figure(NamedTuple):
     value: float
     low: float | None
     high: float | None
+
+    @classmethod
+    def of(cls, value: float, low: float, high: float) -> "Figure":
+        return cls(value, None, None) if np.isnan(low) else cls(value, low, high)
 
 
 class Score(NamedTuple):
@@ -47,19 +50,17 @@ def by_patient(trials: Iterable[Trial]) -> list[dict[str, list[Trial]]]:
     return [patients[key] for key in sorted(patients)]
 
 
-def score(trials: Iterable[Trial], overlapping: bool = False, seed: int = 0) -> dict[Row, Score]:
-    """The intervals resample whole patients, since the passages of one are not independent."""
+def score(trials: Iterable[Trial], overlapping: bool = False) -> dict[Row, Score]:
     verdicts = [_verdicts(notes.values(), overlapping) for notes in by_patient(trials)]
-    rows = {Row("triggers"), Row("elements")}.union(*map(_rows, set().union(*verdicts)))
-    order = sorted(rows, key=lambda row: (row.of != "triggers", bool(row.role), row.frame, row.role))
-    counts = _counts(verdicts, {row: number for number, row in enumerate(order)})
-    totals = np.asarray(counts.sum(axis=1)).reshape(-1, 3)
-    values = _measures(totals).tolist()
-    intervals = _intervals(counts, seed)
+    distinct = {Row("triggers"), Row("elements")}.union(*map(_rows, set().union(*verdicts)))
+    rows = sorted(distinct, key=lambda row: (row.of != "triggers", bool(row.role), row.frame, row.role))
+    counts = _counts(verdicts, rows)
+    totals = counts.sum(axis=0)
+    figures = np.stack([np.nan_to_num(_measures(totals)), *_interval(counts)], -1)
     scores = {}
-    for number, row in enumerate(order):
-        precision, recall, f1 = (Figure(values[number][k], *intervals[number][k]) for k in range(3))
-        scores[row] = Score(precision, recall, f1, *map(int, totals[number]))
+    for row, measures, total in zip(rows, figures.tolist(), totals.tolist(), strict=True):
+        precision, recall, f1 = (Figure.of(*measure) for measure in measures)
+        scores[row] = Score(precision, recall, f1, *map(int, total))
     return scores
 
 
@@ -77,38 +78,26 @@ def _rows(verdict: Verdict) -> list[Row]:
     return [Row("elements", frame, role) for frame in ("", verdict.frame) for role in ("", verdict.role)]
 
 
-def _counts(verdicts: list[Counter[Verdict]], numbers: dict[Row, int]) -> sparse.csr_array:
-    """A column for each patient, and for each row three lines: gold, said and right."""
-    lines: list[int] = []
-    columns, counts = [], []
-    for patient, counted in enumerate(verdicts):
+def _counts(verdicts: list[Counter[Verdict]], rows: list[Row]) -> NDArray[np.float64]:
+    """For each patient and row: gold, said and right."""
+    numbers = {row: number for number, row in enumerate(rows)}
+    counts = np.zeros((len(verdicts), len(rows), 3))
+    for of_patient, counted in zip(counts, verdicts, strict=True):
         for verdict, count in counted.items():
-            for row in _rows(verdict):
-                lines += range(3 * numbers[row], 3 * numbers[row] + 3)
-                columns += [patient] * 3
-                counts += [count * verdict.gold, count * verdict.said, count * (verdict.gold and verdict.said)]
-    return sparse.csr_array((counts, (lines, columns)), shape=(3 * len(numbers), len(verdicts)), dtype=np.float64)
+            sides = (verdict.gold, verdict.said, verdict.gold and verdict.said)
+            of_patient[[numbers[row] for row in _rows(verdict)]] += [count * side for side in sides]
+    return counts
 
 
-def _measures(counts: NDArray[np.float64], undefined: float = 0.0) -> NDArray[np.float64]:
+def _measures(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Precision, recall and F1 in place of gold, said and right. NaN where there is nothing to divide by."""
     gold, said, right = np.moveaxis(counts, -1, 0)
-    bases = np.stack([said, gold, (gold + said) / 2], -1)
-    measures: NDArray[np.float64] = np.full(bases.shape, undefined)
-    np.divide(100 * right[..., None], bases, out=measures, where=bases > 0)
-    return measures
+    with np.errstate(invalid="ignore"):
+        return np.stack([100 * right / said, 100 * right / gold, 200 * right / (gold + said)], -1)
 
 
-def _intervals(counts: sparse.csr_array, seed: int) -> list[list[tuple[float | None, float | None]]]:
-    """A resample that lacks a rare role says nothing of that role, and is passed over."""
-    lines, patients = counts.shape
-    if patients < 2:
-        return [[(None, None)] * 3] * (lines // 3)
-    random = np.random.default_rng(seed)
-    draws = (np.bincount(random.integers(patients, size=patients), minlength=patients) for _ in range(RESAMPLES))
-    resampled = _measures(np.stack([counts @ draw for draw in draws]).reshape(RESAMPLES, -1, 3), undefined=np.nan)
-    return [[_interval(values[~np.isnan(values)]) for values in row] for row in np.moveaxis(resampled, 0, -1)]
-
-
-def _interval(values: NDArray[np.float64]) -> tuple[float | None, float | None]:
-    low, high = np.percentile(values, _PERCENTILES).tolist() if len(values) else (None, None)
-    return low, high
+def _interval(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    if len(counts) < 2:
+        return np.full((2, *counts.shape[1:]), np.nan)
+    drawn = [np.tensordot(times, counts, 1) for times in draw_patients(len(counts), _RESAMPLES, seed=0)]
+    return interval(_measures(np.concatenate(drawn)))

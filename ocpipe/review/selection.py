@@ -8,18 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ocpipe.components.frames.batches import Line, read_line
 from ocpipe.components.frames.model import load_model
-from ocpipe.components.frames.tagging import doubt
+from ocpipe.components.frames.tagging import tag_lines
 from ocpipe.pipeline.batch import Job
 from ocpipe.pipeline.engines.local import LocalEngine
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import Pipeline
 from ocpipe.pipeline.run.runner import run
+from ocpipe.pipeline.tokens import tokenize
+from ocpipe.review.descriptors import up_to, with_model
 from ocpipe.review.pool import LONGEST, Sentence, draw_pool, sentences_of
 from ocpipe.review.ranking import choose
-from ocpipe.review.tagger import up_to, with_model
-from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem import ctakes
 
 SELECTION = "selection.jsonl"
 _DOUBTFUL = 0.05  # a sentence in which the model finds no trigger is a candidate from here up
@@ -30,6 +32,8 @@ Criterion = Literal["both", "diversity", "doubt"]
 
 
 class Selected(NamedTuple):
+    """`doubt` is the chance that the sentence's least sure tag is wrong."""
+
     sentence: Sentence
     doubt: float
     novelty: float
@@ -42,7 +46,6 @@ class Selector:
         self.descriptor = replace(descriptor, steps=tuple(s for s in descriptor.steps if s.reference != "cui_mapper"))
         self._model = load_model(model)
         self._splitter = Pipeline(up_to(self.descriptor, ctakes.SENTENCE))
-        self._trigger_finder = Pipeline(up_to(self.descriptor, own.FRAME))
 
     def pool(
         self, notes: Iterable[Note], size: int, seed: int, labelled: Sequence[str], notices: Counter[str]
@@ -56,15 +59,11 @@ class Selector:
         return [s.text for s in sentences_of((Note("", text) for text in texts), self._splitter, Counter())]
 
     def select(self, pool: Sequence[Sentence], count: int, by: Criterion, labelled: Sequence[str]) -> list[Selected]:
-        """Sentences that surely hold no trigger come last."""
         texts = [sentence.text for sentence in pool]
-        doubts = doubt(self._model, texts)
-        has_trigger = (bool(document.select(own.FRAME)) for document in self._trigger_finder.pipe(texts))
-        weights = [
-            (1.0 if by == "diversity" else max(unsure, _LAST_RESORT))
-            * (1 if found or unsure >= _DOUBTFUL else _LAST_RESORT)
-            for found, unsure in zip(has_trigger, doubts, strict=True)
-        ]
+        doubts, weights = [], []
+        for line in tag_lines(self._model, list(map(_as_line, texts))):
+            doubts.append(1 - line.certainty)
+            weights.append(_worth(doubts[-1], bool(line.triggers), by))
         choices = choose(texts, weights, count, labelled, diverse=by != "doubt")
         return [Selected(pool[number], doubts[number], novelty) for number, novelty in choices]
 
@@ -73,7 +72,7 @@ class Selector:
         folder.mkdir(parents=True, exist_ok=True)
         digits = len(str(len(selected)))
         with (folder / SELECTION).open("w", encoding="utf-8") as file:
-            for rank, (sentence, unsure, novelty) in enumerate(selected, 1):
+            for rank, (sentence, doubt, novelty) in enumerate(selected, 1):
                 row = {
                     "note_id": f"{rank:0{digits}}-{_UNSAFE.sub('-', sentence.note_id)[-80:]}-{sentence.begin}",
                     # Two sentences of one note must not fall on both sides of a split.
@@ -83,10 +82,21 @@ class Selector:
                     "text": sentence.text,
                     "source_note_id": sentence.note_id,
                     "source_begin": sentence.begin,
-                    "doubt": round(unsure, 4),
+                    "doubt": round(doubt, 4),
                     "novelty": round(novelty, 4),
                 }
                 print(json.dumps(row), file=file)
         report = run(Job(self.descriptor, ("brat",)), [folder / SELECTION], folder, LocalEngine(1))
         if report.failed:
             raise OcpipeError(f"{report.failed:,} of the pages could not be written. The first: {report.first_failure}")
+
+
+def _as_line(text: str) -> Line:
+    tokens = tokenize(text)
+    return read_line(text, tokens, 0, len(tokens))
+
+
+def _worth(doubt: float, has_trigger: bool, by: Criterion) -> float:
+    """Sentences that surely hold no trigger come last."""
+    worth = 1.0 if by == "diversity" else max(doubt, _LAST_RESORT)
+    return worth if has_trigger or doubt >= _DOUBTFUL else worth * _LAST_RESORT

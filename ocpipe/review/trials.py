@@ -7,17 +7,17 @@ from dataclasses import replace
 from operator import attrgetter, itemgetter
 
 from ocpipe.components.frames.passage import Frame, Passage
+from ocpipe.components.frames.training.schemas import outside_schema
 from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import Pipeline
 from ocpipe.pipeline.spans import merged
+from ocpipe.review.descriptors import up_to, without_triggers
 from ocpipe.review.labels import Labels, Span, frames_of, frames_within
 from ocpipe.review.matching import Trial
-from ocpipe.review.tagger import up_to, without_triggers
 from ocpipe.typesystem import own
-from ocpipe.typesystem.schema import FrameSchema
 
 _BEGIN = attrgetter("begin")
 _UNKNOWN = "Counted as missed, since the model's schema lacks it: {}"
@@ -29,13 +29,14 @@ def model_trials(
     """Tags all the text that there is of each note, as a run would, and keeps what lies in the gold passages."""
     tagger = up_to(descriptor, own.FRAME_ELEMENT)
     pipeline = Pipeline(without_triggers(tagger) if gold_triggers else tagger)
+    schema = pipeline.schema
     labelled = (frame for passages in _by_note(gold).values() for passage in passages for frame in passage.frames)
-    notices.update(map(_UNKNOWN.format, _outside_schema(labelled, pipeline.schema)))
+    notices.update(_UNKNOWN.format(label) for frame in labelled for label in outside_schema(frame, schema))
     documents = pipeline.pipe(_document(labels, gold_triggers) for labels in gold)
     return [
         trial
         for labels, document in zip(gold, documents, strict=True)
-        for trial in _trials(labels.passages(), frames_of(document, labels.content.begin))
+        for trial in _trials(labels.passages, frames_of(document, labels.content.begin))
     ]
 
 
@@ -62,7 +63,7 @@ def reviewer_trials(first: Sequence[Labels], second: Sequence[Labels], notices: 
         said = [frame for passage in theirs[note_id] for frame in passage.frames]
         spans = merged((passage.begin, passage.end) for passage in theirs[note_id])
         common = (Labels(p, clipped) for p in ours[note_id] if (clipped := _clipped(spans, p)))
-        trials += _trials((passage for labels in common for passage in labels.passages()), said)
+        trials += _trials((passage for labels in common for passage in labels.passages), said)
     if not trials:
         raise OcpipeError("There is no text that both reviewers have labelled. Do their notes have the same ids?")
     if apart := len(ours.keys() | theirs.keys()) - len({trial.gold.note_id for trial in trials}):
@@ -95,19 +96,11 @@ def in_whole_notes(gold: Sequence[Labels], notes: Iterable[Note]) -> list[Labels
     return whole
 
 
-def _outside_schema(frames: Iterable[Frame], schema: FrameSchema) -> Iterator[str]:
-    for frame in frames:
-        if frame.frame not in schema.frames:
-            yield frame.frame
-        else:
-            yield from (f"{e.role} of {frame.frame}" for e in frame.elements if not schema.allows(frame.frame, e.role))
-
-
 def _document(labels: Labels, with_triggers: bool) -> Document:
     content = labels.content
     document = Document(content.text, content.note_id)
     if with_triggers:
-        for name, begin, end in sorted({_trigger(frame) for passage in labels.passages() for frame in passage.frames}):
+        for name, begin, end in sorted({_trigger(frame) for passage in labels.passages for frame in passage.frames}):
             document.add(own.FRAME, begin - content.begin, end - content.begin, frame=name)
     return document
 
@@ -120,7 +113,7 @@ def _trials(passages: Iterable[Passage], said: Iterable[Frame]) -> Iterator[Tria
 def _by_note(gold: Iterable[Labels]) -> dict[str, list[Passage]]:
     passages: dict[str, list[Passage]] = {}
     for labels in gold:
-        passages.setdefault(labels.content.note_id, []).extend(labels.passages())
+        passages.setdefault(labels.content.note_id, []).extend(labels.passages)
     for of_one_note in passages.values():
         _check_same_text(of_one_note)
     return passages

@@ -103,6 +103,18 @@ def test_sides_that_do_not_fit_are_refused(command, write_jsonl, option, other, 
     assert cause in evaluate(command, gold, option, write_jsonl("other.jsonl", other), status=2)
 
 
+def test_an_input_is_not_overwritten_by_the_list_of_errors(command, write_jsonl, tmp_path):
+    (tmp_path / "notes.csv").write_text("note_id,patient_id\nn,p\n")
+    options = ["--metadata", "notes.csv", "--errors", "notes.csv"]
+    assert "would be overwritten" in evaluate(command, write_jsonl("gold.jsonl", FIRST), *options, status=2)
+
+
+def test_a_wrong_model_folder_is_named_as_such(command, write_jsonl):
+    printed = evaluate(command, write_jsonl("gold.jsonl", FIRST), "--model", "nowhere", status=2)
+    assert "nowhere is no frame model" in printed
+    assert command("select", SAMPLE, "--count", 1, "--model", "nowhere", status=2) == printed
+
+
 def test_one_id_for_two_texts_is_refused(command, write_jsonl):
     gold = write_jsonl("gold.jsonl", FIRST, {"note_id": "n", "begin": 0, "text": "A nodule.", "frames": []})
     assert "two different texts" in evaluate(command, gold, status=2)

@@ -2,6 +2,7 @@ from collections import Counter
 
 from ocpipe.review.pool import Sentence, draw_pool
 from ocpipe.review.ranking import choose
+from ocpipe.review.selection import Selector
 
 TEXTS = ["mass in the left breast", "mass in the right breast", "status post nephrectomy", "mother had lymphoma"]
 
@@ -21,6 +22,13 @@ def test_doubt_orders_sentences_that_are_alike_in_novelty():
 
 def test_what_is_labelled_already_is_not_novel():
     assert order([1, 1, 1, 1], 2, labelled=["a mass in the breast"]) == [2, 3]
+
+
+def test_a_garbled_sentence_comes_first_and_one_without_a_trigger_last():
+    texts = ["She feels well.", "No mass.", "left? ca deep 3 of mass. vs node 2 cm. upper tumor"]
+    unsure, sure, plain = Selector().select(sentences(texts), 3, "both", [])
+    assert [chosen.sentence.text for chosen in (plain, sure, unsure)] == texts
+    assert sure.doubt < 0.1 < unsure.doubt
 
 
 def sentences(texts):

@@ -8,53 +8,60 @@ from pathlib import Path
 import torch
 
 from ocpipe.components.frames.architecture import PAPER_ARCHITECTURE, Architecture
-from ocpipe.components.frames.description import CURVE
 from ocpipe.components.frames.model import FrameModel, load_model
 from ocpipe.components.frames.passage import Passage
 from ocpipe.components.frames.training.examples import Example, SentenceSplitter, to_examples
-from ocpipe.components.frames.training.loop import Epoch, Training, best_of, split_by_patient
+from ocpipe.components.frames.training.held_out import score, split_by_patient
+from ocpipe.components.frames.training.loop import Epoch, Training
 from ocpipe.components.frames.training.pretraining import pretrain
 from ocpipe.components.frames.training.recipe import FINE_TUNING, PAPER_RECIPE, Recipe
+from ocpipe.components.frames.training.seen import SeenPassages
 from ocpipe.components.frames.vectors import joined, normal_words, read_vectors, train_vectors
-from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.errors import OcpipeError, counted
 from ocpipe.typesystem.schema import FrameSchema
 
 _HELD_OUT = 0.15
-_PRETRAINING_EPOCHS = 2
+_FEW_FRAMES = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TrainingJob:
     """Without a model to `start` from, a new one is made from `vector_files` and `unlabelled` notes."""
 
     schema: FrameSchema
     split_sentences: SentenceSplitter
     say: Callable[[str], None]
-    start: str | None = None
-    paper: bool = False
-    vector_files: Sequence[Path] = ()
-    unlabelled: Sequence[str] = ()
-    epochs: int | None = None
-    seed: int = 0
-    device: str = "cpu"
+    start: str | None
+    paper: bool
+    vector_files: Sequence[Path]
+    unlabelled: Sequence[str]
+    epochs: int | None
+    seed: int
+    device: str
 
     def run(self, passages: Sequence[Passage], validation: Sequence[Passage], output: Path) -> None:
         device = _usable_device(self.device)
         passages, validation = self._split(passages, validation)
         torch.manual_seed(self.seed)
-        model = load_model(self.start).for_schema(self.schema) if self.start else self._new_model(passages)
+        start = load_model(self.start) if self.start else None
+        seen = SeenPassages.of_model(self.start).plus([*passages, *validation])
+        model = start.for_schema(self.schema) if start else self._new_model(passages)
         model.network.to(device)
-        examples, held_out = (
-            self._examples(model, passages, "Training on"),
-            self._examples(model, validation, "Held out:"),
-        )
-        if self.unlabelled and not self.paper:
-            pretrain(model, self.unlabelled, epochs=_PRETRAINING_EPOCHS, seed=self.seed)
-        curve = Training(model, examples, held_out, self._recipe(model), self.seed).run(output, self._report)
-        rows = [",".join(Epoch._fields), *(",".join(f"{number:g}" for number in epoch) for epoch in curve)]
-        (output / CURVE).write_text("\n".join(rows) + "\n", encoding="utf-8")
-        best = best_of(curve).number
-        self.say(f"Kept epoch {best}." if best else "No epoch did better on the held-out text: kept the first weights.")
+        examples = self._examples(model, passages, "Training on")
+        held_out = self._examples(model, validation, "Held out:")
+        training = Training(model, examples, held_out, self._recipe(model, start), output, self.seed)
+        if training.curve:
+            self.say(f"Going on after epoch {training.curve[-1].number}.")
+        elif self.unlabelled and not self.paper:
+            pretrain(model, self.unlabelled, self.seed)
+        kept = training.run(self._report)
+        seen.save(output)
+        self.say(f"Kept epoch {kept.number}." if kept.number else "Every epoch did worse: kept the first weights.")
+        if start:
+            before, after = score(start, examples).errors, score(model, examples).errors
+            self.say(f"Errors on the text that it was trained on: {before:,} before, {after:,} now.")
+        if sum(len(passage.frames) for passage in validation) < _FEW_FRAMES:
+            self.say("So few frames were held out that their F1 does not show whether the model is better. Label more.")
 
     def _split(
         self, passages: Sequence[Passage], validation: Sequence[Passage]
@@ -65,8 +72,11 @@ class TrainingJob:
             passages, validation = split_by_patient(passages, _HELD_OUT)
             if not any(passage.frames for passage in passages):
                 raise OcpipeError("Training needs frames from two patients or more, since some are held out.")
-        elif both := {p.patient for p in passages} & {p.patient for p in validation}:
-            raise OcpipeError(f"{len(both):,} patients are in both the training input and --validation.")
+        elif both := _patients(passages) & _patients(validation):
+            raise OcpipeError(
+                f"The training input and --validation share {counted(len(both), 'patient')}. "
+                "Give --validation other patients, or leave it out."
+            )
         return passages, validation
 
     def _new_model(self, passages: Sequence[Passage]) -> FrameModel:
@@ -76,34 +86,35 @@ class TrainingJob:
         if self.unlabelled or not sets:
             self.say("Training word vectors.")
             sets.append(train_vectors(self.unlabelled or texts, seed=self.seed))
-        architecture = PAPER_ARCHITECTURE if self.paper else Architecture()
-        return FrameModel.untrained(self.schema, architecture, joined(sets))
+        return FrameModel.untrained(self.schema, PAPER_ARCHITECTURE if self.paper else Architecture(), joined(sets))
 
     def _examples(self, model: FrameModel, passages: Sequence[Passage], purpose: str) -> list[Example]:
         left_out: Counter[str] = Counter()
         examples = to_examples(passages, model, self.split_sentences, left_out)
         frames = sum(len(example.triggers) for example in examples)
-        self.say(f"{purpose} {frames:,} frames of {len({passage.patient for passage in passages}):,} patients.")
+        self.say(f"{purpose} {counted(frames, 'frame')} of {counted(len(_patients(passages)), 'patient')}.")
         for what, count in left_out.most_common():
             self.say(f"  Left out: {what} ({count:,})")
         if not frames:
             raise OcpipeError("None of these frames fits the schema.")
         return examples
 
-    def _recipe(self, model: FrameModel) -> Recipe:
+    def _recipe(self, model: FrameModel, start: FrameModel | None) -> Recipe:
         if model.architecture.paper:
             recipe = PAPER_RECIPE
-        elif self.start and set(self.schema.frames) <= set(load_model(self.start).schema.frames):
-            # Halfway back, a new role would be half forgotten.
-            known_roles = set(self.schema.roles) <= set(load_model(self.start).schema.roles)
-            recipe = replace(FINE_TUNING, pull_back=known_roles)
+        elif start and start.schema.frames.keys() & self.schema.frames.keys():
+            recipe = FINE_TUNING
         else:
-            recipe = Recipe()
+            recipe = Recipe()  # there is no frame to forget
         return replace(recipe, epochs=self.epochs or recipe.epochs)
 
     def _report(self, epoch: Epoch) -> None:
         stage = f"Epoch {epoch.number}: loss {epoch.loss:.2f}," if epoch.number else "Before training:"
         self.say(f"{stage} held-out F1 {epoch.trigger_f1:.1f} for triggers and {epoch.element_f1:.1f} for elements")
+
+
+def _patients(passages: Sequence[Passage]) -> set[str]:
+    return {passage.patient for passage in passages}
 
 
 def _usable_device(name: str) -> torch.device:

@@ -12,8 +12,8 @@ from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import Targets, window_around
 from ocpipe.components.frames.shared_network import SharedNetwork
 from ocpipe.components.frames.tagging import Trigger
-from ocpipe.components.frames.training.examples import Example, head_of, with_noise
-from ocpipe.components.frames.training.optimizing import half_precision
+from ocpipe.components.frames.training.examples import Example, head_of
+from ocpipe.components.frames.training.noise import with_noise
 
 _MISSED_TRIGGER = 5.0  # weighs this much more with the gate than a sentence read for nothing
 
@@ -34,25 +34,23 @@ def loss_of(model: FrameModel, examples: Sequence[Example], noise: float, chance
             element_tags.append(_tags(window, _beside_trigger(trigger), network.roles))
             heads.append(row * width + head_of(trigger, example.line))
 
-    # In full precision: each batch has another number of words, and bfloat16 would compile a kernel for each.
     embedded = network.embed(lines.words.with_vectors_hidden(noise))
-    with half_precision(device):
-        trigger_scores, context = network.read(embedded, batch)
+    trigger_scores, context = network.read(embedded, batch)
     loss: Tensor = -network.trigger_chain(trigger_scores, pad(trigger_tags, device), batch.mask)
     if windows:
-        with half_precision(device):
-            targets = Targets.of(context.flatten(0, 1), windows)
-            element_scores = network.element_scores(targets)
-        loss = loss - network.element_chain(element_scores, pad(element_tags, device), targets.mask)
+        targets = Targets.of(context.flatten(0, 1), windows)
+        loss = loss - network.element_chain(network.element_scores(targets), pad(element_tags, device), targets.mask)
     if isinstance(network, SharedNetwork):
-        gate_scores = network.gate(embedded)[:, 0]
-        wanted = torch.zeros_like(gate_scores)
-        wanted[batch.index.flatten()[heads]] = 1
-        weights = 1 + wanted * (_MISSED_TRIGGER - 1)
-        loss = loss + torch.nn.functional.binary_cross_entropy_with_logits(
-            gate_scores, wanted, weights, reduction="sum"
-        )
+        loss = loss + _gate_loss(network.gate(embedded)[:, 0], batch.index.flatten()[heads])
     return loss
+
+
+def _gate_loss(log_odds: Tensor, trigger_words: Tensor) -> Tensor:
+    """There are log odds for each distinct word, and `trigger_words` numbers those that should pass."""
+    wanted = torch.zeros_like(log_odds)
+    wanted[trigger_words] = 1
+    weights = 1 + wanted * (_MISSED_TRIGGER - 1)
+    return torch.nn.functional.binary_cross_entropy_with_logits(log_odds, wanted, weights, reduction="sum")
 
 
 def _beside_trigger(trigger: Trigger) -> list[tuple[str, range]]:

@@ -6,7 +6,6 @@ from gensim.models import KeyedVectors
 
 from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, WEIGHTS, model_folder
 from ocpipe.components.frames.model import load_model
-from ocpipe.components.frames.tagging import doubt
 from ocpipe.components.frames.vectors import joined, read_vectors
 from ocpipe.pipeline.errors import OcpipeError
 
@@ -32,12 +31,6 @@ def test_a_damaged_model_is_refused(tmp_path, name, change, message):
     (folder / name).write_bytes(change((folder / name).read_bytes()))
     with pytest.raises(OcpipeError, match=message):
         load_model(folder)
-
-
-def test_doubt_is_higher_for_a_garbled_sentence():
-    sure, empty, unsure = doubt(load_model(), ["No mass.", " ", "left? ca deep 3 of mass. vs node 2 cm. upper tumor"])
-    assert empty == 0
-    assert sure < 0.1 < unsure
 
 
 @pytest.mark.parametrize("content", [GLOVE, "4 3\n" + GLOVE, "\ufeff" + GLOVE.replace("\n", " \r\n\r\n")])

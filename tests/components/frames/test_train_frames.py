@@ -1,6 +1,7 @@
 import json
 import random
 from collections import Counter
+from itertools import chain, repeat
 
 import pytest
 import torch
@@ -12,10 +13,10 @@ from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.description import CHECKPOINT, WEIGHTS
 from ocpipe.components.frames.model import load_model
 from ocpipe.components.frames.passage import Element, Frame, Passage
-from ocpipe.components.frames.training import job
+from ocpipe.components.frames.training import job, loop
 from ocpipe.components.frames.training.examples import to_examples
+from ocpipe.components.frames.training.held_out import Agreement, split_by_patient
 from ocpipe.components.frames.training.job import TrainingJob
-from ocpipe.components.frames.training.loop import split_by_patient
 from ocpipe.components.frames.training.recipe import Recipe
 from ocpipe.components.sentences.splitter import split_sentences
 from ocpipe.pipeline.record import to_record
@@ -66,7 +67,9 @@ def test_a_new_frame_needs_only_an_annotation_conf(tmp_path):
     assert refused.exit_code == 2
     assert "schema lacks: DOSE, DRUG" in refused.output
     (tmp_path / "annotation.conf").write_text(CONF)
-    assert train(labels, tmp_path / "model", "--schema", tmp_path / "annotation.conf").exit_code == 0
+    output = train(labels, tmp_path / "model", "--schema", tmp_path / "annotation.conf").output
+    assert "New to the model, with their labels: DRUG (60)." in output
+    assert "will no longer find them: CANCER_DIAGNOSIS, " in output
     assert frames_of(tmp_path / "model", "There is a mass in the lung. She takes letrozole 100 mg daily.") == [
         ("TUMOR_DESCRIPTION", "mass", [("LOCATION", "lung")]),
         ("DRUG", "letrozole", [("DOSE", "100 mg")]),
@@ -93,13 +96,48 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
     assert "already holds a model" in train(labels, tmp_path / "resumed").output
 
 
-def test_training_stops_early(tmp_path, monkeypatch):
-    merits = iter([50, 70, 60, 60, 60, 60, 60, 60, 70, 70, 70])
-    monkeypatch.setattr("ocpipe.components.frames.training.loop.score", lambda *_: (0, next(merits)))
+@pytest.mark.parametrize(("later", "kept"), [(40, 1), (65, 11)])
+def test_training_stops_early_and_keeps_the_last_epoch_that_is_not_clearly_worse(tmp_path, monkeypatch, later, kept):
+    merits = chain([50, 70], repeat(later))
+    monkeypatch.setattr(loop, "score", lambda *_: Agreement(0, next(merits), 0))
     output = train(write_labels(tmp_path / "labels.jsonl"), tmp_path / "model").output
-    assert "Epoch 7" in output
-    assert "Epoch 8" not in output
-    assert "Kept epoch 1." in output
+    assert "Epoch 11" in output
+    assert "Epoch 12" not in output
+    assert f"Kept epoch {kept}." in output
+
+
+def test_corrections_are_learned_though_no_held_out_note_has_them(tmp_path):
+    labels = write_labels(tmp_path / "labels.jsonl")
+    with labels.open("a") as file:
+        for site in ("thigh", "scalp", "kidney", "neck", "lung"):
+            text = f"We discussed XSN of the {site}."
+            procedure = frame(text, "CANCER_THERAPEUTIC_PROCEDURE", "XSN", "LOCATION", site)
+            print(json.dumps({"note_id": site, "patient_id": site, "text": text, "frames": [procedure]}), file=file)
+    text = "There is a mass in the skin."
+    held_out = {"text": text, "frames": [frame(text, "TUMOR_DESCRIPTION", "mass", "LOCATION", "skin")]}
+    (tmp_path / "held.jsonl").write_text(json.dumps(held_out))
+    output = train(labels, tmp_path / "model", "--validation", tmp_path / "held.jsonl").output
+    assert "10 before, 0 now" in output
+    assert "So few frames were held out" in output
+    assert frames_of(tmp_path / "model", "We discussed XSN of the liver. No invasive carcinoma.") == [
+        ("CANCER_THERAPEUTIC_PROCEDURE", "XSN", [("LOCATION", "liver")]),
+        ("CANCER_DIAGNOSIS", "carcinoma", [("POLARITY", "No"), ("HISTOLOGY", "invasive")]),
+    ]
+
+
+def test_a_score_on_the_training_text_is_called_too_high(tmp_path):
+    first, second = write_labels(tmp_path / "first.jsonl"), tmp_path / "second.jsonl"
+    second.write_text(first.read_text().replace('"n', '"m').replace("mote_id", "note_id"))
+
+    def evaluate(model):
+        return CliRunner().invoke(main, ["evaluate", "frames", str(second), "--model", str(tmp_path / model)]).output
+
+    train(first, tmp_path / "one", "--epochs", 1)
+    assert "Passages: 60." in evaluate("one")
+    assert "TOO HIGH" not in evaluate("one")
+    train(second, tmp_path / "two", "--epochs", 1)
+    train(first, tmp_path / "three", "--epochs", 1, "--from", tmp_path / "two")
+    assert "TOO HIGH: the model's training used 60 of the 60 passages" in evaluate("three")
 
 
 @pytest.mark.parametrize("preset", ["paper", "shared"])
@@ -122,7 +160,7 @@ def test_a_new_model_learns_from_nothing(tmp_path, monkeypatch, preset):
         (["--from", "nowhere"], "is no frame model"),
         (["--from", "cancer", "--preset", "paper"], "does not go with"),
         (["--vectors", "LABELS"], "add --preset"),
-        (["--validation", "LABELS"], "20 patients are in both"),
+        (["--validation", "LABELS"], "share 20 patients"),
     ],
 )
 def test_mistaken_options_are_refused(tmp_path, options, message):
@@ -130,6 +168,7 @@ def test_mistaken_options_are_refused(tmp_path, options, message):
     result = train(labels, tmp_path / "model", *(labels if option == "LABELS" else option for option in options))
     assert result.exit_code == 2
     assert message in result.output
+    assert not (tmp_path / "model").exists()
 
 
 def test_one_patient_is_too_few(tmp_path):
@@ -151,4 +190,4 @@ def test_a_long_passage_is_cut_between_sentences_but_not_through_a_frame():
     assert len(others) == 30
     assert last.line.words == ["Left", "breast", ".", "No", "mass", "."]
     assert (last.triggers[0].span, last.triggers[0].elements) == (range(4, 5), [("LOCATION", range(2))])
-    assert left_out == {"AGENT of TUMOR_DESCRIPTION, which the schema does not allow": 1}
+    assert left_out == {"AGENT of TUMOR_DESCRIPTION, which is not in the schema": 1}

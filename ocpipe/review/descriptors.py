@@ -1,9 +1,11 @@
-"""The part of a pipeline that finds frames."""
+"""The parts of a pipeline that scoring and choosing need."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
+from ocpipe.components.frames import LexicalUnits
+from ocpipe.components.frames.description import model_folder, read_description
 from ocpipe.pipeline.descriptor import Descriptor, load_descriptor
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.typesystem import own
@@ -11,7 +13,15 @@ from ocpipe.typesystem.declaration import short_name
 
 
 def with_model(descriptor: str, model: str | None, settings: Sequence[str] = ()) -> Descriptor:
-    return load_descriptor(descriptor, [*settings, *([f"lexical_units.model={model}"] if model else [])])
+    if model:
+        read_description(model_folder(model))  # so that a wrong folder is not reported as a wrong --set
+        settings = [*settings, f"lexical_units.model={model}"]
+    return load_descriptor(descriptor, settings)
+
+
+def model_of(descriptor: Descriptor) -> str | None:
+    annotators = (step.build() for step in descriptor.steps)
+    return next((annotator.model for annotator in annotators if isinstance(annotator, LexicalUnits)), None)
 
 
 def up_to(descriptor: Descriptor, type_name: str) -> Descriptor:

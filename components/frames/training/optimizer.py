@@ -1,4 +1,4 @@
-"""Adam with a schedule, and the arithmetic that training uses."""
+"""Adam with a schedule."""
 
 import torch
 from torch import Tensor, nn
@@ -15,8 +15,8 @@ class Optimizer:
         self.weights = [weight for weight in network.parameters() if weight.requires_grad]
         self.adam = torch.optim.AdamW(self.weights, betas=(0.9, 0.99), weight_decay=recipe.weight_decay, fused=True)
 
-    def step(self, loss: Tensor, epochs_done: float, epochs: int) -> None:
-        done = epochs_done / epochs
+    def step(self, loss: Tensor, epochs_done: float) -> None:
+        done = epochs_done / self.recipe.epochs
         if self.recipe.decay is None:
             factor = min(done / _WARM_UP + 0.01, 1 - done)
         else:
@@ -26,9 +26,3 @@ class Optimizer:
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self.weights, _LONGEST_GRADIENT, foreach=True)
         self.adam.step()
-
-
-def half_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 trains twice as fast on a CPU that has it, and far slower on one that has not."""
-    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast("cpu", torch.bfloat16, enabled=native)

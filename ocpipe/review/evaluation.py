@@ -1,0 +1,61 @@
+"""Scores a model, a finished run or a second reviewer against gold labels."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ocpipe.components.frames.training.seen import SeenPassages
+from ocpipe.pipeline.descriptor import Descriptor
+from ocpipe.review.descriptors import model_of
+from ocpipe.review.labels import Labels
+from ocpipe.review.matching import Trial
+from ocpipe.review.mistakes import Mistake, list_mistakes
+from ocpipe.review.scores import Row, Score, score
+from ocpipe.review.trials import model_trials, on_shared_triggers
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The scores of one way of tagging, such as end to end."""
+
+    name: str
+    exact: dict[Row, Score]
+    overlapping: dict[Row, Score]
+
+    @classmethod
+    def of(cls, name: str, trials: Sequence[Trial]) -> "Setting":
+        return cls(name, score(trials), score(trials, overlapping=True))
+
+    def of_elements(self) -> "Setting":
+        rows = [row for row in self.exact if row.of == "elements"]
+        return Setting(self.name, {row: self.exact[row] for row in rows}, {row: self.overlapping[row] for row in rows})
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`seen` counts the gold passages that the model was trained on."""
+
+    trials: Sequence[Trial]
+    given_triggers: Setting
+    seen: int = 0
+
+    @classmethod
+    def of_model(cls, gold: Sequence[Labels], descriptor: Descriptor, notices: Counter[str]) -> "Evaluation":
+        trials = model_trials(gold, descriptor, notices)
+        given = model_trials(gold, descriptor, Counter(), gold_triggers=True)
+        trained_on = SeenPassages.of_model(model_of(descriptor))
+        seen = sum(trial.gold in trained_on for trial in trials)
+        return cls(trials, Setting.of("From gold triggers", given).of_elements(), seen)
+
+    @classmethod
+    def of_labels(cls, trials: Sequence[Trial]) -> "Evaluation":
+        return cls(trials, Setting.of("On shared triggers", on_shared_triggers(trials)).of_elements())
+
+    @cached_property
+    def end_to_end(self) -> Setting:
+        return Setting.of("End to end", self.trials)
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        return list_mistakes(self.trials)

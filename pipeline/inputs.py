@@ -13,7 +13,7 @@ from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.note import Note
 
 RUN_MARK = ".ocpipe"  # the folder in which a run keeps its books
-_READABLE = "ocpipe reads .txt, XMI, brat pairs, CSV, TSV, JSON Lines, Parquet and Excel."
+_READABLE = "ocpipe reads .txt, .rtf, XMI, brat pairs, CSV, TSV, JSON Lines, Parquet, Excel, and sqlite:///FILE."
 _MOST_LEADING_PROBLEMS = 10_000
 _KINDS_NAMED = 6
 # What systems and editors leave in folders: .DS_Store, Office's lock ~$a.xlsx, the backup a.txt~.

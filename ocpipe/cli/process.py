@@ -11,6 +11,7 @@ from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.errors import counted
 from ocpipe.pipeline.formats import format_names
 from ocpipe.pipeline.formats.reader import ReadOptions
+from ocpipe.pipeline.inputs import is_database
 from ocpipe.pipeline.pipeline import BATCH_SIZE, TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
@@ -91,6 +92,8 @@ def command(
 
     if (engine == "dask") != bool(scheduler):
         raise click.UsageError("--engine dask and --scheduler ADDRESS go together.")
+    if options.query and not any(map(is_database, inputs)):
+        raise click.UsageError("--query needs a database URL as INPUT, such as sqlite:///FILE.")
     _refuse_options_among(inputs)
     job = Job(load_descriptor(descriptor, settings), tuple(dict.fromkeys(formats)), timeout)
     for remark in job.descriptor.remarks():

@@ -32,7 +32,8 @@ _COPY = "Skipped: an exact copy of an earlier note, with the same id"
 _DONE = "Skipped: done by an earlier run"
 _CHANGED = "Taken again: a note that has changed since an earlier run"
 _SAME_ID = (
-    "An earlier note has the same id. For a table, name the column of ids with --column note_id=NAME. "
+    "An earlier note has the same id. For a table, name the column of ids with --column note_id=NAME; "
+    "if its rows are the lines of notes, sort it by id and line. "
     "For files, give as INPUT the one folder that holds them all."
 )
 

@@ -44,6 +44,7 @@ def test_a_broken_plug_in_hides_no_other_annotator(ocpipe_command, tmp_path):
         ("train frame", "Did you mean 'frames'?"),
         ("process concepts.yaml notes", "Write --descriptor concepts.yaml."),
         ("process notes --to xmi html", "write --to html."),
+        ("process notes.csv --query SELECT", "--query needs a database URL"),
         ("check recurrence.yaml --set study.modles={}", "Did you mean 'models'?"),
     ],
 )

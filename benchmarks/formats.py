@@ -1,9 +1,8 @@
-"""CPU time and size of the xmi, ctakes and brat formats, beside cassis's own XMI reader and writer.
+"""CPU time of reading and writing XMI, beside cassis's own reader and writer.
 
 Run from the repository's root: python -m benchmarks.formats
 """
 
-import csv
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -14,20 +13,19 @@ from typing import Any
 import cassis
 
 import ocpipe
-from ocpipe.pipeline.formats import find_writer
+from benchmarks.public_data import SHARED, public_texts
 from ocpipe.pipeline.formats.xmi.markup import ILLEGAL
+from ocpipe.pipeline.formats.xmi_writer import to_xmi
 from ocpipe.pipeline.note import Note
-from tests.formats import write
 
-SHARED = Path(__file__).parents[2] / "shared"
 NOTES = 150
 
 
 def seconds(work: Callable[[Any], object], items: Sequence[Any]) -> float:
-    """The better of two passes, after one item has paid for imports."""
+    """The best of three passes, after one item has paid for imports."""
     work(items[0])
     times = []
-    for _ in range(2):
+    for _ in range(3):
         start = time.process_time()
         for item in items:
             work(item)
@@ -35,36 +33,31 @@ def seconds(work: Callable[[Any], object], items: Sequence[Any]) -> float:
     return min(times)
 
 
+def reading(paths: list[Path], types: cassis.TypeSystem) -> tuple[float, float]:
+    ours = seconds(Note.open, list(ocpipe.read_notes(paths)))
+    return ours, seconds(partial(cassis.load_cas_from_xmi, typesystem=types), paths)
+
+
 def main() -> None:
-    with (SHARED / "corpora/tcga/reports_lines.csv").open(encoding="utf-8", newline="") as file:
-        # cassis cannot write control characters.
-        texts = [ILLEGAL.sub(" ", row["text"]) for row in csv.DictReader(file) if row["split"] == "dev"][:NOTES]
-    pipeline = ocpipe.load("frames.yaml")
-    documents = list(pipeline.pipe(texts))
-    words = sum(len(text.split()) for text in texts)
-    annotations = sum(len(document.cas.select_all_fs()) for document in documents)
-    print(f"{len(texts)} notes, {words} words, {annotations / words:.2f} annotations a word")
-    print("format\twrite µs/word\tread µs/word\tkB/note")
+    texts = [ILLEGAL.sub(" ", text) for text in public_texts()[:NOTES]]  # cassis cannot write control characters
+    documents = list(ocpipe.load("frames.yaml").pipe(texts))
+    million_words = sum(len(text.split()) for text in texts) / 1e6
     with tempfile.TemporaryDirectory() as scratch:
-        for name in ("xmi", "ctakes", "brat"):
-            folder = write(name, documents, Path(scratch) / name)
-            writing = seconds(find_writer(name)(pipeline.schema).render, documents)
-            reading = seconds(Note.open, list(ocpipe.read_notes([folder])))
-            size = sum(path.stat().st_size for path in folder.iterdir()) / len(texts) / 1000
-            print(f"{name}\t{writing / words * 1e6:.1f}\t{reading / words * 1e6:.1f}\t{size:.0f}")
-        load = partial(cassis.load_cas_from_xmi, typesystem=documents[0].cas.typesystem)
-        reading = seconds(load, sorted((Path(scratch) / "xmi").glob("*.xmi")))
-    writing = seconds(lambda document: document.cas.to_xmi(), documents)
-    print(f"cassis\t{writing / words * 1e6:.1f}\t{reading / words * 1e6:.1f}")
+        paths = [Path(scratch) / f"{number}.xmi" for number in range(len(documents))]
+        for path, document in zip(paths, documents, strict=True):
+            path.write_bytes(to_xmi(document))
+        read = reading(paths, documents[0].cas.typesystem)
+    written = seconds(to_xmi, documents), seconds(lambda document: document.cas.to_xmi(), documents)
 
     real = SHARED / "interop/ctakes"
     paths = sorted([*real.glob("4.0/*.xmi"), *real.glob("6.0/*.xmi")])
     megabytes = sum(path.stat().st_size for path in paths) / 1e6
-    load = partial(
-        cassis.load_cas_from_xmi, typesystem=cassis.load_typesystem(real / "typesystem/TypeSystem-6.0.0.xml")
-    )
-    ours, theirs = seconds(Note.open, list(ocpipe.read_notes(paths))), seconds(load, paths)
-    print(f"Reading {len(paths)} cTAKES files, MB/s: {megabytes / ours:.1f}; cassis {megabytes / theirs:.1f}")
+    read_real = reading(paths, cassis.load_typesystem(real / "typesystem/TypeSystem-6.0.0.xml"))
+
+    print("work\tocpipe\tcassis")
+    print("Writing, µs a word", *(f"{each / million_words:.1f}" for each in written), sep="\t")
+    print("Reading, µs a word", *(f"{each / million_words:.1f}" for each in read), sep="\t")
+    print(f"Reading {len(paths)} cTAKES files, MB/s", *(f"{megabytes / each:.1f}" for each in read_real), sep="\t")
 
 
 if __name__ == "__main__":

@@ -5,9 +5,11 @@ from typing import Any
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.writer import Rendered, Writer
-from ocpipe.pipeline.formats.xmi.core_form import core_name, core_typesystem, to_core
+from ocpipe.pipeline.formats.xmi.core_form import to_core
+from ocpipe.pipeline.formats.xmi.ctakes_types import core_name, core_typesystem
 from ocpipe.pipeline.formats.xmi.serializer import serialize
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.declaration import short_name
 
 
 class CtakesWriter(Writer):
@@ -20,7 +22,7 @@ class CtakesWriter(Writer):
         )
         for name in foreign:
             nearest = core_name(document.cas.typesystem.get_type(name))
-            fate = f"is written as {nearest}" if nearest else "is left out"
+            fate = f"is written as {short_name(nearest)}" if nearest else "is left out"
             document.notices.append(f"Format ctakes: {name} is not a core type, and {fate}")
         return Rendered({".xmi": serialize(document.cas, to_core(document), _narrow)})
 

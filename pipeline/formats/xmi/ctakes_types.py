@@ -1,13 +1,28 @@
 """The types of cTAKES, from the list in typesystem/ctakes_types.txt, whose head explains its syntax."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import ocpipe.typesystem
-from ocpipe.pipeline.formats.xmi.types import Feature, TypeInfo, Types, declared_types, merge
+from ocpipe.pipeline.formats.xmi.types import (
+    ANNOTATION_BASE,
+    Feature,
+    TypeInfo,
+    Types,
+    declared_types,
+    merge,
+    to_cassis,
+)
+from ocpipe.typesystem.declaration import TOP
+
+if TYPE_CHECKING:
+    from cassis import TypeSystem
 
 _NEWER = "+"
 # As in "+items=FSList[Annotation]*".
@@ -44,6 +59,19 @@ def ctakes_types(as_in_4_0: bool = False) -> Types:
         supertype = full_name(definition.split()[0], package)
         types[f"{package}.{name.removeprefix(_NEWER)}"] = TypeInfo(supertype, features)
     return types
+
+
+@cache
+def core_typesystem() -> TypeSystem:
+    """What every cTAKES since 4.0 knows."""
+    return to_cassis(ctakes_types(as_in_4_0=True))
+
+
+def core_name(uima_type: Any) -> str | None:
+    """The nearest core type, if that says more than TOP."""
+    while not core_typesystem().contains_type(uima_type.name, match_exactly=True):
+        uima_type = uima_type.supertype
+    return None if uima_type.name in (TOP, ANNOTATION_BASE) else str(uima_type.name)
 
 
 def _rows() -> Iterator[tuple[str, str, str]]:

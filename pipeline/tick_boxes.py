@@ -9,9 +9,11 @@ _SQUARES = "☐□❏☒☑⊠"
 _BRACKETS = re.compile(r"\[(?:[ _]{0,3}| ?[xX✓✔] ?)\]")
 # De-identification also leaves "( )" and "___", so these are boxes only beside a ticked one of their shape, or in a
 # column. Each pattern starts with a literal, which `re` finds quickly.
-_AMBIGUOUS = (
+_TICK_ON_LINE = r"[xX✓✔](?![^\W_])"  # after the "_" of "_X_ Present"
+_COLUMN_OF_LINES = r"(?:(?<=\n_)|(?<=\n _))_+ ?[^\W\d][^\n]{0,80}\n ?__+ ?[^\W\d]"  # "__ Absent" above "__ Present"
+_AMBIGUOUS = (  # the first character, the proof, and the empty box
     ("(", re.compile(r"\( ?[xX✓✔] ?\)"), r"\( {0,3}\)"),
-    ("_", re.compile(r"_(?:[xX✓✔](?![^\W_])|(?:(?<=\n_)|(?<=\n _))_+ ?[^\W\d][^\n]{0,80}\n ?__+ ?[^\W\d])"), r"_{2,8}"),
+    ("_", re.compile(rf"_(?:{_TICK_ON_LINE}|{_COLUMN_OF_LINES})"), r"_{2,8}"),
 )
 _OPTION_END = re.compile(r"\n|\.(?: |$)|$")
 _LONGEST_OPTION = 200
@@ -26,7 +28,7 @@ def unticked_spans(text: str) -> Iterator[tuple[int, int]]:
     empty = "|".join([_EMPTY, *proven])
     boxes = list(re.finditer(rf"(?=[\[(_☐□❏☒☑⊠])(?:(?P<ticked>{_TICKED})|{empty})", text))
     for row in _rows(text, boxes):
-        trailing = _option_end(text, row[-1].end()) - row[-1].end() <= 1
+        trailing = _option_end(text, row[-1].end()) - row[-1].end() <= 1  # "Positive [ ] Negative [x]"
         for index, box in enumerate(row):
             if box["ticked"]:
                 yield box.span()
@@ -57,6 +59,7 @@ def _option_start(text: str, position: int) -> int:
 
 
 def blank_unticked(text: str) -> str:
+    """The text at the same length, with spaces for those spans."""
     pieces, done = [], 0
     for begin, end in unticked_spans(text):
         begin = max(begin, done)

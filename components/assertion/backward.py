@@ -42,7 +42,7 @@ def _back_to_boundary(marks: list[Mark], attribute: str) -> tuple[Mark | None, l
     for mark in reversed(marks):
         if mark.role == "close" or depth:
             depth += (mark.role == "close") - (mark.role == "open")
-        elif mark.role in (*_PUNCTUATION, "list", "verb") or attribute in mark.phrase.attributes:
+        elif mark.role in (*_PUNCTUATION, "list", "news", "verb") or attribute in mark.phrase.attributes:
             return mark, inside[::-1]
         else:
             inside.append(mark)
@@ -80,16 +80,16 @@ def _without_places(sentence: Sentence, marks: list[Mark], start: int, end: int)
 def is_answer(sentence: Sentence, index: int) -> bool:
     """Whether the cue stands alone after a question: "Necrosis: no", also where the next field follows at once."""
     words, cue = sentence.words, sentence.marks[index]
-    following = words[cue.stop]
-    if words[cue.first] == "n" and words[cue.first - 1] != ":":
+    previous, following = words[cue.first - 1], words[cue.stop]
+    if words[cue.first] == "n" and previous != ":":
         return False
     if words[cue.stop - 1] == "/":  # "Metastasis: 0/12" denies it, but "Lymph nodes: 0/12" denies no nodes
-        return words[cue.first - 1] == ":" and any(
-            w.startswith("metasta") for w in words[max(cue.first - 3, 0) : cue.first]
-        )
-    if _STAGE_CODE.fullmatch(words[cue.first - 1 - (words[cue.first - 1] in (*SEPARATORS, ","))]):
+        label = words[max(cue.first - 3, 0) : cue.first]
+        return previous == ":" and any(word.startswith("metasta") for word in label)
+    question = words[cue.first - 2] if previous in SEPARATORS or previous == "," else previous
+    if _STAGE_CODE.fullmatch(question):
         return False
-    if words[cue.first - 1] not in SEPARATORS and not sentence.is_set_apart(cue.first):
+    if previous not in SEPARATORS and not sentence.is_set_apart(cue.first):
         # "Ascites none", "recurrence is likely, ..."; but a bare "no" or "0" may be anything.
         ends_here = not following or (following in (";", ",") and cue.stop > cue.first + 1)
         return ends_here and words[cue.first] not in _ONLY_AFTER_A_QUESTION

@@ -54,7 +54,10 @@ class Rule(NamedTuple):
 
 @dataclass(slots=True)
 class Phrase:
-    """A node of the tree. `role` says what the words so far do to the reach of other cues; "" if they are no phrase."""
+    """A node of the tree. `role` says what the words so far do to the reach of other cues.
+
+    It is a key of `_GRAMMAR`, one of `_ENDS`, "verb", "place", "through", "ignore" or "cue"; "" if they are no phrase.
+    """
 
     role: str = ""
     rules: tuple[Rule, ...] = ()

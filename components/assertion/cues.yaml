@@ -25,9 +25,8 @@ lists:
   relative: >
     mother, father, mom, mum, dad, parent, parents, sister, sisters, brother, brothers, sibling, siblings, son, sons,
     daughter, daughters, aunt, aunts, uncle, uncles, cousin, cousins, niece, nieces, nephew, nephews, grandmother,
-    grandmothers, grandfather, grandma, grandpa, grandparent, grandparents, grandson, granddaughter, relative,
-    relatives, family member, family members, wife, husband, spouse, sib, sibs, twin, stepmother, stepfather, mgm, mgf,
-    pgm, pgf
+    grandmothers, grandfather, grandma, grandpa, grandparent, grandparents, grandson, granddaughter, relatives,
+    family member, family members, wife, husband, spouse, sib, sibs, twin, stepmother, stepfather, mgm, mgf, pgm, pgf
   other_person: >
     friend, friends, roommate, neighbor, neighbour, coworker, co worker, colleague, partner, boyfriend, girlfriend
   companion: >
@@ -219,10 +218,11 @@ family_member:
     $relative, {pat|mat} {gm|gf}, {her|his} {child|children} {had|has|have},
     {with|by} {her|his} $companion {$comma|} who {has|had}, in {the|her|his} family {has|had|have|with},
     {maternal|paternal} {gm|gf}, {mother|father} of the patient,
-    {family member|family members|relative|relatives} {diagnosed|} with
+    {family member|family members|relative|relatives} {diagnosed|} with, relative {has|had|who|was|died}
   after: >
     in {$whose|} {$relative|family}, {runs|run} in {the|her|his} family, ( $relative,
-    on {her|his|the} {mother's|father's} side, {$comma|} {maternal|paternal} side
+    on {her|his|the} {mother's|father's} side, {$comma|} {maternal|paternal} side,
+    in {a|one} {close|first degree|second degree|} relative
   before_topic: family {history|hx|h/o}, family {medical|cancer} history, fhx, fh, f/h, fam hx
   answer: $relative
 
@@ -246,9 +246,9 @@ ignore: >
   presence {/|or} absence of, involved and uninvolved by, no {more|less|larger|greater} than, without fixative,
   $span_of_time {history|hx} {of|}, {history|hx} of {the|} {present|presenting} illness,
   {clinical|social|natural|interval|interim|brief|recent|patient|short} history {of|}, history and physical, prior to,
-  $span_of_time old, y/o, {as|when|where|whenever|if} {possible|any|applicable|known|present|available}, {as|even} if,
-  relative to, {prior|previous} {study|studies|exam|examination|scan|imaging|report}, {mother|father} of,
-  {with|by|per|to|from|unlike|like} {her|his|the|the patient's|} $companion, {patient|she|he} and {her|his} $companion,
+  $span_of_time old, y/o, {as|even} if, {prior|previous} {study|studies|exam|examination|scan|imaging|report},
+  {mother|father} of, {with|by|per|to|from|unlike|like} {her|his|the|the patient's|} $companion,
+  {patient|she|he} and {her|his} $companion,
   {with|by} {her|his} {husband|wife|mother|father|son|daughter} and {her|his|} {son|daughter|mother|father|sister},
   $companion {who|has|is|} $tells, $companion and {was|is|has|had|presents}, sister mary joseph,
   {daughter|son} {cyst|cysts|nodule|nodules|cells}, {low|high|intermediate|standard|average} risk, mum {1|on},
@@ -259,7 +259,8 @@ ignore: >
   {sibling|sister|brother} {donor|transplant}, matched sibling, {my|our} {partner|colleague},
   family {is|was|} {aware|meeting|updated}, active surveillance, not well {seen|visualized|demonstrated},
   not {present|seen|visible|evident|identified} on {the|} {prior|previous}, as {we|} discussed,
-  discussed {her|his|the|that}
+  discussed {her|his|the|that}, {as|when|where|whenever|if} {possible|applicable|known|present|available},
+  if any {$comma|)}, {should|must} be considered {a|an|as}
 
 # Where a cue's reach ends.
 ends:
@@ -267,7 +268,7 @@ ends:
     ;, factors for, but, however, although, though, yet, whereas, nevertheless, except, {apart|aside} from, other than,
     besides, because, therefore, so, now,
     {presents|presented|presenting|admitted|referred|comes|returns|here} {today|} {with|for|to},
-    {who|and} {presents|presented|comes|returns|is here|was admitted}, new onset of, newly diagnosed
+    {who|and} {presents|presented|comes|returns|is here|was admitted}
   # These turn from a relative back to the patient.
   person: >
     patient, pt, herself, himself, personal history, own, i, we, says, states, thinks, believes, recalls,
@@ -278,7 +279,8 @@ ends:
     requiring, using, revealing, associated with {the|her|his}, showing, confirming, describing, otherwise,
     currently on, labeled, labelled, designated, c/o, attributable to, just, undergoing, receiving
   # These bring news of the patient: "a family history of cancer, found to have a lump".
-  news: "{found|noted} to have, diagnosed with, new diagnosis of"
+  news: >
+    {found|noted} to have, diagnosed with, new diagnosis of, new onset of, newly diagnosed
   # What follows these is there all the same.
   unchanged: >
     {change|changes|increase|decrease|reduction|improvement|growth|difference|progression|enlargement|response} in,

@@ -2,8 +2,10 @@
 
 from itertools import takewhile
 
-from ocpipe.components.assertion.cues import CONDITIONAL, NEGATED, UNCERTAIN
+from ocpipe.components.assertion.cues import CONDITIONAL, NEGATED, UNCERTAIN, Rule
 from ocpipe.components.assertion.sentence import JOINTS, PLACES, Mark, Sentence, Stretch
+
+_DENIES_LIST = Rule(NEGATED, "before")
 
 
 def following_list(sentence: Sentence, index: int, attribute: str, one_item: bool = False) -> list[Stretch]:
@@ -35,13 +37,13 @@ def following_list(sentence: Sentence, index: int, attribute: str, one_item: boo
     if opened is not None:
         stretches.append(Stretch(opened, end, located))
     for first, stop in asides:
-        stretches = [
-            part
-            for s in stretches
-            for part in (s._replace(stop=min(s.stop, first)), s._replace(first=max(s.first, stop)))
-            if part.first < part.stop
-        ]
+        stretches = [part for stretch in stretches for part in _outside(stretch, first, stop)]
     return stretches
+
+
+def _outside(stretch: Stretch, first: int, stop: int) -> list[Stretch]:
+    parts = stretch._replace(stop=min(stretch.stop, first)), stretch._replace(first=max(stretch.first, stop))
+    return [part for part in parts if part.first < part.stop]
 
 
 def _list_end(sentence: Sentence, index: int, marks: list[Mark], attribute: str, one_item: bool) -> int | None:
@@ -133,12 +135,26 @@ def _starts_anew(sentence: Sentence, item: int, marks: list[Mark], position: int
     word = words[start]
     if word in lists["verbs"] or word in lists["be"] or word == "with":
         return True
-    hedges = rest and rest[0].first == start and not rest[0].phrase.attributes.isdisjoint((UNCERTAIN, CONDITIONAL))
-    looks_new = hedges or word in lists["openers"] or word in lists["affirming"] or (word == "and" and not has_comma)
-    is_last_of_two = not has_comma and not any(mark.role in JOINTS for mark in rest)
-    looks_new = looks_new or (is_last_of_two and word in lists["novel"])
-    looks_finished = not has_comma and not lists["closers"].isdisjoint(words[item + 1 : joint.first])
-    if not (looks_new or looks_finished):
+    if not (_looks_new(sentence, start, rest, has_comma) or _looks_finished(sentence, item, joint, has_comma)):
         return False
     beyond = next((mark for mark in rest if mark.role not in ("comma", "through", "of")), None)
     return not (beyond and beyond.role == "or" and words[beyond.first] != "/")
+
+
+def _looks_new(sentence: Sentence, start: int, rest: list[Mark], has_comma: bool) -> bool:
+    """Whether the item at the word `start` has a cue of its own, or a first word that no item of a list would."""
+    word, lists = sentence.words[start], sentence.lists
+    if rest and rest[0].first == start:
+        phrase = rest[0].phrase
+        if UNCERTAIN in phrase.attributes or CONDITIONAL in phrase.attributes or _DENIES_LIST in phrase.rules:
+            return True
+    if word in lists["openers"] or word in lists["affirming"]:
+        return True
+    if has_comma:
+        return False
+    return word == "and" or (word in lists["novel"] and not any(mark.role in JOINTS for mark in rest))
+
+
+def _looks_finished(sentence: Sentence, item: int, joint: Mark, has_comma: bool) -> bool:
+    """As in "no carcinoma identified, granulomas"."""
+    return not has_comma and not sentence.lists["closers"].isdisjoint(sentence.words[item + 1 : joint.first])

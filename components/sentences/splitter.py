@@ -124,37 +124,46 @@ def _stop_ends_sentence(
             return word.istitle() and word.lower() in _OPENING
         if words[0][-1] == ":" and written in "1Aa":
             return bool(_STARTS_FIELD(text, following))
-    first = word[0]
-    if first.islower() and not word[1:2].isupper():
+    if word[0].islower() and not word[1:2].isupper():
         if len(word) == 1 and _STARTS_ITEM(text, following):
             return previous not in _LINKING
-        if (scanned and tight) or previous in _LINKING or word in _CONTINUING or previous.endswith(","):
-            return False
-        if word in _OPENING:
-            return True
-        abbreviated = previous.lstrip("0123456789.x") in _ABBREVIATIONS or (len(previous) == 1 and previous.isalpha())
-        return not (abbreviated or (text[stop] == "?" and tight) or _is_open(words, tight))
-    if first.isdigit() and previous in _NUMBERED:
+        return not (tight and scanned) and _ends_before_lower_case(words, previous, text[stop], word, tight)
+    if word[0].isdigit() and previous in _NUMBERED:
         return bool(_STARTS_ITEM(text, following))
     if not tight:
         return True
-    capitalised = first.isupper() and (word[1:2].islower() or len(word) == 1)
+    capitalised = word[0].isupper() and (word[1:2].islower() or len(word) == 1)
     if previous in _LINKING or previous.endswith((",", ";")):
-        if (capitalised and word.lower() in _OPENING) or (written in "AX" and not (scanned and word.isupper())):
-            return not first.isdigit()
+        is_letter = written in ("A", "X") and not (scanned and word.isupper())  # "hepatitis A", and no article
+        if is_letter or (capitalised and word.lower() in _OPENING):
+            return not word[0].isdigit()
     elif not scanned:
         return True
     elif _STARTS_ANSWER(text, following):
         return False
-    elif capitalised or not (
-        first == "("
-        or word.lower() in _CONTINUING
-        or (_is_open(words, tight) and word.lower() not in _OPENING)
-        or _ENDS_IN_DASH(previous)
-        or (previous.isdigit() and first.isdigit())
-    ):
+    elif capitalised or not _scan_goes_on(words, previous, word):
         return True
     return bool(_STARTS_FIELD(text, following) or _STARTS_ITEM(text, following))
+
+
+def _ends_before_lower_case(words: list[str], previous: str, stop: str, word: str, tight: bool) -> bool:
+    if previous in _LINKING or word in _CONTINUING or previous.endswith(","):
+        return False
+    if word in _OPENING:
+        return True
+    abbreviated = previous.lstrip("0123456789.x") in _ABBREVIATIONS or (len(previous) == 1 and previous.isalpha())
+    return not (abbreviated or (stop == "?" and tight) or _is_open(words, tight))
+
+
+def _scan_goes_on(words: list[str], previous: str, word: str) -> bool:
+    """In a scan, before a word in capitals or a number: "INVASIVE DUCTAL. CARCINOMA", "2.0 x 1. 6 cm"."""
+    return bool(
+        word[0] == "("
+        or word.lower() in _CONTINUING
+        or (_is_open(words, tight=True) and word.lower() not in _OPENING)
+        or _ENDS_IN_DASH(previous)
+        or (previous.isdigit() and word[0].isdigit())
+    )
 
 
 def _is_open(words: list[str], tight: bool) -> bool:

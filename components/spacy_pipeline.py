@@ -41,8 +41,8 @@ class SpacyPipeline(Annotator):
             self._nlp = spacy.load(self.model)
         except (OSError, ValueError, ImportError) as error:
             raise OcpipeError(
-                f"spaCy cannot load the pipeline '{self.model}'. Give the name of an installed one, a folder written by "
-                f"nlp.to_disk, or blank:en. spaCy says: {error}"
+                f"spaCy cannot load the pipeline '{self.model}'. Give the name of an installed one, a folder "
+                f"written by nlp.to_disk, or blank:en. spaCy says: {error}"
             ) from None
         for name in self.disable:
             if name not in self._nlp.component_names:

@@ -55,7 +55,8 @@ def _option_end(text: str, position: int) -> int:
 
 def _option_start(text: str, position: int) -> int:
     floor = max(0, position - _LONGEST_OPTION)
-    return max(floor, *(text.rfind(mark, floor, position - 2) + 1 for mark in ("\n", ":", ". ")))
+    limit = max(0, position - 2)  # the colon of "Positive: [ ]" is the option's own
+    return max(floor, *(text.rfind(mark, floor, limit) + 1 for mark in ("\n", ":", ". ")))
 
 
 def blank_unticked(text: str) -> str:

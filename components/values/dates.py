@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.numerals import count_of
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
@@ -13,9 +14,9 @@ _MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS, 1)}
-_MONTH_ANCHORS = tuple(f" {name} " for name in (*_MONTHS, *_MONTH_NUMBERS, "sept"))
+_MONTH_ANCHORS = Anchors(*(f" {name} " for name in (*_MONTHS, *_MONTH_NUMBERS, "sept")))
 _YEAR = r"(?:19|20)\d\d"
-_NUMERIC_ANCHORS = (
+_NUMERIC_ANCHORS = Anchors(
     *(f" {number} " for number in range(1900, 2100)),
     *(f" {year}{tens}" for year in range(1980, 2050) for tens in "01"),
 )
@@ -54,7 +55,7 @@ _AGO = re.compile(rf"(?<![.\-/]){_AMOUNT} \Z")
 _AHEAD = re.compile(rf"in {_AMOUNT}\b")
 _NEIGHBOUR = re.compile(r"(?P<which>last|this|next) (?P<unit>week|month|year)\b|(?P<day>today|yesterday|tomorrow)")
 _STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorrow": 1}
-_RELATIVE_ANCHORS = (
+_RELATIVE_ANCHORS = Anchors(
     *(" ago ", " today ", " yesterday ", " tomorrow "),
     *(f" {which} {unit} " for which in ("last", "this", "next") for unit in ("week", "month", "year")),
     *(f" in {amount} {unit}" for amount in (*_AMOUNTS, *range(1, 25)) for unit in ("day", "week", "month", "year")),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.results import Wording, find_names, read_results
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
@@ -16,7 +17,7 @@ _GENES = (
 )
 # These are ordinary words too, and eGFR is a kidney test.
 _ONLY_IN_CAPITALS = {"met", "kit", "ret", "pole", "ras", "atm", "apc", "egfr", "alk"}
-_GENE_ANCHORS = (*(f" {gene} " for gene in _GENES), " k ras ", " n ras ", " b raf ", " ros 1 ", " brafv")
+_GENE_ANCHORS = Anchors(*(f" {gene} " for gene in _GENES), " k ras ", " n ras ", " b raf ", " ros 1 ", " brafv")
 _AMINO = "[acdefghiklmnpqrstvwy]"
 # "V600E", "p.E746_A750del", "exon 19 deletion", "c.68_69delAG"
 _CHANGE = (

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.forms import without_legends
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
 _LEVEL = r"(?:iv|[il]{1,3}|[1-4])"
 _NAMED = r"(?:low|intermediate|high)"
+_GRADE_ANCHORS = Anchors(" grade")
 # "grade 2", "Grade (1, 2, 3): II-III", "grade of the tumor is: high"
 _GRADE = re.compile(
     rf"""grade(?:[ :=\-]|(?<=:)\s+|\([^()]{{0,40}}\)|is\b|of[ ](?:the[ ])?tumou?r|grade|who\b|figo\b){{0,12}}?
@@ -20,8 +22,10 @@ _NAMED_BEFORE = re.compile(
     rf"\b(?:{_NAMED}(?:[ \-]+to[ \-]+|[\-/]))?(?P<named>{_NAMED})[ \-]+"
     rf"(?:(?:combined|nuclear|histologic(?:al)?) +){{0,2}}\Z"
 )
+_DIFFERENTIATION_ANCHORS = Anchors("differentiated")
 _DEGREE = r"(?:well|[a-z]oderately|moderate|mod|poorly|poor)"
 _DIFFERENTIATION = re.compile(rf"\b(?:(?P<first>{_DEGREE})[ \-]*(?:to|/|-)[ \-]*)?(?P<degree>{_DEGREE}|un)[ \-]*\Z")
+_G_CODE_ANCHORS = Anchors(" g1 ", " g2 ", " g3 ", " g4 ", " nhg", " g ii ", " g iii ", " gii ", " giii ")
 _G_CODE = re.compile(r"(?:nh)?g ?(?P<level>[1-4]|i{1,3}|iv)(?:-g?(?P<upper>[1-4]))?\b(?!-)")
 _G_CONTEXT = re.compile(
     r"pt ?[1-4li]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|(?:carcinoma|idc|ilc|dcis"
@@ -81,7 +85,7 @@ def _range(lower: str, upper: str | None) -> str:
 
 
 def _stated(scan: Scan) -> Iterator[Value]:
-    for start in scan.starts((" grade",)):
+    for start in scan.starts(_GRADE_ANCHORS):
         found = _GRADE.match(scan.low, start)
         if found and scan.low.startswith("grade group", start):
             continue
@@ -96,7 +100,7 @@ def _is_item_number(scan: Scan, found: re.Match[str]) -> bool:
 
 
 def _differentiation(scan: Scan) -> Iterator[Value]:
-    for start in scan.starts(("differentiated",)):
+    for start in scan.starts(_DIFFERENTIATION_ANCHORS):
         if found := scan.before(_DIFFERENTIATION, start, 30):
             grade = _range(found["first"], found["degree"]) if found["first"] else _digit(found["degree"])
             yield Value("grade", grade, found.start(), start + len("differentiated"), "differentiation")
@@ -104,7 +108,7 @@ def _differentiation(scan: Scan) -> Iterator[Value]:
 
 def _codes(scan: Scan) -> Iterator[Value]:
     """ "G2" is also a tissue block and a count of pregnancies, so it needs staging words beside it."""
-    for start in scan.starts((" g1 ", " g2 ", " g3 ", " g4 ", " nhg", " g ii ", " g iii ", " gii ", " giii ")):
+    for start in scan.starts(_G_CODE_ANCHORS):
         found = _G_CODE.match(scan.low, start)
         if found and (
             found[0].startswith("nh")
@@ -146,6 +150,7 @@ def _detail(scan: Scan, value: Value) -> str | None:
     return value.detail
 
 
+_GLEASON_ANCHORS = Anchors(" gleason", " grade group", " gs ", " gl ")
 # "Gleason 3+4=7", "Gleason score 7 (3+4)", "Gleason's grade: 4 + 5", "Total Gleason score: 8"
 _GLEASON = re.compile(
     r"""gleason(?:[\s:=\-(,]|'?s\b|score|sum|grades?|patterns?|combined|total|of\b|is\b|was\b|\([a-z +]{1,40}\)){0,14}?
@@ -165,7 +170,7 @@ _GRADE_GROUP = re.compile(r"grade group[ :=]{1,3}([1-5])\b")
 
 def find_gleason(scan: Scan) -> Iterator[Value]:
     """The score as "3+4=7", or as "7" where the patterns are not given; and the grade group."""
-    for start in scan.starts((" gleason", " grade group", " gs ", " gl ")):
+    for start in scan.starts(_GLEASON_ANCHORS):
         if group := _GRADE_GROUP.match(scan.low, start):
             yield Value("grade_group", group[1], start, group.end())
         elif short := _SHORT_GLEASON.match(scan.low, start):

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
+_ANCHORS = Anchors(" margin ", " margins ")
 _LINKS = (
     r"[ ,:;\-]|(?<=:)\s|\n(?=\s*(?:-|free|neg|pos|un|inv))|\([^()]{0,40}\)"
     r"|(?:of|resection|excision|status|for|tumou?r|are|is|was|were|all|the|examined|appears?"
@@ -38,6 +40,7 @@ _NONE_OF = re.compile(r"\b(?:none of|neither(?: of)?|no) (?:(?:the|surgical|rese
 _EXCEPTION = re.compile(r"[a-z ,]{0,25}\b(?:except|apart from|other than|with the exception)")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
 _IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal|dysplasia")
+_RESIDUAL_ANCHORS = Anchors(" r0 ", " r1 ", " r2 ")
 _RESIDUAL = re.compile(r"r([012]) (?:resection|excision)|r([012])\b")
 _STAGING_BEFORE = re.compile(r"p?[tn] ?[0-4xo][a-c]?\b.{0,30}[ ,;]\Z", re.DOTALL)
 
@@ -45,7 +48,7 @@ _STAGING_BEFORE = re.compile(r"p?[tn] ?[0-4xo][a-c]?\b.{0,30}[ ,;]\Z", re.DOTALL
 def find_margins(scan: Scan) -> Iterator[Value]:
     """Negative, positive or close. The detail is "in situ" where only the in-situ part is meant."""
     done = 0
-    for start in scan.starts((" margin ", " margins ")):
+    for start in scan.starts(_ANCHORS):
         if start < done:
             continue
         clause = scan.clause_start(start, 90)
@@ -79,7 +82,7 @@ def _is_field_name(found: re.Match[str]) -> bool:
 
 def _residual_tumour(scan: Scan) -> Iterator[Value]:
     """The R classification. "R1" is also a tissue block and a nodal station."""
-    for start in scan.starts((" r0 ", " r1 ", " r2 ")):
+    for start in scan.starts(_RESIDUAL_ANCHORS):
         found = _RESIDUAL.match(scan.low, start)
         if found and (found[1] or scan.before(_STAGING_BEFORE, start, 40)):
             level = found[1] or found[2]

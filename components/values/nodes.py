@@ -5,22 +5,27 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.numerals import COUNT, SPELT, count_of, roman_number
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
+_NODE_ANCHORS = Anchors(" node ", " nodes ", " ln ", " lns ", " sln ", " slns ", "lymphnode")
 _ECHO = r"(?: ?\(\d{1,3}\))?"  # "two (2)"
 _MOST_NODES = 200
 
+# "2/14"
 _FRACTION = re.compile(r"(?<![\w/.+])(\d{1,3}|o) ?/\s{0,2}(\d{1,3})(?![\w/%+]|[.,]\d| ?(?:hpf|high|[cm]m\b|cores))")
+_ROMAN_ANCHORS = Anchors(" lymphonod", " lymph nodes no ", " lymph nodes  no ")
 _ROMAN_FRACTION = re.compile(r"\b([ivx]{1,7}|[01])/([ivx]{1,7})\b")
 _NOT_NODES_BEFORE = re.compile(
-    r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|strength|murmur|tubules?|nuclei|mitoses|\bon|dated?|since"
-    r"|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
+    r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|strength|murmur|tubules?|nuclei|mitoses|\bon"
+    r"|dated?|since|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
 )
 _NODE = re.compile(
     r"node|nodal|\bs?lns?\b|lymphadenec|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
 )
+# "sentinel ", "carcinoma in "
 _LEADS_TO_COUNT = re.compile(
     r"(?:[\n,;:=(\-+]|\b(?:nodes?|s?lns?|positive|in|involving|with|show\w+|revealed|metasta\w+|\w*oma|tumou?r|count"
     r"|status|total|sentinel|axilla\w*|left|right|pelvic|p?n[0-3]\w*|[iv]+|\d+\w?)|\))\s*\Z"
@@ -28,10 +33,12 @@ _LEADS_TO_COUNT = re.compile(
 _RESULT_AFTER = re.compile(r" ?(?:\+|(?:were |are )?(?:pos|involv|with (?:metasta|tumo|carcinoma)))")
 _SCORE_AFTER = re.compile(r" (?:strength|motor|power|pain|systolic|murmur|pulses?)")
 _NODES_ARE_CLEAN = re.compile(r" (?:[a-z]+ ){0,2}nodes (?:are |were )?(?:negative|benign)(?! margin)")
+# "two (2) lymph nodes out of fourteen"
 _OF = re.compile(
     rf"(?<![\w.#/])({COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of "
     rf"(?:the |a total of |total )?({COUNT}){_ECHO}(?![.,]\d| ?[cm]m\b)"
 )
+# " left axillary lymph nodes"
 _NODES_FOLLOW = re.compile(
     r"\)?(?:[ ,\"]+(?!(?:cores?|blocks?|cycles?|and|with|in|the)\b)[a-z0-9\-]+){0,6}?(?:[ \"]+"
     r"|\n(?=lns?\b))(?:nodes?|s?lns?)\b"
@@ -56,11 +63,13 @@ _INVOLVED = re.compile(
 )
 _ISOLATED_CELLS = re.compile(r"isolated\s+tumou?r\s+cell|\bitcs?\b")
 _HEDGE = re.compile(r"suspicious|suggest|concern|worrisome|possibl|likely|probabl")
-_UNCOUNTED = re.compile(r"node[ \-]negative")
+_UNCOUNTED = ("node-negative", "node negative")
+# " were removed, of which two were positive"
 _REMOVED = re.compile(
     rf" (?:were )?(?:removed|examined|sampled|retrieved|taken),? (?:with|of which|and) ({COUNT}) "
     r"(?:were |was |being )?(?:positive|involved)"
 )
+# "pN1a (", "total lymph nodes: "
 _TOTAL = re.compile(
     r"(?:pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether)(?! of)"
     r"(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]{0,9})\Z"
@@ -68,18 +77,9 @@ _TOTAL = re.compile(
 _ALL_CLEAN = re.compile(r"[a-z ]{0,40}?(?:negative|benign|free of|uninvolved)")
 
 # "Number of lymph nodes examined: 12", "Lymph nodes with macrometastases (>2 mm): 1"
-_FIELD_ANCHORS = (
-    " examined",
-    " involved",
-    " positive",
-    "metasta",
-    " evaluated",
-    " received",
-    " sampled",
-    " removed",
-    " total ",
-    " submitted",
-    " identified",
+_FIELD_ANCHORS = Anchors(
+    *(" examined", " involved", " positive", "metasta", " evaluated", " received", " sampled", " removed"),
+    *(" total ", " submitted", " identified"),
 )
 _FIELD_VALUE = re.compile(
     rf"(?:[a-z ,\-]{{0,45}}?)(?:\s{{0,2}}\([^()]{{0,70}}\))?(?:\s{{0,2}}specify)?"
@@ -103,7 +103,7 @@ class _Count(NamedTuple):
 
 def find_nodes(scan: Scan) -> Iterator[Value]:
     """Counts as each statement gives them; the detail is "field" for a form's, and "total" for one beside pN."""
-    nouns = scan.starts((" node ", " nodes ", " ln ", " lns ", " sln ", " slns ", "lymphnode"))
+    nouns = scan.starts(_NODE_ANCHORS)
     counts = [*_fractions(scan), *_roman_fractions(scan)]
     if nouns:
         counts = _add_new(scan, counts, _fields(scan))
@@ -184,7 +184,7 @@ def _counts_nodes(scan: Scan, begin: int, end: int) -> bool:
 
 def _roman_fractions(scan: Scan) -> Iterator[_Count]:
     """Some European laboratories write "metastases in lymph nodes (No III/XIV)"."""
-    for start in scan.starts((" lymphonod", " lymph nodes no ", " lymph nodes  no ")):
+    for start in scan.starts(_ROMAN_ANCHORS):
         if found := _ROMAN_FRACTION.search(scan.low, start, start + 45):
             yield _Count(roman_number(found[1]), roman_number(found[2]), *found.span())
 
@@ -192,25 +192,27 @@ def _roman_fractions(scan: Scan) -> Iterator[_Count]:
 def _fields(scan: Scan) -> Iterator[_Count]:
     done = 0
     for start in scan.starts(_FIELD_ANCHORS):
-        found = start >= done and _FIELD_VALUE.match(scan.low, start)
-        name = found and _FIELD_NAME.search(
-            scan.low, scan.clause_start(start, 70), start + 5 if scan.low.startswith("total", start) else start
-        )
-        if not found or not name:
-            continue
-        label = scan.low[scan.clause_start(name.start(), 25) : found.start(1)].rpartition(":")[0] or name[0] + found[0]
-        label = re.sub(r"\(.*", "", label.rpartition(":")[2].rpartition(";")[2], flags=re.DOTALL)
-        has_colon = any(mark in found[0] for mark in ":;=")
-        if _FIELD_OF_OTHER.search(label) or not (has_colon or ("umber" in label and len(found[0]) < 32)):
-            continue
-        if "node" not in scan.low[max(0, start - 200) : found.end()]:
-            continue
-        done, number = found.end(), count_of(found[1])
-        detail = "sentinel field" if "sentinel" in label and "non" not in label else "field"
-        if _FIELD_POSITIVE.search(label):
-            yield _Count(number, None, name.start(), done, detail)
-        elif "negative" not in label:
-            yield _Count(None, number, name.start(), done, detail)
+        if start >= done and (count := _field(scan, start)):
+            done = count.end
+            yield count
+
+
+def _field(scan: Scan, start: int) -> _Count | None:
+    name_end = start + len("total") if scan.low.startswith("total", start) else start
+    name = _FIELD_NAME.search(scan.low, scan.clause_start(start, 70), name_end)
+    found = name and _FIELD_VALUE.match(scan.low, start)
+    if not name or not found or "node" not in scan.low[max(0, start - 200) : found.end()]:
+        return None
+    label = scan.low[scan.clause_start(name.start(), 25) : found.start(1)].rpartition(":")[0] or name[0] + found[0]
+    label = label.rpartition(":")[2].rpartition(";")[2].partition("(")[0]
+    has_colon = any(mark in found[0] for mark in ":;=")
+    if _FIELD_OF_OTHER.search(label) or not (has_colon or ("umber" in label and len(found[0]) < 32)):
+        return None
+    number, span = count_of(found[1]), (name.start(), found.end())
+    detail = "sentinel field" if "sentinel" in label and "non" not in label else "field"
+    if _FIELD_POSITIVE.search(label):
+        return _Count(number, None, *span, detail)
+    return None if "negative" in label else _Count(None, number, *span, detail)
 
 
 def _says_clean(words: str) -> bool:
@@ -252,7 +254,7 @@ def _out_of(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
 
 def _counted(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
     for noun in nouns:
-        if _UNCOUNTED.match(scan.low, noun):
+        if scan.low.startswith(_UNCOUNTED, noun):
             yield _Count(0, None, noun, noun + len("node-negative"))
             continue
         clause = scan.clause_start(noun, 130)

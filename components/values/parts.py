@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.scan import Scan
 
 
@@ -22,18 +23,11 @@ _LABEL = re.compile(
     r"|\(?(?:(?P<letter>[a-z])|(?P<number>\d\d?))(?:[\n:.)]|-\)| -)[ \n:.)]+)(?:sp: )?)(?=[\"(#]?[a-z0-9])"
 )
 _PROCEDURES = (
-    "ectomy",
-    "excision",
-    "biopsy",
-    "biopsies",
-    "resection",
-    "dissection",
-    "curettage",
-    "exenteration",
+    *("ectomy", "excision", "biopsy", "biopsies", "resection", "dissection", "curettage", "exenteration"),
     "enucleation",
 )
 _SAMPLES = ("wedge", "core", "fna", "aspirat")  # These name a specimen only after a comma: "Lung, right, wedge:"
-_ANCHORS = (*_PROCEDURES, *(f"  {sample}" for sample in _SAMPLES))
+_ANCHORS = Anchors(*_PROCEDURES, *(f"  {sample}" for sample in _SAMPLES))
 _SPECIMEN = re.compile("|".join([*_PROCEDURES, *(f", {sample}" for sample in _SAMPLES), r"\bbx\b|whipple|amputation"]))
 _NAMED_SPECIMEN = re.compile(
     r"(?:[a-z0-9#,\-\"()]+ +){0,6}?\"?(?:nodes?|s?ln|breast|axilla|margin|lobe|contents|tissue|gland)\b[^\n:]{0,50}:"
@@ -43,7 +37,9 @@ _FINDING = re.compile(
     r"carcinoma|negative|positive|benign|changes|previous|prior|\bfree\b|\bare\b|\bis\b|number|status"
 )
 _FIELD = re.compile(r"margin|type|procedure|date|\bsite|\bwas\b|underwent|\bsize|\bof \w+\Z|performed|received|label")
-_SUMMARY_ANCHORS = ("synop", " summary", " checklist", " comment", " note ", "parameters", " template", " staging")
+_SUMMARY_ANCHORS = Anchors(
+    "synop", " summary", " checklist", " comment", " note ", "parameters", " template", " staging"
+)
 _HEADING_END = re.compile(r"[:\n]| - ")
 _LONGEST_HEADING = 140
 

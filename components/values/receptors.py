@@ -3,27 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.receptor_wording import AMOUNT, PERCENT, SCORE, WORDING
 from ocpipe.components.values.results import Result, find_names, read_results
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value, plain_number
 
-_ANCHORS = (
+_ANCHORS = Anchors(
     *(" er ", " pr ", " pgr ", " estrogen", " oestrogen", " progesteron", " hormone receptor"),
-    *(
-        " her2",
-        " h2n ",
-        " her 2",
-        " her  2",
-        " cerb",
-        " c erb",
-        " erbb",
-        " hercep",
-        " fish ",
-        " ish ",
-        " cish ",
-        " sish ",
-    ),
+    *(" her2", " h2n ", " her 2", " her  2", " cerb", " c erb", " erbb", " hercep"),
+    *(" fish ", " ish ", " cish ", " sish "),
     *(" ki67", " ki 67", " mib1", " mib 1", " pdl1", " pd l1", " pdl 1"),
 )
 _NAME = re.compile(
@@ -46,6 +35,7 @@ _BY_IN_SITU_TEST = re.compile(
 )
 _NO_RECEPTORS_FOUND = re.compile(r"no .*(?:found|detected)")
 _EMERGENCY_ROOM = re.compile(r"\b(?:the|to|in|at|from|outside|local) \Z")
+_ALL_THREE_ANCHORS = Anchors(" triple ", " tnbc ", " er pr her")
 _TRIPLE = re.compile(r"triple[ \-]+(?:(?P<negative>neg(?:ative)?)|positive)\b|(?P<short>tnbc)")
 _SIGNS_IN_TURN = re.compile(
     r"er ?/ ?pr ?/ ?her-?2(?:/neu)?[ :(]+((?:[+\-]|pos\w*|neg\w*) ?)/ ?((?:[+\-]|pos\w*|neg\w*) ?)/ ?([+\-]|pos\w*"
@@ -73,7 +63,7 @@ def find_receptors(scan: Scan) -> Iterator[Value]:
 
 
 def _all_three(scan: Scan) -> Iterator[Value]:
-    for start in scan.starts((" triple ", " tnbc ", " er pr her")):
+    for start in scan.starts(_ALL_THREE_ANCHORS):
         if found := _TRIPLE.match(scan.low, start):
             negative = [bool(found["negative"] or found["short"])] * 3
         elif found := _SIGNS_IN_TURN.match(scan.low, start):

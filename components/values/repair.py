@@ -3,21 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.results import Wording, find_names, read_results
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
-_ANCHORS = (
-    " msi ",
-    " mss ",
-    " microsatel",
-    " mmr ",
-    " dmmr ",
-    " pmmr ",
-    " mismatch repair",
-    " mlh",
-    " msh",
-    " pms2",
+_ANCHORS = Anchors(
+    *(" msi ", " mss ", " microsatel", " mmr ", " dmmr ", " pmmr ", " mismatch repair", " mlh", " msh", " pms2"),
     " pms 2",
 )
 _NAME = re.compile(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.scan import Scan
 
 
@@ -38,7 +39,7 @@ _DEFINITION = re.compile(
 _REACH = 170
 
 
-def find_names(scan: Scan, anchors: tuple[str, ...], pattern: re.Pattern[str]) -> list[re.Match[str]]:
+def find_names(scan: Scan, anchors: Anchors, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     names: list[re.Match[str]] = []
     for start in scan.starts(anchors):
         if (not names or start >= names[-1].end()) and (name := pattern.match(scan.low, start)):

@@ -2,15 +2,12 @@
 
 import re
 from bisect import bisect_right
-from functools import cache
 from itertools import accumulate
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
+from ocpipe.components.values.anchors import Anchors, find_anchors
 from ocpipe.pipeline.tick_boxes import blank_unticked
 
 _LOOKALIKES = tuple(zip("–—−‐‑×≥≤\xa0’“”Ⅰ", '-----x>< \'""I', strict=True))
-_WORD_BYTES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 # Before a small letter, a stop or the end of a long line came from scanning or wrapping. "pT2" and "c." open lines.
 _SMALL_LETTER = r"(?=[a-z](?![A-Z.):]|p[TN]))"
 _FALSE_STOP = re.compile(rf"\.(?= {_SMALL_LETTER})")
@@ -43,7 +40,7 @@ class Scan:
         self.cased = "".join([plain[begin:end] for begin, end in kept])
         self._note_starts = [begin for begin, _ in kept]
         self._own_starts = list(accumulate([end - begin for begin, end in kept[:-1]], initial=0))
-        self._words = f" {self.low} ".encode().translate(_WORD_BYTES)
+        self._anchored: list[set[int]] = []
 
     def in_note(self, position: int) -> int:
         piece = bisect_right(self._own_starts, position) - 1
@@ -57,11 +54,11 @@ class Scan:
         limit = self._own_starts[piece + 1] if piece + 1 < len(self._own_starts) else len(self.low)
         return min(limit, self._own_starts[piece] + position - self._note_starts[piece])
 
-    def starts(self, anchors: tuple[str, ...]) -> list[int]:
-        """Where the anchors begin, in order. A space in an anchor stands for anything but a letter or digit."""
-        matcher, shifts = _matcher(anchors)
-        found = matcher.find_matches_as_indexes(self._words, overlapping=True)
-        return sorted({begin + shifts[anchor] for anchor, begin, _ in found})
+    def starts(self, anchors: Anchors) -> list[int]:
+        """Where the anchors begin, in order."""
+        if anchors.number >= len(self._anchored):
+            self._anchored = find_anchors(self.low)
+        return sorted(self._anchored[anchors.number])
 
     def clause_start(self, position: int, reach: int) -> int:
         floor = max(0, position - reach)
@@ -74,12 +71,6 @@ class Scan:
     def before(self, pattern: re.Pattern[str], position: int, reach: int) -> re.Match[str] | None:
         """Search the `reach` characters that end at `position`, where the pattern's `\\Z` matches."""
         return pattern.search(self.low, max(0, position - reach), position)
-
-
-@cache
-def _matcher(anchors: tuple[str, ...]) -> tuple[BytesAhoCorasick, list[int]]:
-    matcher = BytesAhoCorasick([anchor.encode() for anchor in anchors], implementation=Implementation.DFA)
-    return matcher, [0 if anchor.startswith(" ") else -1 for anchor in anchors]
 
 
 def _ascii(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 
@@ -16,7 +17,7 @@ _SIDES = {
     "bilateral": "bilateral",
 }
 _LOBES = {"rul": "right", "rml": "right", "rll": "right", "lul": "left", "lll": "left"}
-_ANCHORS = tuple(f" {word} " for word in (*_SIDES, *_LOBES))
+_ANCHORS = Anchors(*(f" {word} " for word in (*_SIDES, *_LOBES)))
 _ORGANS = (
     r"(?:breast|mamma|lung|lobe|kidney|renal|ovar|adnex|test[ie]|adrenal|thyroid|tonsil|parotid|submandibular|pleura"
     r"|bronch|ureter|fallopian"

@@ -4,15 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value, plain_number
 
-_UNIT_ANCHORS = (
-    " cm ",
-    " mm ",
-    " cms ",
-    "centimet",
-    "millimet",
+_UNIT_ANCHORS = Anchors(
+    *(" cm ", " mm ", " cms ", "centimet", "millimet"),
     *(f"{digit}{unit}" for digit in range(10) for unit in ("cm", "mm")),
 )
 _NUMBER = r"(?:\d{1,3}(?:[.,]\d{1,2})?|\.\d{1,2})"
@@ -28,23 +25,9 @@ _GROWTH = (
     r"(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma|idc|ilc|dcis|gist|invasive (?:focus|component)|large"
     r"(?:r|st) focus|invasion)"
 )
-_GROWTH_ANCHORS = (
-    "tumor",
-    "tumour",
-    " mass",
-    "lesion",
-    "nodul",
-    " lump ",
-    "neoplasm",
-    "cancer",
-    "malignancy",
-    "oma ",
-    " idc ",
-    " ilc ",
-    " dcis ",
-    " gist ",
-    "invasi",
-    " focus ",
+_GROWTH_ANCHORS = Anchors(
+    *("tumor", "tumour", " mass", "lesion", "nodul", " lump ", "neoplasm", "cancer", "malignancy", "oma "),
+    *(" idc ", " ilc ", " dcis ", " gist ", "invasi", " focus "),
 )
 _LAST_GROWTH = re.compile(rf"(?s:.*)\b{_GROWTH}\b")
 _OTHER_THINGS = (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.forms import without_legends
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
@@ -10,7 +11,7 @@ from ocpipe.components.values.value import Value
 _PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", "u")
 _LEVELS = tuple(letter + gap + level for letter in "tnm" for gap in ("", " ") for level in "01234x")
 _MISREAD_LEVELS = ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")
-_TNM_ANCHORS = (
+_TNM_ANCHORS = Anchors(
     *(f" {prefix}{level}" for prefix in (*_PREFIXES, "p ") for level in _LEVELS),
     *(f" {prefix}{level}" for prefix in _PREFIXES[1:] for level in _MISREAD_LEVELS),
     *(" tis ", " tla", " tlb", " tlc", " ta "),
@@ -50,11 +51,13 @@ _FIELD = re.compile(
     r"(?P<prefix>y?[pc])?(?P<letter>[tnm])(?P<named>[ \-](?:stage|category))?[ ]?[:=][ ]?"
     r"(?P<level>(?:(?<!m: )[2-4]|[01])(?:mi|[a-d])?|is|x)(?=[\n,;]|\Z| (?:y?[pc]?[nm]\b|stage|\())"
 )
-_FIELD_ANCHORS = tuple(
-    f" {prefix}{letter} {word}"
-    for letter in "tnm"
-    for prefix in ("", "p", "c", "yp")
-    for word in (("stage", "category") if not prefix else ("",))
+_FIELD_ANCHORS = Anchors(
+    *(
+        f" {prefix}{letter} {word}"
+        for letter in "tnm"
+        for prefix in ("", "p", "c", "yp")
+        for word in (("stage", "category") if not prefix else ("",))
+    )
 )
 _CASED = ("pT", "pN", "pM", "cT", "cN", "cM", "yp")
 _MISREAD = str.maketrans("lio", "110")
@@ -148,6 +151,7 @@ def _categories(scan: Scan, formula: list[re.Match[str]]) -> Iterator[Value]:
         yield Value(f"tnm_{letter}", name, category.start(), category.end())
 
 
+_STAGE_ANCHORS = Anchors(" stage", " figo i")
 _STAGE = re.compile(
     r"""(?:stage(?:[ ]group(?:ing)?)?|figo(?=[ ](?:iv|i{1,3})[abc]))
         (?:[\s:=\-]|\([^()]{0,30}\)|is\b|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|pathologic(?:al)?
@@ -176,7 +180,7 @@ _ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two
 def find_stages(scan: Scan) -> list[Value]:
     """Stage groups in Roman numerals: "stage 2a" is IIA. Not those of kidney disease, ulcers or fibrosis."""
     values: list[Value] = []
-    for start in scan.starts((" stage", " figo i")):
+    for start in scan.starts(_STAGE_ANCHORS):
         found = _STAGE.match(scan.low, start)
         if not found or (values and start < values[-1].end):
             continue

@@ -15,24 +15,10 @@ from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.typesystem import ctakes, own
 
 # The wording of these holds its own yes or no: "ER negative" is an affirmed result, "no tumour in 3 nodes" a count.
-_SELF_ASSERTING = frozenset(
-    (
-        "er",
-        "pr",
-        "her2",
-        "her2_fish",
-        "ki67",
-        "pd_l1",
-        "msi",
-        "mmr",
-        "variant",
-        "margins",
-        "nodes_positive",
-        "nodes_examined",
-        "date",
-        "laterality",
-    )
-)
+_SELF_ASSERTING = {
+    *("er", "pr", "her2", "her2_fish", "ki67", "pd_l1", "msi", "mmr", "variant"),
+    *("margins", "nodes_positive", "nodes_examined", "date", "laterality"),
+}
 _TUMOUR_FRAMES = ("CANCER_DIAGNOSIS", "TUMOR_DESCRIPTION")
 _DENIAL = re.compile(r"\b(?:not|no|non|without)[ \-](?:a |any )?\Z", re.IGNORECASE)  # "not triple negative"
 _NEAR = 150

@@ -5,7 +5,8 @@ from datetime import date
 
 from ocpipe.components.values.dates import find_dates
 from ocpipe.components.values.genes import find_variants
-from ocpipe.components.values.grades import find_gleason, find_grades
+from ocpipe.components.values.gleason import find_gleason
+from ocpipe.components.values.grades import find_grades
 from ocpipe.components.values.margins import find_margins
 from ocpipe.components.values.nodes import find_nodes
 from ocpipe.components.values.receptors import find_receptors

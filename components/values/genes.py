@@ -2,29 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from ocpipe.components.values.anchors import Anchors
-from ocpipe.components.values.results import Wording, find_names, read_results
+from ocpipe.components.values.results import Result, Wording, find_names, read_results
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.yaml_files import read_yaml
 
-_GENES = (
-    *("akt1", "alk", "apc", "atm", "atrx", "bap1", "braf", "brca", "brca1", "brca2", "cdh1"),
-    *("cdkn2a", "chek2", "ctnnb1", "egfr", "esr1", "fgfr1", "fgfr2", "fgfr3", "flt3", "hras", "idh"),
-    *("idh1", "idh2", "jak2", "kit", "kras", "met", "myc", "myd88", "nf1", "npm1", "nras"),
-    *("nrg1", "ntrk", "ntrk1", "ntrk2", "ntrk3", "palb2", "pdgfra", "pik3ca", "pole", "pten", "ras"),
-    *("rb1", "ret", "ros1", "smad4", "stk11", "tert", "tp53", "vhl"),
-)
-# These are ordinary words too, and eGFR is a kidney test.
-_ONLY_IN_CAPITALS = {"met", "kit", "ret", "pole", "ras", "atm", "apc", "egfr", "alk"}
-_GENE_ANCHORS = Anchors(*(f" {gene} " for gene in _GENES), " k ras ", " n ras ", " b raf ", " ros 1 ", " brafv")
+_LISTED = read_yaml(Path(__file__).with_name("genes.yaml"))
+_ONLY_IN_CAPITALS = _LISTED["only_in_capitals"].lower().split()
+_GENES = _LISTED["genes"].lower().split() + _ONLY_IN_CAPITALS
+_ALSO_STAINED = _LISTED["also_stained"].lower().split()
+_ANCHORS = Anchors(*(f" {gene} " for gene in _GENES), " k ras ", " n ras ", " b raf ", " ros 1 ", " brafv")
 _AMINO = "[acdefghiklmnpqrstvwy]"
 # "V600E", "p.E746_A750del", "exon 19 deletion", "c.68_69delAG"
 _CHANGE = (
     rf"(?:p\.)?(?:{_AMINO}|[a-z]{{3}}(?=\d+[a-z]{{3}}))\d{{2,4}}(?:_{_AMINO}\d{{2,4}})?"
     rf"(?:del\w*|ins\w*|dup|fs\w*|[a-z]{{3}}|{_AMINO}|\*)(?!\w)"
-    r"|exon ?\d{1,2} (?:deletion|del|insertion|ins|skipping)\b|c\.\d[\w>+\-]{2,20}|\d{2,4}(?:del|ins)[acgt]+|itd\b"
-    r"|tkd\b"
+    r"|exon ?\d{1,2} (?:deletion|del|insertion|ins|skipping)\b"
+    r"|c\.\d[\w>+\-]{2,20}|\d{2,4}(?:del|ins)[acgt]+|itd\b|tkd\b"
 )
 _ALTERATION = r"(?:mutations?|variants?|alterations?|rearrangements?|fusions?|translocations?|amplification|deletion)"
 _GENE = re.compile(
@@ -32,71 +29,98 @@ _GENE = re.compile(
     rf"|{'|'.join(sorted(_GENES, key=len, reverse=True))})"
     rf"(?:[ \-:(]{{0,3}}(?P<change>{_CHANGE})\)?|\b)"
 )
-_FILLER = (
-    rf"(?:[\s:=,\-]|\([^()]{{0,40}}\)|(?:{_ALTERATION}|mutational|gene|genetic|germline|somatic|pathogenic|activating"
-    r"|promoter|status|analysis|test|testing"
-    r"|results?|by|pcr|fish|ngs|ihc|immuno\w+|stain\w*|sequencing|is|was|are|were|has|been|a|an|the|all|both|showed|shows|revealed|came"
-    r"|back|(?:exon|codon)s? \d+)\b)"
-)
-_GENE_WORDING = Wording(
+_PASSED_WORDS = rf"""
+    {_ALTERATION} | mutational | gene | genetic | germline | somatic | pathogenic | activating | promoter | status
+    | analysis | test | testing | results? | by | pcr | fish | ngs | ihc | immuno\w+ | stain\w* | sequencing
+    | is | was | are | were | has | been | a | an | the | all | both | showed | shows | revealed | came | back
+"""
+_PASSED = rf"(?:[\s:=,\-]|\([^()]{{0,40}}\)|(?:{_PASSED_WORDS})\b)"
+_WORDING = Wording(
+    # "did not show an activating ", "no mutations were detected in "
     lead=re.compile(
-        rf"""\b(?: (?P<negative>negative[ ]+for|no(?:[ ]evidence[ ]of)?|not[ ]
-              (?:show|reveal|detect|demonstrate|harbou?r|identify|have|carry|find)|not(?=[ ]an?[ ])|without
-                      |wild[ \-]?type(?:[ ]for)?
-                    |absence[ ]of)
+        rf"""\b(?: (?P<negative>negative[ ]+for | no(?:[ ]evidence(?:[ ]of)?)? | without | absence[ ]of
+                    | not[ ](?:show|reveal|detect|demonstrate|harbou?r|identify|have|carry|find) | not(?=[ ]an?[ ])
+                    | wild[ \-]?type(?:[ ]for)?)
                  | (?P<positive>positive[ ]+for|mutated|mutant|harbou?r(?:s|ing)|carrier[ ]of|carries) )
-             [ ]+(?:(?:an?|the|any|detectable|activating|pathogenic|deleterious|germline|actionable|familial|known
-                   |{_ALTERATION}[ ](?:(?:was|were|is|are)[ ])?(?:(?:detected|identified|found)[ ])?(?:in
-                           |of))[ ]+){{0,4}}\Z""",
+             [ ]+(?:(?: an? | the | any | detectable | activating | pathogenic | deleterious | germline | actionable
+                      | familial | known
+                      | {_ALTERATION}[ ](?:(?:was|were|is|are)[ ])?(?:(?:detected|identified|found)[ ])?(?:in|of)
+                    )[ ]+){{0,4}}\Z""",
         re.VERBOSE,
     ),
     result=re.compile(
         rf"""[ ]?(?P<plus>\+|\(\+\))|(?P<minus>[ ]?\(-\)|-(?=[,;/)\n]))
-           | {_FILLER}{{0,24}}?
-             (?: (?P<negative>neg(?:ative)?|wild[ \-]?type|wt|not[ ]+
-                   (?:detected|identified|found|present|mutated|rearranged|amplified|seen)
-                    | absent|unmutated|non-?mutated|no[ ](?:evidence[ ]of[ ])?(?:\w+[ ])?{_ALTERATION})
+           | (?:{_PASSED}|(?:exon|codon)s?[ ]\d+(?:/\d+)?\b){{0,24}}?
+             (?: (?P<negative>neg(?:ative)? | wild[ \-]?type | wt | absent | unmutated | non-?mutated
+                    | not[ ]+(?:detected|identified|found|present|mutated|rearranged|amplified|seen)
+                    | no[ ](?:evidence[ ]of[ ])?(?:\w+[ ])?{_ALTERATION})
                | (?P<uncertain>vus|of[ ](?:uncertain|unknown)[ ]significance)
-               | (?P<positive>pos(?:itive)?|mutated|mutant|detected|identified|present|found|rearranged|amplified
-                     |carrier)
+               | (?P<positive>pos(?:itive)? | mutated | mutant | detected | identified | present | found | rearranged
+                    | amplified | carrier)
                | (?P<pending>pending|ordered|sent|requested|performed|unknown|not[ ]done|insufficient) )\b""",
         re.VERBOSE,
     ),
 )
+# " germline mutation", but not " mutation analysis". Mutations in the plural are those of tumours at large.
 _BARE_ALTERATION = re.compile(
-    rf"[ \-](?:(?:gene|germline|promoter|pathogenic|activating) )?{_ALTERATION}"
-    rf"(?![ a-z]{{0,8}}(?:analys|test|stud|status|assay|panel|screen|are|is |occur|have|has))\b"
+    rf"[ \-](?:(?:gene|germline|promoter|pathogenic|activating) )?{_ALTERATION}(?<!s)"
+    r"(?![ a-z]{0,8}(?:analys|test|stud|status|assay|panel|screen|detection|are|is |occur|have|has))\b"
 )
 _NO_RESULT_YET = re.compile(
     r"\b(?:for|test\w*|check|assess|evaluat\w+|order\w*|send|sent|detect|whether|await\w*|pending|codons?|covers?"
     r"|panel includes)\b[^\n;:]*\Z"
 )
+_SAID_OF_PATIENT = re.compile(
+    r"\b(?:has|had|have|show(?:s|ed)|reveal(?:s|ed)|demonstrat(?:es|ed)|her|his|(?:cancer|[a-z]+oma|nsclc),?(?: with)?)"
+    r"(?: (?:an?|the|known|germline|somatic|activating|pathogenic))* \Z"
+)
+# A laboratory's background text, with its references.
+_BACKGROUND = re.compile(
+    r"associat|correlat|predict|prognos|leads? to|sensitive to|mutually exclusive|known to|most common|et al\b"
+    r"|(?:detection|analysis|presence|use) of|false[ \-]positive|approximately \d|\d ?% of|\bmarker|resulting in"
+)
+# What makes a result a definition or a rate: ": greater than 15%", " as follows", " in about 30% of".
+_NO_FINDING_AFTER = re.compile(
+    r": (?:greater|more than|>|high polysomy|gene amplification:)| as follows| to [bh]e "
+    r"| in (?:approximately |about |more than )?[\d\-]+ ?%(?! of (?:the )?(?:cells|reads|nuclei|tumou?r cells))"
+)
+_STAINED = re.compile(r"immuno|stain|cd117|ihc|expression|[23]\+")
 _ANY_CHANGE = re.compile(rf"\b(?:{_CHANGE})")
 _ANY_ALTERATION = re.compile(_ALTERATION)
+_REGION = re.compile(r"(?:exon|codon)s? \d+(?:/\d+)?")
+_NEXT_ITEM = re.compile(r"[,;\n] ?[a-z]{3}")
+_SIGNS = {"plus": "positive", "minus": "negative"}
+_CONTEXT = 110
 
 
 def find_variants(scan: Scan) -> Iterator[Value]:
     """The value is the gene and its result, as in "BRAF positive"; the detail is the change, such as V600E."""
-    names = [name for name in find_names(scan, _GENE_ANCHORS, _GENE) if _is_gene(scan, name)]
-    settled = set()
-    for result in read_results(scan, names, _GENE_WORDING):
-        settled.add(result.name.start())
-        status = result.wording.lastgroup
-        if status != "pending" and not _is_about_testing(scan, result.name, result.wording):
-            status = {"plus": "positive", "minus": "negative"}.get(status or "", status)
-            yield Value(
-                "variant",
-                f"{_symbol(result.name)} {status}",
-                result.begin,
-                result.end,
-                _change(scan, result.name, result.end),
-            )
+    names = [name for name in find_names(scan, _ANCHORS, _GENE) if _is_gene(scan, name)]
+    results = list(read_results(scan, names, _WORDING))
+    tested = set()
+    for result in results:
+        status = result.wording.lastgroup or ""
+        if status != "pending" and not _is_about_testing(scan, result) and not _is_background(scan, result):
+            tested.add(_symbol(result.name))
+            yield _variant(scan, result.name, _SIGNS.get(status, status), result.begin, result.end)
+    settled = {result.name.start() for result in results}
     for name in names:
-        altered = _BARE_ALTERATION.match(scan.low, name.end())
-        if name.start() in settled or not (altered or name["change"]) or scan.before(_NO_RESULT_YET, name.start(), 60):
-            continue
+        # Beside a gene's stated result, a bare "KRAS mutation" is the name of the test or a remark on it.
+        if name.start() not in settled and (name["change"] or _symbol(name) not in tested):
+            yield from _named_without_result(scan, name)
+
+
+def _named_without_result(scan: Scan, name: re.Match[str]) -> Iterator[Value]:
+    """ "BRAF V600E" and "an EGFR mutation" say that there is one."""
+    altered = _BARE_ALTERATION.match(scan.low, name.end())
+    if (altered or name["change"]) and not scan.before(_NO_RESULT_YET, name.start(), 60):
         end = (altered or name).end()
-        yield Value("variant", f"{_symbol(name)} positive", name.start(), end, _change(scan, name, end))
+        if not _is_in_background(scan, name.start(), end):
+            yield _variant(scan, name, "positive", name.start(), end)
+
+
+def _variant(scan: Scan, name: re.Match[str], status: str, begin: int, end: int) -> Value:
+    return Value("variant", f"{_symbol(name)} {status}", begin, end, _change(scan, name, end))
 
 
 def _is_gene(scan: Scan, name: re.Match[str]) -> bool:
@@ -106,18 +130,31 @@ def _is_gene(scan: Scan, name: re.Match[str]) -> bool:
     )
 
 
-def _is_about_testing(scan: Scan, name: re.Match[str], wording: re.Match[str]) -> bool:
+def _is_about_testing(scan: Scan, result: Result) -> bool:
     """ "No EGFR testing was done", and a stain for the protein, which says nothing of the gene."""
-    if wording.start() < name.start() and scan.low.startswith(
-        (" test", " inhibitor", " analysis", " result"), name.end()
-    ):
+    name = result.name
+    is_led = result.begin < name.start()
+    if is_led and scan.low.startswith((" test", " inhibitor", " analysis", " result"), name.end()):
         return True
-    stained = name["gene"] in ("egfr", "kit", "myc", "pten", "atrx") and not name["change"]
-    return stained and bool(
-        re.search(
-            "immuno|stain|cd117|ihc", scan.low[scan.clause_start(name.start(), 80) : max(name.start(), wording.end())]
-        )
-    )
+    if name["gene"] not in _ALSO_STAINED or name["change"] or _ANY_ALTERATION.search(scan.low, name.end(), result.end):
+        return False
+    return bool(_STAINED.search(scan.low, scan.clause_start(name.start(), 80), scan.clause_end(result.end, 20)))
+
+
+def _is_background(scan: Scan, result: Result) -> bool:
+    if _NO_FINDING_AFTER.match(scan.low, result.end) or scan.low.endswith("% of cells ", 0, result.begin):
+        return True
+    if scan.low.startswith("amplified by pcr", result.end - len("amplified")):
+        return True
+    is_loosely_worded = result.wording.lastgroup == "plus" or result.wording[0].startswith("harbo")
+    return is_loosely_worded and _is_in_background(scan, result.begin, result.end)
+
+
+def _is_in_background(scan: Scan, begin: int, end: int) -> bool:
+    """In a scanned report a full stop may fall anywhere, so the sentence before counts too."""
+    if scan.before(_SAID_OF_PATIENT, begin, 50):
+        return False
+    return bool(_BACKGROUND.search(scan.low, max(0, begin - _CONTEXT // 2), scan.clause_end(end + 20, _CONTEXT)))
 
 
 def _symbol(name: re.Match[str]) -> str:
@@ -125,12 +162,12 @@ def _symbol(name: re.Match[str]) -> str:
 
 
 def _change(scan: Scan, name: re.Match[str], end: int) -> str | None:
-    nearby = _ANY_CHANGE.search(scan.low, name.end("gene"), end + 30) or (
-        name["change"] and _ANY_CHANGE.search(name["change"])
-    )
     if name["change"]:
         return scan.cased[name.start("change") : name.end("change")]
-    if nearby and not re.search(r"[,;\n] ?[a-z]{3}", scan.low[end : nearby.start()]):
+    nearby = _ANY_CHANGE.search(scan.low, name.end("gene"), end + 30)
+    if nearby and not _NEXT_ITEM.search(scan.low, end, nearby.start()):
         return scan.cased[nearby.start() : nearby.end()]
+    if region := _REGION.search(scan.low, name.end(), end):
+        return region[0]
     kind = _ANY_ALTERATION.search(scan.low, name.end(), max(end, name.end() + 15))
     return kind[0].removesuffix("s") if kind else None

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.forms import without_legends
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.yaml_files import read_yaml
 
 _LEVEL = r"(?:iv|[il]{1,3}|[1-4])"
 _NAMED = r"(?:low|intermediate|high)"
@@ -31,18 +33,7 @@ _G_CONTEXT = re.compile(
     r"pt ?[1-4li]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|(?:carcinoma|idc|ilc|dcis"
     r"|cancer)[ ,(]+\Z"
 )
-_NOT_TUMOUR = (
-    r"fever|temp|murmur|systolic|diastolic|neuropathy|toxicit|nausea|vomit|diarrh|fatigue|mucositis|dermatitis|rash"
-    r"|[a-z]+penia"
-    r"|an(?:a)?emia|[a-z]+itis|sprain|strain|tear|stenosis|obstruct|block|spondylo|chondromalacia|varices|hemorrh"
-    r"|reflux|ulcer"
-    r"|dysplas|(?:[a-z]+ )?intra-? ?epithelial|pin\b|panin|cin\b|sil\b|steatosis|fibrosis|encephalopathy|hydroneph"
-    r"|cystocele|rectocele"
-    r"|prolapse|lacerat|student|school|reaction|hand-foot|[a-z]*edema|pain|ctcae|ecog|regression|bacteremia|injury"
-    r"|fracture|ptosis"
-    r"|erythema|constipation|dysphagia|dyspnea|alopecia|hypertension|contracture|changes|inflamm|activity"
-    r"|lesion of the (?:lad|rca)"
-)
+_NOT_TUMOUR = "|".join(read_yaml(Path(__file__).with_name("other_diseases.yaml"))["graded"])
 _NOT_TUMOUR_AFTER = re.compile(rf"[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}(?:{_NOT_TUMOUR})")
 _NOT_TUMOUR_BEFORE = re.compile(
     rf"\b(?:{_NOT_TUMOUR}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*"
@@ -54,8 +45,8 @@ _NOUN_AFTER = re.compile(
 )
 _OF_A_TUMOUR = re.compile(
     r"oma|cancer|tumou?r|neoplas|malign|invas|infiltr|disease|lesion|mass|histolog|nucle|featur|morpholog|differen"
-    r"|component|area|serous|papillary|ductal|lobular|urothel|endometr|carci|cell|stage|score|nottingham|figo|who|comedo"
-    r"|solid|cribri|breast|triple|\b(?:[a-z]{1,2}c[cs]?|[dl]cis|gist|net|nhl|ca|er|pr|her2|y?[pc]?t\d\w*)\b"
+    r"|component|area|serous|papillary|ductal|lobular|urothel|endometr|carci|cell|stage|score|nottingham|figo|who"
+    r"|comedo|solid|cribri|breast|triple|\b(?:[a-z]{1,2}c[cs]?|[dl]cis|gist|net|nhl|ca|er|pr|her2|y?[pc]?t\d\w*)\b"
 )
 _OPENS_PHRASE = re.compile(r"(?:\A|[\n,;]|\b(?:with|has|had|and|of|for|to|developed|reports|some)) *\Z")
 _IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal")
@@ -148,36 +139,3 @@ def _detail(scan: Scan, value: Value) -> str | None:
     ):
         return "nuclear"
     return value.detail
-
-
-_GLEASON_ANCHORS = Anchors(" gleason", " grade group", " gs ", " gl ")
-# "Gleason 3+4=7", "Gleason score 7 (3+4)", "Gleason's grade: 4 + 5", "Total Gleason score: 8"
-_GLEASON = re.compile(
-    r"""gleason(?:[\s:=\-(,]|'?s\b|score|sum|grades?|patterns?|combined|total|of\b|is\b|was\b|\([a-z +]{1,40}\)){0,14}?
-        (?:(?P<sum>[2-9]|10)(?:/10|[ ]of[ ]10)?(?:[\s,=(]|grades?|patterns?){1,5})??
-        (?:(?P<primary>[1-5])\s{0,2}\+\s{0,2}(?P<secondary>[1-5])(?(sum)\)?|(?:\)?[ ]?=[ ]?(?:10|\d))?))(?!\d)
-      | gleason(?:[\s:=\-(]|'?s\b|score|sum|grade|combined|total|of\b|is\b|was\b){0,10}?(?P<only>[6-9]|10)
-            (?![\d%]|\.\d)""",
-    re.VERBOSE,
-)
-_PATTERN_FIELDS = re.compile(
-    r"primary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])(?:/5)?\D{0,30}secondary (?:gleason )?"
-    r"(?:pattern|grade)\D{0,22}([1-5])\b"
-)
-_SHORT_GLEASON = re.compile(r"(?:gs|gl) ?(?:\d+ ?\()?([3-5]) ?\+ ?([3-5])\b")
-_GRADE_GROUP = re.compile(r"grade group[ :=]{1,3}([1-5])\b")
-
-
-def find_gleason(scan: Scan) -> Iterator[Value]:
-    """The score as "3+4=7", or as "7" where the patterns are not given; and the grade group."""
-    for start in scan.starts(_GLEASON_ANCHORS):
-        if group := _GRADE_GROUP.match(scan.low, start):
-            yield Value("grade_group", group[1], start, group.end())
-        elif short := _SHORT_GLEASON.match(scan.low, start):
-            yield Value("gleason", f"{short[1]}+{short[2]}={int(short[1]) + int(short[2])}", start, short.end())
-        elif found := _GLEASON.match(scan.low, start):
-            patterns = found.group("primary", "secondary")
-            if found["only"] and (fields := scan.before(_PATTERN_FIELDS, start, 140)):
-                patterns = fields.groups() if int(fields[1]) + int(fields[2]) == int(found["only"]) else patterns
-            score = f"{'+'.join(patterns)}={sum(map(int, patterns))}" if patterns[0] else found["only"]
-            yield Value("gleason", score, start, found.end())

@@ -41,8 +41,9 @@ _EXCEPTION = re.compile(r"[a-z ,]{0,25}\b(?:except|apart from|other than|with th
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
 _IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal|dysplasia")
 _RESIDUAL_ANCHORS = Anchors(" r0 ", " r1 ", " r2 ")
-_RESIDUAL = re.compile(r"r([012]) (?:resection|excision)|r([012])\b")
-_STAGING_BEFORE = re.compile(r"p?[tn] ?[0-4xo][a-c]?\b.{0,30}[ ,;]\Z", re.DOTALL)
+_RESIDUAL = re.compile(r"r([012]) (?:resection|excision)|r([012])\b(?!-\w)")
+_STAGING_BEFORE = re.compile(r"(?:\b|(?<=\d))y?p?[tn] ?[0-4xo][a-c]?\b.{0,30}[ ,;]\Z", re.DOTALL)
+_STAGING_AFTER = re.compile(r"[\s,;]+y?p[tn] ?[0-4xo]")
 
 
 def find_margins(scan: Scan) -> Iterator[Value]:
@@ -84,6 +85,8 @@ def _residual_tumour(scan: Scan) -> Iterator[Value]:
     """The R classification. "R1" is also a tissue block and a nodal station."""
     for start in scan.starts(_RESIDUAL_ANCHORS):
         found = _RESIDUAL.match(scan.low, start)
-        if found and (found[1] or scan.before(_STAGING_BEFORE, start, 40)):
+        if found and (
+            found[1] or scan.before(_STAGING_BEFORE, start, 40) or _STAGING_AFTER.match(scan.low, found.end())
+        ):
             level = found[1] or found[2]
             yield Value("margins", "negative" if level == "0" else "positive", start, start + 2, f"R{level}")

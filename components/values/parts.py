@@ -26,7 +26,8 @@ _PROCEDURES = (
     *("ectomy", "excision", "biopsy", "biopsies", "resection", "dissection", "curettage", "exenteration"),
     "enucleation",
 )
-_SAMPLES = ("wedge", "core", "fna", "aspirat")  # These name a specimen only after a comma: "Lung, right, wedge:"
+# These name a specimen only after a comma: "Lung, right, wedge:"
+_SAMPLES = ("wedge", "core", "fna", "aspirat", "cytolog")
 _ANCHORS = Anchors(*_PROCEDURES, *(f"  {sample}" for sample in _SAMPLES))
 _SPECIMEN = re.compile("|".join([*_PROCEDURES, *(f", {sample}" for sample in _SAMPLES), r"\bbx\b|whipple|amputation"]))
 _NAMED_SPECIMEN = re.compile(

@@ -41,12 +41,14 @@ _EXPRESSION = r"(?:over-?)?expression"
 
 WORDING = Wording(
     lead=re.compile(
-        rf"""\b(?: (?P<negative>negative[ ]for | not[ ]express | not[ ](?:amplified|positive)[ ]for
+        rf"""\b(?: (?P<negative>negative[ ]for(?:[ ]{_EXPRESSION}[ ]of)? | not[ ]express
+                    | not[ ](?:amplified|positive)[ ]for
                     | no[ ](?:(?:immuno)?reactivity|{_EXPRESSION}|amplification|staining)[ ](?:for|of)
                     | {_NEW_CLAUSE}(?:negative|no[nt][ \-]amplified)[ ](?:by|on))
                 | (?P<equivocal>(?:equivocal|indeterminate)[ ]for)
-                | (?P<positive>positive[ ]for | (?<=cells[ ])express | {_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)
-                    | (?:(?<![a-z][ ])|(?:strong|weak|moderate)[ ]){_EXPRESSION}[ ]of) )
+                | (?P<positive>positive[ ]for(?:[ ]{_EXPRESSION}[ ]of)? | (?<=cells[ ])express
+                    | {_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)
+                    | (?:(?<![a-z][ \-])|(?:strong|weak|moderate)[ ]){_EXPRESSION}[ ]of) )
             [ ](?:(?:both|the)[ ]|(?:{_OTHER_STAIN}(?:,[ ]and|,|[ ]and|[ ]or)[ ]){{1,6}})?\Z""",
         re.VERBOSE,
     ),

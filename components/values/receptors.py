@@ -37,10 +37,9 @@ _NO_RECEPTORS_FOUND = re.compile(r"no .*(?:found|detected)")
 _EMERGENCY_ROOM = re.compile(r"\b(?:the|to|in|at|from|outside|local) \Z")
 _ALL_THREE_ANCHORS = Anchors(" triple ", " tnbc ", " er pr her")
 _TRIPLE = re.compile(r"triple[ \-]+(?:(?P<negative>neg(?:ative)?)|positive)\b|(?P<short>tnbc)")
-_SIGNS_IN_TURN = re.compile(
-    r"er ?/ ?pr ?/ ?her-?2(?:/neu)?[ :(]+((?:[+\-]|pos\w*|neg\w*) ?)/ ?((?:[+\-]|pos\w*|neg\w*) ?)/ ?([+\-]|pos\w*"
-    r"|neg\w*)"
-)
+# "ER/PR/HER2 +/-/-"
+_SIGN = r"([+\-]|pos\w*|neg\w*)"
+_SIGNS_IN_TURN = re.compile(rf"er ?/ ?pr ?/ ?her-?2(?:/neu)?[ :(]+{_SIGN} ?/ ?{_SIGN} ?/ ?{_SIGN}")
 _STATUS_OF_SCORE = {"0": "negative", "z": "negative", "1": "negative", "2": "equivocal", "3": "positive"}
 _POSITIVE_PERCENT = 1
 _AMPLIFIED_RATIO = 2
@@ -117,7 +116,9 @@ def _reaches(amount: re.Match[str], threshold: int) -> bool | None:
     number = float(amount["lower"])
     if _spelt(amount).startswith("<"):
         return False if number <= threshold else None
-    return number >= threshold or (_spelt(amount).startswith(">") and None)
+    if number >= threshold:
+        return True
+    return None if _spelt(amount).startswith(">") else False
 
 
 def _hormone_receptor(scan: Scan, result: Result) -> Reading:
@@ -126,6 +127,8 @@ def _hormone_receptor(scan: Scan, result: Result) -> Reading:
     a_place = len(name[0]) == 2 and scan.before(_EMERGENCY_ROOM, name.start(), 9)
     if a_place and not scan.low.startswith(("-", "+", "/", " pos", " neg", " and pr"), name.end()):
         return None
+    if "amplifi" in word:
+        return None  # "… for progesterone receptors, and HER2 is not amplified"
     if _NO_RECEPTORS_FOUND.fullmatch(scan.low, result.begin, result.end):
         status = "negative"
     elif result.wording.groupdict().get("low") == "low" and scan.low.startswith((" pos", "-pos"), result.end):
@@ -159,7 +162,8 @@ def _her2(scan: Scan, result: Result) -> Reading:
         nearby = None
     score = said.get("score") or (nearby and nearby["score"])
     digit = score.lstrip("+")[0] if score else ""
-    status = status or _STATUS_OF_SCORE.get(digit)
+    if status is None or (digit == "2" and "weak" in words):  # An older name for 2+ is "weakly positive".
+        status = _STATUS_OF_SCORE.get(digit)
     detail = None if not score else f"{digit}+" if digit in "123" else "0-1+" if "1" in score else "0"
     return (None, status, detail) if status else None
 

@@ -26,8 +26,8 @@ _LIST_JOIN = re.compile(
     r"(?:[ ,/&]|\([^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?|the\b)*"
 )
 _REFERENCE_TITLE = re.compile(
-    r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)|\blegend"
-    r"|\bkey:|unfavou?rable"
+    r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)"
+    r"|\blegend|\bkey:|unfavou?rable"
 )
 _CLOSED_REFERENCE = re.compile(r"\)|\n\s*\n|result")
 # "negative <1%, positive >=1%", "positive is defined as", "negative (0-1+), equivocal (2+)"
@@ -36,6 +36,8 @@ _DEFINITION = re.compile(
     r"|[ :=(]*(?:[<>=]+ ?\d+ ?%|0 ?(?:-|or|to) ?1\+|[23]\+)[\s,;)]+(?:positive|negative|equivocal)[ :=(]*"
     r"(?:[<>=]|\d\+|0 ?-)"
 )
+# "Carcinomas with a score of 3 are considered positive for "
+_CLASS_OF_CASES = re.compile(r"s with [^\n]*\bare (?:considered|interpreted|regarded|reported)[^\n]*\Z")
 _REACH = 170
 
 
@@ -55,7 +57,7 @@ def read_results(scan: Scan, names: Sequence[re.Match[str]], wording: Wording) -
         floor = names[index - 1].end() if index else 0
         if not (index and name.start() - floor < 60 and _LIST_JOIN.fullmatch(scan.low, floor, name.start())):
             lead, waiting = None, []
-        if _under_reference_title(scan, name.start()):
+        if _under_reference_title(scan, name.start()) or scan.before(_CLASS_OF_CASES, name.start(), 130):
             continue
         limit = min(names[index + 1].start() if index + 1 < len(names) else len(scan.low), name.end() + _REACH)
         own = wording.result.match(scan.low, name.end(), limit)

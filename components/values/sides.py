@@ -20,9 +20,8 @@ _LOBES = {"rul": "right", "rml": "right", "rll": "right", "lul": "left", "lll": 
 _ANCHORS = Anchors(*(f" {word} " for word in (*_SIDES, *_LOBES)))
 _ORGANS = (
     r"(?:breast|mamma|lung|lobe|kidney|renal|ovar|adnex|test[ie]|adrenal|thyroid|tonsil|parotid|submandibular|pleura"
-    r"|bronch|ureter|fallopian"
-    r"|eye|orbit|choroid|axill|neck|arm\b|leg\b|thigh|shoulder|chest wall|frontal|temporal|parietal|occipital"
-    r"|cerebell|vocal|tongue|ear\b|forearm|foot|hand\b(?!ed)"
+    r"|bronch|ureter|fallopian|eye|orbit|choroid|frontal|temporal|parietal|occipital|cerebell|vocal|tongue|ear\b"
+    r"|axill|neck|arm\b|leg\b|thigh|shoulder|chest wall|forearm|foot|hand\b"
     r"|[a-z]*(?:mast|lump|nephr|orchi|orchid|oophor|pneumon|lob|adrenal)ectomy|quadrant(?! pain))"
 )
 _QUALIFIERS = (

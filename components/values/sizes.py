@@ -21,9 +21,9 @@ _MEASURE = re.compile(
 )
 _DIMENSION = re.compile(rf"({_NUMBER})[\s:\-]{{0,2}}([cm](?=[mei]))?")
 _GROWTH = (
-    r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|[a-z]*"
-    r"(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma|idc|ilc|dcis|gist|invasive (?:focus|component)|large"
-    r"(?:r|st) focus|invasion)"
+    r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|idc|ilc|dcis|gist"
+    r"|[a-z]*(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma"
+    r"|invasive (?:focus|component)|large(?:r|st) focus|invasion)"
 )
 _GROWTH_ANCHORS = Anchors(
     *("tumor", "tumour", " mass", "lesion", "nodul", " lump ", "neoplasm", "cancer", "malignancy", "oma "),
@@ -32,9 +32,9 @@ _GROWTH_ANCHORS = Anchors(
 _LAST_GROWTH = re.compile(rf"(?s:.*)\b{_GROWTH}\b")
 _OTHER_THINGS = (
     r"specimen|margin|nodes?\b|nodal|lymph|ellipse|fragment|portion|piece|segment\b|aggregate|cavity|cyst\b|scar"
-    r"|polyp\b|cores?\b"
-    r"|incision|cortex|ulcer\b|tissue|section|biopsy site|clip|deposit|metasta|ectomy"
+    r"|polyp\b|cores?\b|incision|cortex|ulcer\b|tissue|section|biopsy site|clip|deposit|metasta|ectomy"
 )
+# " from the margin", " in depth", " or less"
 _DISTANCE_AFTER = re.compile(
     r"[ )]*(?:\n (?=from|away))?(?:\w+ly )?(?:from|of (?:\w+ )?(?:depth|thick|normal)|away|of (?:the|a|an)\b|to "
     r"(?:the )?(?:\w+ ){0,2}margin|(?:\w+ ){0,2}margin|proximal|distal|above|below|beyond|into"
@@ -42,21 +42,24 @@ _DISTANCE_AFTER = re.compile(
     r"(?:depth|thickness)|depth|apart"
     r"|or (?:less|more|smaller|greater|larger)|but\b|clear|free)"
 )
+# " in diameter, firm, tan-white mass"
 _GROWTH_AFTER = re.compile(
     rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{_OTHER_THINGS}|with|of|in|is|the|a|an|at|to|on|that"
     rf"|which|for|no|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
-    rf"[ ,)]+{_GROWTH}\b(?![ \-](?:bed|cavity|free|specimen))"
+    rf"[ ,)]+{_GROWTH}\b(?![ \-](?:bed|cavity|free|specimen)|: \d)"
 )
+# Between a tumour and a length, these show that the length is of something else.
 _NOT_ITS_SIZE = re.compile(
     rf"\b(?:{_OTHER_THINGS}|distance|depth|deep|thick|breslow|within|closest|nearest|invad|extend|penetrat|free"
-    r"|negative|away|weigh|received"
-    r"|label|consist|submitted|additional dim|other dim|width|previous|prior|from|formerly|was\b.*\bnow|bank|bed\b"
+    r"|negative|away|weigh|received|label|consist|submitted|additional dim|other dim|width|bank|bed\b"
+    r"|previous|prior|from|formerly|was\b.*\bnow"
     r"|an?\b(?! (?:\w+ )?(?:diam|dimen|size|area|span|max|great)))|[;\"]|[cm]m (?:si|ml|ap) x"
 )
 _LIMIT_BEFORE = re.compile(
     r"(?:[<>]=?|than|within|exceeds?|over|under|less|at|located|by|previously|from|was previously)[ (]*"
     r"(?:or equal to |approximately |about )?\Z"
 )
+# "Size of invasive carcinoma (greatest dimension): "
 _SIZE_FIELD = re.compile(
     r"(?:(?:tumou?r|lesion|mass|carcinoma|cancer|invasive)[a-z ]{0,12} (?:size|dimensions?|diameter)|size of "
     r"(?:the )?(?:[a-z]+ ){0,2}(?:tumou?r|lesion|mass|carcinoma|invasi\w+))"

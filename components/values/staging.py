@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.forms import without_legends
 from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.yaml_files import read_yaml
 
 _PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", "u")
 _LEVELS = tuple(letter + gap + level for letter in "tnm" for gap in ("", " ") for level in "01234x")
@@ -161,14 +163,7 @@ _STAGE = re.compile(
         (?![a-z0-9%]|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)""",
     re.VERBOSE,
 )
-_OTHER_DISEASES = (
-    r"ckd|kidney (?:disease|failure|injury)|renal (?:disease|failure|insuff)|aki\b|ulcer|decub|pressure|sacral|wound"
-    r"|fibrosis"
-    r"|cirrhosis|ishak|hepatitis|batts|metavir|copd|gold\b|hypertension|htn|heart failure|chf|sleep|labou?r|tanner"
-    r"|bruce"
-    r"|prolapse|cystocele|rectocele|endometriosis|sarcoid|lymphedema|diastolic|retinopathy|parkinson|yahr|necrosis"
-    r"|mohs|repair"
-)
+_OTHER_DISEASES = "|".join(read_yaml(Path(__file__).with_name("other_diseases.yaml"))["staged"])
 _OTHER_BEFORE = re.compile(
     rf"(?:{_OTHER_DISEASES}|\b[tnm]\b(?<!\.m))\w*(?:[ ,(:\-]+(?:protocol|disease|is|at|grade \w+)\b)*[ ,(:\-]*\Z"
 )

@@ -32,6 +32,7 @@ class Site:
     sides: str | None
     seeded: bool
     spreads_to: tuple[str, ...]
+    stage_iv_is_distant: bool
     gives_way_to: str | None
 
 
@@ -65,6 +66,7 @@ def site_named(name: str) -> Site:
         sides=entry.get("sides"),
         seeded="seeded" in entry,
         spreads_to=_listed(entry, "spreads_to"),
+        stage_iv_is_distant="stage_iv_is_distant" in entry,
         gives_way_to=entry.get("gives_way_to"),
     )
 

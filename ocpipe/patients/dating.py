@@ -8,10 +8,9 @@ from ocpipe.patients.note import Note
 
 # A date does not reach across these: "mastectomy, followed by radiation in 2012".
 _NEXT_EVENT = re.compile(
-    r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|treated|underwent|received|started|began|completed"
-    r"|until|through|who|presents?|history"
-    r"|recur\w*|relaps\w*|develop\w*|found|new|last|first|originally|initially|revealed|show\w+|compar\w+|not seen"
-    r"|absent)\b"
+    r";|\b(?:followed|then|after|before|prior|s/p|status|but|now|until|through|who|presents?|history"
+    r"|treated|underwent|received|started|began|completed|switched|changed|recur\w*|relaps\w*|develop\w*"
+    r"|found|new|last|first|originally|initially|revealed|show\w+|compar\w+|not seen|absent)\b"
 )
 _OWN_VERB = re.compile(
     r"[ ,(]*(?:(?:which|was|were|is|first|originally|initially) )*"
@@ -106,6 +105,8 @@ def diagnosed(evidence: Evidence) -> When | None:
     own = when(evidence)
     if own and own.stated and _dates_another_matter(note, end, own.evidence.begin):
         return When(note.date, False, evidence) if note.date else None
+    if own and own.stated and _names(note, end, own.evidence.begin, "cancer-drug:"):
+        return own._replace(stated=False)
     if own is None or not own.stated:
         for date in note.dates_in(end, note.sentence(begin, end)[1])[:1]:
             later = When(date["value"], False, Evidence(note, date["begin"], date["end"]))
@@ -116,8 +117,11 @@ def diagnosed(evidence: Evidence) -> When | None:
 
 def _dates_another_matter(note: Note, begin: int, date: int) -> bool:
     """In "colon cancer and a stroke in 1998", the year is the stroke's."""
-    others = (mention["code"].startswith(("disease:", "finding:smok")) for mention in note.mentions_in(begin, date))
-    return bool(_ANOTHER_CANCER.search(note.low, begin, date)) or any(others)
+    return bool(_ANOTHER_CANCER.search(note.low, begin, date)) or _names(note, begin, date, "disease:", "finding:smok")
+
+
+def _names(note: Note, begin: int, end: int, *codes: str) -> bool:
+    return any(mention["code"].startswith(codes) for mention in note.mentions_in(begin, end))
 
 
 def lies_ahead(stated: When) -> bool:

@@ -34,6 +34,7 @@ _OPENS_LABEL = re.compile(r"(?:\A|[\n.:\-]) *(?:(?:left|right) )?\Z")
 # From a label to its finding: ": invasive ", " with incidental ".
 _LABELS = re.compile(r"(?::| with(?= incidental))(?:[ \-]++(?!invol|extension|positive|with|and)[a-z\-]++,?){0,5} +")
 _ENDS_HEADING = re.compile(r"-[.\n]| - ")
+_SIDE_AFTER = re.compile(r"(?:, | \()(?:left|right)(?= ?[,.;)]|\Z)")  # "breast cancer, right,"
 _SAMPLED = re.compile(r"biops|ectomy|resect|:|reveal|show|confirm")
 CALLED_PRIMARY = re.compile(r"(?:new|second|separate|another) primary|metachronous")
 _BIOPSY = ("biopsy", "a biopsy", "core", "pathology")
@@ -202,6 +203,8 @@ def _side(statement: Statement, place: Place | None, lead: int) -> Side | None:
     for side in reversed(note.sides_in(lead, begin)):
         if _BETWEEN_NAME.fullmatch(note.low, side.end, begin) and not statement.metastatic:
             return side
+    if not statement.metastatic and (found := _SIDE_AFTER.match(note.low, end)):
+        return note.sides_in(*found.span())[0]
     if part and not statement.metastatic:
         sides = note.sides_in(part.begin, part.heading_end)
         both = {"left", "right"} <= {side.name for side in sides}

@@ -41,11 +41,15 @@ def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
             readings[tumour].append(reading)
     rows = [(tumour, fill_row(tumour, readings[tumour])) for tumour in tumours]
     rows.sort(key=lambda each: support(each[0].statements) + _PER_FACT * len(each[1].cells), reverse=True)
+    stage_iv = {
+        tumour: [r.evidence for r in readings[tumour] if r.kind == "stage" and str(r.value).startswith("IV")]
+        for tumour in tumours
+    }
     return Patient(
         patient_id,
         notes,
         [row for _, row in rows],
         find_treatments(notes, tumours),
         find_recurrence(notes),
-        find_distant_metastasis(notes, tumours),
+        find_distant_metastasis(notes, tumours, stage_iv),
     )

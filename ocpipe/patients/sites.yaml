@@ -7,6 +7,7 @@
 #   region      sites that notes use loosely for one tumour
 #   seeded      a common site of metastasis: a cancer found there is not a new primary unless it is called one
 #   spreads_to  sites that its staging counts as regional
+#   stage_iv_is_distant  elsewhere a carcinoma may be stage IV by its local or nodal spread
 #   gives_way_to  a neighbour that is often removed with it or named by it, and takes the histologies typical of it
 breast:
   words: breast, mammary, mamma, nipple, mastectomy, lumpectomy, quadrantectomy, upper outer quadrant, upper inner quadrant,
@@ -15,6 +16,7 @@ breast:
   usual_for: ductal, duct, intraductal
   sides: separate
   spreads_to: chest wall
+  stage_iv_is_distant: true
 lung:
   words: lung, pulmonary, bronchus, bronchial, bronchogenic, upper lobe, middle lobe, lower lobe, lingula, rul, rml, rll, lul,
     lll, pneumonectomy, bilobectomy, pleura visceralis, visceral pleura
@@ -22,6 +24,7 @@ lung:
   usual_for: non-small cell, small cell
   sides: separate
   seeded: true
+  stage_iv_is_distant: true
 pleura:
   words: pleura, pleural, pleurectomy, extrapleural pneumonectomy
   implied_by: mesothelioma
@@ -35,9 +38,11 @@ colon:
     large intestine, large bowel, ileocecal, colectomy, hemicolectomy, ileocolectomy, sigmoidectomy
   implied_by: crc
   region: large bowel
+  stage_iv_is_distant: true
 rectum:
   words: rectum, rectal, rectosigmoid, rectosigmoid colon, proctectomy, low anterior resection, abdominoperineal resection
   region: large bowel
+  stage_iv_is_distant: true
 anus:
   words: anus, anal, anal canal
 appendix:
@@ -65,6 +70,7 @@ ampulla:
 pancreas:
   words: pancreas, pancreatic, pancreatectomy, whipple, pancreaticoduodenectomy, pancreatoduodenectomy
   implied_by: pdac
+  stage_iv_is_distant: true
 kidney:
   words: kidney, renal, nephrectomy
   implied_by: renal cell, rcc, ccrcc, chromophobe, wilms, nephroblastoma
@@ -109,6 +115,7 @@ ovary:
   sides: joint
   region: adnexa
   spreads_to: peritoneum, uterus, colon, rectum, small intestine, appendix, bladder, soft tissue
+  stage_iv_is_distant: true
 fallopian tube:
   words: fallopian tube
   sides: joint

@@ -45,7 +45,7 @@ _REPORT_WORDS = re.compile(
 )
 # "HER-2" is no pronoun.
 _VISIT_WORDS = re.compile(
-    r"\b(?:(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|y/?o\b|s/p\b)"
+    r"\b(?:(?:she|he|her|his|we)\b(?![ \-/]*(?:2|neu))|y/?o\b|s/p\b|hx\b|now with\b)"
     r"|year[ \-]old|status post|follow[ \-]?up|the patient was|anesthesia"
 )
 

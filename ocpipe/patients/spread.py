@@ -79,14 +79,22 @@ def find_recurrence(notes: list[Note]) -> Event | None:
     return _event([(evidence, []) for note in notes for _, evidence in _affirmed(note, "recurrence:", "RECURRENCE")])
 
 
-def find_distant_metastasis(notes: list[Note], tumours: list[Tumour]) -> Event | None:
+def find_distant_metastasis(
+    notes: list[Note], tumours: list[Tumour], stage_iv: dict[Tumour, list[Evidence]]
+) -> Event | None:
+    """`stage_iv` is where each tumour is given that stage."""
     primaries = [tumour.site for tumour in tumours if tumour.site]
     found = [each for note in notes for each in _distant(note, primaries)]
     found += [
         each for tumour in tumours for statement in tumour.statements for each in _found_elsewhere(statement, tumour)
     ]
+    found += [(evidence, []) for tumour in filter(_is_distant_at_stage_iv, tumours) for evidence in stage_iv[tumour]]
     order = {note: index for index, note in enumerate(notes)}
     return _event(sorted(found, key=lambda each: (order[each[0].note], each[0].begin)))
+
+
+def _is_distant_at_stage_iv(tumour: Tumour) -> bool:
+    return bool(tumour.site and tumour.site.stage_iv_is_distant and tumour.lineages <= {"carcinoma"})
 
 
 def _event(found: list[tuple[Evidence, list[str]]]) -> Event | None:

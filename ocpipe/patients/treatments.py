@@ -24,6 +24,7 @@ _CANCER_THERAPY = re.compile(
 _INTENDED = (
     r"will|would|shall|should|may(?! of|,? \d)|might|could(?! not tol)|schedul\w+|plan(?:s|ned|ning)?(?! \d)(?!:)"
     r"|to (?:undergo|have|start|begin|receive|discuss|be seen)|anticipat\w+|await\w*|appointment|proceed"
+    r"|(?:wants?|wishes|hopes?|agree[sd]) (?:to|for)"
 )
 _TALKED_OF = (
     r"recommend\w*|consider\w*|discuss\w*|candidate|option\w*|offer\w*|refer\w*|consult\w*"
@@ -35,10 +36,13 @@ _DONE = r"s/p|status post|after|continue|completed|following|underwent|received|
 _NOT_YET = re.compile(rf"\b(?:{_INTENDED}|{_TALKED_OF}|{_TURNED_DOWN})\b(?:(?!\b(?:{_DONE})\b)[^;])*\Z")
 # " would be an option", " and trametinib are reserved", " if symptoms worsen"
 _NOT_YET_AFTER = re.compile(
-    r"(?: (?:and|or|plus) [a-z\-]+)? "
-    r"(?:(?:would|could|can|may|might) be (?!continu|contribut|caus|stop|held|resum|the cause)"
-    r"|(?:is|are|was|were|remains?) (?:an option|reserved|planned|scheduled|recommended|offered|discussed)"
-    r"|if\b|at progression)"
+    r"""(?:[ ](?:and|or|plus)[ ][a-z\-]+|,[ ]which)?[ ]
+          (?: (?:would|could|can|may|might)[ ]be[ ](?!continu|contribut|caus|stop|held|resum|the[ ]cause)
+            | (?:is|are|was|were|remains?)[ ]
+                (?:an[ ](?:option|alternative)|reserved|planned|scheduled|set[ ]for|recommended|offered|discussed)
+            | (?:is[ ]|are[ ])?to[ ](?:begin|start|follow) | if\b | at[ ]progression )
+      | [a-z, ]{1,25}(?:not|never)[ ](?:yet[ ])?(?:started|begun|filled|took)[ ](?:it|this|yet)\b""",
+    re.VERBOSE,
 )
 # Without one of these, an item of the plan is only intended: "1. Lumpectomy. 2. Radiation."
 _UNDER_WAY = re.compile(
@@ -165,7 +169,7 @@ def _given(note: Note) -> Iterator[tuple[str, bool, Evidence]]:
             if end in frames and code.startswith(("surgery:", "therapy:"))
         ]
         if code.startswith(_DRUGS) or _CANCER_THERAPY.match(code) or framed:
-            name = " ".join(word if word.isupper() else word.lower() for word in mention["name"].split())
+            name = " ".join(word.lower() if word[1:].islower() else word for word in mention["name"].split())
             findings.append((mention, name, code.startswith("surgery:")))
     for frame in frames.values():
         name = " ".join(frame["text"].lower().split())
@@ -199,7 +203,7 @@ def _took_place(finding: Record, evidence: Evidence) -> bool:
 
 
 def _is_item_of_plan(evidence: Evidence) -> bool:
-    """Under a heading that holds the assessment too, an item is a sentence without a verb that opens with a treatment."""
+    """In an assessment, an item is a sentence that opens with a treatment and has no verb."""
     note, (first, _), section = evidence.note, evidence.sentence, evidence.note.section(evidence.begin)
     if section not in ("plan", "assessment", "assessment_and_plan") or note.is_report:
         return False

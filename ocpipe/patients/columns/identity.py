@@ -91,4 +91,6 @@ def _is_new_diagnosis(evidence: Evidence) -> bool:
 
 
 def _detail(reading: Reading) -> tuple[int]:
+    if reading.value == "non-small cell carcinoma":
+        return (0,)  # Its three words say less than "adenocarcinoma".
     return (min(_WORDS_THAT_SUFFICE, len(str(reading.value).split())),)

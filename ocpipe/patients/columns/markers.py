@@ -19,19 +19,21 @@ def fill_markers(row: Row, by_kind: ByKind) -> None:
 def _variants(row: Row, variants: list[Reading]) -> None:
     """One cell lists each gene, or each named change in it, with its result."""
     results: defaultdict[str, list[Reading]] = defaultdict(list)
-    for reading in variants:
-        name, _, result = str(reading.value).partition(" ")
-        if reading.detail and any(map(str.isdigit, reading.detail)):
-            name = f"{name} {reading.detail}"
-        results[name].append(reading._replace(value=f"{name} {result}"))
     # "EGFR positive" adds nothing to "EGFR L858R positive".
-    specific = {
-        f"{name.split()[0]} {str(r.value).split()[-1]}" for name, own in results.items() if " " in name for r in own
-    }
-    telling = {name: own for name, own in results.items() if not {reading.value for reading in own} <= specific}
+    detailed = {reading.value for reading in variants if _names_a_change(reading)}
+    for reading in variants:
+        gene, _, result = str(reading.value).partition(" ")
+        if _names_a_change(reading):
+            results[f"{gene} {reading.detail}"].append(reading._replace(value=f"{gene} {reading.detail} {result}"))
+        elif reading.value not in detailed:
+            results[gene].append(reading)
     genes = Row()
-    for name, readings in telling.items():
+    for name, readings in results.items():
         genes.choose(name, readings)
     if cells := genes.cells.values():
         row.cells["variants"] = Cell("; ".join(str(cell.value) for cell in cells), [cell.evidence[0] for cell in cells])
         row.conflicts += [Conflict("variants", conflict.other) for conflict in genes.conflicts]
+
+
+def _names_a_change(variant: Reading) -> bool:
+    return variant.detail == "amplification" or any(map(str.isdigit, variant.detail or ""))

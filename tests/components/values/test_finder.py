@@ -33,6 +33,7 @@ def cases(table):
     A 1.2x3.4x5.6 cm hypoechoic mass. => 56
     The mass measures 9 mm x 1.4 cm. => 14
     Tumor size: 8 X 8 X. 1.5 cm. => 80
+    Left upper lobe: 19 x 11 cm. tumor: 4 x 5 cm => 50
     The tumour measures 2,5 cm. => 25
     Invasive ductal carcinoma, grade 2, 1.15 cm. => 11.5
     A 14-mm invasive lobular carcinoma => 14
@@ -165,9 +166,11 @@ def test_nodes(text, right):
     Carcinoma extends to the deep margin. => positive
     The posterior margin is focally positive for DCIS. => positive/in situ
     close anterior margin => close
+    G2, R0, pN0 => negative/R0
     R1 resection => positive/R1
     Margins involved by carcinoma: No =>
     Tumor extends to within 1 mm of the margin. The margin is inked. Block R1. =>
+    Submitted in toto in blocks R1-R8. =>
     Margins: [ ] Involved [x] Uninvolved => negative
     Negative for tumor at margins. => negative
     The margins are not free of tumor. => positive
@@ -222,6 +225,10 @@ def test_sides(text, right):
     Reference ranges: ER positive⏎⏎Results⏎ER: 80% => er=positive/80%
     ER: ☐ Positive ☒ Negative => er=negative
     HER2: ( ) Positive (x) Equivocal ( ) Negative => her2=equivocal
+    The tumor is negative for over-expression of HER2/neu. => her2=negative
+    Tumors with a score of 3 are considered positive for over-expression of HER2. =>
+    HER2 is weakly positive (score 2+). => her2=equivocal/2+
+    Most cells stain for progesterone receptors, and HER2 is not amplified. => her2_fish=negative
     Ki-67 proliferation index of about 20-30% => ki67=30/20-30%
     PD-L1 TPS 60% => pd_l1=positive/TPS 60%
     PD-L1 (22C3): CPS <1 => pd_l1=negative/CPS <1
@@ -248,6 +255,16 @@ def test_receptors(text, right):
     No mutations were detected in KRAS or BRAF. => KRAS negative; BRAF negative
     The panel covers BRAF V600E and KRAS G12C. =>
     EGFR immunostain is positive. =>
+    The cells are positive for EGFR by immunohistochemistry. PTEN - positive (3+) =>
+    KRAS codon 12/13 mutation not identified => KRAS negative/codon 12/13
+    KRAS mutations are found in about 30% of lung cancers. BRAF V600E has been linked to a worse prognosis. =>
+    An ALK rearrangement predicts a response to crizotinib. =>
+    Several other tissues are known to harbor a KRAS mutation. =>
+    ALK: negative. ALK positive: more than 15% of cells split. An ALK fusion may be missed. => ALK negative
+    Exon 2 of the KRAS gene is amplified by PCR. =>
+    KRAS G12D mutation detected, which predicts resistance to cetuximab. => KRAS positive/G12D
+    She has a BRCA2 mutation, which is associated with ovarian cancer. => BRCA2 positive/mutation
+    Lung adenocarcinoma with an EGFR mutation, sensitive to osimertinib. => EGFR positive/mutation
 """)
 def test_variants(text, right):
     assert found(text, "variant", details=True) == right
@@ -292,58 +309,10 @@ def test_relative_dates_need_a_date_to_count_from():
 
 
 PIECES = (
-    *(
-        "pT2",
-        "NO",
-        "ER",
-        "+",
-        "-",
-        "positive",
-        "HER2",
-        "2/14",
-        "lymph nodes",
-        "tumor",
-        "1.2 x 3 cm",
-        "margins",
-        "free",
-        "stage",
-    ),
-    *(
-        "IIA",
-        "grade",
-        "3",
-        "left breast",
-        "March",
-        "2019",
-        "[ ]",
-        "[x]",
-        "BRAF",
-        "of",
-        "two",
-        "ago",
-        "years",
-        "MLH1",
-        "loss of",
-    ),
-    *(
-        " ",
-        "  ",
-        "\n",
-        "\r\n",
-        ". ",
-        ":",
-        "(",
-        ")",
-        "/",
-        "🙂",
-        "İ",
-        "–",
-        "\t",
-        "Gleason",
-        "%",
-        "number examined",
-        "FISH",
-    ),
+    *("pT2", "NO", "ER", "+", "-", "positive", "HER2", "2/14", "lymph nodes", "tumor", "1.2 x 3 cm", "margins", "free"),
+    *("stage", "IIA", "grade", "3", "left breast", "March", "2019", "[ ]", "[x]", "BRAF", "of", "two", "ago", "years"),
+    *("MLH1", "loss of", " ", "  ", "\n", "\r\n", ". ", ":", "(", ")", "/", "🙂", "İ", "–", "\t", "Gleason", "%"),
+    *("number examined", "FISH"),
 )
 
 

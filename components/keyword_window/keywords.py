@@ -1,6 +1,7 @@
 """Finds keywords as whole words, and tells a gene from the ordinary word that is spelled like it."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ from ocpipe.pipeline.text_files import read_text
 
 MAX_BYTES = 10_000_000
 TOKEN = re.compile(r"[^\W_]+")
+NUMBERED = re.compile(r"([^\W\d_]+)(\d+)")
 # "ALK" or "ER", whose lower-case forms mean something else. So does "eGFR".
 SHORT_SYMBOL = re.compile(r"[A-Z]{1,4}")
 # Symbols that are ordinary words or abbreviations even in capitals: "PATIENT MET WITH", "UPPER POLE", "ALK PHOS".
@@ -36,6 +38,8 @@ ORDINARY_BEFORE = re.compile(
 )
 # "MET with", "ALK phos", "RET to clinic"
 ORDINARY_AFTER = re.compile(r"\s+(?:with|w/|the|to|at|today|criteria|phos\w*|count|machine|card)\b", re.IGNORECASE)
+# "her 2 children" and "ROS 1. General" are no genes, though "her 2 neu" is.
+WORD_AND_NUMBER = re.compile(r"(?:her|ros)\s+\d(?!\W?neu)", re.IGNORECASE)
 # Kidney function: "EGFR >60" or "EGFR 45 mL/min", but not "EGFR 19 del".
 FILTRATION_RATE = re.compile(r"(?:[\s:=]|of|is|was)*(?:[<>]|(?!19\b|2[01]\b)\d{1,3}\b)", re.IGNORECASE)
 
@@ -53,12 +57,13 @@ class Keywords:
         self._symbols: set[str] = set()
         endings: defaultdict[str, set[str]] = defaultdict(set)
         for keyword in keywords:
-            if not (words := TOKEN.findall(keyword)):
+            if not (words := TOKEN.findall(unicodedata.normalize("NFC", keyword))):
                 raise OcpipeError(f"The keyword '{keyword}' has no letter or digit.")
             if len(words) == 1 and SHORT_SYMBOL.fullmatch(words[0]):
                 self._symbols.add(words[0])
             else:
-                endings[words[0].lower()].add("".join(rf"[\W_]{{1,9}}{word}" for word in words[1:]))
+                for first, ending in _spellings(words):
+                    endings[first.lower()].add(ending)
         # For each first word, what may follow it, the longest first.
         self._endings = {
             first: re.compile(rf"(?:{'|'.join(sorted(rests, key=len, reverse=True))})(?![^\W_])", re.IGNORECASE)
@@ -71,9 +76,23 @@ class Keywords:
             if (word := token[0].lower()) not in self._first_words:
                 continue
             if word in self._endings and (ending := self._endings[word].match(text, token.end())):
-                yield token.start(), ending.end()
+                if not _is_counting(text, token.start(), ending.end()):
+                    yield token.start(), ending.end()
             elif word.upper() in self._symbols and _is_symbol(text, *token.span()):
                 yield token.span()
+
+
+def _spellings(words: list[str]) -> Iterator[tuple[str, str]]:
+    """Each as its first word and a pattern for the rest. "PD-L1" is also "PDL1", and "BRCA2" also "BRCA-2"."""
+    yield words[0], "".join(rf"[\W_]{{1,9}}{word}" for word in words[1:])
+    yield "".join(words), ""
+    if len(words) == 1 and (numbered := NUMBERED.fullmatch(words[0])):
+        yield numbered[1], f"-{numbered[2]}"
+
+
+def _is_counting(text: str, begin: int, end: int) -> bool:
+    result_follows = ALTERATION_AFTER.match(text, end) or RESULT_AFTER.match(text, end)
+    return bool(WORD_AND_NUMBER.match(text, begin)) and not result_follows
 
 
 def _is_symbol(text: str, begin: int, end: int) -> bool:

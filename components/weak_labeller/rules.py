@@ -7,9 +7,12 @@ from pathlib import Path
 
 from ocpipe.pipeline import rule_files
 from ocpipe.pipeline.errors import suggest
+from ocpipe.pipeline.yaml_files import LinedList
 
 CONDITIONS = ("sentence_has", "unless", "note_has")
-WORD = re.compile(r"\*?\w+\*?\+?")
+# A sign at a word's end is part of it, as in "er+" and "er-". All other punctuation only parts words.
+TYPED_WORD = re.compile(r"[\w*]+(?:\+|-(?![\w*]))?")
+WORD = re.compile(r"\*?\w+\*?[-+]?")
 GAP_MARK = "..."
 # The bounds keep matching linear in the length of a note.
 BETWEEN_WORDS = r"\W{1,9}"
@@ -28,9 +31,11 @@ class Rule:
         candidates = iter(sentences)
         for pattern in self.sentence_has:
             candidates = filter(pattern.search, candidates)
-        if all(any(pattern.search(sentence) for pattern in self.unless) for sentence in candidates):
-            return False
-        return all(any(map(pattern.search, sentences)) for pattern in self.note_has)
+        in_a_sentence = any(not self._excuses(sentence) for sentence in candidates)
+        return in_a_sentence and all(any(map(pattern.search, sentences)) for pattern in self.note_has)
+
+    def _excuses(self, sentence: str) -> bool:
+        return any(pattern.search(sentence) for pattern in self.unless)
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,14 @@ class Rules:
 
 def read_rules(path: Path) -> Rules:
     content = rule_files.read_rules(path, ("name", "otherwise", "phrases", "rules"))
-    if content.get("name") is None or not content.get("rules") or not isinstance(content.get("rules"), list):
+    name, listed, otherwise = map(content.get, ("name", "rules", "otherwise"))
+    if name is None or not listed or not isinstance(listed, LinedList):
         raise content.error("rules", "the file needs a 'name' for its label, and a list of 'rules'.")
     phrases = content.under("phrases")
-    patterns = {name: _pattern(phrases, name) for name in phrases.names()}
-    items = zip(content.get("rules"), content.get("rules").lines, strict=True)
+    patterns = {key: _pattern(phrases, key) for key in phrases.names()}
+    items = zip(listed, listed.lines, strict=True)
     rules = [_rule(rule_files.Rules(item, path, line, ("label", *CONDITIONS)), patterns) for item, line in items]
-    otherwise = content.get("otherwise")
-    return Rules(str(content.get("name")), rules, None if otherwise is None else str(otherwise))
+    return Rules(str(name), rules, None if otherwise is None else str(otherwise))
 
 
 def _rule(rule: rule_files.Rules, patterns: dict[str, re.Pattern[str]]) -> Rule:
@@ -69,7 +74,7 @@ def _pattern(phrases: rule_files.Rules, name: str) -> re.Pattern[str]:
     """`switch* ... to` becomes a pattern that finds "switched her therapy to"."""
     alternatives = []
     for phrase in phrases.phrases(name) or [""]:
-        parts = [re.findall(r"[\w*]+\+?", part) for part in phrase.lower().split(GAP_MARK)]
+        parts = [TYPED_WORD.findall(part) for part in phrase.lower().split(GAP_MARK)]
         if not all(parts) or len(parts) > 3 or not all(WORD.fullmatch(word) for words in parts for word in words):
             raise phrases.error(
                 name, f"a phrase is words, with * at a word's start or end, and at most two '{GAP_MARK}'."

@@ -10,8 +10,9 @@ otherwise: 0
 phrases:
   genomics: [
     mutation*, mutant, mutated, alteration*, amplifi*, rearrange*, translocation, "fusion ... detected", "gene fusion",
-    "alk ... fusion", "ros1 ... fusion", "ret ... fusion", "ntrk* ... fusion", "fgfr* ... fusion", "exon", "v600*", t790m, l858r, g12c,
+    "alk ... fusion", "ros1 ... fusion", "ret ... fusion", "ntrk* ... fusion", "fgfr* ... fusion", "v600*", t790m, l858r, g12c,
     "brca*", kras, braf, pik3ca, msi h, msi high, microsatellite instability, tmb, ngs, sequencing, genomic*,
+    egfr+, alk+, ros1+, "egfr ... positive", "alk ... positive", "ros1 ... positive", exon,
     molecular profiling, molecular testing, "foundationone*", foundation one, foundation medicine, caris, "guardant*", tempus]
   because: [based on, given, because, due to, in light of, in view of, guided by, to target, targeting, per]
   change: [
@@ -25,7 +26,9 @@ phrases:
   treatment: [therapy, treatment, regimen, trial, chemo*, immunotherapy]
   not_done: [
     "not ... start*", "not ... switch*", "not ... chang*", "not ... initiat*", "not ... eligible", "not ... candidate", "no ... chang*",
-    no actionable, no targetable, "declin*", "refus*", "defer*", instead of starting, if, could, would, may, might, "consider*",
+    didn't, hasn't, won't, can't, never, unable, cannot, hold off, holding off,
+    no actionable, no targetable, "declin*", "refus*", "defer*", instead of starting, if, could, would, might, "consider*",
+    we may, she may, he may, patient may, may be, may start, may switch, may add, may need, may benefit,
     "option*", "await*", pending, in the future, at progression, mother, father, sister, brother]
 
 rules:

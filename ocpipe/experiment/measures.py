@@ -5,12 +5,13 @@ accuracy is the mean over the classes that the test patients have, each against 
 """
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from ocpipe.bootstrap import draw_patients, interval
 from ocpipe.components.classifier.arrays import Floats, Integers
 from ocpipe.components.classifier.cohort.classes import UNLABELLED
 
@@ -23,8 +24,6 @@ MEASURES = {
     "specificity": "Specificity",
     "youden_j": "Youden's J",
 }
-DRAWS_AT_ONCE = 100
-INTERVAL = (2.5, 97.5)
 
 
 @dataclass
@@ -57,15 +56,17 @@ class Estimate(NamedTuple):
 
 def estimate(tests: Sequence[Predictions], patients: Integers, draws: int, seed: int) -> dict[str, Estimate]:
     """A draw of patients holds for all test sets at once, so testing the same patients again narrows no interval."""
+    tested = np.unique(patients[np.concatenate([test.rows for test in tests])])
+    columns = [tested.searchsorted(patients[test.rows]) for test in tests]
     with warnings.catch_warnings():
         # A draw may lack a class, which leaves some of its measures undefined.
         warnings.simplefilter("ignore", RuntimeWarning)
         points = np.vstack([measure(test, np.ones((1, len(test.rows)))) for test in tests])
-        drawn = [
-            np.nanmean([measure(test, counts[:, patients[test.rows]]) for test in tests], axis=0)
-            for counts in _draws(patients, np.concatenate([test.rows for test in tests]), draws, seed)
-        ]
-        low, high = np.nanpercentile(np.vstack(drawn), INTERVAL, axis=0)
+        drawn = []
+        for counts in draw_patients(len(tested), draws, seed):
+            each = [measure(test, counts[:, own].astype(float)) for test, own in zip(tests, columns, strict=True)]
+            drawn.append(np.nanmean(each, axis=0))
+        low, high = interval(np.vstack(drawn))
         table = np.column_stack([np.nanmean(points, axis=0), low, high, np.nanstd(points, axis=0, ddof=1)])
     return {name: Estimate(*row) for name, row in zip(MEASURES, table.tolist(), strict=True)}
 
@@ -93,12 +94,3 @@ def _auc(scores: Floats, actual: Integers, weights: Floats) -> Floats:
     beaten = below[:, scores[negatives].searchsorted(scores[actual], "left")]
     beaten += below[:, scores[negatives].searchsorted(scores[actual], "right")]
     return np.asarray((weights[:, actual] * beaten).sum(axis=1) / (2 * weights[:, actual].sum(axis=1) * below[:, -1]))
-
-
-def _draws(patients: Integers, rows: Integers, count: int, seed: int) -> Iterator[Floats]:
-    """How many times each patient is in each draw, some draws at a time."""
-    random, tested = np.random.default_rng(seed), np.unique(patients[rows])
-    for done in range(0, count, DRAWS_AT_ONCE):
-        counts = np.zeros((min(DRAWS_AT_ONCE, count - done), patients.max() + 1))
-        counts[:, tested] = random.multinomial(len(tested), np.full(len(tested), 1 / len(tested)), len(counts))
-        yield counts

@@ -1,8 +1,10 @@
 """Cells of labels, structured data and ids, as people type them."""
 
 import re
+import unicodedata
 
-MISSING = frozenset({"", "?", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "<na>", "\\n", "[not available]"})
+MISSING = frozenset({"", "?", ".", "na", "n/a", "nan", "nat", "null", "<na>", "\\n", "[not available]"})
+SPREADSHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"})
 YES, NO = "1", "0"
 YES_AND_NO = ((YES, NO), ("yes", "no"), ("true", "false"), ("y", "n"), ("positive", "negative"), ("pos", "neg"))
 
@@ -13,14 +15,15 @@ _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 def spelling(cell: object) -> str:
     """The cell without stray spaces, "1" for the "1.0" that data frames write, and "" for a missing one."""
     text = "" if cell is None else " ".join(str(cell).split())
-    if text.lower() in MISSING:
+    if text.lower() in MISSING or text.lower() in SPREADSHEET_ERRORS:
         return ""
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
 def meaning(cell: object) -> str:
     """The form in which two cells are compared: one for "Yes", "TRUE" and "1", and one for their opposites."""
-    text = spelling(cell).lower()
+    text = unicodedata.normalize("NFKC", spelling(cell)).lower()
+    text = text.rstrip(".") or text
     return _MEANINGS.get(text, text)
 
 

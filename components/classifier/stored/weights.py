@@ -5,7 +5,6 @@ import zipfile
 from pathlib import Path
 
 import sklearn
-import skops.io
 
 from ocpipe.components.classifier.model import Model
 from ocpipe.components.classifier.stored.manifest import Manifest
@@ -43,6 +42,8 @@ TRUSTED = [*(f"ocpipe.components.classifier.{name}" for name in _OURS), *_THEIRS
 
 def write_weights(model: Model, folder: Path) -> str:
     """Gives the file's hash."""
+    import skops.io  # it takes seconds, which no error in the labels should wait for
+
     content = skops.io.dumps(model, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
     (folder / WEIGHTS_FILE).write_bytes(content)
     return hashlib.sha256(content).hexdigest()
@@ -58,6 +59,8 @@ def read_weights(folder: Path, manifest: Manifest) -> Model:
     content = path.read_bytes() if path.is_file() else b""
     if hashlib.sha256(content).hexdigest() != manifest.weights_sha256:
         raise OcpipeError(f"{path} is missing, damaged or cut short. Copy or train the classifier again.")
+    import skops.io
+
     try:
         model: Model = skops.io.loads(content, trusted=TRUSTED)
     except skops.io.exceptions.UntrustedTypesFoundException as error:

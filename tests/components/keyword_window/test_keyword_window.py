@@ -27,6 +27,11 @@ def windows(text, **settings):
         ("Kras testing was sent.", "Kras"),
         ("EGFR 19 del", "EGFR"),
         ("Sent to Foundation\n  Medicine.", "Foundation\n  Medicine"),
+        ("Her 2 children came. ROS 1. General: well.", None),
+        ("Her 2 positive", "Her 2"),
+        ("her 2/neu was sent", "her 2"),
+        ("PALB-2 carrier", "PALB-2"),
+        ("BCRABL1 was sent", "BCRABL1"),
         ("She takes TAGRISSO.", "TAGRISSO"),
         ("She met her goals, and has a test kit.", None),
         ("PATIENT MET THE SURGEON. RET IN 2 WEEKS WITH OSTOMY KIT.", None),
@@ -65,6 +70,10 @@ def test_the_users_keywords(tmp_path):
     text = "er, she met us. BRAF. Estrogen-receptor and ER stains, Ki-67"
     found = windows(text, keywords=(str(path), "ki 67"), words=1, around="all")
     assert [keyword for keyword, _ in found] == ["Estrogen-receptor", "ER", "Ki-67"]
+
+
+def test_a_keyword_with_its_accent_apart():
+    assert windows("Café spots", keywords=("cafe\u0301",))[0][0] == "Café"
 
 
 def test_a_missing_file_is_not_taken_for_a_keyword():

@@ -18,6 +18,13 @@ def labeller(tmp_path, rules=None):
         ("Guardant360 found EGFR L858R. We will start osimertinib.", "1"),
         ("Based on her sequencing she was enrolled in a trial.", "1"),
         ("Cetuximab was stopped because of the KRAS mutation.", "1"),
+        ("NGS showed an exon 19 deletion. She started osimertinib in May.", "1"),
+        ("ALK-positive by FISH; start alectinib.", "1"),
+        ("EGFR+ lung cancer. Switch to osimertinib.", "1"),
+        ("She has a BRAF mutation. We may start dabrafenib.", "0"),
+        ("She has a BRAF mutation. She didn't start dabrafenib.", "0"),
+        ("She has a BRAF mutation. She has never started dabrafenib.", "0"),
+        ("She has a BRAF mutation. Hold off on starting dabrafenib.", "0"),
         ("NGS found a BRAF mutation. If she progresses we will start dabrafenib.", "0"),
         ("NGS found an ALK fusion. We will not yet start alectinib.", "0"),
         ("NGS found no actionable change. Continue carboplatin.", "0"),
@@ -39,6 +46,11 @@ def test_the_first_rule_wins_and_rules_may_abstain(tmp_path):
         """,
     )
     assert [label(text) for text in ("Has never once smoked.", "SMOKES daily.", "Drinks.")] == [["no"], ["yes"], []]
+
+
+def test_a_sign_is_part_of_a_word(tmp_path):
+    label = labeller(tmp_path, "name: er\nphrases: {minus: [er-]}\nrules: [{label: 0, sentence_has: minus}]")
+    assert [label(text) for text in ("ER-, PR+", "ER+, PR-", "ER-positive")] == [["0"], [], []]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ _RTF = re.compile(r"\s*\{\\rtf")
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _HTML_START = re.compile(r"\s*<(?:div|p|table|pre|span|font|h\d)[\s>]", re.IGNORECASE)
 _BREAK_TAG = re.compile("<(?:br|BR) ?/?>")
+# Next to a tag, or within a line. A line end amid words stays, since plain text is often just wrapped in a tag.
+_LAYOUT_SPACE = re.compile(r"\A\s+|(?<=\S)\s+\Z|[^\S\n]+")
 _LINE_TAGS = frozenset(("br", "hr", "div", "li", "tr", "dt", "dd", "pre"))
 _PARAGRAPH_TAGS = frozenset(("p", "table", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"))
 
@@ -97,7 +99,7 @@ class _HtmlText:
 
     def data(self, data: str) -> None:
         if not self._preformatted:
-            data = re.sub(r"\s+", " ", data)
+            data = _LAYOUT_SPACE.sub(" ", data)
             data = data.lstrip() if self._line_breaks else data
         if data and not self._hidden:
             self._pieces.append("\n" * self._line_breaks + data)

@@ -31,20 +31,21 @@ def test_rtf_is_read_as_its_text_in_a_cell_and_in_a_file(tmp_path):
     ("html", "text"),
     [
         (
-            "<p>No&nbsp;evidence\n of <i>meta</i>stasis</p>\n<p>Mass &lt; 2 cm</p>",
+            "<p>No&nbsp;evidence  of <i>meta</i>stasis</p>\n<p>Mass &lt; 2 cm</p>",
             "No evidence of metastasis\n\nMass < 2 cm",
         ),
         ("<!DOCTYPE html><title>T</title><style>p{}</style><body>One<br>two<br><br>three", "One\ntwo\n\nthree"),
         (
-            "<table><tr><td>Necrosis:</td><td>No</td><tr><td>Size</td><td><2 cm</td></table>",
-            "Necrosis:\tNo\nSize\t<2 cm",
+            "<table><tr><td>Necrosis:</td>\n<td>No</td><tr><td>Size</td><td><2 cm</td></table>",
+            "Necrosis: \tNo\nSize\t<2 cm",
         ),
         ("<div>A<ul><li>b<li>c</ul><pre>d  e\nf</pre></div>", "A\n\nb\nc\n\nd  e\nf"),
         ("<NAME> has no fever<br>Liver  metastasis<BR />", "<NAME> has no fever\nLiver  metastasis\n"),
         ("<p>One</p><p>A cell that was cut sh", "One\n\nA cell that was cut sh"),
+        ("<div>\n No fever\nLiver metastasis\n</div>", "No fever\nLiver metastasis"),
         ("<html>" + "<font>" * 2000 + "Mass</html>", "Mass"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_html_is_read_as_its_text(html, text):
     assert plain(html) == text

@@ -69,13 +69,14 @@ def corrections() -> None:
 
 
 def abbreviation() -> None:
-    """A made-up word stands for "excision" and "resection" in 5 of 60 corrected sentences, and in 200 others."""
-    clinical = {p.patient: p for p in data.passages("train") if p.frames and not data.is_pathology(p.note_id)}
+    """A made-up word stands for "excision" and "resection" in 5 of 60 corrected passages, and in those of others."""
+    clinical = [abbreviated(p) for p in data.passages("train") if p.frames and not data.is_pathology(p.note_id)]
     for seed in SEEDS:
-        drawn = list(map(abbreviated, random.Random(seed).sample(list(clinical.values()), len(clinical))))
+        drawn = random.Random(seed).sample(clinical, len(clinical))
         with_it = [passage for passage in drawn if ABBREVIATION in passage.text]
-        without = [passage for passage in drawn if ABBREVIATION not in passage.text]
-        before_and_after(with_it[:5] + without[:55], with_it[5:205], seed)
+        corrected = with_it[:5] + [passage for passage in drawn if ABBREVIATION not in passage.text][:55]
+        patients = {passage.patient for passage in corrected}
+        before_and_after(corrected, [passage for passage in with_it if passage.patient not in patients], seed)
 
 
 def abbreviated(passage: Passage) -> Passage:

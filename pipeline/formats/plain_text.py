@@ -63,7 +63,7 @@ def _converter(text: str) -> Callable[[str], str] | None:
     if _HTML_PAGE.match(text) or (_HTML_START.match(text) and "</" in text):
         return _text_of_html
     if "\n" not in text and _BREAK_TAG.search(text):  # plain text whose line ends were replaced
-        return partial(_BREAK_TAG.sub, "\n")
+        return partial(_BREAK_TAG.sub, lambda tag: "\n".rjust(len(tag[0])))  # as long, so offsets fit both texts
     return None
 
 

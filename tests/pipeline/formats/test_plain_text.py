@@ -40,7 +40,7 @@ def test_rtf_is_read_as_its_text_in_a_cell_and_in_a_file(tmp_path):
             "Necrosis: \tNo\nSize\t<2 cm",
         ),
         ("<div>A<ul><li>b<li>c</ul><pre>d  e\nf</pre></div>", "A\n\nb\nc\n\nd  e\nf"),
-        ("<NAME> has no fever<br>Liver  metastasis<BR />", "<NAME> has no fever\nLiver  metastasis\n"),
+        ("<NAME> has no fever<br>Liver  metastasis<BR />", "<NAME> has no fever   \nLiver  metastasis     \n"),
         ("<p>One</p><p>A cell that was cut sh", "One\n\nA cell that was cut sh"),
         ("<div>\n No fever\nLiver metastasis\n</div>", "No fever\nLiver metastasis"),
         ("<html>" + "<font>" * 2000 + "Mass</html>", "Mass"),

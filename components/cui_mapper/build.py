@@ -25,8 +25,13 @@ def open_lexicons(names: Sequence[str]) -> list[Lexicon]:
         if are_sources:
             lexicons.append(build_lexicon(list(group), Filters())[0])
         else:
-            lexicons += (_built_in() if name == BUILT_IN else open_built(Path(name)) for name in group)
+            lexicons += (_built_in() if name == BUILT_IN else _up_to_date(name) for name in group)
     return lexicons
+
+
+def _up_to_date(built: str) -> Lexicon:
+    lexicon = open_built(Path(built))
+    return build_lexicon([built], Filters())[0] if lexicon.is_outdated else lexicon
 
 
 @cache

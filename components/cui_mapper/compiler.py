@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ocpipe.components.cui_mapper.concept import IGNORED, Entry
 from ocpipe.components.cui_mapper.guards import guard_for, guards, word_list
-from ocpipe.components.cui_mapper.lexicon import LONGEST_NAME, Conditions, Lexicon, bit_positions, encode_concept
+from ocpipe.components.cui_mapper.lexicon import LONGEST_NAME, Conditions, Lexicon, bit_positions, encode_entry
 from ocpipe.components.cui_mapper.spelling import count_capitals, is_acronym, other_forms
 from ocpipe.components.cui_mapper.words import MARKS, SEPARATOR, Hashes, extend_keys, split_words
 from ocpipe.pipeline.errors import OcpipeError
@@ -43,8 +43,8 @@ class Compiler:
         self.counts = Counts()
         self._precedence = _HIGHEST_PRECEDENCE
         self._guard_numbers = {name: number for number, name in enumerate(("", *guards()))}
-        self._concept_text = bytearray()
-        self._concept_offsets = array("Q", [0])
+        self._entry_text = bytearray()
+        self._entry_offsets = array("Q", [0])
         # An item for each form.
         self._conditions = bytearray()
         self._concept_numbers = array("I")
@@ -60,8 +60,8 @@ class Compiler:
             for name in dict.fromkeys(entry.names):
                 self._add_name(name, entry)
             concept = entry.concept
-            self._concept_text += encode_concept(concept)
-            self._concept_offsets.append(len(self._concept_text))
+            self._entry_text += encode_entry(self._precedence, entry)
+            self._entry_offsets.append(len(self._entry_text))
             if concept is not IGNORED:
                 self.counts.concepts += 1
                 self.counts.without_cui += not concept.cui
@@ -83,8 +83,8 @@ class Compiler:
             conditions=np.frombuffer(self._conditions, np.uint8).reshape(-1, len(Conditions._fields))[order],
             concept_numbers=np.frombuffer(self._concept_numbers, np.uint32)[order],
             beginnings=_bit_set(self._beginnings),
-            concept_text=np.frombuffer(self._concept_text, np.uint8),
-            concept_offsets=np.frombuffer(self._concept_offsets, np.uint64),
+            entry_text=np.frombuffer(self._entry_text, np.uint8),
+            entry_offsets=np.frombuffer(self._entry_offsets, np.uint64),
             guard_names=list(self._guard_numbers),
         )
 
@@ -99,7 +99,7 @@ class Compiler:
         if name.lower() in word_list("function_words"):
             name = name.upper()  # "all" and "was" can only be meant as acronyms
         guard = self._guard_numbers[guard_for(name, entry)]
-        concept_number, is_preferred = len(self._concept_offsets) - 1, written == entry.concept.name
+        concept_number, is_preferred = len(self._entry_offsets) - 1, written == entry.concept.name
         for form in (name, *other_forms(name)):
             sign = ord(form[-1]) if form[-1] in _SIGNS else 0
             capitals = count_capitals(form) if len(form) == 2 or is_acronym(form) else 0

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from ocpipe.components.cui_mapper.concept import IGNORED, Concept
+from ocpipe.components.cui_mapper.concept import IGNORED, Concept, Entry
 from ocpipe.components.cui_mapper.guards import Guard, guards
 from ocpipe.components.cui_mapper.spelling import SAME_WORDS_CHECKSUM
 from ocpipe.components.cui_mapper.words import Hashes, Indexes
@@ -21,8 +21,10 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.version import check_format_version
 
 _FORMAT = "ocpipe lexicon"
-# Keys are hashes of normal forms, so any change to the rules of spelling.py or words.py needs a new version.
 _FORMAT_VERSION = 1
+# Keys are hashes of normal forms. Raise the number with any change to how spelling.py, words.py or the compiler
+# makes them: a lexicon built under other rules is then compiled anew from its entries.
+_RULES = f"1-{SAME_WORDS_CHECKSUM}"
 _SIZE_BYTES = 8  # a safetensors file begins with the size of its JSON header
 _DTYPES = {"U8": np.uint8, "U32": np.uint32, "U64": np.uint64}
 LONGEST_NAME = 16  # words
@@ -53,10 +55,20 @@ class Lexicon:
     conditions: NDArray[np.uint8]  # a row of Conditions for each key
     concept_numbers: NDArray[np.uint32]  # for each key
     beginnings: NDArray[np.uint8]  # a bit set: the keys, and those of their first words
-    concept_text: NDArray[np.uint8]
-    concept_offsets: NDArray[np.uint64]
+    entry_text: NDArray[np.uint8]  # each concept with its names as written: see `encode_entry`
+    entry_offsets: NDArray[np.uint64]
     guard_names: list[str]
+    rules: str = _RULES
     _senses: dict[int, tuple[Sense, ...]] = field(default_factory=dict)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.rules != _RULES or not set(self.guard_names) <= {"", *guards()}
+
+    def sources(self) -> Iterator[Iterator[Entry]]:
+        """The entries that it was compiled from, source by source."""
+        stored = map(self._entry, range(len(self.entry_offsets) - 1))
+        return (map(itemgetter(1), of_source) for _, of_source in groupby(stored, key=itemgetter(0)))
 
     def may_begin(self, keys: Hashes) -> Indexes:
         """The phrases that may be a name or begin one. A few that do neither get through."""
@@ -81,7 +93,7 @@ class Lexicon:
             zip(conditions, self.concept_numbers[rows].tolist(), strict=True), key=itemgetter(0), reverse=True
         )
         for asked, alike in groupby(forms, key=itemgetter(0)):
-            concepts = tuple(dict.fromkeys(self._concept(number) for _, number in alike))
+            concepts = tuple(dict.fromkeys(self._entry(number)[1].concept for _, number in alike))
             yield Sense(
                 chr(asked.sign) if asked.sign else "",
                 asked.capitals,
@@ -89,17 +101,20 @@ class Lexicon:
                 () if IGNORED in concepts else concepts,
             )
 
-    def _concept(self, number: int) -> Concept:
-        begin, end = self.concept_offsets[number : number + 2].tolist()
-        name, cui, tuis, code, scheme = self.concept_text[begin:end].tobytes().decode().split("\0")
-        return Concept(name, cui, tuple(tuis.split()), code, scheme)
+    def _entry(self, number: int) -> tuple[str, Entry]:
+        """With the precedence of its source."""
+        begin, end = self.entry_offsets[number : number + 2].tolist()
+        fields = self.entry_text[begin:end].tobytes().decode().split("\0")
+        precedence, built_in, name, cui, tuis, code, scheme, *names = fields
+        concept = Concept(name, cui, tuple(tuis.split()), code, scheme)
+        return precedence, Entry(IGNORED if concept == IGNORED else concept, names, built_in == "1")
 
     def save(self, path: Path) -> None:
         arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         metadata = {
             "format": _FORMAT,
             "version": str(_FORMAT_VERSION),
-            "same_words": SAME_WORDS_CHECKSUM,
+            "rules": self.rules,
             "guards": " ".join(self.guard_names),
         }
         # Running workers may have the old file mapped, so it is replaced and never rewritten.
@@ -115,8 +130,9 @@ class Lexicon:
             raise OcpipeError(f"Cannot write the lexicon {path}: {error}") from error
 
 
-def encode_concept(concept: Concept) -> bytes:
-    fields = (concept.name, concept.cui, " ".join(concept.tuis), concept.code, concept.scheme)
+def encode_entry(precedence: int, entry: Entry) -> bytes:
+    name, cui, tuis, code, scheme = entry.concept
+    fields = (str(precedence), f"{entry.built_in:d}", name, cui, " ".join(tuis), code, scheme, *entry.names)
     return "\0".join([value.replace("\0", "") for value in fields]).encode(errors="replace")
 
 
@@ -135,19 +151,15 @@ def is_built(path: Path) -> bool:
 
 
 def open_built(path: Path) -> Lexicon:
-    again = "Build it again with `ocpipe lexicon build`."
     try:
         with safe_open(path, "numpy") as file:  # checks the header against the size of the file
             metadata = file.metadata() or {}
     except SafetensorError as error:
-        raise OcpipeError(f"The lexicon {path} is cut short or damaged. {again}") from error
+        raise OcpipeError(f"The lexicon {path} is cut short or damaged. Copy or build it again.") from error
     if metadata.get("format") != _FORMAT:
         raise OcpipeError(f"{path} is a safetensors file, such as a model's, but no lexicon.")
     check_format_version(metadata.get("version"), _FORMAT_VERSION, path)
-    guard_names = metadata["guards"].split(" ")
-    if metadata["same_words"] != SAME_WORDS_CHECKSUM or not set(guard_names) <= {"", *guards()}:
-        raise OcpipeError(f"The lexicon {path} was built with other spelling rules or guards. {again}")
-    return Lexicon(**_map_arrays(path), guard_names=guard_names)
+    return Lexicon(**_map_arrays(path), guard_names=metadata["guards"].split(" "), rules=metadata["rules"])
 
 
 def _map_arrays(path: Path) -> dict[str, Any]:

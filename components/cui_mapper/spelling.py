@@ -15,7 +15,7 @@ _SAME_WORDS = {
     if not line.startswith("#")
     for other in line.split()[1:]
 }
-# A built lexicon records this, since it would silently miss the words whose lines have changed.
+# A built lexicon records this, since its keys would miss the words whose lines have changed.
 SAME_WORDS_CHECKSUM = str(zlib.crc32(repr(sorted(_SAME_WORDS.items())).encode()))
 # Notes and names are folded alike, so a result need not be a word: metastasis and metastases both give "metastase".
 _ENDINGS = {

@@ -22,8 +22,8 @@ def command(sources: list[str], output: Path, vocabularies: list[str], languages
     """Compile terminologies into one lexicon for the CUI mapper.
 
     A SOURCE is a UMLS folder or MRCONSO.RRF, the NCI Thesaurus's Thesaurus.txt or its CUI map, an OBO file, OncoTree's
-    JSON, a cTAKES BSV file, a table with a `name` column, or `oncology`, the built-in lexicon. Where two
-    have the same name, the first wins.
+    JSON, a cTAKES BSV file, a table with a `name` column, a built lexicon, or `oncology`, the built-in one.
+    Where two have the same name, the first wins.
     """
     from ocpipe.components.cui_mapper.build import build_lexicon
     from ocpipe.components.cui_mapper.lexicon import is_built

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ocpipe.components.cui_mapper import BUILT_IN
 from ocpipe.components.cui_mapper.concept import IGNORED, Entry
-from ocpipe.components.cui_mapper.lexicon import is_built
+from ocpipe.components.cui_mapper.lexicon import is_built, open_built
 from ocpipe.components.cui_mapper.sources import bsv, built_in, ncit, obo, oncotree, table, umls
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.rows import is_table
@@ -47,6 +47,9 @@ def read_sources(sources: Sequence[str], filters: Filters) -> Iterator[Iterator[
         match kind:
             case "built in":
                 entries = built_in.read()
+            case "built":
+                yield from (_filtered(entries, source, filters.tuis) for entries in open_built(path).sources())
+                continue
             # All the files of these two kinds are read with the first, since one may hold the types of another.
             case "umls" if path == all_of(kind)[0]:
                 entries = umls.read(all_of(kind), filters.vocabularies, filters.languages)
@@ -88,7 +91,7 @@ def _format_of(source: str) -> str:
     if not path.is_file():
         raise OcpipeError(f"There is no file or folder {source}. The built-in lexicon is called {BUILT_IN}.")
     if is_built(path):
-        raise OcpipeError(f"{source} is built already. Combine it in a run: --set cui_mapper.lexicon={source},OTHER")
+        return "built"
     if is_table(path):
         return "table"
     with path.open("rb") as file:

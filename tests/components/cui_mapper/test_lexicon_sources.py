@@ -218,16 +218,39 @@ def test_a_built_lexicon_is_mapped_and_not_copied(build):
     [
         ({"format": "pt"}, "but no lexicon"),
         ({"version": "99"}, "has format version 99"),
-        ({"same_words": "0"}, "other spelling rules"),
-        ({"guards": " gone"}, "or guards"),
     ],
 )
-def test_a_foreign_or_outdated_lexicon_is_refused(build, changed, message):
+def test_a_foreign_lexicon_is_refused(build, changed, message):
     build(UMLS, "META")
     with safe_open("out.lexicon", "numpy") as file:
         save_file(load_file("out.lexicon"), "other.lexicon", file.metadata() | changed)
     with pytest.raises(OcpipeError, match=message):
         open_lexicons(["other.lexicon"])
+
+
+OWN_TERMS = {"own.csv": "name,code,kind\nmelanoma,M1,cancer\nfever,,ignore\n"}
+
+
+@pytest.mark.parametrize("changed", [{"rules": "0"}, {"guards": " gone"}])
+def test_a_lexicon_built_under_other_rules_opens_whole(build, changed):
+    text = "Melanoma, fever and oddoma. All nodes are benign. Seen in the ER. She has ALL."
+    build(OWN_TERMS | UMLS, "own.csv", "META", "oncology")
+    arrays = load_file("out.lexicon")
+    arrays["keys"] = arrays["keys"] // 2  # as other rules would have hashed them
+    with safe_open("out.lexicon", "numpy") as file:
+        save_file(arrays, "old.lexicon", file.metadata() | changed)
+    expected = found(text)
+    assert {"Melanoma", "oddoma", "ALL"} <= expected.keys()
+    assert expected.keys().isdisjoint({"fever", "All", "ER"})
+    assert found(text, "old.lexicon") == expected
+
+
+def test_a_built_lexicon_can_be_built_again_in_its_own_place(build):
+    build(OWN_TERMS | UMLS, "own.csv", "META", "oncology")
+    before = load_file("out.lexicon")
+    assert build({}, "out.lexicon").exit_code == 0
+    after = load_file("out.lexicon")
+    assert {name: array.tobytes() for name, array in after.items()} == {n: a.tobytes() for n, a in before.items()}
 
 
 def test_a_truncated_lexicon_is_refused(build, tmp_path):

@@ -1,7 +1,7 @@
 """From a user's labelled passages and choices to a trained model in a folder."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ocpipe.components.frames.passage import Passage
 from ocpipe.components.frames.training.examples import Example, SentenceSplitter, to_examples
 from ocpipe.components.frames.training.held_out import score, split_by_patient
 from ocpipe.components.frames.training.loop import Epoch, Training
+from ocpipe.components.frames.training.optimizer import Rows
 from ocpipe.components.frames.training.pretraining import pretrain
 from ocpipe.components.frames.training.recipe import FINE_TUNING, PAPER_RECIPE, Recipe
 from ocpipe.components.frames.training.seen import SeenPassages
@@ -49,7 +50,11 @@ class TrainingJob:
         model.network.to(device)
         examples = self._examples(model, passages, "Training on")
         held_out = self._examples(model, validation, "Held out:")
-        training = Training(model, examples, held_out, self._recipe(model, start), output, self.seed)
+        few_held_out = sum(len(example.triggers) for example in held_out) < _FEW_FRAMES
+        recipe, new_rows = _recipe(model, start)
+        epochs = self.epochs or recipe.epochs
+        recipe = replace(recipe, epochs=epochs, patience=epochs if few_held_out else recipe.patience)
+        training = Training(model, examples, held_out, recipe, output, self.seed, new_rows)
         if training.curve:
             self.say(f"Going on after epoch {training.curve[-1].number}.")
         elif self.unlabelled and not self.paper:
@@ -60,7 +65,7 @@ class TrainingJob:
         if start:
             before, after = score(start, examples).errors, score(model, examples).errors
             self.say(f"Errors on the text that it was trained on: {before:,} before, {after:,} now.")
-        if sum(len(passage.frames) for passage in validation) < _FEW_FRAMES:
+        if few_held_out:
             self.say("So few frames were held out that their F1 does not show whether the model is better. Label more.")
 
     def _split(
@@ -99,18 +104,29 @@ class TrainingJob:
             raise OcpipeError("None of these frames fits the schema.")
         return examples
 
-    def _recipe(self, model: FrameModel, start: FrameModel | None) -> Recipe:
-        if model.architecture.paper:
-            recipe = PAPER_RECIPE
-        elif start and start.schema.frames.keys() & self.schema.frames.keys():
-            recipe = FINE_TUNING
-        else:
-            recipe = Recipe()  # there is no frame to forget
-        return replace(recipe, epochs=self.epochs or recipe.epochs)
-
     def _report(self, epoch: Epoch) -> None:
         stage = f"Epoch {epoch.number}: loss {epoch.loss:.2f}," if epoch.number else "Before training:"
         self.say(f"{stage} held-out F1 {epoch.trigger_f1:.1f} for triggers and {epoch.element_f1:.1f} for elements")
+
+
+def _recipe(model: FrameModel, start: FrameModel | None) -> tuple[Recipe, list[Rows]]:
+    if model.architecture.paper:
+        return PAPER_RECIPE, []
+    if start and start.schema.frames.keys() & model.schema.frames.keys():
+        return FINE_TUNING, list(_new_rows(model, start.schema))
+    return Recipe(), []  # there is no frame to forget
+
+
+def _new_rows(model: FrameModel, known: FrameSchema) -> Iterator[Rows]:
+    """The weights that score the two tags of each frame and role that the model did not have."""
+    network = model.network
+    for layer, labels, old_labels in (
+        (network.trigger_output, network.frames, known.frames),
+        (network.element_output, network.roles, known.roles),
+    ):
+        new = [number for number, label in enumerate(labels) if label not in old_labels]
+        if tags := [tag for number in new for tag in (2 * number + 1, 2 * number + 2)]:
+            yield from ((layer.weight, tags), (layer.bias, tags))
 
 
 def _patients(passages: Sequence[Passage]) -> set[str]:

@@ -17,7 +17,7 @@ from ocpipe.components.frames.training.checkpoint import Checkpoint, Weights
 from ocpipe.components.frames.training.examples import Example, trigger_words
 from ocpipe.components.frames.training.held_out import calibrate, score
 from ocpipe.components.frames.training.loss import loss_of
-from ocpipe.components.frames.training.optimizer import Optimizer
+from ocpipe.components.frames.training.optimizer import Optimizer, Rows
 from ocpipe.components.frames.training.recipe import Recipe
 
 _SPELLINGS = "grams.weight"
@@ -49,6 +49,7 @@ class Training:
         recipe: Recipe,
         folder: Path,
         seed: int = 0,
+        new_rows: Sequence[Rows] = (),
     ) -> None:
         self.model = model
         self.examples = examples
@@ -57,7 +58,7 @@ class Training:
         self.folder = folder
         self.seed = seed
         self.curve: list[Epoch] = []
-        self._optimizer = Optimizer(model.network, recipe)
+        self._optimizer = Optimizer(model.network, recipe, new_rows)
         self._first = self._kept = self._weights()
         self._fingerprint = self._take_fingerprint()
         folder.mkdir(parents=True, exist_ok=True)

@@ -20,6 +20,7 @@ from ocpipe.components.frames.training.job import TrainingJob
 from ocpipe.components.frames.training.recipe import Recipe
 from ocpipe.components.sentences.splitter import split_sentences
 from ocpipe.pipeline.record import to_record
+from ocpipe.pipeline.schema_files import load_schema
 
 CONF = "[entities]\nAmount\n[events]\nTUMOR_DESCRIPTION\tLOCATION*:Amount\nDRUG\tDOSE?:Amount\n"
 
@@ -36,9 +37,9 @@ def frame(text, name, trigger, role, words):
     return {"frame": name, **span(trigger), "elements": [{"role": role, **span(words)}]}
 
 
-def write_labels(path, drugs=False, patients=20):
+def write_labels(path, drugs=False, patients=20, notes=60):
     chance, rows = random.Random(0), []
-    for number in range(60):
+    for number in range(notes):
         site, dose = chance.choice(["liver", "colon", "breast"]), f"{chance.randrange(5, 99)} mg"
         drug = chance.choice(["tamoxifen", "letrozole", "cisplatin"])
         text = f"There is a mass in the {site}." + drugs * f" She takes {drug} {dose} daily."
@@ -76,6 +77,18 @@ def test_a_new_frame_needs_only_an_annotation_conf(tmp_path):
     ]
 
 
+def test_a_few_labels_add_a_frame_and_the_others_stay(tmp_path):
+    schema = load_schema().to_data()
+    schema["frames"]["DRUG"] = {"roles": ["DOSE"]}
+    (tmp_path / "schema.yaml").write_text(json.dumps(schema))
+    labels = write_labels(tmp_path / "labels.jsonl", drugs=True, notes=10)
+    assert ", 0 now" in train(labels, tmp_path / "model", "--schema", tmp_path / "schema.yaml").output
+    assert frames_of(tmp_path / "model", "No invasive carcinoma. She takes letrozole 100 mg daily.") == [
+        ("CANCER_DIAGNOSIS", "carcinoma", [("POLARITY", "No"), ("HISTOLOGY", "invasive")]),
+        ("DRUG", "letrozole", [("DOSE", "100 mg")]),
+    ]
+
+
 def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
     labels = write_labels(tmp_path / "labels.jsonl")
     for name, seed in (("unbroken", 0), ("other", 1)):
@@ -96,10 +109,11 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
     assert "already holds a model" in train(labels, tmp_path / "resumed").output
 
 
-@pytest.mark.parametrize(("later", "kept"), [(40, 1), (65, 11)])
+@pytest.mark.parametrize(("later", "kept"), [(50, 1), (65, 11)])
 def test_training_stops_early_and_keeps_the_last_epoch_that_is_not_clearly_worse(tmp_path, monkeypatch, later, kept):
     merits = chain([50, 70], repeat(later))
     monkeypatch.setattr(loop, "score", lambda *_: Agreement(0, next(merits), 0))
+    monkeypatch.setattr(job, "_HELD_OUT", 0.5)
     output = train(write_labels(tmp_path / "labels.jsonl"), tmp_path / "model").output
     assert "Epoch 11" in output
     assert "Epoch 12" not in output

@@ -36,7 +36,7 @@ class Classifier(Annotator):
         None, help="Settles cut-off and start dates such as 03/04/2021."
     )
     pipeline: str | None = parameter(
-        None, built_in=(), help="A descriptor that equals the pipeline of training, for when its files have moved."
+        None, built_in=(), help="The descriptor of training, if it names an annotator as module:Class."
     )
 
     def __post_init__(self) -> None:

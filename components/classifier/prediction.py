@@ -47,7 +47,7 @@ class Predictor:
     def __init__(self, folder: Path, manifest: Manifest, table: Path | None, stand_in: str | None) -> None:
         self.manifest = manifest
         self.timeline = Timeline(**manifest.timeline)
-        descriptor, upgraded = restore_pipeline(manifest.upstream, manifest.annotators, folder, stand_in)
+        descriptor, upgraded = restore_pipeline(manifest.pipeline, folder, stand_in)
         self.upstream = Pipeline(descriptor)
         self.notices = [UPGRADED.format(", ".join(upgraded))] if upgraded else []
         self.model = read_weights(folder, manifest)

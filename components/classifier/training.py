@@ -19,6 +19,7 @@ from ocpipe.components.classifier.study.settings import Study
 from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.safe_csv import write_csv
+from ocpipe.pipeline.version import __version__
 
 FEATURES_FILE = "features.csv"
 # The manifest comes last, since it vouches for the weights.
@@ -54,8 +55,8 @@ def train_classifier(cohort: Cohort, study: Study, descriptor: Descriptor, folde
             structured=study.structured,
             timeline=dataclasses.asdict(study.timeline),
             annotated_input=cohort.annotated_input and recipe.reads_findings,
-            annotators=[step.reference for step in descriptor.steps],
-            upstream=describe_pipeline(descriptor),
+            pipeline=describe_pipeline(descriptor),
+            ocpipe=__version__,
             scikit_learn=SCIKIT_LEARN,
             weights_sha256=write_weights(model, scratch),
             training={"model": name, **_summary(trainer, model, training)},

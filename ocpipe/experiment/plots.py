@@ -14,6 +14,7 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 
 from ocpipe.components.classifier.arrays import Floats, Integers
 from ocpipe.components.classifier.cohort.building import Cohort
+from ocpipe.components.classifier.cohort.classes import UNLABELLED
 from ocpipe.components.classifier.cohort.terms import NO_KEYWORD
 from ocpipe.components.classifier.features.bag import Bag
 from ocpipe.components.classifier.study.features import BagSettings
@@ -154,17 +155,20 @@ def svd_scatter(cohort: Cohort, settings: BagSettings, train: Integers) -> str |
         return None
     rows = np.random.default_rng(0).permutation(shown)[:MOST_POINTS]
     points = bag.transform(corpus.take(rows)).values
-    many_colours = matplotlib.colormaps["turbo"](np.linspace(0, 1, len(classes)))
-    palette = COLOURS if len(classes) <= len(COLOURS) else many_colours
+    # Only so many colours can be told apart: the largest classes get them.
+    sizes = np.bincount(cohort.targets[cohort.targets != UNLABELLED], minlength=len(classes))
+    coloured = np.sort(np.argsort(-sizes, kind="stable")[: len(COLOURS)])
 
     def draw(figure: Figure) -> None:
         [panels] = figure.subplots(1, len(cohort.labels), sharex=True, sharey=True, squeeze=False)
         for axes, (kind, labels) in zip(panels, cohort.labels.items(), strict=True):
+            groups = [(classes[n], labels[rows] == n, colour) for n, colour in zip(coloured, COLOURS, strict=False)]
+            if len(classes) > len(coloured):
+                groups.insert(0, ("other classes", ~np.isin(labels[rows], [*coloured, UNLABELLED]), "#ccc"))
             dots = [
-                axes.scatter(*points[labels[rows] == number].T, 14, color=palette[number], alpha=0.7, linewidths=0)
-                for number in range(len(classes))
+                axes.scatter(*points[own].T, 14, color=colour, alpha=0.7, linewidths=0) for _, own, colour in groups
             ]
             axes.set(title=f"By {kind} label", xlabel="First component", ylabel="Second component")
-        figure.legend(dots, classes, loc="outside right upper", ncols=1 + len(classes) // 18, markerscale=2)
+        figure.legend(dots, [name for name, _, _ in groups], loc="outside right upper", markerscale=2)
 
     return _image(draw, 4, min(WIDTH, 2 + 5 * len(cohort.labels)))

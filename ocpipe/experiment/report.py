@@ -87,7 +87,7 @@ def _agreement(cohort: Cohort) -> NDArray[np.bool_]:
     if len(cohort.labels) < 2:
         return np.zeros(0, bool)
     true, weak = cohort.labels.values()
-    return np.asarray(true == weak)[(true != UNLABELLED) & (weak != UNLABELLED)]
+    return np.asarray((true == weak)[(true != UNLABELLED) & (weak != UNLABELLED)])
 
 
 def _summary(cohort: Cohort, study: Study, tested: dict[str, list[Result]]) -> Iterator[str]:

@@ -70,9 +70,9 @@ class _Job:
 
 
 def cache_folder(output: Path) -> Path:
+    """It is made when the first note is annotated, so a study that cannot start leaves nothing."""
     if output.exists() and any(output.glob("[!.]*")) and not (output / CACHE).is_dir():
         raise OcpipeError(f"{output} holds files that are not a study's. Name a new folder with --output.")
-    (output / CACHE).mkdir(parents=True, exist_ok=True)
     return output / CACHE
 
 

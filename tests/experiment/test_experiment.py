@@ -99,6 +99,11 @@ def test_a_model_that_cannot_be_trained_is_named(tmp_path, setting, message):
     assert message in result.output
 
 
+def test_a_study_that_cannot_start_leaves_nothing(tmp_path):
+    result = run("experiment", "recurrence.yaml", NOTES, "-o", tmp_path / "out", "--label=relapse")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+
+
 def test_a_changed_cell_or_text_is_not_answered_from_the_cache(tmp_path):
     def auc(text, age):
         rows = [{"note_id": n, "text": text(n), "age": age(n), "label": n % 2} for n in range(40)]

@@ -48,7 +48,7 @@ class Table:
 class Sequences:
     """A run of term numbers for each example. 0 is padding or an unknown term, and its vector is zero."""
 
-    ids: list[Integers]
+    ids: Sequence[Integers]
     # The embedding matrices to choose from, by name.
     embeddings: dict[str, Floats]
     trainable: bool

@@ -70,7 +70,10 @@ class Estimator:
         return weights
 
 
-def held_out_scores(fit: Callable[[Any, Task], Estimator], matrix: Any, task: Task, splits: list[Split]) -> Floats:
+Fit = Callable[[Any, Task], Estimator]
+
+
+def held_out_scores(fit: Fit, matrix: Any, task: Task, splits: list[Split]) -> Floats:
     """Each row's scores from an estimator that was fitted without its fold."""
     scores = np.zeros((len(task.labels), task.class_count))
     for train, held in splits:

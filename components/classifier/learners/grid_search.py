@@ -15,7 +15,7 @@ from sklearn.svm import SVC, LinearSVC
 from ocpipe.components.classifier.arrays import Floats, Integers
 from ocpipe.components.classifier.features.inputs import Inputs
 from ocpipe.components.classifier.learners.contract import Task, Training
-from ocpipe.components.classifier.learners.estimators import Estimator, held_out_scores
+from ocpipe.components.classifier.learners.estimators import Estimator, Fit, held_out_scores
 from ocpipe.components.classifier.learners.folds import folds
 from ocpipe.components.classifier.study.learners import GridSettings
 
@@ -51,7 +51,7 @@ class GridSearch:
     def scores(self, inputs: Inputs) -> Floats:
         return self.estimator.scores(inputs.matrix())
 
-    def _fitter(self, choice: dict[str, Any]) -> partial[Estimator]:
+    def _fitter(self, choice: dict[str, Any]) -> Fit:
         return partial(Estimator, ESTIMATORS[self.grid.estimator](**self.grid.settings | choice))
 
 

@@ -12,7 +12,7 @@ from ocpipe.components.classifier.arrays import Floats, Integers
 from ocpipe.components.classifier.features.inputs import Inputs
 from ocpipe.components.classifier.learners.contract import Task, Training
 from ocpipe.components.classifier.learners.decision import platt
-from ocpipe.components.classifier.learners.estimators import Estimator, held_out_scores
+from ocpipe.components.classifier.learners.estimators import Estimator, Fit, held_out_scores
 from ocpipe.components.classifier.learners.folds import folds
 
 FOLDS = 5
@@ -38,7 +38,7 @@ class Stack:
         self.members: dict[str, Estimator] = {}
         held: dict[str, Floats] = {}
 
-        def add(name: str, fit: partial[Estimator], matrix: Any) -> None:
+        def add(name: str, fit: Fit, matrix: Any) -> None:
             held[name] = held_out_scores(fit, matrix, task, splits)
             self.members[name] = fit(matrix, task)
 

@@ -22,8 +22,8 @@ class Manifest:
     timeline: dict[str, Any]
     # Whether it reads findings that came with the training notes, such as cTAKES's.
     annotated_input: bool
-    annotators: list[str]
-    upstream: dict[str, Any]
+    pipeline: list[dict[str, Any]]
+    ocpipe: str
     scikit_learn: str
     weights_sha256: str
     training: dict[str, Any]

@@ -17,6 +17,7 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.record import FORMAT_VERSION, Record
 from ocpipe.pipeline.record_store import RecordStore
+from ocpipe.pipeline.version import __version__
 
 COMMIT_EVERY = 256
 
@@ -26,8 +27,9 @@ def records_of(notes: Sequence[Note], descriptor: Descriptor, workers: int, cach
     if not cache:
         yield from _annotate(notes, descriptor, workers)
         return
-    pipeline = json.dumps([FORMAT_VERSION, describe_pipeline(descriptor)])
+    pipeline = json.dumps([__version__, FORMAT_VERSION, describe_pipeline(descriptor)])
     keys = [hashlib.sha256(repr((pipeline, note.note_id, note.fingerprint())).encode()).hexdigest() for note in notes]
+    cache.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(RecordStore(cache)) as store:
             stored = set(store.sorted_keys())

@@ -144,7 +144,7 @@ def test_patients_are_labelled_wherever_their_notes_are(tmp_path):
     assert {row["remark"] for row in tables[0] if not row["value"]} == {"the event precedes the landmark"}
 
 
-def test_a_changed_pipeline_is_refused_and_a_moved_one_can_be_named(tmp_path):
+def test_a_changed_pipeline_is_refused_and_a_moved_one_is_found(tmp_path):
     before, after = tmp_path / "before", tmp_path / "after"
     before.mkdir()
     (before / "words.txt").write_text("mutation\ntreatment")
@@ -158,13 +158,19 @@ def test_a_changed_pipeline_is_refused_and_a_moved_one_can_be_named(tmp_path):
     with pytest.raises(ocpipe.OcpipeError, match=r"content of keyword_window.keywords .* has changed"):
         labels(model, CHANGED)
     assert labels(model, CHANGED, pipeline=after / "study.yaml") == expected
+    shutil.rmtree(before)
+    model = model.rename(tmp_path / "elsewhere")
+    with pytest.raises(ocpipe.OcpipeError, match=r"words.txt, which is no longer there. Copy it into"):
+        labels(model, CHANGED)
+    shutil.copy(after / "words.txt", model)
+    assert labels(model, CHANGED) == expected
 
 
 def test_a_model_outlives_a_release_and_says_so(default_model, tmp_path):
     model = shutil.copytree(default_model, tmp_path / "model")
-    upstream = json.loads((model / "classifier.json").read_text())["upstream"]
-    upstream["pipeline"][-1] |= {"code_and_data_hash": "of an earlier release", "parameters": {}}
-    edit(model, upstream=upstream | {"ocpipe": "0.0.1"})
+    steps = json.loads((model / "classifier.json").read_text())["pipeline"]
+    steps[-1] |= {"code_and_data_hash": "of an earlier release", "parameters": {}}
+    edit(model, pipeline=steps, ocpipe="0.0.1")
     document = ocpipe.load("classify.yaml", {"classifier.model": str(model)})(CHANGED)
     assert ocpipe.to_record(document)["labels"] == labels(default_model, CHANGED)
     assert "another release of assertion" in document.notices[0]
@@ -185,7 +191,7 @@ def plant_a_function(model):
     [
         (lambda model: edit(model, format_version=99), "format version 99"),
         (lambda model: edit(model, scikit_learn="0.19"), "scikit-learn 0.19"),
-        (lambda model: edit(model, annotators=["this:Class"] * 7), "not allowed to import"),
+        (lambda model: edit(model, pipeline=[{"reference": "this:Class"}]), "not allowed to import"),
         (lambda model: edit(model, annotated_input=True), "came with annotations"),
         (lambda model: (model / "classifier.json").write_text("{"), "cut short"),
         (lambda model: (model / "classifier.json").unlink(), "not a classifier"),

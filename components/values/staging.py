@@ -160,7 +160,7 @@ _STAGE = re.compile(
               |clinical){0,12}?
         (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
         (?:(?:[ \-](?=[abc](?![ ][a-z]{3}ly|[.\-]\w)))?(?P<letter>[abc][1-3]?|e))?
-        (?![a-z0-9%]|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)""",
+        (?![a-z0-9%]|[ ]status(?![ ]post)|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)""",
     re.VERBOSE,
 )
 _OTHER_DISEASES = "|".join(read_yaml(Path(__file__).with_name("other_diseases.yaml"))["staged"])

@@ -34,6 +34,7 @@ _PART_NAMED = re.compile(r"\b(?:part|specimen) #?([a-z]|\d\d?)\b")
 _SIDE_WORDS = {"left", "right", "lt", "rt"}
 _OTHER_SIDE = {"left": "right", "right": "left"}
 _SHARED_WORDS = 0.9
+_REPORTS_BACK = 20
 _LEAD = 45
 
 
@@ -90,7 +91,7 @@ def _withdraw_earlier_issue(note: Note, reports: list[Note]) -> None:
         return {(part.begin, part.end): words(report.low[part.begin : part.heading_end]) for part in report.parts}
 
     reissued, all_words = set(specimens(note).values()), words(note.low)
-    for earlier in reversed(reports):
+    for earlier in reversed(reports[-_REPORTS_BACK:]):
         own, own_words = specimens(earlier), words(earlier.low)
         repeated = [span for span, heading in own.items() if heading in reissued]
         is_copy = not own and len(own_words & all_words) >= _SHARED_WORDS * len(own_words)

@@ -38,7 +38,11 @@ _NEAR = 120
 def find_statements(notes: list[Note]) -> dict[Note, list[Statement]]:
     """Leaves out the surgeon's or the frozen section's guess where that or a later report then finds no cancer."""
     statements = {note: read_statements(note) for note in notes}
-    benign_reports = [note for note in notes if _finds_no_cancer(note, statements[note])]
+    benign_reports = {
+        note: {place.site.region for place in note.places} - {NODE}
+        for note in notes
+        if _finds_no_cancer(note, statements[note])
+    }
     return {
         note: [statement for statement in own if not _was_refuted(statement, benign_reports)]
         for note, own in statements.items()
@@ -131,12 +135,12 @@ def _finds_no_cancer(note: Note, statements: list[Statement]) -> bool:
     )
 
 
-def _was_refuted(statement: Statement, benign_reports: list[Note]) -> bool:
+def _was_refuted(statement: Statement, benign_reports: dict[Note, set[str]]) -> bool:
+    """A report that names no organ, as an addendum may not, refutes a guess at any."""
     if statement.rank != Rank.PROVISIONAL or statement.evidence.is_past:
         return False
-    for report in benign_reports:
-        regions = {place.site.region for place in report.places} - {NODE}
-        same_organ = not regions or (statement.site and statement.site.region in regions)
-        if report is statement.note or (same_organ and (report.date or "") >= (statement.note.date or "~")):
-            return True
-    return False
+    return statement.note in benign_reports or any(
+        (report.date or "") >= (statement.note.date or "~")
+        and (not regions or (statement.site and statement.site.region in regions))
+        for report, regions in benign_reports.items()
+    )

@@ -1,5 +1,8 @@
 """Tells a new cancer in an organ from the return of the one that was there before."""
 
+from bisect import bisect_left
+from itertools import groupby
+
 from ocpipe.patients.dating import is_a_year_after, stated_date
 from ocpipe.patients.histology import is_in_situ, lineage
 from ocpipe.patients.location import CALLED_PRIMARY
@@ -11,21 +14,33 @@ from ocpipe.patients.tumour import Tumour
 def by_episode(tumour: Tumour) -> list[Tumour]:
     """A report more than a year after the first founds a further tumour if it shows that it is not the same one."""
     finals = [s for s in tumour.founders if s.rank == Rank.FINAL and s.note.date and not s.metastatic]
-    for day in sorted({statement.note.date or "" for statement in finals}):
-        if not is_a_year_after(day, finals[0].note.date):
-            continue
-        old = _tumour(tumour, [statement for statement in finals if (statement.note.date or "") < day])
-        new = _tumour(tumour, [statement for statement in finals if statement.note.date == day])
-        since = [s for s in tumour.founders if (s.note.date or "") >= day and not s.evidence.is_past]
-        is_called_new = any(CALLED_PRIMARY.search(statement.evidence.wording) for statement in since)
-        if is_called_new or (_differs(old, new) and not any(statement.recurrent for statement in since)):
-            later = {statement for statement in tumour.founders if _is_of_new(statement, old, new, day)}
-            earlier = [statement for statement in tumour.founders if statement not in later]
-            return [
-                Tumour(old.site, tumour.side, earlier),
-                *by_episode(Tumour(new.site, tumour.side, [s for s in tumour.founders if s in later])),
-            ]
+    late = [statement for statement in finals if is_a_year_after(statement.note.date, finals[0].note.date)]
+    if not late:
+        return [tumour]
+    old = _tumour(tumour, finals[: -len(late)])
+    called_new = _first_said_on([s for s in tumour.founders if CALLED_PRIMARY.search(s.evidence.wording)])
+    called_recurrent = _first_said_on([statement for statement in tumour.founders if statement.recurrent])
+    for day, found in groupby(late, key=lambda statement: statement.note.date or ""):
+        new = _tumour(tumour, list(found))
+        if _follows(day, called_new) or (_differs(old, new) and not _follows(day, called_recurrent)):
+            founders: dict[bool, list[Statement]] = {False: [], True: []}
+            for statement in tumour.founders:
+                founders[_is_of_new(statement, old, new, day)].append(statement)
+            later = by_episode(Tumour(new.site, tumour.side, founders[True]))
+            return [Tumour(old.site, tumour.side, founders[False]), *later]
     return [tumour]
+
+
+def _first_said_on(statements: list[Statement]) -> list[str]:
+    """The dates of their notes, in order. Text that was copied forward counts at its first date."""
+    dates = {s.evidence.wording: s.note.date for s in reversed(statements) if not s.evidence.is_past}
+    return sorted(filter(None, dates.values()))
+
+
+def _follows(day: str, dates: list[str]) -> bool:
+    """Whether one of the dates is in the year from that day."""
+    index = bisect_left(dates, day)
+    return index < len(dates) and not is_a_year_after(dates[index], day)
 
 
 def _tumour(whole: Tumour, founders: list[Statement]) -> Tumour:

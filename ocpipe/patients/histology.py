@@ -105,6 +105,7 @@ def is_benign(low: str, begin: int, end: int) -> bool:
     return is_listed and not _MALIGNANT_BEFORE.search(low, max(0, begin - 45), end)
 
 
+@lru_cache(maxsize=4096)
 def lineage(histology: str | None) -> str | None:
     if histology is None:
         return None
@@ -114,6 +115,7 @@ def lineage(histology: str | None) -> str | None:
     return "carcinoma" if "carcinoma" in histology else None
 
 
+@lru_cache(maxsize=4096)
 def agree(one: str | None, other: str | None) -> bool:
     """Whether one name only says more than the other, as "ductal carcinoma" does beside "adenocarcinoma"."""
     if one is None or other is None:

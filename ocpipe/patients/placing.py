@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from itertools import groupby
 
 from ocpipe.patients.anatomy import NODE, Site, site_named, site_of_histology
-from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.histology import agree
 from ocpipe.patients.location import neighbour_of_histology
 from ocpipe.patients.note import Note
@@ -22,33 +21,41 @@ def place_statements(statements: list[Statement]) -> None:
     for statement in statements:
         if statement.site and not statement.other_organs:
             settled[statement.site].append(statement)
-    for statement in statements:
-        if statement.site and not statement.named and statement.rank >= Rank.GROSS:
-            _choose_known_organ(statement, statement.site, settled)
-    for note, own in groupby(statements, key=lambda statement: statement.note):
+    known = {site: (Tumour(site, None, own), support(own)) for site, own in settled.items()}
+    for note, group in groupby(statements, key=lambda statement: statement.note):
         if note.is_report:
-            _place_unplaced(note, list(own))
+            own = list(group)
+            _choose_known_organs([statement for statement in own if statement.rank >= Rank.GROSS], known)
+            _place_unplaced(note, own)
 
 
-def _choose_known_organ(statement: Statement, site: Site, settled: dict[Site, list[Statement]]) -> None:
+def _choose_known_organs(findings: list[Statement], known: dict[Site, tuple[Tumour, float]]) -> None:
     """Of the organs in a specimen, the one that was removed for such a cancer, as a biopsy or the history says.
 
-    The report's other findings do not count: a second cancer is often found by chance in an organ removed alongside.
+    The report's own findings do not count: a second cancer is often found by chance in an organ removed alongside.
     """
-    note = statement.note
+    choices = {statement: organs for statement in findings if len(organs := _possible_organs(statement)) > 1}
+    elsewhere = {
+        site: known[site][1] - support([s for s in findings if s.site is site and not s.other_organs])
+        for site in {site for organs in choices.values() for site in organs} & known.keys()
+    }
+    for statement, organs in choices.items():
+        fitting = [site for site in organs if elsewhere.get(site, 0) > 0 and known[site][0].fits(statement.histology)]
+        best = max(fitting, key=elsewhere.__getitem__, default=statement.site)
+        if best and best is not statement.site:
+            places = [place for place in (*statement.other_organs, *statement.note.places) if place.site is best]
+            statement.site, statement.site_evidence = best, known[best][0].founders[0].site_evidence
+            if places:
+                statement.put_in(places[0])
 
-    def earlier_support(organ: Site) -> float:
-        said = [s for s in settled.get(organ, ()) if s.note is not note or s.rank < Rank.GROSS]
-        return support(said) if Tumour(organ, None, said).fits(statement.histology) else 0
 
-    organs = [place.site for place in statement.other_organs]
-    if statement.site_evidence and statement.site_evidence.words.startswith(("uter", "hysterectomy")):
-        organs.append(site_named("cervix"))
-    best = max([site, *organs], key=earlier_support)
-    if best is not site:
-        place = next((place for place in (*statement.other_organs, *note.places) if place.site is best), None)
-        statement.site, statement.side = best, statement.side if best.sides else None
-        statement.site_evidence = Evidence(note, place.begin, place.end) if place else settled[best][0].site_evidence
+def _possible_organs(statement: Statement) -> list[Site]:
+    """A "uterus" includes its cervix."""
+    if statement.named or not (statement.site and statement.site_evidence):
+        return []
+    is_whole_uterus = statement.site_evidence.words.startswith(("uter", "hysterectomy"))
+    cervix = [site_named("cervix")] if is_whole_uterus else []
+    return [statement.site, *(place.site for place in statement.other_organs), *cervix]
 
 
 def _place_unplaced(note: Note, statements: list[Statement]) -> None:

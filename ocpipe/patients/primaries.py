@@ -6,7 +6,7 @@ from collections import defaultdict
 from ocpipe.patients.anatomy import Site, site_of_histology, typical_sites
 from ocpipe.patients.dating import is_a_year_after, stated_date
 from ocpipe.patients.episodes import by_episode
-from ocpipe.patients.histology import is_in_situ, lineage
+from ocpipe.patients.histology import UNINFORMATIVE, is_in_situ, lineage
 from ocpipe.patients.homes import give_homes
 from ocpipe.patients.location import was_removed_by_name
 from ocpipe.patients.placing import place_statements
@@ -64,15 +64,16 @@ def _is_staged(founders: list[Statement]) -> bool:
 
 
 def _is_extension(founders: list[Statement], others: list[Statement]) -> bool:
-    """Whether the cancer was only found there, in a report on a neighbour whose own cancer it is called."""
-    site, neighbour = founders[0].site, Tumour(others[0].site, None, others)
-    if not (site and neighbour.site and site.name in neighbour.site.spreads_to):
+    """Whether the cancer was only found there, in a report on an organ whose own cancer it is called."""
+    site, source = founders[0].site, Tumour(others[0].site, None, others)
+    if not (site and source.site) or any(statement.named for statement in founders):
         return False
+    named = [statement for statement in others if statement.named and not statement.is_aside]
+    if site.name not in source.site.spreads_to:
+        # A common site of metastasis has its own cancers too, so a mere history does not claim it.
+        named = [s for s in named if site.seeded and s.histology and not s.evidence.is_past]
     reports = {statement.note for statement in others if statement.rank >= Rank.GROSS}
-    return any(statement.named and not statement.is_aside for statement in others) and all(
-        not statement.named and statement.note in reports and neighbour.fits(statement.histology)
-        for statement in founders
-    )
+    return bool(named) and all(s.note in reports and source.fits(s.histology) for s in founders)
 
 
 def _is_own_primary(founders: list[Statement], known: list[Tumour]) -> bool:
@@ -86,7 +87,7 @@ def _is_own_primary(founders: list[Statement], known: list[Tumour]) -> bool:
     differs = any(
         all(tumour.histologies and not tumour.fits(histology) for tumour in known) for histology in histologies
     )
-    notes = {statement.note for tumour in known for statement in tumour.founders if statement.rank >= Rank.GROSS}
+    notes = {s.note for tumour in known for s in tumour.founders if s.rank >= Rank.GROSS and not s.evidence.is_past}
     apart = [statement for statement in founders if statement.note not in notes and not statement.recurrent]
     if differs:
         return any(statement.rank >= Rank.FINAL for statement in founders) or bool(apart)
@@ -165,7 +166,8 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
 
 def _found_on_histology(statements: list[Statement], tumours: list[Tumour]) -> None:
     """ "History of melanoma" makes a row with no organ named, and so does a cancer of unknown primary."""
-    for statement in sorted((s for s in statements if not s.site), key=lambda s: (s.histology is None, -s.rank)):
+    unplaced = [statement for statement in statements if not statement.site]
+    for statement in sorted(unplaced, key=lambda s: (s.histology is None, s.histology in UNINFORMATIVE, -s.rank)):
         usual = site_of_histology(statement.histology or "", "usual_for")
         kin = lineage(statement.histology)
         if tumours and (not kin or statement.is_aside or any(kin in tumour.lineages for tumour in tumours)):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ocpipe.patients.anatomy import Place, Side, Site
 from ocpipe.patients.evidence import Evidence
@@ -34,7 +35,7 @@ class Statement:
     def note(self) -> Note:
         return self.evidence.note
 
-    @property
+    @cached_property
     def rank(self) -> Rank:
         return self.evidence.rank
 
@@ -42,7 +43,7 @@ class Statement:
     def has_gleason_score(self) -> bool:
         return bool(_GLEASON_AFTER.match(self.note.low, self.evidence.end))
 
-    @property
+    @cached_property
     def is_aside(self) -> bool:
         """Outside its diagnosis and the patient's history, a report names cancers as guesses and in general remarks."""
         note, begin, end = self.evidence
@@ -51,7 +52,8 @@ class Statement:
             return True
         if self.rank == Rank.FINAL or not (note.is_report or self.rank == Rank.PROVISIONAL):
             return False
-        return not (self.evidence.is_past or (self.rank == Rank.PATHOLOGY and self.has_gleason_score))
+        is_firm = self.has_gleason_score or (self.named and "primary " in self.evidence.lead(30))
+        return not (self.evidence.is_past or (self.rank == Rank.PATHOLOGY and is_firm))
 
     def put_in(self, place: Place) -> None:
         self.site, self.site_evidence = place.site, Evidence(self.note, place.begin, place.end)

@@ -96,7 +96,7 @@ def test_tnm(text, right):
     Stage llB => IIB
     stage IV a year later => IV
     Stage 0 => 0
-    The stage is not known. =>
+    The stage is not known. Stage IV status: none =>
     CKD stage 3, stage 2 pressure ulcer, stage III chronic kidney disease, fibrosis stage 4 =>
     Stage IV lung cancer with cirrhosis => IV
     Stage I: T1 N0⏎Stage II: T2 N0⏎Stage III: N1⏎Stage IV: M1 =>

@@ -6,7 +6,7 @@ study:
   label: distant_metastasis_event
   structured: [age_at_initial_pathologic_diagnosis, race]
   # Every patient has one report, from day 0, so nothing is cut and no record is longer for lack of an event.
-  timeline: {cutoff: null, landmark_days: null}
+  timeline: null
   evaluation: {test_folds: 5, repeats: 2}
   features:
     words: {vectors: [100, 300]}  # two of the six sizes, to save time

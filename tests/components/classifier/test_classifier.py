@@ -42,7 +42,9 @@ def test_the_default_labels_notes_whatever_the_batch(default_model):
         ("treatment_change", "0"),
     ]
     assert 0.5 < found[0]["score"] <= 1
-    assert found[0] == found[3] == labels(default_model, CHANGED)[0]
+    pipeline = ocpipe.load("classify.yaml", {"classifier.model": str(default_model)})
+    assert found[0] == found[3] == ocpipe.to_record(pipeline(CHANGED))["labels"][0]
+    assert "rests on no text" in pipeline("").notices[-1]
 
 
 def test_the_model_tells_what_it_leans_on(default_model):

@@ -43,9 +43,9 @@ class TrainingJob:
     def run(self, passages: Sequence[Passage], validation: Sequence[Passage], output: Path) -> None:
         device = _usable_device(self.device)
         passages, validation = self._split(passages, validation)
-        torch.manual_seed(self.seed)
         start = load_model(self.start) if self.start else None
         seen = SeenPassages.of_model(self.start).plus([*passages, *validation])
+        torch.manual_seed(self.seed)  # after the loading, which draws numbers unless the model is cached
         model = start.for_schema(self.schema) if start else self._new_model(passages)
         model.network.to(device)
         examples = self._examples(model, passages, "Training on")

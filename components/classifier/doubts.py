@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -24,7 +25,8 @@ COPY_CHARACTERS = 300
 def doubts(cohort: Cohort, study: Study) -> list[str]:
     """It needs no findings. Raises OcpipeError if nothing can be trained, or a structured cell cannot be read."""
     trainer = Trainer(cohort, study, np.arange(len(cohort.examples)), study.seed)
-    return [*_rare_classes(trainer), *_telling_columns(trainer, study), *_copied_notes(cohort)]
+    found = _rare_classes(trainer), _telling_columns(trainer, study), _uneven_cuts(cohort, study), _copied_notes(cohort)
+    return list(chain(*found))
 
 
 def _rare_classes(trainer: Trainer) -> Iterator[str]:
@@ -47,6 +49,15 @@ def _telling_columns(trainer: Trainer, study: Study) -> Iterator[str]:
                 f"The column '{column}' alone all but tells the label (AUC {auc:.2f}). "
                 "Leave it out unless it is known before the label is."
             )
+
+
+def _uneven_cuts(cohort: Cohort, study: Study) -> Iterator[str]:
+    cutoff = study.timeline.cutoff
+    if cutoff and not study.timeline.landmark_days and not all(example.cell(cutoff) for example in cohort.examples):
+        yield (
+            f"Only the records with a date in '{cutoff}' are cut, so their length can give the label away. "
+            "To cut all alike, add a landmark such as --set study.timeline.landmark_days=365."
+        )
 
 
 def _copied_notes(cohort: Cohort) -> Iterator[str]:

@@ -65,9 +65,7 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], folder: Path
 def _warnings(cohort: Cohort, study: Study, group: list[Result]) -> Iterator[str]:
     baseline = next(result for result in group if result.model == BASELINE)
     if (auc := baseline.estimates["auc"]).low > 0.5:
-        uneven = study.timeline.cutoff and not study.timeline.landmark_days
-        cause = " Only records with a cut-off date were cut, which may be the cause: set a landmark." if uneven else ""
-        yield f"Length alone predicts the label, with an AUC of {auc.mean:.3f}. Judge the models against that.{cause}"
+        yield f"Length alone predicts the label, with an AUC of {auc.mean:.3f}. Judge the models against that."
     patients = cohort.patients_by_class(baseline.tested_rows, baseline.labels)
     name, fewest = min(patients.items(), key=lambda pair: pair[1])
     if fewest < FEW_TESTED:

@@ -60,6 +60,15 @@ def test_suspect_cohorts_are_pointed_out(read):
     assert "2 notes, such as 'n0', have the same text" in warning
 
 
+def test_cutting_only_the_cases_is_pointed_out(read):
+    def warnings(controls_date):
+        rows = [row | {"date": "2020-01-01", "event": "2021-06-01" if row["Label"] else controls_date} for row in ROWS]
+        return read(rows, "timeline.cutoff=event", unit="patient").warnings
+
+    assert "add a landmark" in warnings("")[0]
+    assert warnings("2021-06-01") == []
+
+
 def test_xmi_brings_its_patients_and_findings(tmp_path):
     assert run("process", "-d", "concepts.yaml", NOTES, "-o", tmp_path).exit_code == 0
     descriptor, study = load_study("convert.yaml", flags={"label": "distant_recurrence", "unit": "patient"})

@@ -67,6 +67,8 @@ def command(
     selected = selector.select(sentences, count, by, known)
     selector.write(selected, output)
     click.echo(f"Chose {len(selected):,} of {len(sentences):,} distinct sentences, the most useful first.")
+    if any(chosen.sentence.patient_id is None for chosen in selected):
+        click.echo("Each note without a patient id is taken as its own patient.")
     click.echo(f"Correct them in brat, and mark each as reviewed: {output / 'brat'}")
     for notice, number in notices.most_common():
         click.echo(f"{notice} ({number:,})", err=True)

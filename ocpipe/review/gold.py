@@ -36,22 +36,25 @@ def read_passages(
 
 def read_gold(source: Path, options: ReadOptions, notices: Counter[str]) -> list[Labels]:
     """The notes of one source that hold evidence. Raises OcpipeError at a file that is faulty, or if none does."""
-    gold, unreviewed, edited, under_review = [], 0, 0, False
+    gold: list[Labels] = []
+    left_out: Counter[str] = Counter()
+    under_review = False
     for labels in read_labels(source, options, notices):
-        under_review |= bool(labels.reviewed or labels.pre_annotated or labels.edited)
-        edited += labels.edited and (labels.pre_annotated or bool(labels.reviewed))
+        in_review = labels.pre_annotated or bool(labels.reviewed)
+        under_review |= in_review or labels.edited
+        if in_review and labels.edited:
+            left_out[_EDITED] += 1
         if labels.passages:
             gold.append(labels)
-        else:
-            unreviewed += labels.pre_annotated
-    # Beside notes under review, a blank page is one that nobody opened. And notes without a single frame, such as
-    # cTAKES's XMI, would teach that no text has one.
-    labelled = [labels for labels in gold if labels.reviewed or labels.content.frames]
-    if not labelled:
-        raise OcpipeError(_NOTHING_REVIEWED.format(source) if unreviewed else _NO_FRAMES.format(source))
-    if under_review:
-        gold, unreviewed = labelled, unreviewed + len(gold) - len(labelled)
-    notices.update(+Counter({_UNREVIEWED: unreviewed, _EDITED: edited}))
+        elif labels.pre_annotated:
+            left_out[_UNREVIEWED] += 1
+    not_blank = [labels for labels in gold if labels.reviewed or labels.content.frames]
+    if not not_blank:  # notes without a single frame, such as cTAKES's XMI, would teach that no text has one
+        raise OcpipeError((_NOTHING_REVIEWED if left_out[_UNREVIEWED] else _NO_FRAMES).format(source))
+    if under_review:  # then a blank page is one that nobody opened
+        left_out[_UNREVIEWED] += len(gold) - len(not_blank)
+        gold = not_blank
+    notices += left_out
     return gold
 
 

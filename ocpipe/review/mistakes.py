@@ -45,16 +45,12 @@ def _in_trial(trial: Trial) -> Iterator[Mistake]:
     on_any_gold, on_any_said = _elements(gold), _elements(said)
     triggers = [_Difference("", mark, mark) for mark in gold if mark in said] + _differences(gold, said)
     for trigger in sorted(triggers, key=_place):
-        if trigger.kind:
-            yield _describe(trial.gold, "trigger", trigger, _place(trigger))
         gold_elements = gold[trigger.gold] if trigger.gold else set()
         said_elements = said[trigger.said] if trigger.said else set()
         if trigger.kind:
-            lost = [
-                (m if m in gold_elements else None, m if m in said_elements else None)
-                for m in gold_elements | said_elements
-            ]
-            elements = [_Difference("wrong trigger", *pair) for pair in lost]
+            yield _describe(trial.gold, "trigger", trigger, _place(trigger))
+            pairs = align(gold_elements, said_elements, overlapping=False)
+            elements = [_Difference("wrong trigger", *pair) for pair in pairs]
         else:
             elements = [
                 element._replace(kind="wrong frame") if _is_misplaced(element, on_any_gold, on_any_said) else element
@@ -72,14 +68,15 @@ def _differences(gold: Collection[Mark], said: Collection[Mark]) -> list[_Differ
         found.append(_Difference("wrong label", gold_mark, said_mark))
         missed.remove(gold_mark)
         spurious.remove(said_mark)
-    return (
-        found + [_Difference("missed", m, None) for m in missed] + [_Difference("spurious", None, m) for m in spurious]
-    )
+    found += [_Difference("missed", mark, None) for mark in missed]
+    return found + [_Difference("spurious", None, mark) for mark in spurious]
 
 
 def _is_misplaced(element: _Difference, on_any_gold: set[Mark], on_any_said: set[Mark]) -> bool:
     """The words have that role on the other side too, but for another trigger."""
-    return element.gold in on_any_said if element.said is None else element.gold is None and element.said in on_any_gold
+    if element.kind == "missed":
+        return element.gold in on_any_said
+    return element.kind == "spurious" and element.said in on_any_gold
 
 
 def _elements(marks: Marks) -> set[Mark]:

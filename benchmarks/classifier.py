@@ -1,6 +1,6 @@
 """The default classifier on the two published TCGA test sets, beside TF-IDF with a linear SVM.
 
-python benchmarks/classifier.py FOLDER [WORKERS]
+python -m benchmarks.classifier FOLDER [WORKERS]
 
 Each task is trained on the patients outside its set, and scored once. FOLDER keeps the pipeline's findings.
 """
@@ -16,8 +16,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from tcga_labels import reports, write_notes
 
+from benchmarks.tcga_labels import reports, write_notes
 from ocpipe import ReadOptions
 from ocpipe.components.classifier.cohort.building import build_cohort
 from ocpipe.components.classifier.model import Trainer

@@ -1,15 +1,15 @@
 """CPU time of one training epoch of the knowledge-guided CNN, beside the same network written plainly with padding.
 
-python benchmarks/cnn_speed.py
+python -m benchmarks.cnn_speed
 """
 
 import time
 
 import numpy as np
 import torch
-from tcga_labels import reports
 from torch import nn
 
+from benchmarks.tcga_labels import reports
 from ocpipe.components.classifier.cohort.corpus import Corpus
 from ocpipe.components.classifier.cohort.examples import Example, StudyNote
 from ocpipe.components.classifier.features.embedded import Embedded

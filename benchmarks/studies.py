@@ -1,6 +1,6 @@
 """Runs a paper's study on the TCGA breast reports, and prints its table. A stopped run goes on where it was.
 
-python benchmarks/studies.py brca_er|breast_metastasis FOLDER [options of `ocpipe experiment`]
+python -m benchmarks.studies brca_er|breast_metastasis FOLDER [options of `ocpipe experiment`]
 """
 
 import csv
@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tcga_labels import reports, write_notes
+from benchmarks.tcga_labels import reports, write_notes
 
 COHORTS = {
     "brca_er": lambda row: row["brca_er"] in ("Positive", "Negative"),

@@ -4,7 +4,9 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
-TCGA = Path(__file__).parents[2] / "shared/corpora/tcga"
+from benchmarks.public_data import SHARED
+
+TCGA = SHARED / "corpora/tcga"
 
 
 def reports() -> list[dict[str, str]]:

@@ -1,6 +1,6 @@
 """Writes corpora/cohort/notes.csv: invented patients, whose notes are put together from model-written sentences.
 
-python benchmarks/write_cohort.py
+python -m benchmarks.write_cohort
 """
 
 import random

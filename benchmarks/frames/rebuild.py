@@ -1,4 +1,4 @@
-"""Rebuilds the shipped frame model from the public texts and corpora/frames, in an hour or two on one core.
+"""Rebuilds the shipped frame model from the public texts and corpora/frames. It takes an hour or more on one core.
 
 python -m benchmarks.frames.rebuild WORK_FOLDER
 

@@ -1,6 +1,6 @@
 """Scores the first row of each patient in tumors.csv against the TCGA registry.
 
-    python benchmarks/registry.py [--split test] [--workers N]
+    python -m benchmarks.registry [--split test] [--workers N]
 
 It runs `ocpipe process` and `ocpipe summarize` on ../shared/corpora/tcga/reports.csv. The splits train and dev leave
 out the patients of the published test sets.
@@ -9,14 +9,15 @@ out the patients of the published test sets.
 import argparse
 import csv
 import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-TCGA = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "tcga"
+from benchmarks.measuring import OCPIPE, measure
+from benchmarks.tcga_labels import reports, write_notes
+
 Row = dict[str, str]
 
 # The sites at which each TCGA study enrolled its patients.
@@ -55,6 +56,10 @@ def digit(category: str) -> str:
     return found[1] if found else ""
 
 
+def breast_er(registry: Row) -> str:
+    return registry["brca_er"].lower() if registry["brca_er"] in ("Positive", "Negative") else ""
+
+
 def breast_side(registry: Row) -> str:
     sides = set(re.findall("left|right", registry["brca_subsite"].lower()))
     return sides.pop() if len(sides) == 1 else ""
@@ -71,12 +76,7 @@ FACTS = (
     Fact("pT, by its digit", lambda r: digit(r["ajcc_pathologic_t"]), lambda t: digit(t["pT"]) or t["pT"], (95, 60)),
     Fact("pN, by its digit", lambda r: digit(r["ajcc_pathologic_n"]), lambda t: digit(t["pN"]), (95, 55)),
     Fact("Breast: side", breast_side, lambda t: t["laterality"], (96, 92)),
-    Fact(
-        "Breast: ER",
-        lambda r: r["brca_er"].lower() * (r["brca_er"] in ("Positive", "Negative")),
-        lambda t: t["er"],
-        (95, 45),
-    ),
+    Fact("Breast: ER", breast_er, lambda t: t["er"], (95, 45)),
     Fact(
         "Breast: positive nodes, exact",
         lambda r: r["brca_nodes_positive_he"].removesuffix(".0"),
@@ -85,12 +85,6 @@ FACTS = (
     ),
     Fact("Primary site", lambda r: SITES[r["cancer_type"]], lambda t: t["site"], (93, 95)),
 )
-
-
-def read(path: Path) -> list[Row]:
-    csv.field_size_limit(1 << 30)
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def compare(fact: Fact, registry: list[Row], first_rows: dict[str, Row]) -> Iterator[tuple[str, str, str, bool]]:
@@ -113,19 +107,17 @@ def report(registry: list[Row], first_rows: dict[str, Row]) -> None:
         )
 
 
-def summarize(reports: list[Row], workers: str) -> list[Row]:
+def summarize(rows: list[Row], workers: str) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
-        notes, run = Path(name, "notes.csv"), Path(name, "run")
-        with notes.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, ("note_id", "patient_id", "text"), extrasaction="ignore")
-            writer.writeheader()
-            writer.writerows(reports)
+        folder = Path(name)
+        write_notes(folder / "notes.csv", rows, ())
         for arguments in (
-            ["process", notes, "-o", run, "--to", "jsonl", "--workers", workers],
-            ["summarize", run, "--no-pages"],
+            ["process", "notes.csv", "-o", "run", "--to", "jsonl", "--workers", workers],
+            ["summarize", "run", "--no-pages"],
         ):
-            subprocess.run([sys.executable, "-m", "ocpipe", *map(str, arguments)], check=True, stdout=sys.stderr)
-        return read(run / "tumors.csv")
+            print(measure([*OCPIPE, *arguments], folder).printed, file=sys.stderr)
+        with (folder / "run" / "tumors.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
 
 
 def main() -> None:
@@ -133,11 +125,10 @@ def main() -> None:
     parser.add_argument("--split", choices=("train", "dev", "test"), default="test")
     parser.add_argument("--workers", default="1")
     options = parser.parse_args()
-    reports = [row for row in read(TCGA / "reports.csv") if row["split"] == options.split]
-    reports = [row for row in reports if options.split == "test" or not row["published_sets"]]
-    patients = {row["patient_id"] for row in reports}
-    first_rows = {row["patient_id"]: row for row in reversed(summarize(reports, options.workers))}
-    report([row for row in read(TCGA / "patients.csv") if row["patient_id"] in patients], first_rows)
+    rows = [row for row in reports() if row["split"] == options.split]
+    rows = [row for row in rows if options.split == "test" or not row["published_sets"]]
+    first_rows = {row["patient_id"]: row for row in reversed(summarize(rows, options.workers))}
+    report(list({row["patient_id"]: row for row in rows}.values()), first_rows)
 
 
 if __name__ == "__main__":

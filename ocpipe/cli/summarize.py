@@ -46,4 +46,8 @@ def command(run_dir: Path, output: Path | None, pages: bool) -> None:
     if totals.without_date:
         click.echo(f"Notes without a date: {totals.without_date:,}. Only the dates that they state are used.", err=True)
     if totals.notes and not totals.has_values:
-        click.echo("The run holds no values, so size, stage and receptors are empty. frames.yaml finds them.", err=True)
+        click.echo(
+            "The run holds no values, so size, stage, receptors and operations are missing, and dates are those of the "
+            "notes. Process the notes with --descriptor frames.yaml.",
+            err=True,
+        )

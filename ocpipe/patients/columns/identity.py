@@ -24,7 +24,8 @@ def fill_identity(row: Row, tumour: Tumour) -> None:
         if site.sides:
             row.choose("laterality", _sides(tumour), lambda reading: (reading.value == tumour.side,))
     row.choose("histology", _histologies(tumour), _detail, agree)
-    row.first = earliest([diagnosed(statement.evidence) for statement in tumour.statements])
+    best_first = sorted(tumour.statements, key=lambda statement: statement.rank, reverse=True)
+    row.first = earliest([diagnosed(statement.evidence) for statement in best_first])
     if row.first:
         row.cells["first_date"] = Cell(row.first.date, [row.first.evidence])
         row.cells["first_date_basis"] = Cell(_basis(row.first), [row.first.evidence])

@@ -100,9 +100,13 @@ def is_in_situ(histology: str | None) -> bool:
 
 def is_benign(low: str, begin: int, end: int) -> bool:
     """Whether the tumour named there is benign, and not the one in which a cancer arose."""
-    name = low[begin:end].removesuffix("s")
-    is_listed = any(name.endswith(ending.removesuffix("s")) for ending in _listed("benign"))
+    is_listed = low[begin:end].removesuffix("s").endswith(_benign_endings())
     return is_listed and not _MALIGNANT_BEFORE.search(low, max(0, begin - 45), end)
+
+
+@cache
+def _benign_endings() -> tuple[str, ...]:
+    return tuple(ending.removesuffix("s") for ending in _listed("benign"))
 
 
 @lru_cache(maxsize=4096)

@@ -57,6 +57,15 @@ def test_the_order_of_the_records_does_not_matter(annotate, tmp_path):
     assert [row["notes"] for row in read(tmp_path / "b" / "patients.csv")] == ["2", "1"]
 
 
+def test_workers_write_what_one_process_does(annotate, tmp_path):
+    notes = annotate("Left breast cancer, ER positive.", "Colon cancer.", "Liver metastases.")
+    records = [notes[number % 3] | {"note_id": str(number), "patient_id": str(number % 50)} for number in range(500)]
+    for workers in (1, 2):
+        assert write_summary(records, tmp_path / str(workers), workers=workers)["tumours"] == 100
+    for name in ("tumors.csv", "patients.csv", "evidence.csv", "summary/index.html", "summary/49.html"):
+        assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes()
+
+
 def test_a_new_summary_replaces_the_old_one_only_when_it_is_whole(annotate, tmp_path):
     def broken():
         yield from annotate("Lung cancer.", patient_id="new")

@@ -1,5 +1,6 @@
 """The page that lists the patients, to search and filter them."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ocpipe.patients.columns.row import Row
@@ -12,31 +13,31 @@ INDEX_FILE = "index.html"
 MAX_LISTED = 50_000
 _HEADLINE = {"stage": "stage {}", "pT": "{}", "pN": "{}", "pM": "{}", "er": "ER {}", "pr": "PR {}", "her2": "HER2 {}"}
 
-
-class PatientIndex:
-    """Writes each patient's page as it comes, and the list at the end."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._rows: list[tuple[object, ...]] = []
-        self._taken: set[str] = set()
-        folder.mkdir()
-
-    def add(self, patient: Patient) -> None:
-        stem = stem_of(patient.patient_id)
-        if "/" in stem or collision_key(stem) in self._taken:
-            stem = distinct_stem_of(f"{patient.patient_id} {len(self._taken)}")
-        self._taken.add(collision_key(stem))
-        (self._folder / f"{stem}.html").write_text(patient_page(patient, INDEX_FILE), encoding="utf-8", newline="")
-        if len(self._rows) < MAX_LISTED:
-            self._rows.append(_row(patient, stem))
-
-    def write(self) -> None:
-        page = render(__package__, "index.html", total=len(self._taken), rows=self._rows)
-        (self._folder / INDEX_FILE).write_text(page, encoding="utf-8")
+Listing = tuple[object, ...]
 
 
-def _row(patient: Patient, stem: str) -> tuple[object, ...]:
+def page_stems(patient_ids: Iterable[str]) -> Iterator[str]:
+    """A file name for each, distinct on any file system."""
+    taken: set[str] = set()
+    for patient_id in patient_ids:
+        stem = stem_of(patient_id)
+        if "/" in stem or collision_key(stem) in taken:
+            stem = distinct_stem_of(f"{patient_id} {len(taken)}")
+        taken.add(collision_key(stem))
+        yield stem
+
+
+def write_patient(folder: Path, stem: str, patient: Patient) -> Listing:
+    (folder / f"{stem}.html").write_text(patient_page(patient, INDEX_FILE), encoding="utf-8", newline="")
+    return _listing(patient, stem)
+
+
+def write_index(folder: Path, listings: list[Listing], patients: int) -> None:
+    page = render(__package__, "index.html", total=patients, rows=listings)
+    (folder / INDEX_FILE).write_text(page, encoding="utf-8")
+
+
+def _listing(patient: Patient, stem: str) -> Listing:
     """In the order that index.js reads."""
     tumours = [(row.text("site"), tumour_title(row), _headline(row)) for row in patient.tumours]
     events = {

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ocpipe.components.frames.passage import Passage
+from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.metadata import join_metadata
 from ocpipe.pipeline.formats.reader import ReadOptions
@@ -13,6 +14,7 @@ from ocpipe.pipeline.inputs import RUN_MARK, read_notes
 from ocpipe.pipeline.note import Note
 from ocpipe.review.json_labels import is_json_lines, read_json_labels
 from ocpipe.review.labels import Labels
+from ocpipe.typesystem import own
 
 _NO_NOTES = (".md", ".yaml", ".yml", ".conf")
 _NO_FRAMES = "{} holds no labelled frames. They are read from brat's events, ocpipe's XMI, and JSON Lines."
@@ -22,6 +24,7 @@ _NOTHING_REVIEWED = (
 )
 _UNREVIEWED = "Left out: a note in which no text is marked as reviewed"
 _EDITED = "Left out: a note's corrections that lie outside the text marked as reviewed"
+_LOOSE = "Notes with an element that no arc ties to a frame, and which is therefore no label"
 _UNLABELLED = "Left out: a note that comes without labels"
 
 
@@ -92,7 +95,16 @@ def _read_documents(source: Path, options: ReadOptions, notices: Counter[str]) -
         except OcpipeError as error:
             raise OcpipeError(f"{note.note_id}: {error}") from None
         notices.update(set(document.notices))
-        yield Labels.of_document(document)
+        labels = Labels.of_document(document)
+        if _has_loose_element(document, labels):
+            notices[_LOOSE] += 1
+        yield labels
+
+
+def _has_loose_element(document: Document, labels: Labels) -> bool:
+    """It may be left from a deleted frame, or the reviewer has forgotten its arc."""
+    tied = {(element.begin, element.end) for frame in labels.content.frames for element in frame.elements}
+    return any((element.begin, element.end) not in tied for element in document.select(own.FRAME_ELEMENT))
 
 
 def _with_patients(read: list[Labels], options: ReadOptions, notices: Counter[str]) -> Iterator[Labels]:

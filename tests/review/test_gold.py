@@ -95,6 +95,14 @@ def test_a_reviewers_marks_and_corrections_in_brat(export):
     assert read_passages([folder]) == [Passage("a", "p", TEXT), Passage("b", "p", "No mass.", 2, (MASS,))]
 
 
+def test_an_element_without_its_arc_is_counted(export):
+    folder, notices = export("brat", note("a", [(0, 26)]), note("b", [(0, 26)])), Counter()
+    with (folder / "b.ann").open("a") as file:
+        file.write("T90\tQUANTITY 12 13\tA\n")
+    assert [passage.frames for passage in read_passages([folder], notices=notices)] == [(MASS, TUMOR)] * 2
+    assert notices == {"Notes with an element that no arc ties to a frame, and which is therefore no label": 1}
+
+
 def test_a_blank_page_that_nobody_opened_is_no_negative(export):
     folder = export("brat", note("a", [(0, 10)]), note("b", frames=()), note("c", pre_annotated=False, frames=()))
     (folder / "b.meta").unlink()

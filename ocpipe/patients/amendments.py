@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from ocpipe.patients.anatomy import NODE, Place, Side
+from ocpipe.patients.dating import is_a_year_after
 from ocpipe.patients.diagnoses import read_statements
 from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.note import Correction, Note, Span
@@ -16,7 +17,7 @@ _AMENDED = r"(?:amended|corrected|revised)"
 _REISSUED = re.compile(
     rf"\b{_AMENDED}(?: (?:surgical|pathology|final))* (?:report|diagnosis)|reason for (?:amend|revis)"
 )
-_AMENDING_HEADING = re.compile(r"amend|correct|revis")
+_AMENDING_HEADING = re.compile(r"amend|correction|revision|(?:corrected|revised) (?:\w+ ){0,2}(?:report|diagnosis)")
 _CORRECTING = re.compile(r"\b(?:amend|correct|revis|changed|reclassif|mislabel|erro|incorrect|should (?:read|be))")
 # "The diagnosis is revised to", but not "the diagnosis is not changed".
 _NEW_DIAGNOSIS = re.compile(
@@ -39,18 +40,36 @@ _LEAD = 45
 
 
 def apply_amendments(notes: list[Note]) -> None:
-    """`notes` are in order of date. An addendum that is a note of its own amends the report before it."""
+    """`notes` are in order of date."""
     reports: list[Note] = []
     for note in filter(lambda note: note.is_report, notes):
-        is_whole = bool(_diagnoses(note)) or not reports
-        if is_whole:
+        recent = [report for report in reports[-_REPORTS_BACK:] if not is_a_year_after(note.date, report.date)]
+        corrections = list(_corrections(note))
+        for _, begin, end in corrections:
+            if note.section(begin) != "diagnosis":
+                note.rerank((begin, end), Rank.ADDENDUM)
+        if _is_whole_report(note):
             _demote_original_diagnosis(note)
-            _withdraw_earlier_issue(note, reports)
+            if _REISSUED.search(note.low):
+                _withdraw_earlier_issue(note, recent, any(map(_speaks_of_side, corrections)))
             reports.append(note)
-        for passage in _corrections(note):
-            _correct_side(passage, reports[-1])
-            _correct_site(passage, reports[-1])
-            _correct_diagnosis(passage, reports[-1])
+            amended = note
+        else:
+            amended = next((report for report in reversed(recent) if _may_amend(note, report)), note)
+        for passage in corrections:
+            _correct_side(passage, amended)
+            _correct_site(passage, amended)
+            _correct_diagnosis(passage, amended)
+
+
+def _is_whole_report(note: Note) -> bool:
+    """Or else an addendum that came as a note of its own."""
+    findings = (mention for mention in note.mentions if mention["code"].startswith("cancer:"))
+    return bool(_diagnoses(note)) or any(note.rank(mention["begin"]) == Rank.PATHOLOGY for mention in findings)
+
+
+def _may_amend(addendum: Note, report: Note) -> bool:
+    return not addendum.regions or not addendum.regions.isdisjoint(report.regions)
 
 
 def _diagnoses(note: Note) -> list[tuple[str, Span]]:
@@ -59,10 +78,7 @@ def _diagnoses(note: Note) -> list[tuple[str, Span]]:
 
 def _corrections(note: Note) -> Iterator[Evidence]:
     for name, heading, span in note.sections():
-        headed = _AMENDING_HEADING.search(heading)
-        if headed or (name == "addendum" and _CORRECTING.search(note.low, *span)):
-            if name != "diagnosis":
-                note.rerank(span, Rank.ADDENDUM)
+        if _AMENDING_HEADING.search(heading) or (name == "addendum" and _CORRECTING.search(note.low, *span)):
             yield Evidence(note, *span)
 
 
@@ -74,15 +90,13 @@ def _demote_original_diagnosis(note: Note) -> None:
             note.rerank(span, Rank.PATHOLOGY)
 
 
-def _withdraw_earlier_issue(note: Note, reports: list[Note]) -> None:
-    """That is the last report on the same specimens. Its side may differ only where the amendment speaks of sides."""
-    if not reports or not _REISSUED.search(note.low):
-        return
-    ignored = (
-        _SIDE_WORDS
-        if any(_corrected_side(passage) or _OF_THE_SIDE.search(passage.words) for passage in _corrections(note))
-        else set()
-    )
+def _speaks_of_side(passage: Evidence) -> bool:
+    return bool(_corrected_side(passage) or _OF_THE_SIDE.search(passage.words))
+
+
+def _withdraw_earlier_issue(note: Note, reports: list[Note], side_may_differ: bool) -> None:
+    """That is the last report on the same specimens."""
+    ignored = _SIDE_WORDS if side_may_differ else set()
 
     def words(text: str) -> frozenset[str]:
         return frozenset(re.findall(r"[a-z]{2,}", text)) - ignored
@@ -91,7 +105,7 @@ def _withdraw_earlier_issue(note: Note, reports: list[Note]) -> None:
         return {(part.begin, part.end): words(report.low[part.begin : part.heading_end]) for part in report.parts}
 
     reissued, all_words = set(specimens(note).values()), words(note.low)
-    for earlier in reversed(reports[-_REPORTS_BACK:]):
+    for earlier in reversed(reports):
         own, own_words = specimens(earlier), words(earlier.low)
         repeated = [span for span, heading in own.items() if heading in reissued]
         is_copy = not own and len(own_words & all_words) >= _SHARED_WORDS * len(own_words)

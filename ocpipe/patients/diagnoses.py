@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ocpipe.patients.anatomy import NODE, Place
+from ocpipe.patients.anatomy import Place
 from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.findings import is_affirmed, is_reviewed
 from ocpipe.patients.histology import name_histology
@@ -38,11 +38,7 @@ _NEAR = 120
 def find_statements(notes: list[Note]) -> dict[Note, list[Statement]]:
     """Leaves out the surgeon's or the frozen section's guess where that or a later report then finds no cancer."""
     statements = {note: read_statements(note) for note in notes}
-    benign_reports = {
-        note: {place.site.region for place in note.places} - {NODE}
-        for note in notes
-        if _finds_no_cancer(note, statements[note])
-    }
+    benign_reports = {note: note.regions for note in notes if _finds_no_cancer(note, statements[note])}
     return {
         note: [statement for statement in own if not _was_refuted(statement, benign_reports)]
         for note, own in statements.items()
@@ -102,6 +98,7 @@ def _is_diagnosis(head: Evidence) -> bool:
         head.words.isspace()  # an unticked option
         or _NO_DIAGNOSIS.match(note.low, end)
         or note.low.startswith("precancer", begin)
+        or (head.words == "all" and not note.mentions_in(begin, end))  # The lexicon tells the leukaemia from the word.
         or any(end == benign_end for _, benign_end in note.benign_tumours)
         or (head.rank == Rank.ADDENDUM and head.is_withdrawn)
     )

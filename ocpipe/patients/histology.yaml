@@ -63,7 +63,7 @@ synonyms:
   squamous carcinoma: squamous cell carcinoma
 # The endings of the names of benign tumours.
 benign: adenoma, papilloma, polyp, meningioma, schwannoma, neuroma, fibroma, myoma, fibroid, lipoma, angioma, nevus, nevi,
-  naevus, oncocytoma, hamartoma, keratosis, chondroma, osteoma, myxoma, prolactinoma
+  naevus, oncocytoma, hamartoma, keratosis, chondroma, osteoma, prolactinoma
 # Two diagnoses in one organ are two tumours if their lineages differ. The first that fits is taken.
 lineages:
   carcinoma: carcinosarcoma, sarcomatoid

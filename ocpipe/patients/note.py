@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ocpipe.components.values.parts import Part, find_parts
 from ocpipe.components.values.scan import Scan
-from ocpipe.patients.anatomy import Place, Side, Site, find_places, find_sides
+from ocpipe.patients.anatomy import NODE, Place, Side, Site, find_places, find_sides
 from ocpipe.patients.findings import usable_values
 from ocpipe.patients.histology import is_benign
 from ocpipe.patients.mentions import categorised_mentions
@@ -89,6 +89,11 @@ class Note:
         return [
             place for field in _SITE_FIELD.finditer(self.low) for place in self.places_in(field.end(), field.end() + 1)
         ]
+
+    @property
+    def regions(self) -> set[str]:
+        """Those of the organs that it names."""
+        return {place.site.region for place in self.places} - {NODE}
 
     @cached_property
     def benign_tumours(self) -> list[Span]:

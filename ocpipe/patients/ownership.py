@@ -205,7 +205,7 @@ class Owners:
 
     @cached_property
     def _is_sent_as_recurrence(self) -> bool:
-        recurrence = find_recurrence([self._note]) if len(self._tumours) == 1 else None
+        recurrence = find_recurrence([self._note], self._tumours) if len(self._tumours) == 1 else None
         return bool(recurrence and any(evidence.rank == Rank.HISTORY for evidence in recurrence.evidence))
 
     def _is_of_other_side(self, value: Evidence, tumour: Tumour) -> bool:

@@ -50,6 +50,6 @@ def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
         notes,
         [row for _, row in rows],
         find_treatments(notes, tumours),
-        find_recurrence(notes),
+        find_recurrence(notes, tumours),
         find_distant_metastasis(notes, tumours, stage_iv),
     )

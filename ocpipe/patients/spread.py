@@ -43,6 +43,7 @@ _BIOPSY_SHOWED = re.compile(
     r"(?:biops|aspirat|resect|fna).*(?:show|reveal|confirm|demonstrat|positive for|consistent with)"
 )
 _CONSISTENT_WITH = re.compile(r"(?:consistent|compatible|in keeping) with (?:\w+ )?\Z")
+_NAMES_A_TUMOUR = re.compile(r"tumou?r|cancer|malignan|neoplas|carcinoma|metasta|\bdisease")
 _OTHER_LUNG = re.compile(r"contralateral (?:lung|pulmonary|\w+ lobe)")
 _NODAL = re.compile(r"node|nodal")
 _REGIONAL_CODES = ("lymph-node", "micrometastasis", "macrometastasis", "isolated-tumor-cells", "in-transit")
@@ -75,8 +76,10 @@ class Event(NamedTuple):
     sites: dict[str, Evidence]
 
 
-def find_recurrence(notes: list[Note]) -> Event | None:
-    return _event([(evidence, []) for note in notes for _, evidence in _affirmed(note, "recurrence:", "RECURRENCE")])
+def find_recurrence(notes: list[Note], tumours: list[Tumour]) -> Event | None:
+    """In a patient without a known tumour, "another recurrence" is of something else unless its sentence names one."""
+    found = (evidence for note in notes for _, evidence in _affirmed(note, "recurrence:", "RECURRENCE"))
+    return _event([(evidence, []) for evidence in found if tumours or _NAMES_A_TUMOUR.search(evidence.wording)])
 
 
 def find_distant_metastasis(

@@ -44,6 +44,7 @@ _NOT_YET_AFTER = re.compile(
       | [a-z, ]{1,25}(?:not|never)[ ](?:yet[ ])?(?:started|begun|filled|took)[ ](?:it|this|yet)\b""",
     re.VERBOSE,
 )
+_WAS_DISCUSSED = re.compile(r"\b(?:was|were) (?:all |also )?(?:discussed|explained)")
 # Without one of these, an item of the plan is only intended: "1. Lumpectomy. 2. Radiation."
 _UNDER_WAY = re.compile(
     r"\b(?:cont(?:inu\w+)?|start\w*|beg[aiu]n|resum\w+|switch\w*|stop\w*|discontinu\w+|complet\w+|finish\w+|s/p|post|on"
@@ -196,6 +197,8 @@ def _took_place(finding: Record, evidence: Evidence) -> bool:
     if not note.low[begin:end].strip() or _NOT_A_TREATMENT.match(note.low, end) or note.low.endswith("pre-", 0, begin):
         return False
     if _NOT_YET.search(evidence.lead(150)) or _NOT_YET_AFTER.match(note.low, end):
+        return False
+    if _WAS_DISCUSSED.search(note.low, end, evidence.sentence[1]) and not _UNDER_WAY.search(evidence.lead(150)):
         return False
     if date := stated_date(evidence):
         return not (lies_ahead(date) or date.evidence.words.startswith(("next", "in ")))

@@ -234,6 +234,15 @@ def test_what_a_reviewer_deleted_stays_deleted(annotate):
     assert summarize_patient("p", [reviewed | {"frames": [], "values": values}]).tumours == []
 
 
+def test_a_frame_on_the_word_all_is_no_leukaemia(annotate):
+    [record] = annotate("She has ALL. They are all well.")
+    [diagnosis] = [frame for frame in record["frames"] if frame["text"] == "ALL"]
+    assert len(summarize_patient("p", [record]).tumours) == 1
+    [other] = annotate("She has flu. They are all well.")
+    stray = diagnosis | {"begin": 22, "end": 25, "text": "all"}
+    assert summarize_patient("p", [other | {"frames": [stray]}]).tumours == []
+
+
 def test_another_lexicon_loses_no_treatment_or_event(annotate):
     [record] = annotate("She has colon cancer with liver metastases, and takes capecitabine.")
     mentions = [mention | {"code": "DOID:1"} for mention in record["mentions"]]

@@ -15,10 +15,10 @@ import click
 import ocpipe
 from benchmarks.peers import peer_python
 from benchmarks.public_data import SHARED
+from ocpipe.pipeline.spans import Span
 from ocpipe.typesystem import ctakes, own
 
 CORPORA = SHARED / "corpora"
-Span = tuple[int, int]
 # A text with either `spans`, of which those in `gold` are negated, or no `spans` and its headings in `gold`.
 Example = dict[str, Any]
 

@@ -12,8 +12,9 @@ from ocpipe.components.assertion.rules import apply_cues
 from ocpipe.components.assertion.scanner import Scanner
 from ocpipe.components.assertion.sections import apply_sections
 from ocpipe.components.assertion.sentence import Sentence
-from ocpipe.components.assertion.targets import Kind, NoteTargets, SentenceTargets, Span, Verdict, kind_of
+from ocpipe.components.assertion.targets import Kind, NoteTargets, SentenceTargets, Verdict, kind_of
 from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.spans import Span
 from ocpipe.pipeline.tick_boxes import unticked_spans
 from ocpipe.typesystem import ctakes, own
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, Cues, section_key
 from ocpipe.components.assertion.sentence import Sentence
-from ocpipe.components.assertion.targets import NO_CUE, NoteTargets, Span
+from ocpipe.components.assertion.targets import NO_CUE, NoteTargets
 from ocpipe.pipeline.document import Annotation, Document
+from ocpipe.pipeline.spans import Span
 from ocpipe.typesystem import own
 
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")

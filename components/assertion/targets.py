@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ocpipe.components.assertion.sentence import Mark, Sentence
 from ocpipe.pipeline.document import Annotation
+from ocpipe.pipeline.spans import Span
 from ocpipe.typesystem import ctakes, own
 
-Span = tuple[int, int]
 Verdict = dict[str, Span]  # each attribute that holds, with the cue that says so
 NO_CUE = (0, 0)
 MAX_NEIGHBOURS = 12  # targets that a cue reaches by standing next to the first of them

@@ -83,7 +83,7 @@ class Network(nn.Module, ABC):
     def _element_states(self, targets: Targets) -> Tensor: ...
 
     def element_scores(self, targets: Targets) -> Tensor:
-        scores: Tensor = self.element_output(self.drop(self._element_states(targets))).float()
+        scores: Tensor = self.element_output(self.drop(self._element_states(targets)))
         own_trigger = (targets.distances == 0)[..., None] & (torch.arange(scores.shape[2], device=scores.device) > 0)
         return scores.masked_fill(self.barred[targets.frames, None] | own_trigger, _FORBIDDEN)
 

@@ -49,7 +49,7 @@ class PaperNetwork(Network):
 
     def read(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         inputs, context = self.drop(nn.functional.embedding(batch.index, embedded)).chunk(2, 2)
-        return self.trigger_output(self.drop(self.triggers(inputs, batch.mask))).float(), context
+        return self.trigger_output(self.drop(self.triggers(inputs, batch.mask))), context
 
     def _element_states(self, targets: Targets) -> Tensor:
         target = self.frame(targets.frames)[:, None] * (targets.distances == 0)[..., None]

@@ -52,16 +52,15 @@ class SharedNetwork(Network):
 
     def read(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         inputs, states = self.encode(embedded, batch)
-        context = self.context(torch.cat([self.drop(states), inputs.to(states.dtype)], 2))
-        trigger_scores = self.trigger_output((context + self.topic(batch.topics)).relu())
-        return trigger_scores.float(), context
+        context = self.context(torch.cat([self.drop(states), inputs], 2))
+        return self.trigger_output((context + self.topic(batch.topics)).relu()), context
 
     def _element_states(self, targets: Targets) -> Tensor:
         rows = torch.arange(len(targets.frames), device=targets.frames.device)
         head = targets.context[rows, (targets.distances < 0).sum(1)]
         scale, shift = self.trigger(head + self.frame(targets.frames))[:, None].chunk(2, 2)
         told = torch.addcmul(shift, targets.context, 2 * scale.sigmoid())
-        states = told + self.distance(targets.distances + REACH).to(told.dtype)
+        states = told + self.distance(targets.distances + REACH)
         for layer in self.elements:
             states = layer(self.drop(states), targets.mask)
         return torch.cat([states, told.relu()], 2)

@@ -56,9 +56,9 @@ class StudyOptions:
         from ocpipe.components.classifier.study.loading import load_study
 
         if self.device != "cpu":
-            from ocpipe.components.classifier.learners.neural import torch_device
+            from ocpipe.pipeline.devices import usable_device
 
-            torch_device(self.device)
+            usable_device(self.device)
         flags = {"label": self.label, "unit": self.per, "structured": list(self.structured)}
         return load_study(name, self.settings, {key: value for key, value in flags.items() if value}, self.models)
 

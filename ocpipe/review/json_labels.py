@@ -12,8 +12,9 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import cell_text
 from ocpipe.pipeline.formats.tables.lines import read_lines
 from ocpipe.pipeline.record import FORMAT_VERSION
+from ocpipe.pipeline.spans import Span
 from ocpipe.pipeline.version import check_format_version
-from ocpipe.review.labels import Labels, Span
+from ocpipe.review.labels import Labels
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:\.0)?")  # 12, or 12.0 as pandas writes a column with gaps

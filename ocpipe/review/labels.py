@@ -8,10 +8,8 @@ from operator import attrgetter
 
 from ocpipe.components.frames.passage import Element, Frame, Passage
 from ocpipe.pipeline.document import Document, members
-from ocpipe.pipeline.spans import merged
+from ocpipe.pipeline.spans import Span, merged
 from ocpipe.typesystem import own
-
-Span = tuple[int, int]
 
 _BEGIN = attrgetter("begin")
 

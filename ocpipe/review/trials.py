@@ -13,9 +13,9 @@ from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import Pipeline
-from ocpipe.pipeline.spans import merged
+from ocpipe.pipeline.spans import Span, merged
 from ocpipe.review.descriptors import up_to, without_triggers
-from ocpipe.review.labels import Labels, Span, frames_of, frames_within
+from ocpipe.review.labels import Labels, frames_of, frames_within
 from ocpipe.review.matching import Trial
 from ocpipe.typesystem import own
 

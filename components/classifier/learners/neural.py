@@ -16,6 +16,7 @@ from ocpipe.components.classifier.learners.contract import Task, Training
 from ocpipe.components.classifier.learners.folds import Split, hold_out
 from ocpipe.components.classifier.learners.networks import KnowledgeGuidedCnn, RecurrentNetwork
 from ocpipe.components.classifier.study.learners import NetworkSettings
+from ocpipe.pipeline.devices import usable_device
 from ocpipe.pipeline.errors import OcpipeError
 
 GRADIENT_LIMIT = 5.0
@@ -60,7 +61,7 @@ class Network:
     ) -> tuple[_BestEpoch, list[dict[str, float]]]:
         torch.manual_seed(task.seed)
         random, (train, held) = np.random.default_rng(task.seed), split
-        network = self._build(inputs, vectors).to(torch_device(task.device))
+        network = self._build(inputs, vectors).to(usable_device(task.device))
         trainable = [parameter for parameter in network.parameters() if parameter.requires_grad]
         optimiser = torch.optim.Adam(trainable, self.settings.learning_rate, fused=True)
         best, epochs = _BestEpoch(math.inf, 0, {}, np.empty(0)), []
@@ -106,16 +107,6 @@ class Network:
                 rows = by_length[start : start + size]
                 scores[rows] = network(*_batch(inputs.take(rows), device)).cpu().numpy()
         return scores
-
-
-def torch_device(name: str) -> torch.device:
-    try:
-        return torch.zeros(1, device=name).device
-    except (RuntimeError, AssertionError, ImportError):
-        build = "" if torch.version.cuda else ", and this build of it has no CUDA"
-        raise OcpipeError(
-            f"PyTorch cannot use the device '{name}' here{build}. Leave out --device to train on the CPU."
-        ) from None
 
 
 def _embedding(part: Sequences, name: str) -> nn.Embedding:

@@ -18,6 +18,7 @@ from ocpipe.components.frames.training.pretraining import pretrain
 from ocpipe.components.frames.training.recipe import FINE_TUNING, PAPER_RECIPE, Recipe
 from ocpipe.components.frames.training.seen import SeenPassages
 from ocpipe.components.frames.vectors import joined, normal_words, read_vectors, train_vectors
+from ocpipe.pipeline.devices import usable_device
 from ocpipe.pipeline.errors import OcpipeError, counted
 from ocpipe.typesystem.schema import FrameSchema
 
@@ -41,7 +42,7 @@ class TrainingJob:
     device: str
 
     def run(self, passages: Sequence[Passage], validation: Sequence[Passage], output: Path) -> None:
-        device = _usable_device(self.device)
+        device = usable_device(self.device)
         passages, validation = self._split(passages, validation)
         start = load_model(self.start) if self.start else None
         seen = SeenPassages.of_model(self.start).plus([*passages, *validation])
@@ -131,14 +132,3 @@ def _new_rows(model: FrameModel, known: FrameSchema) -> Iterator[Rows]:
 
 def _patients(passages: Sequence[Passage]) -> set[str]:
     return {passage.patient for passage in passages}
-
-
-def _usable_device(name: str) -> torch.device:
-    try:
-        device = torch.device(name)
-        torch.ones(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError):
-        raise OcpipeError(
-            f"torch cannot use the device '{name}' here. Try cpu, or cuda with a CUDA build of torch."
-        ) from None
-    return device

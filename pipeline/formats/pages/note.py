@@ -12,8 +12,8 @@ from ocpipe.pipeline.formats.pages import wording
 from ocpipe.pipeline.formats.pages.marked_text import mark_text, marks_of, tag_marks
 from ocpipe.pipeline.formats.pages.page import render
 from ocpipe.pipeline.record import Record
+from ocpipe.pipeline.spans import Span
 
-Span = tuple[int, int]
 Fact = tuple[str, str]  # a name and its value
 
 _LINE_LEAD = 40  # a list's number or a field's name before a sentence stays on its line

@@ -12,9 +12,10 @@ from ocpipe.components.classifier.learners.decision import Decision
 from ocpipe.components.classifier.learners.folds import folds, hold_out
 from ocpipe.components.classifier.learners.grid_search import ESTIMATORS, GridSearch, mean_auc
 from ocpipe.components.classifier.learners.networks import PooledConvolution
-from ocpipe.components.classifier.learners.neural import Network, torch_device
+from ocpipe.components.classifier.learners.neural import Network
 from ocpipe.components.classifier.learners.stack import Stack
 from ocpipe.components.classifier.study.learners import ESTIMATOR_SETTINGS, GridSettings, NetworkSettings
+from ocpipe.pipeline.devices import usable_device
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -77,7 +78,7 @@ def test_training_stops_early_and_keeps_its_best_epoch():
 
 def test_a_device_that_is_not_there():
     with pytest.raises(OcpipeError, match="cannot use the device"):
-        torch_device("cuda:99")
+        usable_device("cuda:99")
 
 
 def test_grid_search_finds_the_kernel_that_the_data_needs():

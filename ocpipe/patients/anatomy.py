@@ -31,6 +31,7 @@ class Site:
     region: str
     sides: str | None
     seeded: bool
+    lies_against: tuple[str, ...]
     spreads_to: tuple[str, ...]
     stage_iv_is_distant: bool
     gives_way_to: str | None
@@ -65,6 +66,7 @@ def site_named(name: str) -> Site:
         region=entry.get("region", name),
         sides=entry.get("sides"),
         seeded="seeded" in entry,
+        lies_against=_listed(entry, "lies_against"),
         spreads_to=_listed(entry, "spreads_to"),
         stage_iv_is_distant="stage_iv_is_distant" in entry,
         gives_way_to=entry.get("gives_way_to"),

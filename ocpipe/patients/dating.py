@@ -1,6 +1,7 @@
 """When something that a note mentions took place."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ocpipe.patients.evidence import Evidence
@@ -143,3 +144,8 @@ def earliest(dates: list[When | None]) -> When | None:
             (d for d in known if d.stated and first.date.startswith(d.date)), key=lambda date: date.order, default=first
         )
     return first
+
+
+def dated_first(evidence: Iterable[Evidence], first: When | None) -> list[Evidence]:
+    """With that in front whose sentence gave the date."""
+    return sorted(evidence, key=lambda each: not first or each.wording != first.evidence.wording)

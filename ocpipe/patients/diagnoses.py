@@ -95,7 +95,7 @@ def _is_cancer(mention: Record) -> bool:
 def _is_diagnosis(head: Evidence) -> bool:
     note, begin, end = head
     return not (
-        head.words.isspace()  # an unticked option
+        head.is_unticked
         or _NO_DIAGNOSIS.match(note.low, end)
         or note.low.startswith("precancer", begin)
         or (head.words == "all" and not note.mentions_in(begin, end))  # The lexicon tells the leukaemia from the word.

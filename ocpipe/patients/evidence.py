@@ -48,6 +48,11 @@ class Evidence(NamedTuple):
         return " ".join(self.note.low[part.begin : part.heading_end].split()) if part else ""
 
     @property
+    def is_unticked(self) -> bool:
+        """A note's `low` has spaces in place of a form's unticked options."""
+        return not self.words.strip()
+
+    @property
     def is_of_needle(self) -> bool:
         return bool(_NEEDLE.search(self.heading))
 

@@ -9,15 +9,14 @@ from typing import NamedTuple
 from ocpipe.patients.anatomy import NODE, site_named
 from ocpipe.patients.bystanders import STAINS, in_situ_stains, is_of_benign_tumour
 from ocpipe.patients.dating import is_a_year_after
+from ocpipe.patients.events import find_recurrence
 from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.histology import is_in_situ
 from ocpipe.patients.location import heading_place
 from ocpipe.patients.note import Note
 from ocpipe.patients.sources import Rank
-from ocpipe.patients.spread import find_recurrence
 from ocpipe.patients.statement import Statement
 from ocpipe.patients.tumour import Tumour
-from ocpipe.pipeline.record import Record
 
 _ORGAN_OF_KIND = {"er": "breast", "pr": "breast", "gleason": "prostate", "grade_group": "prostate"}
 _NOT_OF_A_TUMOUR = ("date", "laterality")
@@ -69,10 +68,10 @@ class Owners:
             kind, evidence = value["kind"], Evidence(self._note, value["begin"], value["end"])
             if kind in _NOT_OF_A_TUMOUR or self._is_of_no_cancer(kind, evidence):
                 continue
-            statement, close = self._statement(value)
+            statement, close = self._statement(evidence)
             if statement and statement not in self._homes:
                 continue
-            tumour, guessed = self._owner(value, statement, close)
+            tumour, guessed = self._owner(kind, evidence, statement, close)
             if tumour and (rank := self._rank(kind, evidence, statement if close else None, tumour)):
                 in_situ = value.get("detail") == "in situ" or self._is_of_in_situ_part(kind, evidence, tumour)
                 yield tumour, Reading(kind, value["value"], value.get("detail"), evidence, rank, guessed, in_situ)
@@ -95,93 +94,83 @@ class Owners:
         is_of_specimen = kind in (*STAINS, "size_mm", "grade") and value.rank >= Rank.GROSS
         return is_of_specimen and tumour in self._only_in_situ and "invasive" not in value.wording
 
-    def _statement(self, value: Record) -> tuple[Statement | None, bool]:
+    def _statement(self, value: Evidence) -> tuple[Statement | None, bool]:
         """The diagnosis that the value goes with, and whether the two share a sentence or a specimen part."""
-        note = self._note
-        begin, end = note.sentence(value["begin"], value["end"])
-        index = bisect_right(self._starts, value["begin"])
+        note, (begin, end) = self._note, value.sentence
+        index = bisect_right(self._starts, value.begin)
         before = self._statements[index - 1] if index else None
         after = self._statements[index] if index < len(self._statements) else None
-        if after and after.evidence.begin < end:
-            gap = note.low[value["end"] : after.evidence.begin]
-            is_adjective = len(gap) < _ADJECTIVE_REACH and not any(
-                mark in gap for mark in (";", " and ", " with ", " now ")
-            )
-            lead = note.low[before.evidence.end : value["begin"]] if before else ","
-            if "," in gap and not lead.strip(" ("):  # "left IDC ER+, right ILC ER-"
-                is_adjective = False
-            if is_adjective or not (before and before.evidence.begin >= begin):
-                return after, True
-        if before and before.evidence.begin >= begin:
+        shares_sentence = before and before.evidence.begin >= begin
+        if after and after.evidence.begin < end and not (before and shares_sentence and _trails(value, before, after)):
+            return after, True
+        if shares_sentence:
             return before, True
-        if part := note.part(value["begin"]):
+        if part := note.part(value.begin):
             inside = [s for s in (before, after) if s and part.begin <= s.evidence.begin < part.end]
             return (inside[0], True) if inside else (None, False)
-        if before is None or note.section(before.evidence.begin) != note.section(value["begin"]):
+        if before is None or note.part(before.evidence.begin):
             return None, False
-        if (
-            not before.of_patient
-            and begin - note.sentence(before.evidence.begin, before.evidence.end)[1] > _ADJECTIVE_REACH
-        ):
-            return None, False
-        return (before, False) if not note.part(before.evidence.begin) else (None, False)
+        is_far = not before.of_patient and begin - before.evidence.sentence[1] > _ADJECTIVE_REACH
+        return None if is_far or note.section(before.evidence.begin) != note.section(value.begin) else before, False
 
-    def _owner(self, value: Record, statement: Statement | None, close: bool) -> tuple[Tumour | None, bool]:
-        organ = _ORGAN_OF_KIND.get(value["kind"])
+    def _owner(
+        self, kind: str, value: Evidence, statement: Statement | None, close: bool
+    ) -> tuple[Tumour | None, bool]:
+        organ = _ORGAN_OF_KIND.get(kind)
         tumours = [t for t in self._tumours if t.site and t.site.name == organ] or self._tumours
         if organ == "prostate":
             tumours = [tumour for tumour in tumours if tumour.site in (None, site_named(organ))]
         if not tumours:
             return None, False
-        if value["kind"] in _STAGING and (labelled := self._by_label(value, tumours)):
+        if kind in _STAGING and (labelled := self._by_label(value, tumours)):
             return labelled, False
         home = self._homes[statement] if statement else None
         if close and home in tumours and statement and statement.site and not statement.metastatic:
             return home, False
-        unplaced = not self._note.places_in(*self._note.sentence(value["begin"], value["end"]))
-        if unplaced and home in tumours and not self._note.is_report and value["kind"] != "size_mm":
+        unplaced = not self._note.places_in(*value.sentence)
+        if unplaced and home in tumours and not self._note.is_report and kind != "size_mm":
             return home, False  # "… right breast cancer with left axillary nodes. ER negative."
-        placed, elsewhere = self._by_place(value, tumours)
-        if value["kind"] == "size_mm" and elsewhere and not self._note.is_report:
+        placed, elsewhere = self._by_place(kind, value, tumours)
+        if kind == "size_mm" and elsewhere and not self._note.is_report:
             return None, False
         if len(placed) == 1:
             return placed[0], False
         if home in (placed or tumours):
             return home, False
-        if value["kind"] in ("size_mm", "grade", "margins") and not (placed or self._note.is_report):
+        if kind in _ONLY_OF_THE_PRIMARY and not (placed or self._note.is_report):
             return None, False
         candidates = placed or tumours
         rivals = [tumour for tumour in candidates if tumour in self._topics] or candidates
         return candidates[0], len(rivals) > 1 and (self._note.is_report or not self._topics)
 
-    def _by_label(self, value: Record, tumours: list[Tumour]) -> Tumour | None:
+    def _by_label(self, value: Evidence, tumours: list[Tumour]) -> Tumour | None:
         """ "Stage: bladder pT3a pN2; prostate pT2 pN0" """
-        begin, end = self._note.sentence(value["begin"], value["end"])
+        begin, end = value.sentence
         if len(tumours) == 1 or bisect_right(self._starts, begin) < bisect_right(self._starts, end):
             return None
-        for place in self._note.places_in(begin, value["begin"])[-1:]:
+        for place in self._note.places_in(begin, value.begin)[-1:]:
             named = [tumour for tumour in tumours if tumour.lies_in(place.site)]
             return named[0] if len(named) == 1 else None
         return None
 
-    def _by_place(self, value: Record, tumours: list[Tumour]) -> tuple[list[Tumour], bool]:
+    def _by_place(self, kind: str, value: Evidence, tumours: list[Tumour]) -> tuple[list[Tumour], bool]:
         """The tumours of the organ and side named with the value; and whether that is a place without a tumour."""
         note = self._note
-        part = note.part(value["begin"])
-        begin, end = (part.begin, part.heading_end) if part else note.sentence(value["begin"], value["end"])
+        part = note.part(value.begin)
+        begin, end = (part.begin, part.heading_end) if part else value.sentence
         if not part and not note.places_in(begin, end) and not note.sides_in(begin, end):
-            begin = max(begin - _REACH, note.section_start(value["begin"]))
+            begin = max(begin - _REACH, note.section_start(value.begin))
             if (previous := note.part(begin)) is not None:
                 begin = previous.end
-            end = value["begin"]
+            end = value.begin
 
         def distance(offset: int) -> int:
-            return abs(offset - int(value["begin"]))
+            return abs(offset - value.begin)
 
         place = min(note.places_in(begin, end), key=lambda place: distance(place.begin), default=None)
         side = min(note.sides_in(begin, end), key=lambda side: distance(side.begin), default=None)
         placed = tumours
-        if place and (place.site.name != NODE or value["kind"] == "size_mm"):
+        if place and (place.site.name != NODE or kind == "size_mm"):
             placed = [tumour for tumour in tumours if tumour.lies_in(place.site)]
         if side and side.name != "bilateral":
             placed = [tumour for tumour in placed if tumour.side in (None, side.name)]
@@ -229,3 +218,12 @@ class Owners:
             return False
         is_of_own_organ = statement and statement.site is tumour.site and not statement.metastatic
         return place.site.seeded and kind != "margins" and not is_of_own_organ
+
+
+def _trails(value: Evidence, before: Statement, after: Statement) -> bool:
+    """Whether a value between two diagnoses is the first's, as in "left IDC ER+, right ILC ER-"."""
+    low = value.note.low
+    gap = low[value.end : after.evidence.begin]
+    if len(gap) >= _ADJECTIVE_REACH or any(mark in gap for mark in (";", " and ", " with ", " now ")):
+        return True
+    return "," in gap and not low[before.evidence.end : value.begin].strip(" (")

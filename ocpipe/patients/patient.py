@@ -8,10 +8,11 @@ from ocpipe.patients.amendments import apply_amendments
 from ocpipe.patients.columns import fill_row
 from ocpipe.patients.columns.row import Row
 from ocpipe.patients.diagnoses import find_statements
+from ocpipe.patients.events import Event, find_recurrence
+from ocpipe.patients.metastasis import find_distant_metastasis
 from ocpipe.patients.note import Note
 from ocpipe.patients.ownership import Owners, Reading
 from ocpipe.patients.primaries import find_tumours
-from ocpipe.patients.spread import Event, find_distant_metastasis, find_recurrence
 from ocpipe.patients.treatments import Treatment, find_treatments
 from ocpipe.patients.tumour import Tumour, support
 from ocpipe.pipeline.record import Record

@@ -1,14 +1,15 @@
 # The primary sites of tumors.csv. Phrases are parted by commas, and a final "s" may be added to any.
-#   words       name the organ, a part of it, or the operation that removes it
-#   implied_by  histologies that arise only there
-#   usual_for   histologies that are placed there when the notes name no site
-#   typical_of  histologies that choose it among the organs of one specimen
-#   sides       "separate": left and right are two tumours; "joint": one tumour, perhaps bilateral
-#   region      sites that notes use loosely for one tumour
-#   seeded      a common site of metastasis: a cancer found there is not a new primary unless it is called one
-#   spreads_to  sites that its staging counts as regional
+#   words                name the organ, a part of it, or the operation that removes it
+#   implied_by           histologies that arise only there
+#   usual_for            histologies that are placed there when the notes name no site
+#   typical_of           histologies that choose it among the organs of one specimen
+#   gives_way_to         a neighbour, often removed with it, that takes the histologies typical of that neighbour
+#   sides                "separate": left and right are two tumours; "joint": one tumour, perhaps bilateral
+#   region               sites that notes use loosely for one tumour
+#   seeded               a common site of metastasis: a cancer found there is not a new primary unless it is called one
+#   lies_against         primaries that may grow into it. Any other's cancer in a specimen of it is a distant metastasis
+#   spreads_to           sites that its staging counts as regional
 #   stage_iv_is_distant  elsewhere a carcinoma may be stage IV by its local or nodal spread
-#   gives_way_to  a neighbour that is often removed with it or named by it, and takes the histologies typical of it
 breast:
   words: breast, mammary, mamma, nipple, mastectomy, lumpectomy, quadrantectomy, upper outer quadrant, upper inner quadrant,
     lower outer quadrant, lower inner quadrant, nottingham
@@ -24,6 +25,7 @@ lung:
   usual_for: non-small cell, small cell
   sides: separate
   seeded: true
+  lies_against: pleura, thymus, esophagus
   stage_iv_is_distant: true
 pleura:
   words: pleura, pleural, pleurectomy, extrapleural pneumonectomy
@@ -60,6 +62,7 @@ liver:
   words: liver, hepatic, hepatectomy, hemihepatectomy
   implied_by: hepatocellular, hcc, hepatoma, hepatoblastoma
   seeded: true
+  lies_against: gallbladder, bile duct
 bile duct:
   words: bile duct, biliary, hepatic duct
   implied_by: cholangiocarcinoma
@@ -138,6 +141,7 @@ vulva:
 peritoneum:
   words: peritoneum, peritoneal, omentum, omental, omentectomy
   seeded: true
+  lies_against: soft tissue, pleura
 oral cavity:
   words: oral cavity, oral, mouth, tongue, glossal, glossectomy, hemiglossectomy, buccal, gingiva, gingival, alveolar ridge, alveolus,
     retromolar, palate, lip, mandible, mandibulectomy, maxilla, maxillectomy
@@ -178,6 +182,7 @@ brain:
   implied_by: glioblastoma, gbm, glioma, astrocytoma, oligodendroglioma, oligoastrocytoma, gliosarcoma, medulloblastoma
   sides: joint
   seeded: true
+  lies_against: nasal cavity, nasopharynx, eye
 skin:
   words: skin, cutaneous, scalp, eyelid, forehead
   implied_by: bcc, basal cell, merkel cell
@@ -196,6 +201,7 @@ bone:
     rib, femur, femoral head, humerus, sternum, sacrum, iliac bone, iliac wing, iliac crest, skull, calvarium, acetabulum, scapula
   usual_for: osteosarcoma, chondrosarcoma, ewing, chordoma
   seeded: true
+  lies_against: oral cavity, oropharynx, larynx, nasal cavity, lung, soft tissue, skin, brain, bone marrow
 bone marrow:
   words: bone marrow, marrow
   implied_by: leukemia, leukaemia, myeloma, myelodysplastic, myelofibrosis, aml, cml, cll, mds

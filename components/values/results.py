@@ -36,7 +36,7 @@ _DEFINITION = re.compile(
     r"|[ :=(]*(?:[<>=]+ ?\d+ ?%|0 ?(?:-|or|to) ?1\+|[23]\+)[\s,;)]+(?:positive|negative|equivocal)[ :=(]*"
     r"(?:[<>=]|\d\+|0 ?-)"
 )
-# "Carcinomas with a score of 3 are considered positive for "
+# "Cases with intense staining are reported as positive for "
 _CLASS_OF_CASES = re.compile(r"s with [^\n]*\bare (?:considered|interpreted|regarded|reported)[^\n]*\Z")
 _REACH = 170
 

@@ -170,7 +170,7 @@ def test_nodes(text, right):
     R1 resection => positive/R1
     Margins involved by carcinoma: No =>
     Tumor extends to within 1 mm of the margin. The margin is inked. Block R1. =>
-    Submitted in toto in blocks R1-R8. =>
+    Cut in two, in cassettes R1-R8. =>
     Margins: [ ] Involved [x] Uninvolved => negative
     Negative for tumor at margins. => negative
     The margins are not free of tumor. => positive
@@ -226,7 +226,7 @@ def test_sides(text, right):
     ER: ☐ Positive ☒ Negative => er=negative
     HER2: ( ) Positive (x) Equivocal ( ) Negative => her2=equivocal
     The tumor is negative for over-expression of HER2/neu. => her2=negative
-    Tumors with a score of 3 are considered positive for over-expression of HER2. =>
+    Cases with intense staining are reported as positive for over-expression of HER2. =>
     HER2 is weakly positive (score 2+). => her2=equivocal/2+
     Most cells stain for progesterone receptors, and HER2 is not amplified. => her2_fish=negative
     Ki-67 proliferation index of about 20-30% => ki67=30/20-30%
@@ -256,12 +256,12 @@ def test_receptors(text, right):
     The panel covers BRAF V600E and KRAS G12C. =>
     EGFR immunostain is positive. =>
     The cells are positive for EGFR by immunohistochemistry. PTEN - positive (3+) =>
-    KRAS codon 12/13 mutation not identified => KRAS negative/codon 12/13
+    NRAS codons 12/13 were wild type => NRAS negative/codons 12/13
     KRAS mutations are found in about 30% of lung cancers. BRAF V600E has been linked to a worse prognosis. =>
     An ALK rearrangement predicts a response to crizotinib. =>
-    Several other tissues are known to harbor a KRAS mutation. =>
+    Polyps too are known to harbor a KRAS mutation. =>
     ALK: negative. ALK positive: more than 15% of cells split. An ALK fusion may be missed. => ALK negative
-    Exon 2 of the KRAS gene is amplified by PCR. =>
+    Method: BRAF was amplified by PCR, then sequenced. =>
     KRAS G12D mutation detected, which predicts resistance to cetuximab. => KRAS positive/G12D
     She has a BRCA2 mutation, which is associated with ovarian cancer. => BRCA2 positive/mutation
     Lung adenocarcinoma with an EGFR mutation, sensitive to osimertinib. => EGFR positive/mutation

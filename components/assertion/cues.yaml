@@ -175,7 +175,9 @@ conditional:
     {return precautions|go to the er|go to the ed|seek care|seek attention|seek medical attention} for,
     call {with|about} any, {genetic|germline} testing for, {average|standard} risk {of|for}, risk reduction {of|for},
     {return|call|watch|look|observe} {also|back|} for,
-    {monitor|monitored|monitoring|screen|screened|screening|surveillance} {also|} for
+    {monitor|monitored|monitoring|screen|screened|screening|surveillance} {also|} for,
+    screening {colonoscopy|sigmoidoscopy|endoscopy|egd|mammogram|mammography|ct|mri|ultrasound|pap|pap smear|psa} for,
+    screening {exam|examination|imaging|study|test|tests|visit} for
   before_item: future, potential, eventual
   before_treatment: >
     consider, considering, consideration {of|for}, {candidate|eligible|plan|plans|planning} for,

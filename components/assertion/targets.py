@@ -24,6 +24,7 @@ class Kind(Enum):
     DRUG = auto()
     DISORDER = auto()
     RESULT = auto()  # a value that holds its own polarity: "ER negative"
+    MEASURE = auto()  # any other value, and no item of the list in "grade 3, 2 cm, ER negative"
     OTHER = auto()
     MARKED = auto()  # a span that a person or another tool marked, of no known concept
 
@@ -33,6 +34,7 @@ _KINDS = {
     ctakes.PROCEDURE_MENTION: Kind.PROCEDURE,
     ctakes.MEDICATION_MENTION: Kind.DRUG,
     ctakes.DISEASE_DISORDER_MENTION: Kind.DISORDER,
+    own.VALUE: Kind.MEASURE,
 }
 
 

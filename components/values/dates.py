@@ -33,7 +33,7 @@ _NUMERIC = re.compile(
 )
 _YEAR_CUE = re.compile(
     r"(?:\b(?:in|since|during|until|from|of|circa|around|early|late|mid|dx|diagnosed|year|cancer|ca|[a-z]+oma"
-    r"|[a-z]+ectomy|[a-z]*therapy|chemo|radiation"
+    r"|[a-z]+ectomy|[a-z]*therapy|chemo|radiation|leuka?emia|transplant|a?sct|bmt|excision|ablation|turbt|whipple"
     rf"|surgery|resection|recurrence|dcis|xrt|completed|started|relapsed|recurred|mets|metastas[ie]s)[\s,:(\-]+"
     rf"|{_YEAR} ?(?:-|to|and) ?|[a-z]\s\()\Z"
 )

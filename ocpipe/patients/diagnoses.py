@@ -6,7 +6,7 @@ from dataclasses import replace
 from ocpipe.patients.anatomy import Place
 from ocpipe.patients.evidence import Evidence
 from ocpipe.patients.findings import is_affirmed, is_reviewed
-from ocpipe.patients.histology import name_histology
+from ocpipe.patients.histology import CANCER_WORD, is_benign, is_known_head, name_histology
 from ocpipe.patients.location import locate
 from ocpipe.patients.mentions import with_uncovered
 from ocpipe.patients.note import NEOPLASM, Note
@@ -16,7 +16,6 @@ from ocpipe.pipeline.record import Record
 
 # Registries count the last three, though their names do not say that they are malignant.
 _CANCER_CODES = ("cancer:", "neoplasm:pheochromocytoma", "neoplasm:paraganglioma", "neoplasm:germ-cell-tumor")
-_CANCER_WORD = re.compile("cancer|carcinoma|sarcoma|melanoma|lymphoma|leuk|myeloma|blastoma")
 # The word that a diagnosis hangs on: "carcinoma" in "ductal carcinoma", "cancer" in "non-melanoma skin cancer".
 _HEAD = re.compile(r"\b(?<!non[ \-](?=mel))[a-z]*(?:oma|emia)s?\b|cancer|tumou?r|malignan\w+|neoplasm|syndrome|\bca\b")
 # "cancer screening", "lymphoma clinic"
@@ -32,6 +31,9 @@ _METASTATIC_BEFORE = re.compile(
 )
 _RECURRENT_BEFORE = re.compile(r"(?:recurrent|relapsed|recurrence of)(?: [a-z\-]+){0,5} \Z")
 _OPENS_CANCERS = re.compile(r"(?:\b(?:(?:history|hx|survivor) of|h/o|hx|both|ha[sd]|with|for|synchronous)|:)\s+\Z")
+# A "malignant pleural effusion" is where a cancer has gone.
+_SEEDED_FLUID = re.compile(r"malignant (?:[a-z]+ ){0,2}(?:effusion|ascites)")
+_SURE_OF_A_NEW_WORD = 0.95
 _NEAR = 120
 
 
@@ -55,11 +57,12 @@ def read_statements(note: Note) -> list[Statement]:
         if not _is_diagnosis(head) or (of_patient and not is_affirmed(finding)):
             continue
         lead = max(floor, head.begin - _NEAR)
+        has_spread = _METASTATIC_BEFORE.search(note.low, lead, head.begin) or _SEEDED_FLUID.match(note.low, head.begin)
         statement = Statement(
             head,
             of_patient,
             name_histology(note.low, floor, head.begin, head.end),
-            metastatic=bool(_METASTATIC_BEFORE.search(note.low, lead, head.begin)) or "carcinomatosis" in head.words,
+            metastatic=bool(has_spread) or "carcinomatosis" in head.words,
             recurrent=bool(_RECURRENT_BEFORE.search(note.low, lead, head.begin)),
         )
         locate(statement, finding, lead)
@@ -75,6 +78,7 @@ def _candidates(note: Note) -> list[tuple[Record, Evidence]]:
         for frame in record["frames"]
         if frame["frame"] == "CANCER_DIAGNOSIS"
         and not note.low.startswith(("non-melanoma", "non melanoma"), max(0, frame["begin"] - 4))
+        and not _only_looks_like_cancer(note, frame)
     ]
     mentions = list(filter(_is_cancer, note.mentions))
     if record["frames"] or record["values"]:  # In a run with frames, a reviewer leaves one on each diagnosis.
@@ -86,10 +90,20 @@ def _candidates(note: Note) -> list[tuple[Record, Evidence]]:
     return sorted(found, key=lambda each: each[1].begin)
 
 
+def _only_looks_like_cancer(note: Note, frame: Record) -> bool:
+    """The model goes by spelling where it has not seen a word, and may so take "condyloma" or "OA" for a cancer."""
+    begin, end = frame["begin"], frame["end"]
+    is_in_lexicon = any(m["end"] > begin and _is_cancer(m) for m in note.mentions_in(begin - _NEAR, end))
+    if is_in_lexicon or is_reviewed(note.record, frame):
+        return False
+    is_sure = (frame["confidence"] or 1) >= _SURE_OF_A_NEW_WORD or is_known_head(note.low[begin:end])
+    return not is_sure or is_benign(note.low, begin, end)
+
+
 def _is_cancer(mention: Record) -> bool:
     if mention["code"]:
         return bool(mention["code"].startswith(_CANCER_CODES))
-    return mention["tui"] == NEOPLASM and bool(_CANCER_WORD.search(mention["text"].lower()))
+    return mention["tui"] == NEOPLASM and bool(CANCER_WORD.search(mention["text"].lower()))
 
 
 def _is_diagnosis(head: Evidence) -> bool:

@@ -17,7 +17,11 @@ _PASSED = re.compile(
     r"|non-?keratinizing|and|[iv123]+"
     r"|breast|mammary|lung|thyroid|pancreatic|prostatic|ovarian|endometrial|bladder|left|right"
 )
-_COMMON_HEADS = ("carcinoma", "adenocarcinoma", "astrocytoma", "glioblastoma", "melanoma", "lymphoma", "mesothelioma")
+_COMMON_HEADS = (
+    *("carcinoma", "adenocarcinoma", "melanoma", "lymphoma", "mesothelioma", "malignancy"),
+    *("astrocytoma", "glioblastoma", "oligodendroglioma", "oligoastrocytoma"),
+)
+CANCER_WORD = re.compile("cancer|carcinoma|sarcoma|melanoma|lymphoma|leuk|myeloma|blastoma")
 UNINFORMATIVE = {"carcinoma", "invasive carcinoma"}
 _SAY_NO_TYPE = {"invasive", "inflammatory", "large", "mixed", "cystic", "nodular", "superficial", "diffuse"}
 _NOT_INVASIVE = re.compile(r"in situ|intraductal|intratubular|non-?invasive|paget")
@@ -65,6 +69,13 @@ def name_histology(low: str, floor: int, begin: int, end: int) -> str | None:
         name = f" {name}".replace(f" {other}", f" {usual}").lstrip()
     in_situ = _IN_SITU.match(low, end) or earlier.rstrip().endswith(("in situ", "in-situ"))
     return f"{name} in situ" if in_situ and "in situ" not in name else name
+
+
+def is_known_head(head: str) -> bool:
+    """Whether the lower-case words name a cancer, perhaps abbreviated or misspelt."""
+    respelt = _respelt(" ".join(head.split()))
+    known = head in _rules()["spellings"] or respelt in _COMMON_HEADS or respelt in _listed("unspecific")
+    return known or bool(CANCER_WORD.search(head))
 
 
 @lru_cache(maxsize=4096)

@@ -61,9 +61,11 @@ synonyms:
   transitional: urothelial
   urothelial cell: urothelial
   squamous carcinoma: squamous cell carcinoma
-# The endings of the names of benign tumours.
+# The endings of the names of benign tumours, and of other things that are spelt like a cancer.
 benign: adenoma, papilloma, polyp, meningioma, schwannoma, neuroma, fibroma, myoma, fibroid, lipoma, angioma, nevus, nevi,
-  naevus, oncocytoma, hamartoma, keratosis, chondroma, osteoma, prolactinoma
+  naevus, oncocytoma, hamartoma, keratosis, chondroma, osteoma, prolactinoma, myxoma, ameloblastoma, osteoblastoma,
+  chondroblastoma, lipoblastoma, ganglioma, histiocytoma, mastocytoma, pneumocytoma, melanocytoma, pseudolymphoma,
+  pseudosarcoma, condyloma, heloma, keratoma, biloma, urinoma, melasma
 # Two diagnoses in one organ are two tumours if their lineages differ. The first that fits is taken.
 lineages:
   carcinoma: carcinosarcoma, sarcomatoid

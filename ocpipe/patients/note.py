@@ -97,7 +97,8 @@ class Note:
 
     @cached_property
     def benign_tumours(self) -> list[Span]:
-        spans = [(mention["begin"], mention["end"]) for mention in self.mentions if mention["tui"] == NEOPLASM]
+        neoplasms = (m for m in self.mentions if m["tui"] == NEOPLASM and not m["code"].startswith("cancer:"))
+        spans = [(mention["begin"], mention["end"]) for mention in neoplasms]
         return [(begin, end) for begin, end in spans if is_benign(self.low, begin, end)]
 
     @cached_property

@@ -139,7 +139,7 @@ vagina:
 vulva:
   words: vulva, vulvar, vulvectomy
 peritoneum:
-  words: peritoneum, peritoneal, omentum, omental, omentectomy
+  words: peritoneum, peritoneal, intraperitoneal, omentum, omental, omentectomy
   seeded: true
   lies_against: soft tissue, pleura
 oral cavity:

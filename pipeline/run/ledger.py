@@ -110,6 +110,12 @@ class Ledger:
         self._database.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(note, *item) for item in entries.items()])
         self._run("UPDATE notes SET done = ? WHERE id = ?", done, note)
 
+    def count_absent(self) -> int:
+        """The notes of earlier runs that are in the output, though this run has not come to them."""
+        query = "SELECT count(*) FROM notes WHERE done AND position <= ?"
+        count: int = self._run(query, self._last_earlier_position).fetchone()[0]
+        return count
+
     def entries(self, format_name: str) -> Iterator[tuple[str, bytes]]:
         return self._run(_ENTRIES, format_name)
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import shlex
 import sqlite3
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -31,6 +32,7 @@ from ocpipe.typesystem.schema import FrameSchema
 _COPY = "Skipped: an exact copy of an earlier note, with the same id"
 _DONE = "Skipped: done by an earlier run"
 _CHANGED = "Taken again: a note that has changed since an earlier run"
+_ABSENT = "Still in the output, from an earlier run: a note that is not in this input. --overwrite removes it"
 _SAME_ID = (
     "An earlier note has the same id. For a table, name the column of ids with --column note_id=NAME; "
     "if its rows are the lines of notes, sort it by id and line. "
@@ -107,8 +109,13 @@ def _check_unchanged(folder: Path, before: Settings | None, now: Settings) -> No
     if before and (changed := list(changes(before, now))):
         listed = "".join(f"\n  - {change}" for change in changed)
         advice = "Choose another --output, or give --overwrite to start again."
-        if len(changed) == 1 and before["formats"] != now["formats"] and "xmi" in before["formats"]:
-            advice += f"\nTo add a format without annotating again, give {folder / 'xmi'} to --descriptor convert.yaml."
+        added = [name for name in now["formats"] if name not in before["formats"]]
+        if len(changed) == 1 and added and "xmi" in before["formats"]:
+            formats = " ".join(f"--to {name}" for name in added)
+            advice += (
+                f"\nOr convert what is there, without annotating again: ocpipe process "
+                f"{shlex.quote(str(folder / 'xmi'))} --descriptor convert.yaml {formats} --output NEW_FOLDER"
+            )
         raise OcpipeError(f"{folder} holds a run with other settings:{listed}\n{advice}")
 
 
@@ -136,6 +143,8 @@ class _Run:
             with (self.folder / ERRORS_FILE).open("w", encoding="utf-8") as errors:
                 for outcomes in engine.run(batched(self._to_do(notes), batch_size)):
                     self._store([(*self.under_way.popleft(), outcome) for outcome in outcomes], errors)
+            if absent := self.ledger.count_absent():
+                self.report.notices[_ABSENT] = absent
             self._finish(schema)
         except BaseException:
             self.report.status = "stopped"

@@ -19,6 +19,7 @@ Settings = dict[str, Any]
 _SPOKEN = {
     "ocpipe": "ocpipe's version",
     "formats": "--to",
+    "id_column": "--column note_id",
     "typesystem": "--typesystem's hash",
     "patient_from_ctakes": "--patient-from-ctakes",
 }
@@ -28,6 +29,8 @@ def describe(job: Job, options: ReadOptions) -> Settings:
     settings = {
         "ocpipe": __version__,
         "formats": sorted(set(job.formats) - {RECORDS}),
+        # Under other ids, each note would be in the output twice.
+        "id_column": options.columns.get("note_id", "").casefold() or None,
         # These two act in the worker. What the other options change shows in each note's fingerprint.
         "typesystem": options.typesystem and _hash([options.typesystem]),
         "patient_from_ctakes": options.patient_from_ctakes,
@@ -39,8 +42,8 @@ def describe(job: Job, options: ReadOptions) -> Settings:
 
 def changes(before: Settings, now: Settings) -> Iterator[str]:
     for key, what in _SPOKEN.items():
-        if before[key] != now[key]:
-            yield _change(what, before[key], now[key])
+        if before.get(key) != now[key]:
+            yield _change(what, before.get(key), now[key])
     names_before, names_now = ([step["annotator"] for step in settings["pipeline"]] for settings in (before, now))
     if names_before != names_now:
         yield _change("the pipeline", names_before, names_now)

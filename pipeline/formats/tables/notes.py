@@ -1,6 +1,7 @@
 """Turns the rows of a table into notes."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -24,6 +25,7 @@ COLUMN_NAMES: Mapping[str, Sequence[str]] = {
 }
 # Names that are worth a hint, but too loose to rely on: SERVICE_DATE may be the note's date, and BIRTH_DATE is not.
 _LOOSE_NAMES = {
+    "note_id": re.compile(r"accession|^(?:note|doc|document|report).?(?:id|num|no$|key|csn)", re.IGNORECASE),
     "patient_id": re.compile(r"mrn|^patient$|^pat(?:ient)?.?(?:num|no|key)", re.IGNORECASE),
     "date": re.compile(r"^(?!.*(?:birth|death|update)).*(?:date|_dttm$|_dt$)", re.IGNORECASE),
 }
@@ -64,7 +66,10 @@ def notes_of_rows(
             make_plain(note, notices)
             yield note
     except MissingColumnError as error:
-        raise MissingColumnError(f"{error} Name the right one with --column {error.field}=NAME.", error.field) from None
+        advice = f"Name the right one with --column {error.field}=NAME."
+        if error.field == TEXT:
+            advice += " The same option names the columns for note_id, patient_id, date and note_type."
+        raise MissingColumnError(f"{error} {advice}", error.field) from None
 
 
 def _is_totals(row: Row, note: Note) -> bool:
@@ -75,7 +80,7 @@ def _is_totals(row: Row, note: Note) -> bool:
 @lru_cache(maxsize=256)
 def _hints(fields: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
     return [
-        f"Notes without a {field}. If the column '{name[:60]}' holds it, say so with --column {field}=NAME"
+        f"Notes without a {field}. If the column '{name[:60]}' holds it, add --column {field}={shlex.quote(name[:60])}"
         for field, pattern in _LOOSE_NAMES.items()
         if field not in fields and (name := next(filter(pattern.search, others), None))
     ]

@@ -169,13 +169,13 @@ def test_tsv_without_quoting_keeps_its_quotes(read):
 
 def test_unknown_columns_are_listed_or_hinted_at(read):
     content = "DOC_ID,MRN,Birth Date,Service Date,REPORT\nd1,p1,1950-01-01,2021-03-14,A mass\n"
-    with pytest.raises(OcpipeError, match="Its columns are: DOC_ID, MRN, Birth Date, Service Date, REPORT"):
+    with pytest.raises(OcpipeError, match=r"are: DOC_ID, MRN, Birth Date, Service Date, REPORT.* patient_id, date"):
         read(content)
     notices = Counter()
     read(content, notices=notices, columns={"text": "report", "note_id": "doc_id"})
     patient, date = notices
-    assert "'MRN' holds it, say so with --column patient_id=" in patient
-    assert "'Service Date' holds it, say so with --column date=" in date
+    assert "'MRN' holds it, add --column patient_id=MRN" in patient
+    assert "'Service Date' holds it, add --column date='Service Date'" in date
 
 
 @pytest.mark.parametrize(

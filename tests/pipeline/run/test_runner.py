@@ -26,8 +26,24 @@ def test_notes_that_have_left_the_input_stay_in_the_output(workplace):
     workplace.run("--to=jsonl")
     (workplace.folder / "notes/monday.txt").unlink()
     workplace.write(friday="A lesion")
-    workplace.run("--to=jsonl")
+    assert "not in this input. --overwrite removes it (1)" in workplace.run("--to=jsonl")
     assert [record["note_id"] for record in read_run(workplace.folder / "out")] == ["monday", "friday"]
+    assert "not in this input" not in workplace.run("--to=jsonl", "--overwrite")
+
+
+def test_naming_the_id_column_later_does_not_double_the_notes(workplace):
+    (workplace.folder / "export.csv").write_text("ACCESSION,text\nS1,A mass\n")
+    assert "add --column note_id=ACCESSION" in workplace.run(source="export.csv")
+    printed = workplace.run("--column=note_id=ACCESSION", source="export.csv", status=2)
+    assert "--column note_id was null and is now accession" in printed
+    assert len(list(read_run(workplace.folder / "out"))) == 1
+
+
+def test_a_further_format_is_answered_with_the_command_that_adds_it(workplace):
+    workplace.write(a="A mass")
+    workplace.run()
+    printed = workplace.run("--to=xmi", "--to=csv", status=2)
+    assert "ocpipe process out/xmi --descriptor convert.yaml --to csv --output NEW_FOLDER" in printed
 
 
 def test_changed_settings_are_refused_by_name(workplace):

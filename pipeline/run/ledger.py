@@ -33,6 +33,7 @@ COMMIT;
 """
 # CROSS JOIN makes SQLite walk the notes in order, in place of sorting all the entries.
 _ENTRIES = "SELECT stem, content FROM notes CROSS JOIN entries ON note = id WHERE format = ? AND done ORDER BY position"
+_FILES = f"SELECT path, digest FROM files WHERE note != {SHARED} AND path GLOB ? ORDER BY note, path"
 
 
 class Account(NamedTuple):
@@ -146,11 +147,21 @@ class Ledger:
 
 
 def read_entries(folder: Path, format_name: str) -> Iterator[tuple[str, bytes]]:
-    """The stem and entry of each note of a finished run. It writes nothing, so any number of commands may read."""
+    """The stem and entry of each note of a finished run."""
+    return _read(folder, _ENTRIES, format_name)
+
+
+def read_files(folder: Path, format_name: str) -> Iterator[tuple[str, bytes]]:
+    """The path and digest of each file that a finished run wrote for a note, in one format."""
+    return _read(folder, _FILES, f"{format_name}/*")
+
+
+def _read(folder: Path, query: str, value: str) -> Iterator[tuple[str, bytes]]:
+    """It writes nothing, so any number of commands may read."""
     address = f"{(folder / LEDGER_FILE).absolute().as_uri()}?mode=ro"
     try:
         with closing(sqlite3.connect(address, uri=True)) as database:
             check_format_version(database.execute("PRAGMA user_version").fetchone()[0], FORMAT_VERSION, folder)
-            yield from database.execute(_ENTRIES, [format_name])
+            yield from database.execute(query, [value])
     except sqlite3.Error as error:
         raise OcpipeError(f"{folder / LEDGER_FILE} cannot be read: {error}.") from None

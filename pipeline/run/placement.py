@@ -4,13 +4,15 @@ import hashlib
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from ocpipe.pipeline.formats import find_writer, format_names
 from ocpipe.pipeline.inputs import RUN_MARK
-from ocpipe.pipeline.run.ledger import SHARED, Ledger
+from ocpipe.pipeline.run.ledger import SHARED, Ledger, read_files
 
 # From a path below the run's folder to the content, or to a finished file that holds it.
 Files = Mapping[str, bytes | Path]
@@ -95,6 +97,15 @@ class Placement:
         with suppress(OSError):  # the folder holds more
             for parent in Path(path).parents[:-1]:
                 (self._folder / parent).rmdir()
+
+
+def edited_file(folder: Path, formats: Iterable[str]) -> str | None:
+    """A file of a finished run that a person has changed since, as a path below the folder."""
+    for name in (name for name in formats if find_writer(name).edited_by_people):
+        for path, files in groupby(read_files(folder, name), itemgetter(0)):
+            if (folder / path).exists() and (path, _digest(folder / path)) not in files:
+                return str(path)
+    return None
 
 
 def _digest(content: bytes | Path) -> bytes:

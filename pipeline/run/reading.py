@@ -1,6 +1,7 @@
 """Reads the records of a finished run back, for work across notes."""
 
 import json
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.record import FORMAT_VERSION, Record, to_record
 from ocpipe.pipeline.run.ledger import LEDGER_FILE, read_entries
+from ocpipe.pipeline.run.placement import edited_file
 from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE
 from ocpipe.pipeline.version import check_format_version
 
@@ -23,8 +25,10 @@ def read_run(folder: str | Path) -> Iterator[Record]:
     formats = _finished_formats(folder)
     if formats is None and folder.name in WHOLE_FORMATS:
         _finished_formats(folder.parent)
-    if formats and set(formats).isdisjoint(WHOLE_FORMATS) and (folder / LEDGER_FILE).exists():
-        return (orjson.loads(unpack(entry)) for _, entry in read_entries(folder, RECORDS))
+    if formats and (folder / LEDGER_FILE).exists():
+        _refuse_unread_corrections(folder, formats)
+        if set(formats).isdisjoint(WHOLE_FORMATS):
+            return (orjson.loads(unpack(entry)) for _, entry in read_entries(folder, RECORDS))
     # A folder of another format is left over from before, or is the user's.
     places = [folder / name for name in WHOLE_FORMATS if name in (formats or WHOLE_FORMATS)]
     for place in [*places, folder] if formats is None else places:
@@ -47,6 +51,15 @@ def _finished_formats(folder: Path) -> list[str] | None:
         return list(report["settings"]["formats"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
+
+
+def _refuse_unread_corrections(folder: Path, formats: list[str]) -> None:
+    if path := edited_file(folder, formats):
+        corrected = shlex.quote(str(folder / Path(path).parts[0]))
+        raise OcpipeError(
+            f"{folder / path} was corrected after the run, which therefore lacks the corrections. Read them in with: "
+            f"ocpipe process {corrected} --output NEW_FOLDER, and give that folder here."
+        )
 
 
 def _jsonl_records(path: Path) -> Iterator[Record]:

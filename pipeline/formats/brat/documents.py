@@ -24,6 +24,7 @@ from ocpipe.typesystem.schema import FrameSchema
 BOM = "\ufeff"
 _built_in_schema = cache(load_schema)
 _NO_SIDE_FILE = "brat: findings without a .meta file were taken as final, so no frame or mention was added"
+_EDITED = "brat: read a note that a reviewer has corrected or marked"
 _TEXT_CHANGED = "brat: a .txt file has changed since its export, so no frame or mention was added"
 
 
@@ -42,6 +43,7 @@ def load_document(note: Note, configuration: Configuration) -> Document:
         if annotations != encode(side.exported):
             exported = _exported_lines(side, text, note)
             lines = corrected(lines, names, exported)
+            document.notices.append(_EDITED)
         review = compare(document, lines, exported, names, side)
     elif names.frames:
         lines = corrected(lines, names, None)

@@ -160,3 +160,13 @@ def test_the_input_is_not_taken_for_a_run(workplace, given):
     workplace.write(a="A mass")
     with pytest.raises(OcpipeError, match="Run ocpipe process on the notes first"):
         read_run(workplace.folder / given)
+
+
+def test_a_run_is_not_read_past_its_reviewers_corrections(workplace):
+    workplace.write(a="A mass", b="A lesion")
+    workplace.run("--to=brat")
+    assert len(list(read_run(workplace.folder / "out"))) == 2
+    (workplace.folder / "out/brat/b.ann").write_text("")
+    with pytest.raises(OcpipeError, match=r"b.ann was corrected after the run.*ocpipe process \S*out/brat --output"):
+        read_run(workplace.folder / "out")
+    assert "a reviewer has corrected or marked (1)" in workplace.run(source="out/brat", output="corrected")

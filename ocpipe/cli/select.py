@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import shlex
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,13 +19,13 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @click.option("--count", "-n", type=click.IntRange(min=1), required=True, help="How many sentences.")
-@click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), default="ocpipe-selection")
+@click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), default="ocpipe-selection", help="A new or empty folder.")
 @click.option("--model", help="The folder of a frame model.  [default: the shipped one]")
 @click.option(
     "--by",
     type=click.Choice(["both", "diversity", "doubt"]),
     default="both",
-    help="Unlike the other sentences by TF-IDF, doubtful to the model, or both.",
+    help="Prefer sentences that are unlike each other, those that the model is unsure of, or both.",
 )
 @click.option(
     "--labelled",
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     help="Labels that you have already. Their sentences, and ones like them, are avoided.",
 )
 @click.option("--pool", type=click.IntRange(min=1), default=30_000, help="Distinct sentences drawn to choose from.")
-@click.option("--seed", type=int, default=0, help="Of that draw.")
+@click.option("--seed", type=int, default=0, help="The seed of that draw.")
 @read_options
 def command(
     inputs: tuple[str, ...],
@@ -69,6 +70,7 @@ def command(
     click.echo(f"Chose {len(selected):,} of {len(sentences):,} distinct sentences, the most useful first.")
     if any(chosen.sentence.patient_id is None for chosen in selected):
         click.echo("Each note without a patient id is taken as its own patient.")
-    click.echo(f"Correct them in brat, and mark each as reviewed: {output / 'brat'}")
+    click.echo(f"Open {output / 'brat'} in brat. Correct each page, and label any of its words as Reviewed_note.")
+    click.echo(f"Then train on them: ocpipe train frames {shlex.quote(str(output))} --output MODEL")
     for notice, number in notices.most_common():
         click.echo(f"{notice} ({number:,})", err=True)

@@ -11,7 +11,10 @@ from typing import Literal, NamedTuple
 from ocpipe.components.frames.batches import Line, read_line
 from ocpipe.components.frames.model import load_model
 from ocpipe.components.frames.tagging import tag_lines
+from ocpipe.pipeline.annotator import Annotator
 from ocpipe.pipeline.batch import Job
+from ocpipe.pipeline.descriptor import Step
+from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.engines.local import LocalEngine
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
@@ -39,13 +42,26 @@ class Selected(NamedTuple):
     novelty: float
 
 
+class WholeSentence(Annotator):
+    """Takes a page as one sentence. Without its note, a scanned sentence would be cut at the scanner's stray stops."""
+
+    name = "whole_sentence"
+    adds = (ctakes.SENTENCE,)
+
+    def process(self, documents: Sequence[Document]) -> None:
+        for document in documents:
+            document.add(ctakes.SENTENCE, 0, len(document.text), sentenceNumber=0)
+
+
 class Selector:
     def __init__(self, model: str | None = None) -> None:
         descriptor = with_model("frames.yaml", model)
         # Concepts on the page would be more for the reviewer to vouch for.
-        self.descriptor = replace(descriptor, steps=tuple(s for s in descriptor.steps if s.reference != "cui_mapper"))
+        steps = (step for step in descriptor.steps if step.reference != "cui_mapper")
+        whole = Step(f"{__name__}:{WholeSentence.__name__}", {})
+        self._for_pages = replace(descriptor, steps=tuple(whole if s.reference == "sentences" else s for s in steps))
         self._model = load_model(model)
-        self._splitter = Pipeline(up_to(self.descriptor, ctakes.SENTENCE))
+        self._splitter = Pipeline(up_to(descriptor, ctakes.SENTENCE))
 
     def pool(
         self, notes: Iterable[Note], size: int, seed: int, labelled: Sequence[str], notices: Counter[str]
@@ -86,7 +102,7 @@ class Selector:
                     "novelty": round(novelty, 4),
                 }
                 print(json.dumps(row), file=file)
-        report = run(Job(self.descriptor, ("brat",)), [folder / SELECTION], folder, LocalEngine(1))
+        report = run(Job(self._for_pages, ("brat",)), [folder / SELECTION], folder, LocalEngine(1))
         if report.failed:
             raise OcpipeError(f"{report.failed:,} of the pages could not be written. The first: {report.first_failure}")
 

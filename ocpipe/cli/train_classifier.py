@@ -1,3 +1,4 @@
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ _PRINTED_CLASSES = 40
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="MODEL")
+@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="MODEL", help="The folder for the classifier.")
 @click.option("--descriptor", "-d", default="frames.yaml", help="The pipeline whose findings are features, or a study.")
 @click.option("--overwrite", is_flag=True, help="Replace the classifier in the output folder.")
 @study_options
@@ -27,10 +28,22 @@ def command(inputs: tuple[str, ...], output: Path, descriptor: str, overwrite: b
 
     check_trainable(study, output, overwrite)
     cohort = given.read(inputs, pipeline, study)
-    training = train_classifier(cohort, study, pipeline, output, given.device).training
-    click.echo("\n".join(_summary(training, study.unit)))
+    manifest = train_classifier(cohort, study, pipeline, output, given.device)
+    click.echo("\n".join(_summary(manifest.training, study.unit)))
     click.echo(f"The words and findings that it leans on are in {output / FEATURES_FILE}.")
-    click.echo(f"Use it with: ocpipe process --descriptor classify.yaml --set classifier.model={output} NOTES")
+    click.echo("\n".join(_how_to_use(manifest.pipeline, output, descriptor)))
+
+
+def _how_to_use(steps: list[dict[str, Any]], model: Path, descriptor: str) -> Iterator[str]:
+    from ocpipe.components.classifier.stored.upstream import imported_annotators, own_files
+
+    settings = f"--set classifier.model={shlex.quote(str(model))}"
+    if imported_annotators(steps):
+        settings += f" --set classifier.pipeline={shlex.quote(descriptor)}"
+        yield f"It needs {descriptor} and the files that this names. To move it, take them along."
+    elif files := own_files(steps):
+        yield f"It needs {', '.join(files)}. To move it, copy these into its folder."
+    yield f"Use it with: ocpipe process --descriptor classify.yaml {settings} --to csv NOTES"
 
 
 def _summary(training: dict[str, Any], unit: str) -> Iterator[str]:

@@ -16,7 +16,11 @@ from ocpipe.pipeline.formats.tables.rows import read_rows
 from ocpipe.pipeline.note import Note
 
 NOT_IN_TABLE = "Notes without a row in the second table"
-LOOSELY_JOINED = "Notes whose id is spelled otherwise in the second table, as without its leading zeros"
+LOOSELY_JOINED = "Notes joined to the second table by an id that is spelled otherwise there, as without leading zeros"
+_NO_KEY = (
+    "needs a column 'note_id' or 'patient_id' to join on. Give its column of ids that name, "
+    "or the name that --column gives for the notes."
+)
 
 _key = lru_cache(maxsize=4096)(column_key)
 
@@ -76,7 +80,7 @@ class _SecondTable:
         ids = {key: (*filter(None, [options.columns.get(key)]), *COLUMN_NAMES[key]) for key in (self.key, "patient_id")}
         for found in read_rows(path, Columns(ids, required=[]), options.encoding):
             if found.problem or not found.fields:
-                raise OcpipeError(found.problem or f"{path} needs a column 'note_id' or 'patient_id' to join on.")
+                raise OcpipeError(found.problem or f"{path} {_NO_KEY}")
             self.key = next(key for key in ids if key in found.fields)
             self.columns.update(found.others)
             row = _Row(spelling(found.fields.get("patient_id")), _named(found.others, names))

@@ -20,12 +20,24 @@ def describe_pipeline(descriptor: Descriptor) -> Steps:
     return [{"reference": step.reference, **settings} for step, settings in described]
 
 
+def imported_annotators(stored: Steps) -> list[str]:
+    """Those named as module:Class, which only a descriptor may import."""
+    return [step["reference"] for step in stored if ":" in step["reference"]]
+
+
+def own_files(stored: Steps) -> list[str]:
+    """The user's lexicons, frame models and rule files that the pipeline reads."""
+    values = (step["parameters"][name] for step in stored for name in step["hashes"])
+    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return list(dict.fromkeys(item for item in items if Path(item).is_absolute()))
+
+
 def restore_pipeline(stored: Steps, model: Path, stand_in: str | None) -> tuple[Descriptor, list[str]]:
     """The stored pipeline, or a descriptor that stands in for it, and the annotators that a release has changed since.
 
     Raises OcpipeError if it differs in anything else.
     """
-    steps = load_descriptor(stand_in).steps if stand_in else tuple(_step(step, model) for step in stored)
+    steps = load_descriptor(stand_in).steps if stand_in else _steps(stored, model)
     descriptor = Descriptor((model,), steps)
     now = _as_a_run(descriptor)
     upgraded = _accept_upgrades(stored, now["pipeline"])
@@ -52,13 +64,22 @@ def _accept_upgrades(stored: Steps, now: Steps) -> list[str]:
     return upgraded
 
 
-def _step(stored: dict[str, Any], model: Path) -> Step:
-    if ":" in (reference := stored["reference"]):
+def _steps(stored: Steps, model: Path) -> tuple[Step, ...]:
+    if imported := imported_annotators(stored):
         raise OcpipeError(
-            f"The classifier {model} uses the annotator {reference}, and a model is not allowed to import code. "
+            f"The classifier {model} uses the annotator {imported[0]}, and a model is not allowed to import code. "
             "Name the descriptor of its training with --set classifier.pipeline=NAME.yaml."
         )
-    settings = {}
+    if lost := [path for path in own_files(stored) if not Path(_relocated(path, model)).exists()]:
+        raise OcpipeError(
+            f"The classifier needs files that are no longer there: {', '.join(lost)}. "
+            f"Copy them into {model}, under the same names."
+        )
+    return tuple(_step(step, model) for step in stored)
+
+
+def _step(stored: dict[str, Any], model: Path) -> Step:
+    reference, settings = stored["reference"], {}
     for name, parameter in parameters_of(find_annotator(reference)).items():
         if name not in stored["parameters"]:
             settings[name] = parameter.default
@@ -72,8 +93,5 @@ def _relocated(value: Any, model: Path) -> Any:
     """A file is sought in the model's folder, so that the two can travel together, and then where it was."""
     if isinstance(value, list):
         return [_relocated(item, model) for item in value]
-    if not (path := Path(value)).is_absolute():
-        return value
-    if found := next(filter(Path.exists, (model / path.name, path)), None):
-        return str(found)
-    raise OcpipeError(f"The classifier needs {path}, which is no longer there. Copy it into {model}, by that name.")
+    copy = model / Path(value).name
+    return str(copy) if Path(value).is_absolute() and copy.exists() else value

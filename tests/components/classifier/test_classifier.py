@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shlex
 import shutil
 
 import pytest
@@ -153,7 +154,9 @@ def test_a_changed_pipeline_is_refused_and_a_moved_one_is_found(tmp_path):
     (before / "study.yaml").write_text(
         "extends: treatment-change.yaml\npipeline: [keyword_window: {keywords: words.txt}]"
     )
-    model = train(tmp_path / "model", "-d", before / "study.yaml", "--model", "NB")
+    model = tmp_path / "model"
+    printed = run("train", "classifier", NOTES, "-o", model, "-d", before / "study.yaml", "--model", "NB").output
+    assert f"It needs {before / 'words.txt'}. To move it, copy these into its folder." in printed
     expected = labels(model, CHANGED)
     shutil.copytree(before, after)
     (before / "words.txt").write_text("other")
@@ -162,10 +165,21 @@ def test_a_changed_pipeline_is_refused_and_a_moved_one_is_found(tmp_path):
     assert labels(model, CHANGED, pipeline=after / "study.yaml") == expected
     shutil.rmtree(before)
     model = model.rename(tmp_path / "elsewhere")
-    with pytest.raises(ocpipe.OcpipeError, match=r"words.txt, which is no longer there. Copy it into"):
+    with pytest.raises(ocpipe.OcpipeError, match=r"no longer there: \S*words.txt. Copy them into"):
         labels(model, CHANGED)
     shutil.copy(after / "words.txt", model)
     assert labels(model, CHANGED) == expected
+
+
+def test_the_printed_command_applies_a_model_with_a_plug_in(tmp_path):
+    (tmp_path / "own.yaml").write_text(
+        "extends: treatment-change.yaml\npipeline: [ocpipe.components.tokens:Tokens]"
+    )
+    arguments = ["-o", tmp_path / "a model", "-d", tmp_path / "own.yaml", "--model", "NB"]
+    printed = run("train", "classifier", NOTES, *arguments).output
+    (tmp_path / "note.txt").write_text(CHANGED)
+    command = shlex.split(printed.partition("Use it with: ocpipe")[2].replace("NOTES", str(tmp_path / "note.txt")))
+    assert "Found 1 label" in run(*command, "--output", tmp_path / "out", "--workers", 1).output
 
 
 def test_a_model_outlives_a_release_and_says_so(default_model, tmp_path):

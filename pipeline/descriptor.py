@@ -40,6 +40,9 @@ class Descriptor:
     files: tuple[Path, ...]
     steps: tuple[Step, ...]
 
+    def has_study(self) -> bool:
+        return any("study" in read_yaml(path) for path in self.files)
+
     def remarks(self) -> list[str]:
         """What is allowed in it, but seldom meant."""
         annotators = [step.annotator for step in self.steps]
@@ -210,7 +213,9 @@ class _Draft:
         for setting in settings:
             target, equals, value = setting.partition("=")
             if not equals or "." not in target:
-                self.errors.append(f"--set {setting}: write annotator.parameter=VALUE.")
+                owners = [entry.annotator.name for entry in self.entries if target in parameters_of(entry.annotator)]
+                example = f", such as {owners[0]}.{setting}" if owners and equals else ""
+                self.errors.append(f"--set {setting}: write annotator.parameter=VALUE{example}.")
             else:
                 yield target.strip(), parse_yaml(value, f"--set {target}") if value.startswith(("[", "{")) else value
 
@@ -219,6 +224,8 @@ class _Draft:
         if len(found) == 1:
             return found[0]
         advice = suggest(name, [entry.annotator.name for entry in self.entries])
+        if name in built_in_annotators():
+            advice = "Use a descriptor that lists it: `ocpipe components` shows the built-in ones."
         problem = f"has '{name}' more than once." if found else f"has no annotator '{name}'. {advice}"
         self.errors.append(f"{place}: the pipeline {problem}")
         return None
@@ -233,7 +240,8 @@ class _Draft:
             try:
                 settings[name] = parameters[name].convert(given.value, given.folder)
             except OcpipeError as error:
-                self.errors.append(f"{given.place}: {owner}.{name}: {error}")
+                place = given.place if f"{owner}.{name}" in given.place else f"{given.place}: {owner}.{name}"
+                self.errors.append(f"{place}: {error}")
         for name, parameter in parameters.items():
             if parameter.required and name not in entry.given:
                 self.errors.append(f"{entry.place}: {owner} needs '{name}': add --set {owner}.{name}=VALUE.")

@@ -38,8 +38,8 @@ def find_annotator(name: str, folder: Path | None = None) -> type[Annotator]:
         return _imported(name.replace(".py:", ":"))
     if reference := _entry_points().get(name):
         return _imported(reference)
-    advice = "Write one of your own as module:Class." if "." in name else suggest(name, annotator_names())
-    raise OcpipeError(f"there is no annotator '{name}'. {advice}")
+    choices = "" if "." in name else f" {suggest(name, annotator_names())}"
+    raise OcpipeError(f"there is no annotator '{name}'.{choices} Write one of your own as module:Class.")
 
 
 def _imported(reference: str) -> type[Annotator]:

@@ -12,7 +12,7 @@ from ocpipe import OcpipeError, __version__
 _GROUPS = {
     "train": "Train a frame model or a classifier.",
     "evaluate": "Score a model against labelled notes.",
-    "lexicon": "Build a lexicon for the CUI mapper.",
+    "lexicon": "Build a lexicon from UMLS or your own terms.",
 }
 
 
@@ -65,5 +65,8 @@ class _Main(click.Group):
 def main() -> None:
     """Read oncology notes: cancer frames, concepts, values and tumour tables.
 
-    Start with: ocpipe process --descriptor frames.yaml NOTES
+    \b
+    Start with a folder of .txt files or a CSV file:
+      ocpipe process NOTES --to html --to csv
+      ocpipe summarize ocpipe-output
     """

@@ -44,7 +44,11 @@ workers_option = click.option(
     "--workers", type=click.IntRange(min=1), default=_all_cores, show_default="all cores", help="Worker processes."
 )
 settings_option = click.option(
-    "--set", "settings", multiple=True, metavar="ANNOTATOR.PARAMETER=VALUE", help="Change a setting of the descriptor."
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="ANNOTATOR.PARAMETER=VALUE",
+    help="Change a setting of the descriptor. `ocpipe check DESCRIPTOR` shows them.",
 )
 
 _READ_OPTIONS = (
@@ -54,13 +58,19 @@ _READ_OPTIONS = (
         multiple=True,
         metavar="FIELD=COLUMN",
         callback=_columns,
-        help=f"The table column that holds one of: {', '.join(_FIELDS)}.",
+        help=f"The table column that holds a field: {', '.join(_FIELDS)}. Repeat it for each.",
     ),
     click.option("--metadata", type=_FILE, help="A table of patient, date and note type, joined on note_id."),
     click.option("--patient-from-folder", is_flag=True, help="The top folder of each note names its patient."),
     click.option("--patient-from-ctakes", is_flag=True, help="Trust the patient id in cTAKES's XMI."),
-    click.option("--encoding", callback=_encoding, help="Of text files, if not UTF-8, UTF-16 or Windows-1252."),
-    click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Settles dates such as 03/04/2021."),
+    click.option(
+        "--encoding", callback=_encoding, help="The encoding of text files, if not UTF-8, UTF-16 or Windows-1252."
+    ),
+    click.option(
+        "--date-order",
+        type=click.Choice(["dmy", "mdy"]),
+        help="Whether dates such as 03/04/2021 begin with the day or the month.",
+    ),
     click.option("--typesystem", type=_FILE, help="The UIMA type system of XMI input."),
     click.option("--query", help="The SQL that selects the notes of a database URL.  [default: OMOP's NOTE table]"),
 )

@@ -9,7 +9,14 @@ from ocpipe.cli._study_options import StudyOptions, study_options
 @click.command()
 @click.argument("descriptor", metavar="NAME.yaml")
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+@click.option(
+    "--output",
+    "-o",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder for the report.",
+)
 @study_options
 def command(descriptor: str, inputs: tuple[str, ...], output: Path, given: StudyOptions) -> None:
     """Run a study: train and test every model, and write a report.

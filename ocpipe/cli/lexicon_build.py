@@ -12,14 +12,16 @@ def _names(_context: click.Context, _parameter: click.Parameter, given: tuple[st
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option("--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+@click.option(
+    "--output", "-o", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write."
+)
 @click.option("--source", "vocabularies", multiple=True, callback=_names, help="Keep these UMLS sources, such as NCI.")
 @click.option(
     "--language", "languages", multiple=True, callback=_names, help="Keep these UMLS languages [default: ENG]."
 )
 @click.option("--type", "types", multiple=True, callback=_names, help="Keep these TUIs or groups, such as T191,drug.")
 def command(sources: list[str], output: Path, vocabularies: list[str], languages: list[str], types: list[str]) -> None:
-    """Compile terminologies into one lexicon for the CUI mapper.
+    """Compile terminologies into one lexicon of concepts.
 
     A SOURCE is a UMLS folder or MRCONSO.RRF, the NCI Thesaurus's Thesaurus.txt or its CUI map, an OBO file, OncoTree's
     JSON, a cTAKES BSV file, a table with a `name` column, a built lexicon, or `oncology`, the built-in one.

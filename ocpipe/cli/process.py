@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 _EXAMPLES = """\b
 Examples:
   ocpipe process notes/ --to html --to csv
-  ocpipe process notes.csv --column text=REPORT --descriptor concepts.yaml
+  ocpipe process notes.csv --column text=REPORT --column patient_id=MRN
+  ocpipe process notes/ --set cui_mapper.lexicon=terms.csv,oncology
+  ocpipe process notes/ --set lexical_units.model=our-model
 """
 
 
@@ -46,7 +48,7 @@ Examples:
     type=click.Choice(format_names(), case_sensitive=False),
     multiple=True,
     default=["xmi"],
-    help="An output format. Repeat it for several.",
+    help="An output format: html to read, csv to analyse, brat to correct. Repeat it for several.",
 )
 @settings_option
 @click.option("--overwrite", is_flag=True, help="Remove what an earlier run wrote there, and start again.")
@@ -98,6 +100,8 @@ def command(
     job = Job(load_descriptor(descriptor, settings), tuple(dict.fromkeys(formats)), timeout)
     for remark in job.descriptor.remarks():
         click.echo(remark, err=True)
+    if job.descriptor.has_study():
+        click.echo(f"This runs only the annotators of {descriptor}. For its study, use ocpipe experiment.", err=True)
     try:
         with tqdm(unit=" notes", disable=None, leave=False) as bar:
             report = run(

@@ -19,7 +19,13 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @click.option("--count", "-n", type=click.IntRange(min=1), required=True, help="How many sentences.")
-@click.option("--output", "-o", type=click.Path(file_okay=False, path_type=Path), default="ocpipe-selection", help="A new or empty folder.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="ocpipe-selection",
+    help="A new or empty folder.",
+)
 @click.option("--model", help="The folder of a frame model.  [default: the shipped one]")
 @click.option(
     "--by",

@@ -13,7 +13,14 @@ _PRINTED_CLASSES = 40
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="MODEL", help="The folder for the classifier.")
+@click.option(
+    "--output",
+    "-o",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="MODEL",
+    help="The folder for the classifier.",
+)
 @click.option("--descriptor", "-d", default="frames.yaml", help="The pipeline whose findings are features, or a study.")
 @click.option("--overwrite", is_flag=True, help="Replace the classifier in the output folder.")
 @study_options

@@ -20,7 +20,14 @@ _PATH = click.Path(exists=True, path_type=Path)
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, type=_PATH, metavar="INPUT...")
-@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="MODEL")
+@click.option(
+    "--output",
+    "-o",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="MODEL",
+    help="The folder for the model.",
+)
 @click.option("--from", "start", metavar="MODEL", help="The model to start from.  [default: the shipped one]")
 @click.option(
     "--preset",
@@ -61,9 +68,9 @@ def command(
     overwrite: bool,
     options: ReadOptions,
 ) -> None:
-    """Train the frame taggers on labelled notes: brat folders, XMI or JSON Lines.
+    """Train a frame model on labelled notes.
 
-    The same command again goes on with a stopped run.
+    INPUT is brat folders, XMI or JSON Lines. The same command again goes on with a stopped run.
     """
     from ocpipe.components.frames.training import schemas
     from ocpipe.review.gold import read_passages

@@ -45,6 +45,12 @@ def test_a_broken_plug_in_hides_no_other_annotator(ocpipe_command, tmp_path):
         ("process concepts.yaml notes", "Write --descriptor concepts.yaml."),
         ("process notes --to xmi html", "write --to html."),
         ("process notes.csv --query SELECT", "--query needs a database URL"),
+        ("process notes --set lexicon=terms.csv", "such as cui_mapper.lexicon=terms.csv."),
+        ("process notes --set cui_mapper.lexicon=absent.csv", "Error: --set cui_mapper.lexicon: there is no file"),
+        ("process notes --set classifier.model=model", "Use a descriptor that lists it"),
+        ("process absent --descriptor recurrence.yaml", "For its study, use ocpipe experiment."),
+        ("components ecog", "Write one of your own as module:Class."),
+        ("lexicon build absent.csv -o absent.lexicon", "absent.csv"),
         ("check recurrence.yaml --set study.modles={}", "Did you mean 'models'?"),
     ],
 )

@@ -147,7 +147,9 @@ def test_select_review_and_select_again(command, tmp_path):
 
 
 def test_a_scanned_sentence_is_pre_annotated_whole(command, tmp_path):
-    scanned = "Slices of. the gland show fat. The cut face of. the lobe is tan. No cysts or firm nodular. lesions are seen."
+    scanned = (
+        "Slices of. the gland show fat. The cut face of. the lobe is tan. No cysts or firm nodular. lesions are seen."
+    )
     (tmp_path / "scan.txt").write_text(scanned)
     assert "ocpipe train frames pages" in command("select", "scan.txt", "--count", 1, "--output", "pages")
     [page] = (tmp_path / "pages" / "brat").glob("*.ann")

@@ -172,9 +172,7 @@ def test_a_changed_pipeline_is_refused_and_a_moved_one_is_found(tmp_path):
 
 
 def test_the_printed_command_applies_a_model_with_a_plug_in(tmp_path):
-    (tmp_path / "own.yaml").write_text(
-        "extends: treatment-change.yaml\npipeline: [ocpipe.components.tokens:Tokens]"
-    )
+    (tmp_path / "own.yaml").write_text("extends: treatment-change.yaml\npipeline: [ocpipe.components.tokens:Tokens]")
     arguments = ["-o", tmp_path / "a model", "-d", tmp_path / "own.yaml", "--model", "NB"]
     printed = run("train", "classifier", NOTES, *arguments).output
     (tmp_path / "note.txt").write_text(CHANGED)

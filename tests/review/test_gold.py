@@ -100,7 +100,10 @@ def test_an_element_without_its_arc_is_counted(export):
     with (folder / "b.ann").open("a") as file:
         file.write("T90\tQUANTITY 12 13\tA\n")
     assert [passage.frames for passage in read_passages([folder], notices=notices)] == [(MASS, TUMOR)] * 2
-    assert notices == {"Notes with an element that no arc ties to a frame, and which is therefore no label": 1}
+    assert notices == {
+        "Notes with an element that no arc ties to a frame, and which is therefore no label": 1,
+        "brat: read a note that a reviewer has corrected or marked": 1,
+    }
 
 
 def test_a_blank_page_that_nobody_opened_is_no_negative(export):

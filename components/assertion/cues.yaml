@@ -127,7 +127,9 @@ uncertain:
   after: >
     $cannot {be|been|} $excluded, {to|should|must} be $excluded,
     {is|are|was|were|remains} {a possibility|a consideration|in the differential}, $is_possible but,
-    {is|are|was|were} {considered|felt|thought} {to be|} {unlikely|less likely}, {may|might|could} be present,
+    {is|are|was|were|} {considered|felt|thought|deemed|judged} {to be|} {unlikely|less likely|improbable},
+    {is|are|was|were|} {not|less} {favored|favoured}, {appears|appear|seems|seem} {unlikely|less likely},
+    {may|might|could} be present,
     $cannot be {assessed|determined|evaluated}, not {assessed|evaluated},
     {is|are|was|were|remains} {a|the} {leading|main|primary|} {concern|consideration},
     {can|could|may} have {this|a similar} appearance, {should|must} be considered,
@@ -171,13 +173,14 @@ conditional:
     {smoking|tobacco|alcohol|hpv} causes, {goal|aim} {of surgery|} is {to obtain|to achieve}, which requires,
     {followed|watched|monitored} for any, {prevention|prophylaxis} {of|for|against}, {as needed|prn|p.r.n} for, prn,
     {predisposition|susceptibility} {to|for}, warned {of|about}, {worries|worried|anxious} {about|regarding},
-    {fear|fears|afraid|fearful} of, {may|might|can|could} {$as_a_rule|} {cause|develop|lead to|result in|experience},
+    {fear|fears|afraid|fearful} of, {fear|worry} is,
+    {may|might|can|could} {$as_a_rule|} {cause|develop|lead to|result in|experience},
     {return precautions|go to the er|go to the ed|seek care|seek attention|seek medical attention} for,
     call {with|about} any, {genetic|germline} testing for, {average|standard} risk {of|for}, risk reduction {of|for},
     {return|call|watch|look|observe} {also|back|} for,
     {monitor|monitored|monitoring|screen|screened|screening|surveillance} {also|} for,
     screening {colonoscopy|sigmoidoscopy|endoscopy|egd|mammogram|mammography|ct|mri|ultrasound|pap|pap smear|psa} for,
-    screening {exam|examination|imaging|study|test|tests|visit} for
+    screening {exam|examination|imaging|study|test|tests|visit} for, {pap|pap smear|pap test|cologuard} for
   before_item: future, potential, eventual
   before_treatment: >
     consider, considering, consideration {of|for}, {candidate|eligible|plan|plans|planning} for,
@@ -199,6 +202,7 @@ conditional:
     {is|are|was|were} discussed, to follow, will {follow|start|begin}, is set for
   after_word: risk, rate, prophylaxis, prevention, screening, precautions, is estimated
   anywhere: >
+    {signs|symptoms} of {recurrence|relapse|progression|metastasis} were {reviewed|discussed|explained},
     patients {with|who}, {is|are} {approved|reserved|only} for,
     {is|are} $as_a_rule {treated|curable|diagnosed|associated}, {is|are} {more|less|} common {in|among},
     $as_a_rule {metastasize|metastasizes|spreads|recur|recurs|develop|behave}, {cancers|tumors} {behave|tend to},

@@ -22,7 +22,7 @@ _HEAD = re.compile(r"\b(?<!non[ \-](?=mel))[a-z]*(?:oma|emia)s?\b|cancer|tumou?r
 _NO_DIAGNOSIS = re.compile(
     r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen"
     r"|institute|society|registry|protocol|staging manual|patients|trial|committee|research|panel|clinic|free|support"
-    r"|awareness|and lymphoma society)\b"
+    r"|surveillance|awareness|and lymphoma society)\b"
 )
 # "metastatic poorly differentiated ", "deposits of "
 _METASTATIC_BEFORE = re.compile(

@@ -5,8 +5,8 @@ import re
 from ocpipe.pipeline.record import Record
 from ocpipe.typesystem import own
 
-# Cancer registries take these as a diagnosis.
-_ACCEPTED_HEDGE = re.compile(r"consistent|compatible|favou?r|in keeping", re.IGNORECASE)
+# Cancer registries take these as a diagnosis, unless "not" or "less" goes with them.
+_ACCEPTED_HEDGE = re.compile(r"(?<!not\s)(?<!less\s)(?:consistent|compatible|favou?r|in keeping)", re.IGNORECASE)
 
 
 def is_affirmed(finding: Record) -> bool:

@@ -17,7 +17,7 @@ _GRADE_ANCHORS = Anchors(" grade")
 _GRADE = re.compile(
     rf"""grade(?:[ :=\-]|(?<=:)\s+|\([^()]{{0,40}}\)|is\b|of[ ](?:the[ ])?tumou?r|grade|who\b|figo\b){{0,12}}?
          (?:g[ ]?)?(?:(?P<level>{_LEVEL})(?:[ ]?(?:-|to)[ ]?g?(?P<upper>{_LEVEL}))?|(?P<named>{_NAMED}))
-         (?![a-z0-9%+]|[.,]\d|/6|/vi|[ ]?[cm]m\b)""",
+         (?![a-z0-9%+]|[.,]\d|/6|/vi|[ ]?[cm]m\b|[ ]points?\b)""",
     re.VERBOSE,
 )
 _NAMED_BEFORE = re.compile(

@@ -20,10 +20,14 @@ _CANCER_CODES = ("cancer:", "neoplasm:pheochromocytoma", "neoplasm:paraganglioma
 _HEAD = re.compile(r"\b(?<!non[ \-](?=mel))[a-z]*(?:oma|emia)s?\b|cancer|tumou?r|malignan\w+|neoplasm|syndrome|\bca\b")
 # "cancer screening", "lymphoma clinic"
 _NO_DIAGNOSIS = re.compile(
-    r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility|marker|antigen"
+    r"[ \-](?:screening|cent(?:er|re)|risk|prevention|gene|genetic|predisposition|susceptibility"
     r"|institute|society|registry|protocol|staging manual|patients|trial|committee|research|panel|clinic|free|support"
     r"|surveillance|awareness|and lymphoma society)\b"
 )
+# "melanoma cocktail", and both names in "renal cell carcinoma antibody (RCC)"
+_REAGENT = r"(?:ab|antibody|antibodies|antigen|marker|cocktail|immunostain)s?\b"
+_NAMES_A_STAIN = re.compile(rf"(?: \([a-z]{{2,5}}\))?[ \-]{_REAGENT}")
+_AFTER_A_STAIN = re.compile(rf"\b{_REAGENT} ?\(\Z")
 # "metastatic poorly differentiated ", "deposits of "
 _METASTATIC_BEFORE = re.compile(
     r"(?:metasta[st][a-z]+|secondary(?! to)|deposits? of|implants? of)"
@@ -111,6 +115,8 @@ def _is_diagnosis(head: Evidence) -> bool:
     return not (
         head.is_unticked
         or _NO_DIAGNOSIS.match(note.low, end)
+        or _NAMES_A_STAIN.match(note.low, end)
+        or (note.low.startswith(")", end) and _AFTER_A_STAIN.search(head.lead(20)))
         or note.low.startswith("precancer", begin)
         or (head.words == "all" and not note.mentions_in(begin, end))  # The lexicon tells the leukaemia from the word.
         or any(end == benign_end for _, benign_end in note.benign_tumours)

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#]+)")
+SECTION_LINK = re.compile(r"\]\((?!https?:)([^)#]*)#([^)]+)")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
@@ -31,6 +33,20 @@ def test_examples_run(page, tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     assert [link for link in LINK.findall(page.read_text()) if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_sections_name_a_heading(page):
+    for link, section in SECTION_LINK.findall(page.read_text()):
+        headings = re.findall(r"^#+ (.+)", (page.parent / link if link else page).read_text(), re.MULTILINE)
+        assert section in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_examples_of_all_pages_can_follow_each_other_in_one_folder():
+    blocks = [code.replace("\\\n", "") for page in PAGES for _, code in BLOCK.findall(page.read_text())]
+    commands = re.findall(r"^ocpipe (?:process|select|train|experiment) .*", "".join(blocks), re.MULTILINE)
+    outputs = Counter((re.findall(r"--output (\S+)", command) or ["the default"])[0] for command in commands)
+    assert [output for output, uses in outputs.items() if uses > 1] == []
 
 
 def test_the_readme_lists_every_page():

@@ -38,6 +38,8 @@ def command(inputs: tuple[str, ...], output: Path, descriptor: str, overwrite: b
     manifest = train_classifier(cohort, study, pipeline, output, given.device)
     click.echo("\n".join(_summary(manifest.training, study.unit)))
     click.echo(f"The words and findings that it leans on are in {output / FEATURES_FILE}.")
+    if manifest.annotated_input:
+        click.echo("It learned from annotated notes, and will refuse plain ones. For those, train on the plain text.")
     click.echo("\n".join(_how_to_use(manifest.pipeline, output, descriptor)))
 
 

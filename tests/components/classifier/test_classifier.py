@@ -180,6 +180,15 @@ def test_the_printed_command_applies_a_model_with_a_plug_in(tmp_path):
     assert "Found 1 label" in run(*command, "--output", tmp_path / "out", "--workers", 1).output
 
 
+def test_training_on_annotated_notes_says_that_plain_ones_will_be_refused(tmp_path):
+    run("process", NOTES, "-d", "concepts.yaml", "-o", tmp_path / "run", "--workers", 1)
+    model = ["-d", "recurrence.yaml", "--model", "Multinomial NB on BoW+CUI", "--workers", 1]
+    printed = run(
+        "train", "classifier", tmp_path / "run/xmi", "--table", NOTES, "-o", tmp_path / "model", *model
+    ).output
+    assert "will refuse plain ones" in printed
+
+
 def test_a_model_outlives_a_release_and_says_so(default_model, tmp_path):
     model = shutil.copytree(default_model, tmp_path / "model")
     steps = json.loads((model / "classifier.json").read_text())["pipeline"]

@@ -45,7 +45,7 @@ def find_triggers(model: FrameModel, lines: Sequence[Line]) -> list[TaggedLine]:
         batch = numbered.batch(group)
         scores, context = network.read(embedded, batch)
         spans, chances = _decode(model, network.trigger_chain, scores, batch.mask)
-        contexts = context[batch.mask].split(numbered.lengths[group].tolist())
+        contexts = torch.split(context[batch.mask], numbered.lengths[group].tolist())
         for number, states, certainty in zip(group, contexts, chances.amin(1).tolist(), strict=True):
             tagged[number] = TaggedLine(states, [], certainty)
         log_odds = chances.logit(1e-6).tolist()

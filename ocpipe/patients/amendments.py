@@ -8,8 +8,9 @@ from ocpipe.patients.anatomy import NODE, Place, Side
 from ocpipe.patients.dating import is_a_year_after
 from ocpipe.patients.diagnoses import read_statements
 from ocpipe.patients.evidence import Evidence
-from ocpipe.patients.note import Correction, Note, Span
+from ocpipe.patients.note import Correction, Note
 from ocpipe.patients.sources import Rank
+from ocpipe.pipeline.spans import Span
 
 Word = TypeVar("Word", Place, Side)
 

@@ -17,6 +17,7 @@ from ocpipe.patients.mentions import categorised_mentions
 from ocpipe.patients.sources import Rank, is_report, rank_of
 from ocpipe.pipeline.formats.tables.context import Context
 from ocpipe.pipeline.record import Record
+from ocpipe.pipeline.spans import Span
 from ocpipe.pipeline.tick_boxes import blank_unticked
 
 # What may stand between a side and its organ, as in "left modified radical mastectomy".
@@ -34,9 +35,6 @@ _WRAP = re.compile(r"(?<=[\w,])\r?\n")
 _CLEAR_MAJORITY = 0.7
 NEOPLASM = "T191"
 _BEGIN = attrgetter("begin")
-
-
-Span = tuple[int, int]
 
 
 class Correction(NamedTuple):

@@ -17,6 +17,7 @@ _BINARY_STARTS = {
 }
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _WIDE = re.compile("(?:[^\0]\0){8}")  # UTF-16 that was read a byte at a time
+_NULS = "Notes with a NUL between their letters, where nothing can be found. Remove the NULs, and process them again"
 _RTF = re.compile(r"\s*\{\\rtf")
 # A whole page, or a cell such as "<p>No mass.</p>". Other tags in plain text are text.
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body)\b", re.IGNORECASE)
@@ -36,7 +37,8 @@ def refuse_binary(start: str, path: Path) -> None:
     sample = start[:4096]
     controls = len(_CONTROL.findall(sample))
     if controls >= 4 and controls > len(sample) / 20 and controls > 3 * sample.count(" "):
-        raise OcpipeError(f"{path} is not text. If it is UTF-16 without a byte order mark, give --encoding utf-16-le.")
+        encoding = "utf-16-be" if sample[0] == "\0" else "utf-16-le"
+        raise OcpipeError(f"{path} is not text. If it is UTF-16 without a byte order mark, give --encoding {encoding}.")
 
 
 def make_plain(note: Note, notices: Counter[str]) -> None:
@@ -45,6 +47,8 @@ def make_plain(note: Note, notices: Counter[str]) -> None:
         note.problem = f"{note.origin}: the text is {kind}. Export the note as text."
     elif _WIDE.match(note.text):
         note.problem = f"{note.origin}: the text is UTF-16 without a byte order mark. Give --encoding utf-16-le."
+    elif "\0" in note.text and _WIDE.search(note.text):  # as some programs extract it from a PDF
+        notices[_NULS] += 1
     elif convert := _converter(note.text):
         try:
             note.text = convert(note.text)

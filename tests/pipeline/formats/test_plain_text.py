@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from ocpipe import read_notes
+from ocpipe import OcpipeError, ReadOptions, read_notes
 from ocpipe.pipeline.formats.plain_text import make_plain
 from ocpipe.pipeline.note import Note
 
@@ -71,3 +71,20 @@ def test_random_markup_gives_text_that_can_be_written():
     for _ in range(1000):
         text = rng.choice([r"{\rtf1 ", "<html>"]) + "".join(rng.choices(pieces, k=12))
         assert not plain(text).encode().startswith((rb"{\rtf", b"<html>"))
+
+
+def test_letters_parted_by_nuls_are_kept_and_counted():
+    text = "Report\n" + "".join(f"\0{letter}" for letter in "Renal cell carcinoma")
+    notes, notices = [Note("wide", text), Note("stray", "No mass.\0\0 Page\0 2")], Counter()
+    for note in notes:
+        make_plain(note, notices)
+    assert (notes[0].text, notes[0].problem) == (text, None)
+    assert [count for notice, count in notices.items() if "NUL" in notice] == [1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_the_advice_for_utf_16_without_a_mark_works(tmp_path, encoding):
+    (tmp_path / "a.txt").write_bytes("Renal cell carcinoma".encode(encoding))
+    with pytest.raises(OcpipeError, match=f"--encoding {encoding}"):
+        list(read_notes(tmp_path))
+    assert [note.text for note in read_notes(tmp_path, ReadOptions(encoding=encoding))] == ["Renal cell carcinoma"]

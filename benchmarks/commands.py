@@ -53,7 +53,7 @@ def write_notes(folder: Path, count: int) -> None:
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     rows = [
-        (f"n{number}", f"p{number // NOTES_OF_A_PATIENT}", f"2021-{number % 12 + 1:02}-14", text)
+        (f"n{number}", f"p{number // NOTES_OF_A_PATIENT}", f"2021-{number % 12 + 1:02}-14", text.replace("\0", ""))
         for number, text in enumerate(public_texts()[-count:])
     ]
     records = [dict(zip(HEADER, row, strict=True)) for row in rows]
@@ -107,6 +107,9 @@ def pipelines() -> Iterator[Work]:
     yield Work("Python: `frames.yaml`, `pipe` and `to_record`", [sys.executable, "-c", PIPE])
     yield Work("Python: the same, a call for each note", [sys.executable, "-c", CALL])
     yield Work("`select --count 100`", [*OCPIPE, "select", "notes.csv", "--count=100"])
+
+
+def readers() -> Iterator[Work]:
     for source in ("texts", *TABLES):
         yield Work(f"`convert.yaml`, `{source}` to `jsonl`", process("convert.yaml", source, "jsonl"))
 
@@ -114,7 +117,7 @@ def pipelines() -> Iterator[Work]:
 def formats() -> Iterator[Work]:
     yield Work("`frames.yaml`, CSV to `xmi`", process("frames.yaml", "notes.csv", "xmi", "run"))
     yield Work("The same again, with nothing left to do", process("frames.yaml", "notes.csv", "xmi", "run")[:-1])
-    yield Work("`summarize`, with pages", [*OCPIPE, "summarize", "run"])
+    yield Work("`summarize`, with pages", [*OCPIPE, "summarize", "run", "--workers=1"])
     yield Work("`assertion.yaml`, `xmi` to `jsonl`", process("assertion.yaml", "run/xmi", "jsonl"))
     for name in ("jsonl", "csv", "parquet", "omop", "html", "xmi", "ctakes", "brat"):
         yield Work(f"`convert.yaml`, `xmi` to `{name}`", process("convert.yaml", "run/xmi", name, f"to-{name}"))
@@ -141,6 +144,7 @@ def lexicons() -> Iterator[Work]:
 # The work, what writes its input, and the small and the usual size of that.
 GROUPS = {
     "pipelines": (pipelines, write_notes, "notes", 10, 1000),
+    "readers": (readers, write_notes, "notes", 10, 1000),
     "formats": (formats, write_notes, "notes", 10, 1000),
     "frames": (frames, write_passages, "passages", 100, 1000),
     "classifiers": (classifiers, write_reports, "reports", 80, 240),

@@ -28,7 +28,7 @@ def command(run_dir: Path, output: Path | None, pages: bool, workers: int) -> No
     from ocpipe.pipeline.run.report import ERRORS_FILE
 
     folder = output or run_dir
-    totals = write_summary(read_run(run_dir), folder, pages, workers)
+    totals = write_summary(read_run(run_dir, workers), folder, pages, workers)
     click.echo(
         f"Notes: {totals['notes']:,}. Patients: {totals['patients']:,}. "
         f"Tumours: {totals['tumours']:,}, {totals['tumours_in_doubt']:,} with a conflict."

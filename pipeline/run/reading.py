@@ -8,6 +8,8 @@ from pathlib import Path
 import orjson
 
 from ocpipe.pipeline.batch import RECORDS, WHOLE_FORMATS, unpack
+from ocpipe.pipeline.descriptor import Descriptor
+from ocpipe.pipeline.engines.records import annotate
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.record import FORMAT_VERSION, Record, to_record
@@ -16,9 +18,14 @@ from ocpipe.pipeline.run.placement import edited_file
 from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE
 from ocpipe.pipeline.version import check_format_version
 
+_NO_ANNOTATOR = Descriptor(files=(), steps=())
 
-def read_run(folder: str | Path) -> Iterator[Record]:
-    """The records of a finished run, whatever its formats, or of a folder of `jsonl`, `xmi` or `ctakes` output."""
+
+def read_run(folder: str | Path, workers: int = 1) -> Iterator[Record]:
+    """The records of a finished run, whatever its formats, or of a folder of `jsonl`, `xmi` or `ctakes` output.
+
+    XMI, which is the slowest to read, is shared among the `workers`.
+    """
     folder = Path(folder)
     if not folder.exists():
         raise OcpipeError(f"There is no folder {folder}.")
@@ -35,7 +42,7 @@ def read_run(folder: str | Path) -> Iterator[Record]:
         if files := sorted(path for path in place.glob("*.jsonl") if path.name != ERRORS_FILE):
             return (record for path in files for record in _jsonl_records(path))
         if next(place.rglob("*.xmi"), None):
-            return _xmi_records(place)
+            return _xmi_records(place) if workers == 1 else annotate(_NO_ANNOTATOR, read_notes([place]), workers)
     raise OcpipeError(
         f"{folder} is not the output of a run, or has lost its jsonl and xmi. "
         "Run ocpipe process on the notes first, and give its --output folder."

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+LIST_ANNOTATORS := from ocpipe.pipeline.registry import built_in_annotators; print(*sorted(built_in_annotators()))
 
 .PHONY: demo test install docs
 
@@ -21,7 +22,8 @@ install: .venv/installed
 
 # Writes the part of the reference page that comes from the annotators' declarations.
 docs: install
-	{ sed '/^## /,$$d' docs/annotators.md; $(BIN)/ocpipe components $$($(BIN)/ocpipe components | sed '/^$$/,$$d; s/ .*//'); } > docs/annotators.new
+	sed '/^## /,$$d' docs/annotators.md > docs/annotators.new
+	$(BIN)/ocpipe components $$($(BIN)/python -c '$(LIST_ANNOTATORS)') >> docs/annotators.new
 	mv docs/annotators.new docs/annotators.md
 
 # PyPI's torch for Linux brings gigabytes of CUDA, so the CPU build goes in first: from pip's own sources if it is there.

@@ -1,5 +1,6 @@
 """Runs a model over documents, and stores what it finds."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -19,6 +20,8 @@ from ocpipe.typesystem import own
 
 class Tagger:
     def __init__(self, model: str) -> None:
+        # torch's oneDNN would keep a kernel for each of 1,024 batch shapes: 300 MB, for no gain in speed.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
         self.model = load_model(model)
         self._gate = Gate(self.model)
         self._cache_key = f"encodings by {id(self.model)}"

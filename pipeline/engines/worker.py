@@ -23,8 +23,6 @@ def serve(connection: Connection, stage: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
     # A worker is one core's worth. NumPy and torch read these when they are imported, which is later.
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
-    # oneDNN would keep a kernel for each of 1,024 batch shapes: over 100 MB, for no gain in speed.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
     with suppress(EOFError, ConnectionError):  # the main process has gone
         _serve(connection, stage)
 

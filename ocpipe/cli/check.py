@@ -3,7 +3,6 @@ import click
 from ocpipe.cli._options import settings_option
 from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.reference import show_value
-from ocpipe.pipeline.yaml_files import read_yaml
 
 
 @click.command()
@@ -16,7 +15,7 @@ def command(name: str, settings: tuple[str, ...]) -> None:
     """
     pipeline_settings = tuple(setting for setting in settings if not setting.startswith("study."))
     descriptor = load_descriptor(name, pipeline_settings)
-    has_study = settings != pipeline_settings or any("study" in read_yaml(path) for path in descriptor.files)
+    has_study = settings != pipeline_settings or descriptor.has_study()
     models = _study_models(name, settings) if has_study else []
     click.echo(f"{name} is valid." if descriptor.steps else f"{name} is valid, and has no annotator.")
     for step in descriptor.steps:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from ocpipe.cli._notices import show_notices
 from ocpipe.cli._options import read_options, settings_option
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.inputs import read_notes
@@ -67,8 +68,7 @@ def command(
     click.echo("\n".join(report.describe(evaluation)))
     if evaluation.mistakes:
         click.echo(f"The errors are listed in {errors}." if errors else "To list the errors, add --errors FILE.csv.")
-    for notice, count in notices.most_common():
-        click.echo(f"{notice} ({count:,})", err=True)
+    show_notices(notices)
 
 
 def _check_outputs(outputs: list[Path | None], inputs: list[Path | str | None]) -> None:

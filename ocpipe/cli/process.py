@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ocpipe.cli._notices import show_notices
 from ocpipe.cli._options import read_options, settings_option, workers_option
 from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.errors import counted
@@ -151,7 +152,6 @@ def _summarize(report: Report, output: Path) -> None:
     if found := [counted(count, kind.removesuffix("s")) for kind, count in report.findings.items() if count]:
         click.echo(f"Found {', '.join(found)}.")
     click.echo(f"Output: {', '.join(str(output / name) for name in report.settings['formats'])}")
-    for notice, count in report.notices.most_common():
-        click.echo(f"{notice} ({count:,})", err=True)
+    show_notices(report.notices)
     if report.failed:
         click.echo(f"{report.first_failure}\nEvery failure is in {output / ERRORS_FILE}.", err=True)

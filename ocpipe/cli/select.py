@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ocpipe.cli._notices import show_notices
 from ocpipe.cli._options import read_options
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.reader import ReadOptions
@@ -78,5 +79,4 @@ def command(
         click.echo("Each note without a patient id is taken as its own patient.")
     click.echo(f"Open {output / 'brat'} in brat. Correct each page, and label any of its words as Reviewed_note.")
     click.echo(f"Then train on them: ocpipe train frames {shlex.quote(str(output))} --output MODEL")
-    for notice, number in notices.most_common():
-        click.echo(f"{notice} ({number:,})", err=True)
+    show_notices(notices)

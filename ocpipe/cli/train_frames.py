@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ocpipe.cli._notices import show_notices
 from ocpipe.cli._options import read_options
 from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, SHIPPED, model_folder, read_description
 from ocpipe.pipeline.errors import OcpipeError
@@ -87,8 +88,7 @@ def command(
     notices: Counter[str] = Counter()
     passages, held_out = read_passages(inputs, options, notices), read_passages(validation, options, notices)
     texts = _unlabelled_texts(unlabelled, replace(options, metadata=None), notices) if unlabelled else []
-    for notice, count in notices.most_common():
-        click.echo(f"{notice} ({count:,})", err=True)
+    show_notices(notices)
     frames = [frame for passage in passages for frame in passage.frames]
     schema = schemas.named_schema(schema_name) if schema_name else schemas.schema_of_labels(inputs, frames, known)
     if start:

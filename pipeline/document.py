@@ -83,7 +83,7 @@ class Document:
         return self._merged(_subtypes(self.cas.typesystem, type_name))
 
     def mentions(self) -> list[Annotation]:
-        """The mentions of concepts, whoever found them: no frames, values, or cTAKES's dates and numerals."""
+        """The mentions of concepts, whoever found them: no frames, events, values, or cTAKES's dates and numerals."""
         always, with_concept = _mention_types(self.cas.typesystem)
         found = self._merged(always)
         if others := [other for other in self._merged(with_concept) if members(other.ontologyConceptArr)]:
@@ -162,7 +162,7 @@ def _subtypes(types: TypeSystem, type_name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=32)
 def _mention_types(types: TypeSystem) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The types that are always mentions, and those that are mentions only with a concept."""
-    never = _subtypes(types, own.FRAME) + _subtypes(types, own.VALUE)
+    never = [name for kind in (own.FRAME, own.EVENT, own.VALUE) for name in _subtypes(types, kind)]
     names = [name for name in _subtypes(types, ctakes.IDENTIFIED_ANNOTATION) if name not in never]
     clinical = {n for kind in ctakes.CLINICAL_MENTIONS - {ctakes.ENTITY_MENTION} for n in _subtypes(types, kind)}
     ours = {name for name in DECLARED if not name.startswith(ctakes.PREFIX)}

@@ -29,6 +29,7 @@ def to_record(document: Document) -> Record:
         cues[id(cue.target)].append({"attribute": cue.attribute, **_span(cue, text)})
     frames = document.select(own.FRAME)
     frame_numbers = {id(frame): number for number, frame in enumerate(frames)}
+    mentions = document.mentions()
     record = {
         "format_version": FORMAT_VERSION,
         "note_id": document.note_id,
@@ -43,7 +44,7 @@ def to_record(document: Document) -> Record:
         ],
         "sections": _sections(document),
         "sentences": [{"begin": span.begin, "end": span.end} for span in document.select(ctakes.SENTENCE)],
-        "mentions": [_with_concept(_finding(mention, text, cues), mention) for mention in document.mentions()],
+        "mentions": [_with_concept(_finding(mention, text, cues), mention) for mention in mentions],
         "frames": [
             {
                 "frame": frame.frame,
@@ -53,6 +54,7 @@ def to_record(document: Document) -> Record:
             }
             for frame in frames
         ],
+        "events": _events(document, mentions),
         "values": [
             {
                 "kind": value.kind,
@@ -75,6 +77,30 @@ def to_record(document: Document) -> Record:
     if plug_in_annotations := _plug_in_annotations(document):
         record["annotations"] = plug_in_annotations
     return record
+
+
+def _events(document: Document, mentions: list[Annotation]) -> list[Record]:
+    """`mention` and `after` are positions in the record's lists of mentions and events."""
+    events, text = document.select(own.EVENT), document.text
+    numbers = {id(each): number for found in (mentions, events) for number, each in enumerate(found)} if events else {}
+    return [
+        {
+            "type": event.frame,
+            "modality": event.modality,
+            **_span(event, text),
+            "confidence": event.confidence,
+            "mention": numbers.get(id(event.mention)),
+            "date": event.date,
+            "end_date": event.endDate,
+            "after": numbers.get(id(event.after)),
+            "days_after": None if event.after is None else event.daysAfter,
+            "elements": [
+                {"role": element.role, **_span(element, text), "mention": numbers.get(id(element.mention))}
+                for element in members(event.frameElements)
+            ],
+        }
+        for event in events
+    ]
 
 
 def _plug_in_annotations(document: Document) -> list[Record]:

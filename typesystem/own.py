@@ -49,6 +49,22 @@ SPAN = declare(PREFIX + "Span", IDENTIFIED_ANNOTATION, label=STRING)
 FRAME_ELEMENT = declare(PREFIX + "FrameElement", ANNOTATION, role=STRING)
 FRAME = declare(PREFIX + "Frame", IDENTIFIED_ANNOTATION, frame=STRING, frameElements=ArrayOf(FRAME_ELEMENT))
 
+# An event is a frame of the second schema. A `mention` has the concept under an element or a trigger.
+# Dates are ISO 8601 to the year, month or day. "Two years later" is `daysAfter` the event that it comes `after`.
+EVENT_ELEMENT = declare(PREFIX + "EventElement", ANNOTATION, role=STRING, mention=IDENTIFIED_ANNOTATION)
+EVENT = declare(
+    PREFIX + "Event",
+    IDENTIFIED_ANNOTATION,
+    frame=STRING,
+    frameElements=ArrayOf(EVENT_ELEMENT),
+    modality=STRING,
+    mention=IDENTIFIED_ANNOTATION,
+    date=STRING,
+    endDate=STRING,
+    after=PREFIX + "Event",
+    daysAfter=INTEGER,
+)
+
 # A value is a `number` or else a string `value`. `part` names a specimen part; `details` is a JSON object.
 VALUE = declare(
     PREFIX + "Value",

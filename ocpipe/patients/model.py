@@ -1,0 +1,126 @@
+"""A patient's summary as typed data. Every table, page and export is made from it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ocpipe.patients.chart import ChartNote, Evidence
+from ocpipe.patients.partial_date import PartialDate
+from ocpipe.patients.reading import Diagnosis, Reading
+
+Value = str | int | float | PartialDate
+EndReason = Literal["progression", "toxicity", "molecular", "completed", "other"]
+
+
+class When(NamedTuple):
+    """When something happened. With `is_bound` it is only known to be no later than `date`."""
+
+    date: PartialDate
+    evidence: Evidence | None
+    is_bound: bool = False
+
+    def __str__(self) -> str:
+        return f"by {self.date}" if self.is_bound else str(self.date)
+
+
+@dataclass
+class Cell:
+    """A table's cell with its evidence, the best first. An unknown fact has no cell.
+
+    `conflicts` are the values that were not chosen. A cell that lists several things has a cell for each in `items`.
+    `guessed` means that no note says which tumour the value belongs to. `confidence` is the chance that the value
+    is right. Where a table or a person overruled the notes, `source` says who, and `machine` is what the notes gave.
+    """
+
+    value: Value
+    evidence: list[Evidence] = field(default_factory=list)
+    conflicts: list["Cell"] = field(default_factory=list)
+    items: list["Cell"] = field(default_factory=list)
+    guessed: bool = False
+    confidence: float | None = None
+    source: str | None = None
+    machine: "Cell | None" = None
+
+    @staticmethod
+    def listing(items: list["Cell"]) -> "Cell":
+        evidence = [each for item in items for each in item.evidence]
+        return Cell("; ".join(str(item.value) for item in items), evidence, items=items)
+
+
+class NotCounted(NamedTuple):
+    """Words that might have filled `column`, and the reason why they did not, such as "denied" or "a relative's"."""
+
+    column: str
+    evidence: Evidence
+    reason: str
+
+
+@dataclass(eq=False)
+class Row:
+    """The cells of a row, by column."""
+
+    cells: dict[str, Cell] = field(default_factory=dict)
+    not_counted: list[NotCounted] = field(default_factory=list)
+
+    def value(self, column: str) -> Value | None:
+        return self.cells[column].value if column in self.cells else None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return any(cell.conflicts or cell.guessed for cell in self.cells.values())
+
+
+@dataclass(eq=False)
+class Tumour(Row):
+    """A primary tumour: a row of tumors.csv. `number` counts a patient's tumours from 1, the best-supported first.
+
+    `diagnoses` and `readings` are all that the notes say of it, in the order of the chart.
+    """
+
+    number: int = 0
+    confidence: float | None = None
+    diagnoses: list[Diagnosis] = field(default_factory=list, repr=False)
+    readings: list[Reading] = field(default_factory=list, repr=False)
+
+
+@dataclass(eq=False)
+class Therapy:
+    """A course of anticancer drugs: a row of therapies.csv. `drugs` has each generic name with its evidence.
+
+    A course whose drugs are not named has only a `regimen`, such as "chemotherapy". `line` counts a tumour's courses.
+    """
+
+    drugs: dict[str, list[Evidence]]
+    evidence: list[Evidence]
+    regimen: str | None = None
+    tumour: Tumour | None = field(default=None, repr=False)
+    line: int = 0
+    start: When | None = None
+    end: When | None = None
+    end_reason: EndReason | None = None
+    end_evidence: list[Evidence] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class TimelineEntry:
+    """One thing that happened, however often it was told: a row of events.csv.
+
+    `type` is "diagnosis", or a type of event such as "surgery". `conflicts` are other dates that notes give it.
+    """
+
+    type: str
+    detail: str | None
+    when: When | None
+    evidence: list[Evidence]
+    tumour: Tumour | None = field(default=None, repr=False)
+    conflicts: list[When] = field(default_factory=list)
+
+
+@dataclass(eq=False, kw_only=True)
+class Patient(Row):
+    """A patient's summary. Its own cells are a row of patients.csv, and its timeline is in order of time."""
+
+    patient_id: str
+    notes: list[ChartNote]
+    tumours: list[Tumour] = field(default_factory=list)
+    therapies: list[Therapy] = field(default_factory=list)
+    timeline: list[TimelineEntry] = field(default_factory=list)

@@ -62,6 +62,9 @@ def to_record(document: Document) -> Record:
                 **_finding(value, text, cues),
                 "frame": frame_numbers.get(id(value.frame)),
                 "part": value.part,
+                "site": value.site,
+                "side": value.side,
+                "about": value.about,
                 **(json.loads(value.details) if value.details else {}),
             }
             for value in document.select(own.VALUE)
@@ -74,6 +77,11 @@ def to_record(document: Document) -> Record:
             {"name": label.name, "value": label.value, "score": label.score} for label in document.select(own.LABEL)
         ],
     }
+    if kinds := document.select(own.NOTE_KIND):
+        record |= {"note_kind": kinds[0].kind, "parts": _parts(document), "amendments": _amendments(document)}
+        record["diagnoses"] = _diagnoses(document)
+    if facts := document.select(own.CONCEPT_FACTS):
+        record["concepts"] = {each.code: json.loads(each.details) for each in facts}
     if plug_in_annotations := _plug_in_annotations(document):
         record["annotations"] = plug_in_annotations
     return record
@@ -100,6 +108,61 @@ def _events(document: Document, mentions: list[Annotation]) -> list[Record]:
             ],
         }
         for event in events
+    ]
+
+
+def _parts(document: Document) -> list[Record]:
+    return [
+        {
+            "label": part.label,
+            "begin": part.begin,
+            "end": part.end,
+            "heading_end": part.begin + part.headingLength,
+            "heading": document.text[part.begin : part.begin + part.headingLength],
+            "site": part.site,
+            "side": part.side,
+            "sampling": part.sampling,
+        }
+        for part in document.select(own.SPECIMEN_PART)
+    ]
+
+
+def _diagnoses(document: Document) -> list[Record]:
+    """`event` is a position in the record's list of events, and `values` are positions in that of its values."""
+    text = document.text
+    events = {id(event): number for number, event in enumerate(document.select(own.EVENT))}
+    values: defaultdict[int, list[int]] = defaultdict(list)
+    for number, value in enumerate(document.select(own.VALUE)):
+        values[id(value.diagnosis)].append(number)
+    return [
+        {
+            **_span(diagnosis, text),
+            "modality": diagnosis.modality,
+            "histology": diagnosis.histology,
+            "site": diagnosis.site,
+            "site_basis": diagnosis.siteBasis,
+            "confidence": diagnosis.confidence,
+            "side": diagnosis.side,
+            "status": diagnosis.status,
+            "historical": bool(diagnosis.historical),
+            "event": events.get(id(diagnosis.event)),
+            "values": values[id(diagnosis)],
+            "elements": [{"role": e.role, **_span(e, text)} for e in members(diagnosis.frameElements)],
+        }
+        for diagnosis in document.select(own.DIAGNOSIS)
+    ]
+
+
+def _amendments(document: Document) -> list[Record]:
+    return [
+        {
+            "kind": amendment.kind,
+            **_span(amendment, document.text),
+            "value": amendment.value,
+            "was": amendment.was,
+            "parts": (amendment.parts or "").split(),
+        }
+        for amendment in document.select(own.AMENDMENT)
     ]
 
 

@@ -65,7 +65,45 @@ EVENT = declare(
     daysAfter=INTEGER,
 )
 
+# A `site` or `histology` below is the code of a concept in the lexicon, and a `side` is left, right or bilateral.
+# The kind of a note is pathology, radiology or clinic.
+NOTE_KIND = declare(PREFIX + "NoteKind", TOP, kind=STRING)
+PATHOLOGY, RADIOLOGY, CLINIC = "pathology", "radiology", "clinic"
+
+# A part of a pathology report. Its heading, which names the specimen, is its first `headingLength` code points.
+SPECIMEN_PART = declare(
+    PREFIX + "SpecimenPart", ANNOTATION, label=STRING, headingLength=INTEGER, site=STRING, side=STRING, sampling=STRING
+)
+RESECTION, BIOPSY, NEEDLE = "resection", "biopsy", "needle"
+
+# A cancer that a note names, with an event's `modality`. Its elements are the words for its SITE and SIDE.
+# `siteBasis` says how the site is known, and `confidence` how likely it is the site of the primary.
+DIAGNOSIS_ELEMENT = declare(PREFIX + "DiagnosisElement", ANNOTATION, role=STRING)
+DIAGNOSIS = declare(
+    PREFIX + "Diagnosis",
+    ANNOTATION,
+    modality=STRING,
+    histology=STRING,
+    site=STRING,
+    siteBasis=STRING,
+    confidence=DOUBLE,
+    side=STRING,
+    status=STRING,
+    historical=BOOLEAN,
+    event=EVENT,
+    frameElements=ArrayOf(DIAGNOSIS_ELEMENT),
+)
+# The site is called the cancer's own, is where it was found, or is inferred from the rest of the note.
+NAMED, FOUND, INFERRED = "named", "found", "inferred"
+# What a diagnosis is said to be, if anything.
+METASTATIC, RECURRENT, NEW_PRIMARY = "metastatic", "recurrent", "new primary"
+
+# What a report takes back. A corrected side or site spans the new words, and has the old value in `was` if it is told.
+# `parts` are the labels of the specimen parts that it names, parted by spaces.
+AMENDMENT = declare(PREFIX + "Amendment", ANNOTATION, kind=STRING, value=STRING, was=STRING, parts=STRING)
+
 # A value is a `number` or else a string `value`. `part` names a specimen part; `details` is a JSON object.
+# It is said of a `diagnosis`, or of something at a `site` and `side`. `about` names what it describes, if no cancer.
 VALUE = declare(
     PREFIX + "Value",
     IDENTIFIED_ANNOTATION,
@@ -75,7 +113,18 @@ VALUE = declare(
     frame=FRAME,
     part=STRING,
     details=STRING,
+    diagnosis=DIAGNOSIS,
+    site=STRING,
+    side=STRING,
+    about=STRING,
 )
+
+# What a site's own lexicon says of one of its concepts in this note; `details` is a JSON object.
+CONCEPT_FACTS = declare(PREFIX + "ConceptFacts", TOP, code=STRING, details=STRING)
+# Words that a site's lexicon says to ignore. No mention, frame or event may stand on them.
+IGNORED = declare(PREFIX + "Ignored", ANNOTATION)
+# The words governed by a cue that a site added. `attribute` is as for CUE; `value` is the subject, if it is one.
+CUE_SCOPE = declare(PREFIX + "CueScope", ANNOTATION, attribute=STRING, value=STRING)
 
 # The words that decided one `attribute` (negated, uncertain, historical, conditional, subject) of their target.
 CUE = declare(PREFIX + "AssertionCue", ANNOTATION, attribute=STRING, target=IDENTIFIED_ANNOTATION)

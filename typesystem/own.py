@@ -36,7 +36,8 @@ NOTE = declare(
 KEPT = declare(PREFIX + "Kept", TOP, structures=ArrayOf(TOP))
 
 # Text whose annotations a person has checked. Annotators add no frames or mentions there.
-REVIEWED = declare(PREFIX + "Reviewed", ANNOTATION, basis=STRING)
+# `sawFrames` says that they were shown frames or events, so that a diagnosis without one is one that they deleted.
+REVIEWED = declare(PREFIX + "Reviewed", ANNOTATION, basis=STRING, sawFrames=BOOLEAN)
 # Its basis: they marked it so (also where unset), they changed something in it, or there is no telling if they did.
 MARKED, EDITED, ASSUMED = "marked", "edited", "assumed"
 

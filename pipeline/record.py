@@ -102,6 +102,7 @@ def _events(document: Document, mentions: list[Annotation]) -> list[Record]:
             "end_date": event.endDate,
             "after": numbers.get(id(event.after)),
             "days_after": None if event.after is None else event.daysAfter,
+            "qualifiers": (event.qualifiers or "").split(),
             "elements": [
                 {"role": element.role, **_span(element, text), "mention": numbers.get(id(element.mention))}
                 for element in members(event.frameElements)

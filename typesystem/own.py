@@ -52,6 +52,7 @@ FRAME = declare(PREFIX + "Frame", IDENTIFIED_ANNOTATION, frame=STRING, frameElem
 
 # An event is a frame of the second schema. A `mention` has the concept under an element or a trigger.
 # Dates are ISO 8601 to the year, month or day. "Two years later" is `daysAfter` the event that it comes `after`.
+# `qualifiers` are words parted by spaces, such as why a drug ended.
 EVENT_ELEMENT = declare(PREFIX + "EventElement", ANNOTATION, role=STRING, mention=IDENTIFIED_ANNOTATION)
 EVENT = declare(
     PREFIX + "Event",
@@ -64,6 +65,7 @@ EVENT = declare(
     endDate=STRING,
     after=PREFIX + "Event",
     daysAfter=INTEGER,
+    qualifiers=STRING,
 )
 
 # A `site` or `histology` below is the code of a concept in the lexicon, and a `side` is left, right or bilateral.

@@ -16,6 +16,10 @@ class Note:
 
     A format that brings annotations leaves them unparsed in `payload`. Its `load`, a picklable function, makes the
     document in the worker; the identity given here then wins over what the payload says.
+
+    `day_first` is the order of day and month in its source, where that is known. `version` says when this version
+    of the note was issued, as a string that sorts. A `withdrawn` version has no text, and says that the note with
+    this id no longer counts.
     """
 
     note_id: str
@@ -28,6 +32,9 @@ class Note:
     problem: str | None = None
     payload: bytes = field(default=b"", repr=False)
     load: Callable[["Note"], Document] | None = None
+    day_first: bool | None = None
+    version: str | None = None
+    withdrawn: bool = False
 
     @property
     def size(self) -> int:

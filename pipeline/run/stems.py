@@ -3,10 +3,9 @@
 import hashlib
 import re
 import unicodedata
-from urllib.parse import quote
 
 _MAX_BYTES = 180
-# What some system forbids, and % itself. Also a dot, space or ~ in front, and a dot or space at the end.
+# What some system forbids, and %, which brat decodes. Also a dot, space or ~ in front, and a dot or space at the end.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*%\ud800-\udfff]|\A[. ~]|[. ]\Z')
 # Windows's devices, such as nul.txt, and the page that lists all notes.
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?|index", re.IGNORECASE | re.DOTALL)
@@ -15,7 +14,7 @@ _LIKE_A_FILE = re.compile(r".*\.(xmi|xml|txt|ann|conf|html|js|css)", re.IGNORECA
 
 
 def stem_of(note_id: str) -> str:
-    """The id itself where it is safe; its slashes then make folders. Otherwise it is percent-encoded."""
+    """The id itself where it is safe; its slashes then make folders. Otherwise a colon, say, becomes =3A."""
     *folders, name = note_id.split("/")
     if not name or any(not folder or _escape(folder) != folder or _LIKE_A_FILE.fullmatch(folder) for folder in folders):
         folders, name = [], note_id
@@ -36,9 +35,9 @@ def collision_key(stem: str) -> str:
 
 def _escape(name: str) -> str:
     if _RESERVED.fullmatch(name):
-        return _percent(name[0]) + _UNSAFE.sub(lambda match: _percent(match[0]), name[1:])
-    return _UNSAFE.sub(lambda match: _percent(match[0]), name)
+        return _in_hex(name[0]) + _UNSAFE.sub(lambda match: _in_hex(match[0]), name[1:])
+    return _UNSAFE.sub(lambda match: _in_hex(match[0]), name)
 
 
-def _percent(character: str) -> str:
-    return f"%{ord(character):02X}" if character.isascii() else quote(character, errors="surrogatepass")
+def _in_hex(character: str) -> str:
+    return "".join(f"={byte:02X}" for byte in character.encode(errors="surrogatepass"))

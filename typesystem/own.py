@@ -73,9 +73,16 @@ EVENT = declare(
 NOTE_KIND = declare(PREFIX + "NoteKind", TOP, kind=STRING)
 PATHOLOGY, RADIOLOGY, CLINIC = "pathology", "radiology", "clinic"
 
-# A part of a pathology report. Its heading, which names the specimen, is its first `headingLength` code points.
+# A part of a pathology report. It begins with its `heading`, which names the specimen.
+SPECIMEN_HEADING = declare(PREFIX + "SpecimenHeading", ANNOTATION)
 SPECIMEN_PART = declare(
-    PREFIX + "SpecimenPart", ANNOTATION, label=STRING, headingLength=INTEGER, site=STRING, side=STRING, sampling=STRING
+    PREFIX + "SpecimenPart",
+    ANNOTATION,
+    label=STRING,
+    heading=SPECIMEN_HEADING,
+    site=STRING,
+    side=STRING,
+    sampling=STRING,
 )
 RESECTION, BIOPSY, NEEDLE = "resection", "biopsy", "needle"
 
@@ -99,7 +106,7 @@ DIAGNOSIS = declare(
 # The site is called the cancer's own, is where it was found, or is inferred from the rest of the note.
 NAMED, FOUND, INFERRED = "named", "found", "inferred"
 # What a diagnosis is said to be, if anything.
-METASTATIC, RECURRENT, NEW_PRIMARY = "metastatic", "recurrent", "new primary"
+METASTATIC, RECURRENT, RESIDUAL, NEW_PRIMARY = "metastatic", "recurrent", "residual", "new primary"
 
 # What a report takes back. A corrected side or site spans the new words, and has the old value in `was` if it is told.
 # `parts` are the labels of the specimen parts that it names, parted by spaces.

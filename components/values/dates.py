@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.numerals import count_of
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -70,21 +70,21 @@ _HEADER = 1000
 _CENTURY_PIVOT = 2040
 
 
-def find_dates(scan: Scan, written: date | None = None, day_first: bool = False) -> list[Value]:
+def find_dates(layout: Layout, written: date | None = None, day_first: bool = False) -> list[Value]:
     """Relative dates count from `written`, or else from a date that the note's header gives as its own.
 
     The detail is "relative", "birth", or "note" for that date in the header.
     """
-    values = [_labelled(scan, value) for value in _numeric(scan, written, day_first)]
-    names = [found for start in scan.starts(_MONTH_ANCHORS) if (found := _NAMED.match(scan.low, start))]
-    named = [_labelled(scan, value) for found in names if found["year"] and (value := _named(scan, found, None))]
+    values = [_labelled(layout, value) for value in _numeric(layout, written, day_first)]
+    names = [found for start in layout.starts(_MONTH_ANCHORS) if (found := _NAMED.match(layout.low, start))]
+    named = [_labelled(layout, value) for found in names if found["year"] and (value := _named(layout, found, None))]
     inside = {value.end for value in named}
     values = sorted([value for value in values if value.end not in inside] + named, key=lambda value: value.begin)
     own = next((str(value.value) for value in values if value.detail == "note" and len(str(value.value)) == 10), None)
     written = written or (date.fromisoformat(own) if own else None)
-    values += [value for found in names if not found["year"] and (value := _named(scan, found, written))]
+    values += [value for found in names if not found["year"] and (value := _named(layout, found, written))]
     ends = {value.end for value in values}
-    return values + [value for value in (_relative(scan, written) if written else ()) if value.end not in ends]
+    return values + [value for value in (_relative(layout, written) if written else ()) if value.end not in ends]
 
 
 def _iso(year: int, month: int | None = None, day: int | None = None) -> str | None:
@@ -102,18 +102,20 @@ def _full_year(digits: str, written: date | None) -> int:
     return year - 100 if year > (written.year + 5 if written else _CENTURY_PIVOT) else year
 
 
-def _labelled(scan: Scan, value: Value) -> Value:
-    label = scan.before(_LABEL, value.begin, 45)
+def _labelled(layout: Layout, value: Value) -> Value:
+    label = layout.before(_LABEL, value.begin, 45)
     if label and (label["birth"] or value.begin < _HEADER):
         return value._replace(detail=label.lastgroup)
     return value
 
 
-def _numeric(scan: Scan, written: date | None, day_first: bool) -> Iterator[Value]:
+def _numeric(layout: Layout, written: date | None, day_first: bool) -> Iterator[Value]:
     found: list[re.Match[str]] = []
-    for start in sorted([*scan.starts(_NUMERIC_ANCHORS), *(slash.start() for slash in _SLASHED.finditer(scan.low))]):
+    for start in sorted(
+        [*layout.starts(_NUMERIC_ANCHORS), *(slash.start() for slash in _SLASHED.finditer(layout.low))]
+    ):
         floor = max(found[-1].end() if found else 0, start - 6)
-        if floor <= start and (match := _NUMERIC.search(scan.low, floor, start + 20)) and match.start() <= start:
+        if floor <= start and (match := _NUMERIC.search(layout.low, floor, start + 20)) and match.start() <= start:
             found.append(match)
     # One date such as 25/03/2019 shows how the whole note orders day and month.
     orders = {
@@ -125,7 +127,7 @@ def _numeric(scan: Scan, written: date | None, day_first: bool) -> Iterator[Valu
     for match in found:
         if match["iso_year"]:
             iso = _iso(int(match["iso_year"]), int(match["iso_month"]), int(match["iso_day"]))
-            iso = iso if match["dash"] or scan.before(_LABEL, match.start(), 45) else None
+            iso = iso if match["dash"] or layout.before(_LABEL, match.start(), 45) else None
         elif match["first"]:
             month, day = int(match["first"]), int(match["second"])
             if month > 12 or (day <= 12 and (day_first or match["mark"] == ".")):
@@ -134,40 +136,40 @@ def _numeric(scan: Scan, written: date | None, day_first: bool) -> Iterator[Valu
         elif match["month"]:
             iso = _iso(int(match["month_year"]), int(match["month"]))
         else:
-            iso = match["only_year"] if _is_year(scan, match, written) else None
+            iso = match["only_year"] if _is_year(layout, match, written) else None
         if iso:
             yield Value("date", iso, *match.span())
 
 
-def _is_year(scan: Scan, match: re.Match[str], written: date | None) -> bool:
+def _is_year(layout: Layout, match: re.Match[str], written: date | None) -> bool:
     if not 1920 <= int(match[0]) <= (written.year + 10 if written else _CENTURY_PIVOT):
         return False
-    opens_entry = scan.low.startswith((":", " - "), match.end()) and not scan.low[
-        scan.clause_start(match.start(), 6) : match.start()
+    opens_entry = layout.low.startswith((":", " - "), match.end()) and not layout.low[
+        layout.clause_start(match.start(), 6) : match.start()
     ].strip(" -*")
-    cued = scan.before(_YEAR_CUE, match.start(), 30) or _RANGE_GOES_ON.match(scan.low, match.end())
-    return opens_entry or bool(cued and not scan.before(_NOT_A_YEAR, match.start(), 22))
+    cued = layout.before(_YEAR_CUE, match.start(), 30) or _RANGE_GOES_ON.match(layout.low, match.end())
+    return opens_entry or bool(cued and not layout.before(_NOT_A_YEAR, match.start(), 22))
 
 
-def _named(scan: Scan, found: re.Match[str], written: date | None) -> Value | None:
+def _named(layout: Layout, found: re.Match[str], written: date | None) -> Value | None:
     month = _MONTH_NUMBERS[found["month"][:3]]
-    before = None if found["day"] else scan.before(_DAY_BEFORE, found.start(), 9)
+    before = None if found["day"] else layout.before(_DAY_BEFORE, found.start(), 9)
     digits = before[1] if before else found["day"]
     day, begin = int(digits) if digits else None, (before or found).start()
     if found["year"] or found["short"]:
         iso = _iso(_full_year(found["year"] or found["short"], written), month, day)
         return Value("date", iso, begin, found.end()) if iso else None
-    cue = scan.before(_MONTH_CUE, begin, 7)
-    if not written or not (cue or found["which"] or (day and scan.cased[found.start()].isupper())):
+    cue = layout.before(_MONTH_CUE, begin, 7)
+    if not written or not (cue or found["which"] or (day and layout.cased[found.start()].isupper())):
         return None
-    if found["month"] in ("may", "mar", "dec") and not scan.cased[found.start() : found.end("month")].istitle():
+    if found["month"] in ("may", "mar", "dec") and not layout.cased[found.start() : found.end("month")].istitle():
         return None
     which = cue[1] if cue else ""
     if found["which"]:
         year = written.year + _STEPS[found["which"]]
     elif which == "this":
         year = written.year
-    elif which not in ("last", "since") and _is_planned(scan, begin):
+    elif which not in ("last", "since") and _is_planned(layout, begin):
         year = written.year + ((month, day or 31) < (written.month, written.day))
     else:
         year = written.year - ((month, day or (32 if which == "last" else 1)) > (written.month, written.day))
@@ -175,24 +177,24 @@ def _named(scan: Scan, found: re.Match[str], written: date | None) -> Value | No
     return Value("date", iso, begin, found.end(), "relative") if iso else None
 
 
-def _is_planned(scan: Scan, position: int) -> bool:
-    begin = scan.clause_start(position, 80)
-    if _FUTURE.search(scan.low, begin, position):
+def _is_planned(layout: Layout, position: int) -> bool:
+    begin = layout.clause_start(position, 80)
+    if _FUTURE.search(layout.low, begin, position):
         return True
     # "Mammogram in March, and return in June" has no verb in the past.
-    later = _FUTURE.search(scan.low, position, scan.clause_end(position, 60))
-    return bool(later and not _PAST.search(scan.low, begin, later.start()))
+    later = _FUTURE.search(layout.low, position, layout.clause_end(position, 60))
+    return bool(later and not _PAST.search(layout.low, begin, later.start()))
 
 
-def _relative(scan: Scan, written: date) -> Iterator[Value]:
-    for start in scan.starts(_RELATIVE_ANCHORS):
-        if found := _NEIGHBOUR.match(scan.low, start):
-            if scan.low.endswith("the ", 0, start):
+def _relative(layout: Layout, written: date) -> Iterator[Value]:
+    for start in layout.starts(_RELATIVE_ANCHORS):
+        if found := _NEIGHBOUR.match(layout.low, start):
+            if layout.low.endswith("the ", 0, start):
                 continue  # "over the last year" is a period.
             steps, unit, span = _STEPS[found["which"] or found["day"]], found["unit"] or "day", found.span()
-        elif found := scan.before(_AGO, start, 16) if scan.low.startswith("ago", start) else None:
+        elif found := layout.before(_AGO, start, 16) if layout.low.startswith("ago", start) else None:
             steps, unit, span = -count_of(found["amount"]), found["unit"], (found.start(), start + len("ago"))
-        elif (found := _AHEAD.match(scan.low, start)) and _is_planned(scan, start):
+        elif (found := _AHEAD.match(layout.low, start)) and _is_planned(layout, start):
             steps, unit, span = count_of(found["amount"]), found["unit"], found.span()
         else:
             continue

@@ -11,12 +11,12 @@ from ocpipe.components.values.margins import find_margins
 from ocpipe.components.values.nodes import find_nodes
 from ocpipe.components.values.receptors import find_receptors
 from ocpipe.components.values.repair import find_repair
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.sides import find_sides
 from ocpipe.components.values.sizes import find_sizes
 from ocpipe.components.values.staging import find_stages, find_tnm
 from ocpipe.components.values.value import Value
-from ocpipe.components.values.withdrawal import WITHDRAWING
+from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.withdrawal import WITHDRAWING
 
 PARSERS = (
     *(find_sizes, find_tnm, find_stages, find_grades, find_gleason, find_nodes, find_margins, find_sides),
@@ -25,15 +25,15 @@ PARSERS = (
 _WITHDRAWN = re.compile(rf"{WITHDRAWING} \Z")
 
 
-def find_values(scan: Scan, written: date | None = None, day_first: bool = False) -> list[Value]:
+def find_values(layout: Layout, written: date | None = None, day_first: bool = False) -> list[Value]:
     """The values in order, with the note's own offsets. `written` is the note's date."""
-    values = [value for parser in PARSERS for value in parser(scan)]
-    values = [value for value in values if not _is_withdrawn(scan, value)] + find_dates(scan, written, day_first)
+    values = [value for parser in PARSERS for value in parser(layout)]
+    values = [value for value in values if not _is_withdrawn(layout, value)] + find_dates(layout, written, day_first)
     return [
-        Value(value.kind, value.value, *scan.span_in_note(value.begin, value.end), value.detail)
+        Value(value.kind, value.value, *layout.span_in_note(value.begin, value.end), value.detail)
         for value in sorted(dict.fromkeys(values), key=lambda value: (value.begin, value.end))
     ]
 
 
-def _is_withdrawn(scan: Scan, value: Value) -> bool:
-    return scan.low.endswith(("from ", "as "), 0, value.begin) and bool(scan.before(_WITHDRAWN, value.begin, 30))
+def _is_withdrawn(layout: Layout, value: Value) -> bool:
+    return layout.low.endswith(("from ", "as "), 0, value.begin) and bool(layout.before(_WITHDRAWN, value.begin, 30))

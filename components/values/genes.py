@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.results import Result, Wording, find_names, read_results
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.yaml_files import read_yaml
 
 _LISTED = read_yaml(Path(__file__).with_name("genes.yaml"))
@@ -93,81 +93,85 @@ _SIGNS = {"plus": "positive", "minus": "negative"}
 _CONTEXT = 110
 
 
-def find_variants(scan: Scan) -> Iterator[Value]:
+def find_variants(layout: Layout) -> Iterator[Value]:
     """The value is the gene and its result, as in "BRAF positive"; the detail is the change, such as V600E."""
-    names = [name for name in find_names(scan, _ANCHORS, _GENE) if _is_gene(scan, name)]
-    results = list(read_results(scan, names, _WORDING))
+    names = [name for name in find_names(layout, _ANCHORS, _GENE) if _is_gene(layout, name)]
+    results = list(read_results(layout, names, _WORDING))
     tested = set()
     for result in results:
         status = result.wording.lastgroup or ""
-        if status != "pending" and not _is_about_testing(scan, result) and not _is_background(scan, result):
+        if status != "pending" and not _is_about_testing(layout, result) and not _is_background(layout, result):
             tested.add(_symbol(result.name))
-            yield _variant(scan, result.name, _SIGNS.get(status, status), result.begin, result.end)
+            yield _variant(layout, result.name, _SIGNS.get(status, status), result.begin, result.end)
     settled = {result.name.start() for result in results}
     for name in names:
         # Beside a gene's stated result, a bare "KRAS mutation" is the name of the test or a remark on it.
         if name.start() not in settled and (name["change"] or _symbol(name) not in tested):
-            yield from _named_without_result(scan, name)
+            yield from _named_without_result(layout, name)
 
 
-def _named_without_result(scan: Scan, name: re.Match[str]) -> Iterator[Value]:
+def _named_without_result(layout: Layout, name: re.Match[str]) -> Iterator[Value]:
     """ "BRAF V600E" and "an EGFR mutation" say that there is one."""
-    altered = _BARE_ALTERATION.match(scan.low, name.end())
-    if (altered or name["change"]) and not scan.before(_NO_RESULT_YET, name.start(), 60):
+    altered = _BARE_ALTERATION.match(layout.low, name.end())
+    if (altered or name["change"]) and not layout.before(_NO_RESULT_YET, name.start(), 60):
         end = (altered or name).end()
-        if not _is_in_background(scan, name.start(), end):
-            yield _variant(scan, name, "positive", name.start(), end)
+        if not _is_in_background(layout, name.start(), end):
+            yield _variant(layout, name, "positive", name.start(), end)
 
 
-def _variant(scan: Scan, name: re.Match[str], status: str, begin: int, end: int) -> Value:
-    return Value("variant", f"{_symbol(name)} {status}", begin, end, _change(scan, name, end))
+def _variant(layout: Layout, name: re.Match[str], status: str, begin: int, end: int) -> Value:
+    return Value("variant", f"{_symbol(name)} {status}", begin, end, _change(layout, name, end))
 
 
-def _is_gene(scan: Scan, name: re.Match[str]) -> bool:
-    written = scan.cased[name.start() : name.end("gene")]
+def _is_gene(layout: Layout, name: re.Match[str]) -> bool:
+    written = layout.cased[name.start() : name.end("gene")]
     return name["gene"] not in _ONLY_IN_CAPITALS or (
-        written.isupper() and not scan.low.startswith((" phos", " in ", " of "), name.end())
+        written.isupper() and not layout.low.startswith((" phos", " in ", " of "), name.end())
     )
 
 
-def _is_about_testing(scan: Scan, result: Result) -> bool:
+def _is_about_testing(layout: Layout, result: Result) -> bool:
     """ "No EGFR testing was done", and a stain for the protein, which says nothing of the gene."""
     name = result.name
     is_led = result.begin < name.start()
-    if is_led and scan.low.startswith((" test", " inhibitor", " analysis", " result"), name.end()):
+    if is_led and layout.low.startswith((" test", " inhibitor", " analysis", " result"), name.end()):
         return True
-    if name["gene"] not in _ALSO_STAINED or name["change"] or _ANY_ALTERATION.search(scan.low, name.end(), result.end):
+    if (
+        name["gene"] not in _ALSO_STAINED
+        or name["change"]
+        or _ANY_ALTERATION.search(layout.low, name.end(), result.end)
+    ):
         return False
-    return bool(_STAINED.search(scan.low, scan.clause_start(name.start(), 80), scan.clause_end(result.end, 20)))
+    return bool(_STAINED.search(layout.low, layout.clause_start(name.start(), 80), layout.clause_end(result.end, 20)))
 
 
-def _is_background(scan: Scan, result: Result) -> bool:
-    if _NO_FINDING_AFTER.match(scan.low, result.end) or scan.low.endswith("% of cells ", 0, result.begin):
+def _is_background(layout: Layout, result: Result) -> bool:
+    if _NO_FINDING_AFTER.match(layout.low, result.end) or layout.low.endswith("% of cells ", 0, result.begin):
         return True
-    if scan.low.startswith("amplified by pcr", result.end - len("amplified")):
+    if layout.low.startswith("amplified by pcr", result.end - len("amplified")):
         return True
     is_loosely_worded = result.wording.lastgroup == "plus" or result.wording[0].startswith("harbo")
-    return is_loosely_worded and _is_in_background(scan, result.begin, result.end)
+    return is_loosely_worded and _is_in_background(layout, result.begin, result.end)
 
 
-def _is_in_background(scan: Scan, begin: int, end: int) -> bool:
+def _is_in_background(layout: Layout, begin: int, end: int) -> bool:
     """In a scanned report a full stop may fall anywhere, so the sentence before counts too."""
-    if scan.before(_SAID_OF_PATIENT, begin, 50):
+    if layout.before(_SAID_OF_PATIENT, begin, 50):
         return False
-    return bool(_BACKGROUND.search(scan.low, max(0, begin - _CONTEXT // 2), scan.clause_end(end + 20, _CONTEXT)))
+    return bool(_BACKGROUND.search(layout.low, max(0, begin - _CONTEXT // 2), layout.clause_end(end + 20, _CONTEXT)))
 
 
 def _symbol(name: re.Match[str]) -> str:
     return re.sub(r" ?(?:and|or|/) ?", "/", name["gene"]).replace("-", "").replace(" ", "").upper()
 
 
-def _change(scan: Scan, name: re.Match[str], end: int) -> str | None:
+def _change(layout: Layout, name: re.Match[str], end: int) -> str | None:
     if name["change"]:
-        return scan.cased[name.start("change") : name.end("change")]
-    nearby = _ANY_CHANGE.search(scan.low, name.end("gene"), end + 30)
-    if nearby and not _NEXT_ITEM.search(scan.low, end, nearby.start()):
-        return scan.cased[nearby.start() : nearby.end()]
-    if region := _REGION.search(scan.low, name.end(), end):
+        return layout.cased[name.start("change") : name.end("change")]
+    nearby = _ANY_CHANGE.search(layout.low, name.end("gene"), end + 30)
+    if nearby and not _NEXT_ITEM.search(layout.low, end, nearby.start()):
+        return layout.cased[nearby.start() : nearby.end()]
+    if region := _REGION.search(layout.low, name.end(), end):
         return region[0]
-    kind = _ANY_ALTERATION.search(scan.low, name.end(), max(end, name.end() + 15))
+    kind = _ANY_ALTERATION.search(layout.low, name.end(), max(end, name.end() + 15))
     return kind[0].removesuffix("s") if kind else None

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ocpipe.components.values.anchors import Anchors
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _ANCHORS = Anchors(" gleason", " grade group", " gs ", " gl ")
 # "Gleason 3+4=7", "Gleason score 7 (3+4)", "Gleason's grade: 4 + 5", "Total Gleason score: 8"
@@ -25,16 +25,16 @@ _SHORT_GLEASON = re.compile(r"(?:gs|gl) ?(?:\d+ ?\()?([3-5]) ?\+ ?([3-5])\b")
 _GRADE_GROUP = re.compile(r"grade group[ :=]{1,3}([1-5])\b")
 
 
-def find_gleason(scan: Scan) -> Iterator[Value]:
+def find_gleason(layout: Layout) -> Iterator[Value]:
     """The score as "3+4=7", or as "7" where the patterns are not given; and the grade group."""
-    for start in scan.starts(_ANCHORS):
-        if group := _GRADE_GROUP.match(scan.low, start):
+    for start in layout.starts(_ANCHORS):
+        if group := _GRADE_GROUP.match(layout.low, start):
             yield Value("grade_group", group[1], start, group.end())
-        elif short := _SHORT_GLEASON.match(scan.low, start):
+        elif short := _SHORT_GLEASON.match(layout.low, start):
             yield Value("gleason", f"{short[1]}+{short[2]}={int(short[1]) + int(short[2])}", start, short.end())
-        elif found := _GLEASON.match(scan.low, start):
+        elif found := _GLEASON.match(layout.low, start):
             patterns = found.group("primary", "secondary")
-            if found["only"] and (fields := scan.before(_PATTERN_FIELDS, start, 140)):
+            if found["only"] and (fields := layout.before(_PATTERN_FIELDS, start, 140)):
                 patterns = fields.groups() if int(fields[1]) + int(fields[2]) == int(found["only"]) else patterns
             score = f"{'+'.join(patterns)}={sum(map(int, patterns))}" if patterns[0] else found["only"]
             yield Value("gleason", score, start, found.end())

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.forms import without_legends
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.yaml_files import read_yaml
 
 _LEVEL = r"(?:iv|[il]{1,3}|[1-4])"
@@ -57,14 +57,14 @@ _IN_SITU_AFTER = re.compile(
 _DIGITS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "well": "1", "poor": "3", "poorly": "3", "un": "4"}
 
 
-def find_grades(scan: Scan) -> list[Value]:
+def find_grades(layout: Layout) -> list[Value]:
     """Grades 1 to 4, a range such as 2-3, or low, intermediate or high. Differentiation counts as G1 to G4 do."""
-    found = sorted([*_stated(scan), *_differentiation(scan), *_codes(scan)], key=lambda value: value.begin)
+    found = sorted([*_stated(layout), *_differentiation(layout), *_codes(layout)], key=lambda value: value.begin)
     values: list[Value] = []
     for value in found:
-        if (not values or value.begin >= values[-1].end) and _grades_a_tumour(scan, value):
-            values.append(value._replace(detail=_detail(scan, value)))
-    return without_legends(scan.low, values)
+        if (not values or value.begin >= values[-1].end) and _grades_a_tumour(layout, value):
+            values.append(value._replace(detail=_detail(layout, value)))
+    return without_legends(layout.low, values)
 
 
 def _digit(level: str) -> str:
@@ -75,67 +75,67 @@ def _range(lower: str, upper: str | None) -> str:
     return _digit(lower) if upper is None or _digit(upper) <= _digit(lower) else f"{_digit(lower)}-{_digit(upper)}"
 
 
-def _stated(scan: Scan) -> Iterator[Value]:
-    for start in scan.starts(_GRADE_ANCHORS):
-        found = _GRADE.match(scan.low, start)
-        if found and scan.low.startswith("grade group", start):
+def _stated(layout: Layout) -> Iterator[Value]:
+    for start in layout.starts(_GRADE_ANCHORS):
+        found = _GRADE.match(layout.low, start)
+        if found and layout.low.startswith("grade group", start):
             continue
-        if named := scan.before(_NAMED_BEFORE, start, 50):
+        if named := layout.before(_NAMED_BEFORE, start, 50):
             yield Value("grade", named["named"], named.start(), start + len("grade"))
-        elif found and not _is_item_number(scan, found):
+        elif found and not _is_item_number(layout, found):
             yield Value("grade", found["named"] or _range(found["level"], found["upper"]), start, found.end())
 
 
-def _is_item_number(scan: Scan, found: re.Match[str]) -> bool:
-    return "\n" in found[0] and scan.cased.startswith((". ", ") "), found.end())
+def _is_item_number(layout: Layout, found: re.Match[str]) -> bool:
+    return "\n" in found[0] and layout.cased.startswith((". ", ") "), found.end())
 
 
-def _differentiation(scan: Scan) -> Iterator[Value]:
-    for start in scan.starts(_DIFFERENTIATION_ANCHORS):
-        if found := scan.before(_DIFFERENTIATION, start, 30):
+def _differentiation(layout: Layout) -> Iterator[Value]:
+    for start in layout.starts(_DIFFERENTIATION_ANCHORS):
+        if found := layout.before(_DIFFERENTIATION, start, 30):
             grade = _range(found["first"], found["degree"]) if found["first"] else _digit(found["degree"])
             yield Value("grade", grade, found.start(), start + len("differentiated"), "differentiation")
 
 
-def _codes(scan: Scan) -> Iterator[Value]:
+def _codes(layout: Layout) -> Iterator[Value]:
     """ "G2" is also a tissue block and a count of pregnancies, so it needs staging words beside it."""
-    for start in scan.starts(_G_CODE_ANCHORS):
-        found = _G_CODE.match(scan.low, start)
+    for start in layout.starts(_G_CODE_ANCHORS):
+        found = _G_CODE.match(layout.low, start)
         if found and (
             found[0].startswith("nh")
-            or scan.before(_G_CONTEXT, start, 40)
-            or _G_CONTEXT.search(scan.low, found.end(), found.end() + 8)
+            or layout.before(_G_CONTEXT, start, 40)
+            or _G_CONTEXT.search(layout.low, found.end(), found.end() + 8)
         ):
             yield Value("grade", _range(found["level"], found["upper"]), start, found.end())
 
 
-def _grades_a_tumour(scan: Scan, value: Value) -> bool:
+def _grades_a_tumour(layout: Layout, value: Value) -> bool:
     if value.detail == "differentiation":
         return True
-    if _NOT_TUMOUR_AFTER.match(scan.low, value.end) or _grades_another_noun(scan, value):
+    if _NOT_TUMOUR_AFTER.match(layout.low, value.end) or _grades_another_noun(layout, value):
         return False
-    earlier = scan.low[max(0, value.begin - 30) : value.begin]
+    earlier = layout.low[max(0, value.begin - 30) : value.begin]
     return not (_NOT_TUMOUR_BEFORE.search(earlier) or earlier.rstrip().endswith("pattern"))
 
 
-def _grades_another_noun(scan: Scan, value: Value) -> bool:
+def _grades_another_noun(layout: Layout, value: Value) -> bool:
     """No list holds every toxicity, so a grade that opens a phrase must open one about a tumour."""
-    noun = _NOUN_AFTER.match(scan.low, value.end)
-    if not noun or _OF_A_TUMOUR.search(noun[0]) or ":" in scan.low[value.begin : value.end]:
+    noun = _NOUN_AFTER.match(layout.low, value.end)
+    if not noun or _OF_A_TUMOUR.search(noun[0]) or ":" in layout.low[value.begin : value.end]:
         return False
-    return not scan.cased[noun.start() + 1 : noun.start() + 3].istitle() and bool(
-        scan.before(_OPENS_PHRASE, value.begin, 12)
+    return not layout.cased[noun.start() + 1 : noun.start() + 3].istitle() and bool(
+        layout.before(_OPENS_PHRASE, value.begin, 12)
     )
 
 
-def _detail(scan: Scan, value: Value) -> str | None:
-    clause = scan.low[scan.clause_start(value.begin, 100) : value.begin]
+def _detail(layout: Layout, value: Value) -> str | None:
+    clause = layout.low[layout.clause_start(value.begin, 100) : value.begin]
     in_situ = _IN_SITU.search(clause)
-    if (in_situ and not _INVASIVE.search(clause, in_situ.end())) or _IN_SITU_AFTER.match(scan.low, value.end):
+    if (in_situ and not _INVASIVE.search(clause, in_situ.end())) or _IN_SITU_AFTER.match(layout.low, value.end):
         return "in situ"
     if (
-        "nuclear" in scan.low[max(0, value.begin - 10) : value.end]
-        and "fuhrman" not in scan.low[max(0, value.begin - 25) : value.end]
+        "nuclear" in layout.low[max(0, value.begin - 10) : value.end]
+        and "fuhrman" not in layout.low[max(0, value.begin - 25) : value.end]
     ):
         return "nuclear"
     return value.detail

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ocpipe.components.values.anchors import Anchors
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _ANCHORS = Anchors(" margin ", " margins ")
 _LINKS = (
@@ -46,31 +46,31 @@ _STAGING_BEFORE = re.compile(r"(?:\b|(?<=\d))y?p?[tn] ?[0-4xo][a-c]?\b.{0,30}[ ,
 _STAGING_AFTER = re.compile(r"[\s,;]+y?p[tn] ?[0-4xo]")
 
 
-def find_margins(scan: Scan) -> Iterator[Value]:
+def find_margins(layout: Layout) -> Iterator[Value]:
     """Negative, positive or close. The detail is "in situ" where only the in-situ part is meant."""
     done = 0
-    for start in scan.starts(_ANCHORS):
+    for start in layout.starts(_ANCHORS):
         if start < done:
             continue
-        clause = scan.clause_start(start, 90)
-        if (found := _AFTER.match(scan.low, start)) and not _is_field_name(found):
+        clause = layout.clause_start(start, 90)
+        if (found := _AFTER.match(layout.low, start)) and not _is_field_name(found):
             status = next(name for name in ("negative", "positive", "close") if found[name])
             begin, done, words = start, found.end(status), found["rest"]
             if status == "negative" and _EXCEPTION.match(words):
                 continue
-            if status == "positive" and (denial := scan.before(_NONE_OF, start, 40)):
+            if status == "positive" and (denial := layout.before(_NONE_OF, start, 40)):
                 status, begin = "negative", denial.start()
-        elif _LEAD_WORDS.search(scan.low, clause, start) and (found := _BEFORE.search(scan.low, clause, start)):
-            if _DISTANCE.search(scan.low, clause, found.start()):
+        elif _LEAD_WORDS.search(layout.low, clause, start) and (found := _BEFORE.search(layout.low, clause, start)):
+            if _DISTANCE.search(layout.low, clause, found.start()):
                 continue
             status = found.lastgroup or ""
-            begin, done = found.start(), start + (7 if scan.low.startswith("margins", start) else 6)
-            words = scan.low[clause:start]
+            begin, done = found.start(), start + (7 if layout.low.startswith("margins", start) else 6)
+            words = layout.low[clause:start]
         else:
             continue
         in_situ = _IN_SITU.search(words) and "invasive" not in words
         yield Value("margins", status, begin, done, "in situ" if in_situ else None)
-    yield from _residual_tumour(scan)
+    yield from _residual_tumour(layout)
 
 
 def _is_field_name(found: re.Match[str]) -> bool:
@@ -81,12 +81,12 @@ def _is_field_name(found: re.Match[str]) -> bool:
     return not answer.startswith(("yes", "present", "anter", "poster", "later", "medial", "deep", "super", "infer"))
 
 
-def _residual_tumour(scan: Scan) -> Iterator[Value]:
+def _residual_tumour(layout: Layout) -> Iterator[Value]:
     """The R classification. "R1" is also a tissue block and a nodal station."""
-    for start in scan.starts(_RESIDUAL_ANCHORS):
-        found = _RESIDUAL.match(scan.low, start)
+    for start in layout.starts(_RESIDUAL_ANCHORS):
+        found = _RESIDUAL.match(layout.low, start)
         if found and (
-            found[1] or scan.before(_STAGING_BEFORE, start, 40) or _STAGING_AFTER.match(scan.low, found.end())
+            found[1] or layout.before(_STAGING_BEFORE, start, 40) or _STAGING_AFTER.match(layout.low, found.end())
         ):
             level = found[1] or found[2]
             yield Value("margins", "negative" if level == "0" else "positive", start, start + 2, f"R{level}")

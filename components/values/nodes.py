@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.numerals import COUNT, SPELT, count_of, roman_number
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _NODE_ANCHORS = Anchors(" node ", " nodes ", " ln ", " lns ", " sln ", " slns ", "lymphnode")
 _ECHO = r"(?: ?\(\d{1,3}\))?"  # "two (2)"
@@ -101,109 +101,109 @@ class _Count(NamedTuple):
     detail: str | None = None
 
 
-def find_nodes(scan: Scan) -> Iterator[Value]:
+def find_nodes(layout: Layout) -> Iterator[Value]:
     """Counts as each statement gives them; the detail is "field" for a form's, and "total" for one beside pN."""
-    nouns = scan.starts(_NODE_ANCHORS)
-    counts = [*_fractions(scan), *_roman_fractions(scan)]
+    nouns = layout.starts(_NODE_ANCHORS)
+    counts = [*_fractions(layout), *_roman_fractions(layout)]
     if nouns:
-        counts = _add_new(scan, counts, _fields(scan))
-        counts = _add_new(scan, counts, _out_of(scan, nouns))
-        counts = _add_new(scan, counts, _counted(scan, nouns))
+        counts = _add_new(layout, counts, _fields(layout))
+        counts = _add_new(layout, counts, _out_of(layout, nouns))
+        counts = _add_new(layout, counts, _counted(layout, nouns))
     for count in counts:
-        detail = count.detail or ("total" if scan.before(_TOTAL, count.begin, 45) else None)
+        detail = count.detail or ("total" if layout.before(_TOTAL, count.begin, 45) else None)
         for kind, number in (("nodes_positive", count.positive), ("nodes_examined", count.examined)):
             if number is not None and number <= _MOST_NODES:
                 yield Value(kind, number, count.begin, count.end, detail)
 
 
-def _add_new(scan: Scan, known: list[_Count], found: Iterator[_Count]) -> list[_Count]:
+def _add_new(layout: Layout, known: list[_Count], found: Iterator[_Count]) -> list[_Count]:
     """ "Two of nine nodes (2/9)" is one count, so words give way to the figures that follow them."""
     known = sorted(known, key=lambda count: count.begin)
     ends = [count.end for count in known]
     new = []
     for count in found:
         index = bisect_right(ends, count.begin)
-        if not any(_repeats(scan, count, other) for other in known[max(0, index - 1) : index + 1]):
+        if not any(_repeats(layout, count, other) for other in known[max(0, index - 1) : index + 1]):
             new.append(count)
     return known + new
 
 
-def _repeats(scan: Scan, count: _Count, other: _Count) -> bool:
+def _repeats(layout: Layout, count: _Count, other: _Count) -> bool:
     if other.begin < count.end and count.begin < other.end:
         return True
     if count.detail == "field" or other.detail == "field" or other.begin - count.end > 130:
         return False
     same = count.examined == other.examined or (count.examined is None and count.positive == other.positive)
     if other.begin < count.begin:
-        return same and count.begin - other.end < 60 and "\n" not in scan.low[other.end : count.begin]
-    between = scan.low[count.end : other.begin]
-    nouns = (scan.low[count.begin : count.end] + between).count("node")
+        return same and count.begin - other.end < 60 and "\n" not in layout.low[other.end : count.begin]
+    between = layout.low[count.end : other.begin]
+    nouns = (layout.low[count.begin : count.end] + between).count("node")
     return nouns <= 1 and (same or not ("\n" in between or ";" in between))
 
 
-def _fractions(scan: Scan) -> Iterator[_Count]:
-    slash = scan.low.find("/")
+def _fractions(layout: Layout) -> Iterator[_Count]:
+    slash = layout.low.find("/")
     while slash >= 0:
-        found = scan.low[slash + 1 : slash + 4].lstrip()[:1].isdigit() and _FRACTION.search(
-            scan.low, max(0, slash - 4), slash + 14
+        found = layout.low[slash + 1 : slash + 4].lstrip()[:1].isdigit() and _FRACTION.search(
+            layout.low, max(0, slash - 4), slash + 14
         )
-        if found and found.start() < slash < found.end() and (count := _fraction(scan, found)):
+        if found and found.start() < slash < found.end() and (count := _fraction(layout, found)):
             yield count
-        slash = scan.low.find("/", slash + 1)
+        slash = layout.low.find("/", slash + 1)
 
 
-def _fraction(scan: Scan, found: re.Match[str]) -> _Count | None:
+def _fraction(layout: Layout, found: re.Match[str]) -> _Count | None:
     positive, examined = count_of(found[1]), int(found[2])
     begin, end = found.span()
-    if positive > examined or not examined or scan.before(_NOT_NODES_BEFORE, begin, 14):
+    if positive > examined or not examined or layout.before(_NOT_NODES_BEFORE, begin, 14):
         return None
-    bracketed = "(" in scan.low[max(0, begin - 8) : begin] and scan.low[end : end + 2].lstrip().startswith(")")
-    near = scan.before(_NODE, begin, 160) if bracketed or not positive else scan.before(_NODE, begin, 45)
-    if not (near or _NODES_FOLLOW.match(scan.low, end)):
+    bracketed = "(" in layout.low[max(0, begin - 8) : begin] and layout.low[end : end + 2].lstrip().startswith(")")
+    near = layout.before(_NODE, begin, 160) if bracketed or not positive else layout.before(_NODE, begin, 45)
+    if not (near or _NODES_FOLLOW.match(layout.low, end)):
         return None
-    if positive and not (bracketed or _counts_nodes(scan, begin, end)):
+    if positive and not (bracketed or _counts_nodes(layout, begin, end)):
         return None
-    if positive < examined and positive and _NODES_ARE_CLEAN.match(scan.low, end):
+    if positive < examined and positive and _NODES_ARE_CLEAN.match(layout.low, end):
         return _Count(None, examined, begin, end)
-    clean = positive == examined and not bracketed and _ALL_CLEAN.match(scan.low, end)
-    if positive and (clean or _ISOLATED_CELLS.search(scan.low, scan.clause_start(begin, 100), begin)):
+    clean = positive == examined and not bracketed and _ALL_CLEAN.match(layout.low, end)
+    if positive and (clean or _ISOLATED_CELLS.search(layout.low, layout.clause_start(begin, 100), begin)):
         positive = 0
     return _Count(positive, examined, begin, end)
 
 
-def _counts_nodes(scan: Scan, begin: int, end: int) -> bool:
+def _counts_nodes(layout: Layout, begin: int, end: int) -> bool:
     """Near a word for nodes, a bare fraction may still be a date or a score: "node biopsy 4/12", "strength 5/5"."""
-    if _SCORE_AFTER.match(scan.low, end):
+    if _SCORE_AFTER.match(layout.low, end):
         return False
     return bool(
-        scan.before(_LEADS_TO_COUNT, begin, 20)
-        or _NODES_FOLLOW.match(scan.low, end)
-        or _RESULT_AFTER.match(scan.low, end)
+        layout.before(_LEADS_TO_COUNT, begin, 20)
+        or _NODES_FOLLOW.match(layout.low, end)
+        or _RESULT_AFTER.match(layout.low, end)
     )
 
 
-def _roman_fractions(scan: Scan) -> Iterator[_Count]:
+def _roman_fractions(layout: Layout) -> Iterator[_Count]:
     """Some European laboratories write "metastases in lymph nodes (No III/XIV)"."""
-    for start in scan.starts(_ROMAN_ANCHORS):
-        if found := _ROMAN_FRACTION.search(scan.low, start, start + 45):
+    for start in layout.starts(_ROMAN_ANCHORS):
+        if found := _ROMAN_FRACTION.search(layout.low, start, start + 45):
             yield _Count(roman_number(found[1]), roman_number(found[2]), *found.span())
 
 
-def _fields(scan: Scan) -> Iterator[_Count]:
+def _fields(layout: Layout) -> Iterator[_Count]:
     done = 0
-    for start in scan.starts(_FIELD_ANCHORS):
-        if start >= done and (count := _field(scan, start)):
+    for start in layout.starts(_FIELD_ANCHORS):
+        if start >= done and (count := _field(layout, start)):
             done = count.end
             yield count
 
 
-def _field(scan: Scan, start: int) -> _Count | None:
-    name_end = start + len("total") if scan.low.startswith("total", start) else start
-    name = _FIELD_NAME.search(scan.low, scan.clause_start(start, 70), name_end)
-    found = name and _FIELD_VALUE.match(scan.low, start)
-    if not name or not found or "node" not in scan.low[max(0, start - 200) : found.end()]:
+def _field(layout: Layout, start: int) -> _Count | None:
+    name_end = start + len("total") if layout.low.startswith("total", start) else start
+    name = _FIELD_NAME.search(layout.low, layout.clause_start(start, 70), name_end)
+    found = name and _FIELD_VALUE.match(layout.low, start)
+    if not name or not found or "node" not in layout.low[max(0, start - 200) : found.end()]:
         return None
-    label = scan.low[scan.clause_start(name.start(), 25) : found.start(1)].rpartition(":")[0] or name[0] + found[0]
+    label = layout.low[layout.clause_start(name.start(), 25) : found.start(1)].rpartition(":")[0] or name[0] + found[0]
     label = label.rpartition(":")[2].rpartition(";")[2].partition("(")[0]
     has_colon = any(mark in found[0] for mark in ":;=")
     if _FIELD_OF_OTHER.search(label) or not (has_colon or ("umber" in label and len(found[0]) < 32)):
@@ -220,59 +220,59 @@ def _says_clean(words: str) -> bool:
     return bool(clean and (not involved or clean.start() <= involved.start()))
 
 
-def _clauses(scan: Scan, nouns: list[int]) -> Iterator[tuple[int, int]]:
+def _clauses(layout: Layout, nouns: list[int]) -> Iterator[tuple[int, int]]:
     done = 0
     for noun in nouns:
         if noun >= done:
-            begin, done = max(done, scan.clause_start(noun, 120)), scan.clause_end(noun, 140)
+            begin, done = max(done, layout.clause_start(noun, 120)), layout.clause_end(noun, 140)
             yield begin, done
 
 
-def _out_of(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
-    for begin, end in _clauses(scan, nouns):
-        if scan.low.find("of ", begin, end) < 0:
+def _out_of(layout: Layout, nouns: list[int]) -> Iterator[_Count]:
+    for begin, end in _clauses(layout, nouns):
+        if layout.low.find("of ", begin, end) < 0:
             continue
-        for found in _OF.finditer(scan.low, begin, end):
+        for found in _OF.finditer(layout.low, begin, end):
             positive, examined = count_of(found[1]), count_of(found[2])
             of_nodes = (
                 "node" in found[0]
-                or _NODES_FOLLOW.match(scan.low, found.end())
-                or scan.before(_NODE, found.start(), 50)
+                or _NODES_FOLLOW.match(layout.low, found.end())
+                or layout.before(_NODE, found.start(), 50)
             )
-            if positive > examined or not of_nodes or scan.before(_NOT_NODES_BEFORE, found.start(), 14):
+            if positive > examined or not of_nodes or layout.before(_NOT_NODES_BEFORE, found.start(), 14):
                 continue
-            statement = scan.low[max(begin, found.start() - 50) : found.start()].rpartition(":")[2]
-            statement += scan.low[found.start() : scan.clause_end(found.end(), 130)]
+            statement = layout.low[max(begin, found.start() - 50) : found.start()].rpartition(":")[2]
+            statement += layout.low[found.start() : layout.clause_end(found.end(), 130)]
             if (positive == examined and _says_clean(statement)) or _ISOLATED_CELLS.search(statement):
                 positive = 0
             elif positive and not _INVOLVED.search(
-                statement + scan.low[max(begin, found.start() - 50) : found.start()]
+                statement + layout.low[max(begin, found.start() - 50) : found.start()]
             ):
                 continue
             yield _Count(positive, examined, *found.span())
 
 
-def _counted(scan: Scan, nouns: list[int]) -> Iterator[_Count]:
+def _counted(layout: Layout, nouns: list[int]) -> Iterator[_Count]:
     for noun in nouns:
-        if scan.low.startswith(_UNCOUNTED, noun):
+        if layout.low.startswith(_UNCOUNTED, noun):
             yield _Count(0, None, noun, noun + len("node-negative"))
             continue
-        clause = scan.clause_start(noun, 130)
-        found = _COUNTED.search(scan.low, max(clause, noun - 60), noun)
-        if not found or (found[1].isdigit() and scan.before(_LABEL_BEFORE, found.start(), 10)):
+        clause = layout.clause_start(noun, 130)
+        found = _COUNTED.search(layout.low, max(clause, noun - 60), noun)
+        if not found or (found[1].isdigit() and layout.before(_LABEL_BEFORE, found.start(), 10)):
             continue
-        if scan.before(_DENOMINATOR, found.start(), 24):
+        if layout.before(_DENOMINATOR, found.start(), 24):
             continue
-        number, end = count_of(found[1]), noun + len(re.split(r"\W", scan.low[noun : noun + 10])[0])
-        if number > 1 and scan.low[end - 1] != "s" and found[1].isdigit():
+        number, end = count_of(found[1]), noun + len(re.split(r"\W", layout.low[noun : noun + 10])[0])
+        if number > 1 and layout.low[end - 1] != "s" and found[1].isdigit():
             continue  # "4 lymph node" is a station or a specimen's number.
-        if removed := _REMOVED.match(scan.low, end):
+        if removed := _REMOVED.match(layout.low, end):
             yield _Count(count_of(removed[1]), number, found.start(), removed.end())
             continue
-        earlier = scan.low[clause : found.start()].rpartition(":")[2].rpartition(";")[2].rpartition("node")[2]
-        later = scan.low[end : scan.clause_end(end, 90)].partition(";")[0].partition("node")[0]
+        earlier = layout.low[clause : found.start()].rpartition(":")[2].rpartition(";")[2].rpartition("node")[2]
+        later = layout.low[end : layout.clause_end(end, 90)].partition(";")[0].partition("node")[0]
         if not later.strip(" ,:"):
-            later = scan.low[end : scan.clause_end(end + 3, 50)].partition("node")[0]
+            later = layout.low[end : layout.clause_end(end + 3, 50)].partition("node")[0]
         for words in (found[0], later, earlier):
             if _says_clean(words) or _ISOLATED_CELLS.search(words):
                 yield _Count(0, number, found.start(), end)

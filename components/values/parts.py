@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.scan import Scan
+from ocpipe.pipeline.anchors import Anchors
 
 
 class Part(NamedTuple):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.receptor_wording import AMOUNT, PERCENT, SCORE, WORDING
 from ocpipe.components.values.results import Result, find_names, read_results
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value, plain_number
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _ANCHORS = Anchors(
     *(" er ", " pr ", " pgr ", " estrogen", " oestrogen", " progesteron", " hormone receptor"),
@@ -48,24 +48,24 @@ _AMPLIFIED_RATIO = 2
 Reading = tuple[str | None, str | int | float, str | None] | None
 
 
-def find_receptors(scan: Scan) -> Iterator[Value]:
+def find_receptors(layout: Layout) -> Iterator[Value]:
     """A percentage alone is read by the ASCO/CAP rule: 1% or more is positive. So is a HER2 ratio of 2 or more."""
-    yield from _all_three(scan)
-    names = _of_this_family(scan, find_names(scan, _ANCHORS, _NAME))
-    for result in read_results(scan, names, WORDING):
+    yield from _all_three(layout)
+    names = _of_this_family(layout, find_names(layout, _ANCHORS, _NAME))
+    for result in read_results(layout, names, WORDING):
         kind = result.name.lastgroup or ""
-        if _NO_RECEPTORS_FOUND.fullmatch(scan.low, max(0, result.begin - 3), result.end):
+        if _NO_RECEPTORS_FOUND.fullmatch(layout.low, max(0, result.begin - 3), result.end):
             result = result._replace(begin=result.begin - 3)
-        if read := _READERS[kind](scan, result):
+        if read := _READERS[kind](layout, result):
             for each in ("er", "pr") if kind == "hormone" else (read[0] or kind,):
                 yield Value(each, read[1], result.begin, result.end, read[2])
 
 
-def _all_three(scan: Scan) -> Iterator[Value]:
-    for start in scan.starts(_ALL_THREE_ANCHORS):
-        if found := _TRIPLE.match(scan.low, start):
+def _all_three(layout: Layout) -> Iterator[Value]:
+    for start in layout.starts(_ALL_THREE_ANCHORS):
+        if found := _TRIPLE.match(layout.low, start):
             negative = [bool(found["negative"] or found["short"])] * 3
-        elif found := _SIGNS_IN_TURN.match(scan.low, start):
+        elif found := _SIGNS_IN_TURN.match(layout.low, start):
             negative = [sign[0] in "-n" for sign in found.groups()]
         else:
             continue
@@ -73,18 +73,18 @@ def _all_three(scan: Scan) -> Iterator[Value]:
             yield Value(kind, "negative" if denied else "positive", *found.span())
 
 
-def _of_this_family(scan: Scan, names: list[re.Match[str]]) -> list[re.Match[str]]:
+def _of_this_family(layout: Layout, names: list[re.Match[str]]) -> list[re.Match[str]]:
     """FISH is a name only soon after HER2's own result: "HER2 2+, FISH negative"."""
     kept: list[re.Match[str]] = []
     done = 0
     for name in names:
-        if turn := _SIGNS_IN_TURN.match(scan.low, name.start()):
+        if turn := _SIGNS_IN_TURN.match(layout.low, name.start()):
             done = turn.end()
         if name.start() < done:
             continue
         if name["her2_fish"]:
             after_her2 = kept and kept[-1]["her2"] and name.start() - kept[-1].end() < 120
-            if not (after_her2 and WORDING.result.match(scan.low, kept[-1].end(), name.start())):
+            if not (after_her2 and WORDING.result.match(layout.low, kept[-1].end(), name.start())):
                 continue
         kept.append(name)
     return kept
@@ -97,12 +97,12 @@ def _status(wording: re.Match[str]) -> str | None:
     return next((status for status in ("negative", "equivocal", "positive") if said[status]), None)
 
 
-def _amount(scan: Scan, result: Result) -> re.Match[str] | None:
+def _amount(layout: Layout, result: Result) -> re.Match[str] | None:
     if result.wording.groupdict().get("lower"):
         return result.wording
-    end = scan.clause_end(result.end, 40)
-    found = PERCENT.search(scan.low, result.end, end)
-    return found if found and not _NAME_INSIDE.search(scan.low, result.end, found.start()) else None
+    end = layout.clause_end(result.end, 40)
+    found = PERCENT.search(layout.low, result.end, end)
+    return found if found and not _NAME_INSIDE.search(layout.low, result.end, found.start()) else None
 
 
 def _spelt(amount: re.Match[str]) -> str:
@@ -121,19 +121,19 @@ def _reaches(amount: re.Match[str], threshold: int) -> bool | None:
     return None if _spelt(amount).startswith(">") else False
 
 
-def _hormone_receptor(scan: Scan, result: Result) -> Reading:
-    name, status, amount = result.name, _status(result.wording), _amount(scan, result)
-    word = scan.low[result.wording.end() - 16 : result.wording.end()]
-    a_place = len(name[0]) == 2 and scan.before(_EMERGENCY_ROOM, name.start(), 9)
-    if a_place and not scan.low.startswith(("-", "+", "/", " pos", " neg", " and pr"), name.end()):
+def _hormone_receptor(layout: Layout, result: Result) -> Reading:
+    name, status, amount = result.name, _status(result.wording), _amount(layout, result)
+    word = layout.low[result.wording.end() - 16 : result.wording.end()]
+    a_place = len(name[0]) == 2 and layout.before(_EMERGENCY_ROOM, name.start(), 9)
+    if a_place and not layout.low.startswith(("-", "+", "/", " pos", " neg", " and pr"), name.end()):
         return None
     if "amplifi" in word:
         return None  # "… for progesterone receptors, and HER2 is not amplified"
-    if _NO_RECEPTORS_FOUND.fullmatch(scan.low, result.begin, result.end):
+    if _NO_RECEPTORS_FOUND.fullmatch(layout.low, result.begin, result.end):
         status = "negative"
-    elif result.wording.groupdict().get("low") == "low" and scan.low.startswith((" pos", "-pos"), result.end):
+    elif result.wording.groupdict().get("low") == "low" and layout.low.startswith((" pos", "-pos"), result.end):
         status = "positive"
-    elif amount and _SAYS_NEGATIVE.match(scan.low, amount.end()):
+    elif amount and _SAYS_NEGATIVE.match(layout.low, amount.end()):
         status = "negative"
     elif amount and (status is None or (status == "positive" and not word.endswith("itive"))):
         reached = _reaches(amount, _POSITIVE_PERCENT)
@@ -141,23 +141,24 @@ def _hormone_receptor(scan: Scan, result: Result) -> Reading:
     return (None, status, amount and _spelt(amount) + "%") if status else None
 
 
-def _both_receptors(scan: Scan, result: Result) -> Reading:
+def _both_receptors(layout: Layout, result: Result) -> Reading:
     """ "Hormone receptor positive" does not say which."""
     return (None, "negative", None) if _status(result.wording) == "negative" else None
 
 
-def _her2(scan: Scan, result: Result) -> Reading:
+def _her2(layout: Layout, result: Result) -> Reading:
     said, status = result.wording.groupdict(), _status(result.wording)
-    words = scan.low[max(result.begin, result.end - 90) : result.end]
+    words = layout.low[max(result.begin, result.end - 90) : result.end]
     if said.get("ratio"):
         status = "positive" if float(said["ratio"]) >= _AMPLIFIED_RATIO else "negative"
-    if _IN_SITU_TEST.search(words) or _BY_IN_SITU_TEST.match(scan.low, result.end):
+    if _IN_SITU_TEST.search(words) or _BY_IN_SITU_TEST.match(layout.low, result.end):
         return ("her2_fish", status, None) if status else None
     if said.get("low") == "low":
         return None, "negative", "low"
-    nearby = _SCORE_NEARBY.search(scan.low, result.end, result.end + 55) if status else None
+    nearby = _SCORE_NEARBY.search(layout.low, result.end, result.end + 55) if status else None
     if nearby and (
-        _NAME_INSIDE.search(scan.low, result.end, nearby.start()) or "\n" in scan.low[result.end + 3 : nearby.start()]
+        _NAME_INSIDE.search(layout.low, result.end, nearby.start())
+        or "\n" in layout.low[result.end + 3 : nearby.start()]
     ):
         nearby = None
     score = said.get("score") or (nearby and nearby["score"])
@@ -168,17 +169,17 @@ def _her2(scan: Scan, result: Result) -> Reading:
     return (None, status, detail) if status else None
 
 
-def _ki67(scan: Scan, result: Result) -> Reading:
-    if amount := _amount(scan, result):
+def _ki67(layout: Layout, result: Result) -> Reading:
+    if amount := _amount(layout, result):
         percent = float(amount["upper"] or amount["lower"])
         return (None, plain_number(percent), _spelt(amount) + "%") if percent <= 100 else None
     level = result.wording.groupdict().get("low")
     return (None, level, None) if level else None
 
 
-def _pd_l1(scan: Scan, result: Result) -> Reading:
-    scored = _PD_L1_SCORE.search(scan.low, result.name.end(), result.end + 25)
-    amount, status = scored or _amount(scan, result), _status(result.wording)
+def _pd_l1(layout: Layout, result: Result) -> Reading:
+    scored = _PD_L1_SCORE.search(layout.low, result.name.end(), result.end + 25)
+    amount, status = scored or _amount(layout, result), _status(result.wording)
     if status is None and amount and (reached := _reaches(amount, _POSITIVE_PERCENT)) is not None:
         status = "positive" if reached else "negative"
     if status is None and result.wording.groupdict().get("low") == "high":

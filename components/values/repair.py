@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.results import Wording, find_names, read_results
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _ANCHORS = Anchors(
     *(" msi ", " mss ", " microsatel", " mmr ", " dmmr ", " pmmr ", " mismatch repair", " mlh", " msh", " pms2"),
@@ -41,25 +41,30 @@ _STATUS = {
 _NOT_THE_STAIN = re.compile(r"[ a-z\d,/]{0,30}(?:mutation|methylat|promoter|germline|variant)")
 
 
-def find_repair(scan: Scan) -> Iterator[Value]:
+def find_repair(layout: Layout) -> Iterator[Value]:
     """MSI and mismatch repair. One lost protein makes a tumour deficient; it takes all four to make it proficient."""
-    names = find_names(scan, _ANCHORS, _NAME)
+    names = find_names(layout, _ANCHORS, _NAME)
     intact: dict[str, int] = {}
     for name in names:
         if name["word"]:
             yield Value(*_WORDS[name["word"]], *name.span())
-    for result in read_results(scan, [name for name in names if not name["word"]], _WORDING):
+    for result in read_results(layout, [name for name in names if not name["word"]], _WORDING):
         kind, led = result.name.lastgroup or "", result.begin < result.name.start()
         status = _STATUS[kind].get(result.wording.lastgroup or "")
         if led and result.wording[0].startswith("negative") and kind != "protein":
             status = _STATUS[kind]["normal"]
-        if kind == "mmr" and status == "deficient" and scan.before(_WORDING.lead, result.name.start(), 40) and not led:
+        if (
+            kind == "mmr"
+            and status == "deficient"
+            and layout.before(_WORDING.lead, result.name.start(), 40)
+            and not led
+        ):
             status = "proficient"  # "No evidence of mismatch repair deficiency"
-        if status is None or "suggestive of" in scan.low[max(0, result.begin - 16) : result.begin]:
+        if status is None or "suggestive of" in layout.low[max(0, result.begin - 16) : result.begin]:
             continue
         if kind != "protein":
             yield Value(kind, status, result.begin, result.end)
-        elif not _NOT_THE_STAIN.match(scan.low, result.name.end()):
+        elif not _NOT_THE_STAIN.match(layout.low, result.name.end()):
             protein = re.sub(r"\W", "", result.name[0]).upper()
             if status == "lost":
                 yield Value("mmr", "deficient", result.begin, result.end, f"{protein} lost")

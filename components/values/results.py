@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ocpipe.components.values.anchors import Anchors
-from ocpipe.components.values.scan import Scan
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 
 class Wording(NamedTuple):
@@ -41,29 +41,29 @@ _CLASS_OF_CASES = re.compile(r"s with [^\n]*\bare (?:considered|interpreted|rega
 _REACH = 170
 
 
-def find_names(scan: Scan, anchors: Anchors, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+def find_names(layout: Layout, anchors: Anchors, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     names: list[re.Match[str]] = []
-    for start in scan.starts(anchors):
-        if (not names or start >= names[-1].end()) and (name := pattern.match(scan.low, start)):
+    for start in layout.starts(anchors):
+        if (not names or start >= names[-1].end()) and (name := pattern.match(layout.low, start)):
             names.append(name)
     return names
 
 
-def read_results(scan: Scan, names: Sequence[re.Match[str]], wording: Wording) -> Iterator[Result]:
+def read_results(layout: Layout, names: Sequence[re.Match[str]], wording: Wording) -> Iterator[Result]:
     """ "Positive for ER and PR" and "ER and PR positive" both give two results. Reference ranges give none."""
     lead: re.Match[str] | None = None
     waiting: list[re.Match[str]] = []
     for index, name in enumerate(names):
         floor = names[index - 1].end() if index else 0
-        if not (index and name.start() - floor < 60 and _LIST_JOIN.fullmatch(scan.low, floor, name.start())):
+        if not (index and name.start() - floor < 60 and _LIST_JOIN.fullmatch(layout.low, floor, name.start())):
             lead, waiting = None, []
-        if _under_reference_title(scan, name.start()) or scan.before(_CLASS_OF_CASES, name.start(), 130):
+        if _under_reference_title(layout, name.start()) or layout.before(_CLASS_OF_CASES, name.start(), 130):
             continue
-        limit = min(names[index + 1].start() if index + 1 < len(names) else len(scan.low), name.end() + _REACH)
-        own = wording.result.match(scan.low, name.end(), limit)
-        new_lead = wording.lead.search(scan.low, max(floor, name.start() - 60), name.start())
+        limit = min(names[index + 1].start() if index + 1 < len(names) else len(layout.low), name.end() + _REACH)
+        own = wording.result.match(layout.low, name.end(), limit)
+        new_lead = wording.lead.search(layout.low, max(floor, name.start() - 60), name.start())
         lead = new_lead or lead
-        if own and _DEFINITION.match(scan.low, own.end()):
+        if own and _DEFINITION.match(layout.low, own.end()):
             waiting = []
         elif own and not (lead and ("\n" in own[0] or _completes(lead, own))):
             for listed in (*waiting, name):
@@ -86,6 +86,6 @@ def _completes(lead: re.Match[str], own: re.Match[str]) -> bool:
     )
 
 
-def _under_reference_title(scan: Scan, position: int) -> bool:
-    title = scan.before(_REFERENCE_TITLE, position, 150)
-    return bool(title and not _CLOSED_REFERENCE.search(scan.low, title.end() + 4, position))
+def _under_reference_title(layout: Layout, position: int) -> bool:
+    title = layout.before(_REFERENCE_TITLE, position, 150)
+    return bool(title and not _CLOSED_REFERENCE.search(layout.low, title.end() + 4, position))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ocpipe.components.values.anchors import Anchors
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _SIDES = {
     "left": "left",
@@ -35,27 +35,27 @@ _WORD = re.compile(r"[a-z]+")
 _BOTH = re.compile(r" ?(?:and|&|/) ?(?:left|right)\b")
 
 
-def find_sides(scan: Scan) -> Iterator[Value]:
+def find_sides(layout: Layout) -> Iterator[Value]:
     """Left, right or bilateral where it is said of a paired organ. The detail is "stated" after "Laterality:"."""
     done = 0
-    for start in scan.starts(_ANCHORS):
-        word = _WORD.match(scan.low, start)
+    for start in layout.starts(_ANCHORS):
+        word = _WORD.match(layout.low, start)
         if not word or start < done:
             continue
         if word[0] in _LOBES:
             yield Value("laterality", _LOBES[word[0]], *word.span())
             continue
-        both = _BOTH.match(scan.low, word.end())
+        both = _BOTH.match(layout.low, word.end())
         side, done = ("bilateral", both.end()) if both else (_SIDES[word[0]], word.end())
-        if len(word[0]) == 1 and scan.low[done : done + 1] != " ":
+        if len(word[0]) == 1 and layout.low[done : done + 1] != " ":
             continue  # A specimen's letter.
-        if scan.before(_FIELD, start, 16):
+        if layout.before(_FIELD, start, 16):
             yield Value("laterality", side, start, done, "stated")
-        elif _ORGAN_AFTER.match(scan.low, done) or (len(word[0]) > 1 and _follows_organ(scan, start)):
+        elif _ORGAN_AFTER.match(layout.low, done) or (len(word[0]) > 1 and _follows_organ(layout, start)):
             yield Value("laterality", side, start, done)
 
 
-def _follows_organ(scan: Scan, start: int) -> bool:
+def _follows_organ(layout: Layout, start: int) -> bool:
     """ "Breast, left" """
-    punctuated = scan.low[max(0, start - 3) : start].rstrip().endswith((",", "(", ":", "-"))
-    return punctuated and bool(scan.before(_ORGAN_BEFORE, start, 24))
+    punctuated = layout.low[max(0, start - 3) : start].rstrip().endswith((",", "(", ":", "-"))
+    return punctuated and bool(layout.before(_ORGAN_BEFORE, start, 24))

@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ocpipe.components.values.anchors import Anchors
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value, plain_number
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 
 _UNIT_ANCHORS = Anchors(
     *(" cm ", " mm ", " cms ", "centimet", "millimet"),
@@ -73,21 +73,21 @@ _REACH = 130
 _LARGEST_MM = 600
 
 
-def find_sizes(scan: Scan) -> Iterator[Value]:
+def find_sizes(layout: Layout) -> Iterator[Value]:
     """The greatest dimension in mm. The detail is "stated" after a field such as "Tumor size:", or "in situ"."""
-    for measure in _measures_near_growths(scan):
+    for measure in _measures_near_growths(layout):
         begin, end = measure.span()
-        if _DISTANCE_AFTER.match(scan.low, end) or scan.before(_LIMIT_BEFORE, begin, 28):
+        if _DISTANCE_AFTER.match(layout.low, end) or layout.before(_LIMIT_BEFORE, begin, 28):
             continue
-        clause = scan.clause_start(begin, _REACH)
-        if field := _field_before(scan, begin):
-            subject = scan.low[scan.clause_start(field.start(), 30) : begin]
-        elif growth := _GROWTH_AFTER.match(scan.low, end):
-            subject = scan.low[max(clause, begin - 25) : growth.end() + 8]
-        elif (growth := _LAST_GROWTH.match(scan.low, clause, begin)) and not _NOT_ITS_SIZE.search(
-            scan.low, growth.end(), begin
+        clause = layout.clause_start(begin, _REACH)
+        if field := _field_before(layout, begin):
+            subject = layout.low[layout.clause_start(field.start(), 30) : begin]
+        elif growth := _GROWTH_AFTER.match(layout.low, end):
+            subject = layout.low[max(clause, begin - 25) : growth.end() + 8]
+        elif (growth := _LAST_GROWTH.match(layout.low, clause, begin)) and not _NOT_ITS_SIZE.search(
+            layout.low, growth.end(), begin
         ):
-            subject = scan.low[max(clause, growth.end() - 45) : begin].rpartition(";")[2]
+            subject = layout.low[max(clause, growth.end() - 45) : begin].rpartition(";")[2]
             if _IN_SITU.search(subject):  # "invasive carcinoma, 8 mm, with DCIS spanning 45 mm"
                 subject = _MEASURE.split(subject)[-1]
         else:
@@ -98,25 +98,25 @@ def find_sizes(scan: Scan) -> Iterator[Value]:
             yield Value("size_mm", size, begin, end, "in situ" if in_situ else "stated" if field else None)
 
 
-def _field_before(scan: Scan, position: int) -> re.Match[str] | None:
-    earlier = scan.low[max(0, position - _REACH) : position]
+def _field_before(layout: Layout, position: int) -> re.Match[str] | None:
+    earlier = layout.low[max(0, position - _REACH) : position]
     return (
-        scan.before(_SIZE_FIELD, position, _REACH)
+        layout.before(_SIZE_FIELD, position, _REACH)
         if "size" in earlier or "dimension" in earlier or "diameter" in earlier
         else None
     )
 
 
-def _measures_near_growths(scan: Scan) -> Iterator[re.Match[str]]:
-    units = scan.starts(_UNIT_ANCHORS)
-    growths = scan.starts(_GROWTH_ANCHORS) if units else []
+def _measures_near_growths(layout: Layout) -> Iterator[re.Match[str]]:
+    units = layout.starts(_UNIT_ANCHORS)
+    growths = layout.starts(_GROWTH_ANCHORS) if units else []
     done = 0
     for unit in units:
         nearest = bisect_left(growths, unit - _REACH - 30)
-        near = nearest < len(growths) and growths[nearest] < scan.clause_end(unit, 100)
-        if unit < done or not (near or "(pt)" in scan.low[max(0, unit - 30) : unit]):
+        near = nearest < len(growths) and growths[nearest] < layout.clause_end(unit, 100)
+        if unit < done or not (near or "(pt)" in layout.low[max(0, unit - 30) : unit]):
             continue
-        for measure in _MEASURE.finditer(scan.low, max(done, unit - 30), unit + 50):
+        for measure in _MEASURE.finditer(layout.low, max(done, unit - 30), unit + 50):
             if measure.end() > unit:
                 if measure.start() <= unit:
                     done = measure.end()

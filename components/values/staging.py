@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ocpipe.components.values.anchors import Anchors
 from ocpipe.components.values.forms import without_legends
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.yaml_files import read_yaml
 
 _PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", "u")
@@ -65,23 +65,23 @@ _CASED = ("pT", "pN", "pM", "cT", "cN", "cM", "yp")
 _MISREAD = str.maketrans("lio", "110")
 
 
-def find_tnm(scan: Scan) -> Iterator[Value]:
+def find_tnm(layout: Layout) -> Iterator[Value]:
     """Each category with its prefix and suffixes. A prefix holds for the whole formula: "ypT2 N0" has ypN0."""
     values: list[Value] = []
     done = 0
-    for start in scan.starts(_TNM_ANCHORS):
-        if start >= done and (formula := _formula(scan, start)) and _is_staging(scan, formula):
-            values += _categories(scan, formula)
+    for start in layout.starts(_TNM_ANCHORS):
+        if start >= done and (formula := _formula(layout, start)) and _is_staging(layout, formula):
+            values += _categories(layout, formula)
             done = formula[-1].end()
-    values = sorted([*values, *_fields(scan)], key=lambda value: value.begin)
+    values = sorted([*values, *_fields(layout)], key=lambda value: value.begin)
     for kind in ("tnm_t", "tnm_n", "tnm_m"):
-        yield from without_legends(scan.low, [value for value in values if value.kind == kind])
+        yield from without_legends(layout.low, [value for value in values if value.kind == kind])
 
 
-def _fields(scan: Scan) -> Iterator[Value]:
-    for start in scan.starts(_FIELD_ANCHORS):
-        if (field := _FIELD.match(scan.low, start)) and (field["named"] or scan.cased[start : start + 2] in _CASED):
-            basis = scan.before(_BASIS, start, 50)
+def _fields(layout: Layout) -> Iterator[Value]:
+    for start in layout.starts(_FIELD_ANCHORS):
+        if (field := _FIELD.match(layout.low, start)) and (field["named"] or layout.cased[start : start + 2] in _CASED):
+            basis = layout.before(_BASIS, start, 50)
             prefix = field["prefix"] or (basis and basis.lastgroup) or ""
             name = prefix + field["letter"].upper() + field["level"].replace("x", "X")
             yield Value(f"tnm_{field['letter']}", name, *field.span())
@@ -91,52 +91,57 @@ def _letter(category: re.Match[str]) -> str:
     return "t" if category["t"] else "n" if category["n"] else "m"
 
 
-def _formula(scan: Scan, position: int) -> list[re.Match[str]]:
+def _formula(layout: Layout, position: int) -> list[re.Match[str]]:
     formula: list[re.Match[str]] = []
-    while category := _CATEGORY.match(scan.low, position):
+    while category := _CATEGORY.match(layout.low, position):
         if formula and "tnm".index(_letter(category)) <= "tnm".index(_letter(formula[-1])):
             break
-        if _is_word(scan, category):
+        if _is_word(layout, category):
             break
         formula.append(category)
-        between = _BETWEEN.match(scan.low, category.end())
+        between = _BETWEEN.match(layout.low, category.end())
         position = between.end() if between else category.end()
     return formula
 
 
-def _is_word(scan: Scan, category: re.Match[str]) -> bool:
+def _is_word(layout: Layout, category: re.Match[str]) -> bool:
     """Whether "no", "to" or "ml" is the word and not a misread category."""
     letter = _letter(category)
     if category[letter] not in ("o", "l", "i", "a", "is"):
         return False
-    written = scan.cased[category.start() : category.end(letter)]
+    written = layout.cased[category.start() : category.end(letter)]
     if category["prefix"]:
         return written.islower() or written[0] not in "pycrP"
-    glued = category.start() > 0 and scan.low[category.start() - 1].isalnum()
+    glued = category.start() > 0 and layout.low[category.start() - 1].isalnum()
     if glued or written in ("Tis", "Ta"):
         return False
-    return not written.isupper() or bool(_WORD_FOLLOWS.match(scan.low, category.end()))
+    return not written.isupper() or bool(_WORD_FOLLOWS.match(layout.low, category.end()))
 
 
-def _is_staging(scan: Scan, formula: list[re.Match[str]]) -> bool:
+def _is_staging(layout: Layout, formula: list[re.Match[str]]) -> bool:
     """A lone "T2" is as often an MRI sequence, a vertebra or a tissue block."""
     first = formula[0]
-    written = scan.cased[first.start() : first.end()]
+    written = layout.cased[first.start() : first.end()]
     if len(formula) > 1:
         return True
-    if _CLASS_OF_TUMOURS.match(scan.low, first.end()):
+    if _CLASS_OF_TUMOURS.match(layout.low, first.end()):
         return False
     if first["prefix"] not in ("", "r", "u", "y") and written[0].islower() and not written.islower():
         return True
-    if first["t"] and first["prefix"] in ("p", "yp") and written.isupper() and scan.before(_CANCER, first.start(), 60):
+    if (
+        first["t"]
+        and first["prefix"] in ("p", "yp")
+        and written.isupper()
+        and layout.before(_CANCER, first.start(), 60)
+    ):
         return True
-    if scan.before(_STAGING_CUE, first.start(), 60):
+    if layout.before(_STAGING_CUE, first.start(), 60):
         return True
-    return " " not in written and bool(_STAGED_THING.match(scan.low, first.end()))
+    return " " not in written and bool(_STAGED_THING.match(layout.low, first.end()))
 
 
-def _categories(scan: Scan, formula: list[re.Match[str]]) -> Iterator[Value]:
-    basis = None if formula[0]["prefix"] else scan.before(_BASIS, formula[0].start(), 50)
+def _categories(layout: Layout, formula: list[re.Match[str]]) -> Iterator[Value]:
+    basis = None if formula[0]["prefix"] else layout.before(_BASIS, formula[0].start(), 50)
     prefix = (basis.lastgroup or "") if basis else "p" * (len(formula) > 1 and formula[1]["prefix"] == "p")
     for category in formula:
         letter = _letter(category)
@@ -172,26 +177,26 @@ _STAGE_BASIS = re.compile(r"(?P<clinical>clinical)|(?P<pathological>patholog|sur
 _ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two": "II", "three": "III", "four": "IV"}
 
 
-def find_stages(scan: Scan) -> list[Value]:
+def find_stages(layout: Layout) -> list[Value]:
     """Stage groups in Roman numerals: "stage 2a" is IIA. Not those of kidney disease, ulcers or fibrosis."""
     values: list[Value] = []
-    for start in scan.starts(_STAGE_ANCHORS):
-        found = _STAGE.match(scan.low, start)
+    for start in layout.starts(_STAGE_ANCHORS):
+        found = _STAGE.match(layout.low, start)
         if not found or (values and start < values[-1].end):
             continue
-        if scan.before(_OTHER_BEFORE, start, 40) or _OTHER_AFTER.match(scan.low, found.end()):
+        if layout.before(_OTHER_BEFORE, start, 40) or _OTHER_AFTER.match(layout.low, found.end()):
             continue
         letter, end = found["letter"] or "", found.end()
-        if letter and scan.cased[found.start("letter") - 1 : end] == " a":
+        if letter and layout.cased[found.start("letter") - 1 : end] == " a":
             letter, end = "", found.end("number")
-        if found["number"].isdigit() and "\n" in found[0] and scan.low.startswith(("\n", ")"), end):
+        if found["number"].isdigit() and "\n" in found[0] and layout.low.startswith(("\n", ")"), end):
             continue  # An empty field, and then the next item's number.
         number = _ROMAN.get(found["number"]) or found["number"].replace("l", "i").upper()
-        basis = _STAGE_BASIS.search(scan.low, scan.clause_start(start, 22), end)
+        basis = _STAGE_BASIS.search(layout.low, layout.clause_start(start, 22), end)
         detail = (
             {"c": "clinical", "p": "pathological"}[found["prefix"][-1]]
             if found["prefix"]
             else basis and basis.lastgroup
         )
         values.append(Value("stage", number + letter.upper(), start, end, detail))
-    return without_legends(scan.low, values)
+    return without_legends(layout.low, values)

@@ -9,9 +9,9 @@ from operator import itemgetter
 
 from ocpipe.components.values.finder import find_values
 from ocpipe.components.values.parts import find_parts
-from ocpipe.components.values.scan import Scan
 from ocpipe.components.values.value import Value
 from ocpipe.pipeline.document import Annotation, Document, members
+from ocpipe.pipeline.layout import Layout, layout_of
 from ocpipe.typesystem import ctakes, own
 
 # The wording of these holds its own yes or no: "ER negative" is an affirmed result, "no tumour in 3 nodes" a count.
@@ -25,18 +25,18 @@ _NEAR = 150
 
 
 def add_values(document: Document, day_first: bool) -> None:
-    scan = Scan(document.text)
+    layout = layout_of(document)
     known = {(value.kind, value.begin, value.end) for value in document.select(own.VALUE)}
     values = [
         value
-        for value in find_values(scan, _day(document.date), day_first)
+        for value in find_values(layout, _day(document.date), day_first)
         if (value.kind, value.begin, value.end) not in known
     ]
     if not values:
         return
-    parts = find_parts(scan, [section.begin for section in document.sections()])
+    parts = find_parts(layout, [section.begin for section in document.sections()])
     part_starts = [part.begin for part in parts]
-    frames = _Frames(document.select(own.FRAME), scan)
+    frames = _Frames(document.select(own.FRAME), layout)
     for value in values:
         index = bisect_right(part_starts, value.begin) - 1
         is_text = isinstance(value.value, str)
@@ -73,8 +73,8 @@ def _details(detail: str | None) -> str | None:
 
 
 class _Frames:
-    def __init__(self, frames: list[Annotation], scan: Scan) -> None:
-        self._scan = scan
+    def __init__(self, frames: list[Annotation], layout: Layout) -> None:
+        self._layout = layout
         self._tumours = [frame for frame in frames if frame.frame in _TUMOUR_FRAMES]
         self._tumour_starts = [frame.begin for frame in self._tumours]
         spans = ((each.begin, each.end, frame) for frame in frames for each in members(frame.frameElements))
@@ -87,8 +87,8 @@ class _Frames:
         near = self._elements[bisect_left(starts, value.begin - _NEAR) : bisect_left(starts, value.end)]
         owners = [frame for _, end, frame in near if end > value.begin]
         if not owners and self._tumours and value.kind not in ("date", "laterality"):
-            scan, starts = self._scan, self._tumour_starts
-            begin = scan.in_note(scan.clause_start(scan.from_note(value.begin), _NEAR))
-            end = scan.in_note(scan.clause_end(scan.from_note(value.end), _NEAR))
+            layout, starts = self._layout, self._tumour_starts
+            begin = layout.in_note(layout.clause_start(layout.from_note(value.begin), _NEAR))
+            end = layout.in_note(layout.clause_end(layout.from_note(value.end), _NEAR))
             owners = self._tumours[bisect_left(starts, begin) : bisect_left(starts, end)]
         return min(owners, key=lambda frame: max(frame.begin - value.end, value.begin - frame.end), default=None)

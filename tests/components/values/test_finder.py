@@ -6,13 +6,13 @@ from datetime import date
 import pytest
 
 from ocpipe.components.values.finder import find_values
-from ocpipe.components.values.scan import Scan
+from ocpipe.pipeline.layout import Layout
 
 WRITTEN = date(2021, 3, 4)
 
 
 def found(text, *kinds, written=WRITTEN, details=False):
-    values = [value for value in find_values(Scan(text), written) if value.kind.startswith(kinds)]
+    values = [value for value in find_values(Layout(text), written) if value.kind.startswith(kinds)]
     named = len({*kinds}) > 1
     return "; ".join(
         (f"{v.kind}=" if named else "") + str(v.value) + (f"/{v.detail}" if details and v.detail else "")
@@ -321,9 +321,9 @@ def test_spans_lie_in_the_note_and_do_not_depend_on_what_precedes_them():
     seen = set()
     for _ in range(1500):
         text = "Note. " + "".join(chance.choice(PIECES) + chance.choice(("", " ", " ")) for _ in range(30))
-        values = find_values(Scan(text), WRITTEN)
+        values = find_values(Layout(text), WRITTEN)
         prefix = "🙂 İ    Some words.\r\n\r\n"
-        shifted = find_values(Scan(prefix + text), WRITTEN)
+        shifted = find_values(Layout(prefix + text), WRITTEN)
         assert all(0 <= value.begin < value.end <= len(text) for value in values)
         assert [text[v.begin : v.end] for v in values] == [(prefix + text)[v.begin : v.end] for v in shifted]
         seen |= {value.kind for value in values}

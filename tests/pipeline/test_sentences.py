@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from ocpipe.components.sentences.splitter import MAX_SENTENCE_LENGTH, split_sentences
+from ocpipe.pipeline.sentences import MAX_SENTENCE_LENGTH, split_sentences
 
 # A bar stands where one sentence ends and the next begins.
 CASES = [

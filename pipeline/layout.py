@@ -1,0 +1,107 @@
+"""A note laid out for parsers: plain characters, a line for each sentence, and no unticked options."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from ocpipe.pipeline.anchors import Anchors, find_anchors
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.sentences import sentences_of, split_sentences
+from ocpipe.pipeline.spans import Span
+from ocpipe.pipeline.tick_boxes import blank_unticked
+
+_LOOKALIKES = tuple(zip("–—−‒‐‑×≥≤\xa0’“”Ⅰ¦│•…", '------x>< \'""I||-:', strict=True))
+_DOT_LEADER = re.compile(r"\.\.\.+")
+_EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*))")
+_SPACES = re.compile("  +")
+# Up to here a stop belongs to the sentence's number or letter: "12. Liver".
+_ENUMERATOR_LENGTH = 3
+
+
+class Layout:
+    """The note as `cased` and as `low`, both in ASCII and with single spaces.
+
+    `cased` keeps the note's lines, stops and bars. In `low`, a line break ends each sentence and stands nowhere else,
+    false stops are gone, and a colon stands for each bar or row of dots. The two share their offsets, and `in_note`
+    turns these into the note's own. `spaced` is the note in ASCII with its own offsets, tabs and runs of spaces.
+    """
+
+    def __init__(self, text: str, sentences: Sequence[Span] | None = None) -> None:
+        self.spaced = _plain(text)
+        cased = self.spaced.replace("\t", " ")
+        low = _unwrapped(cased.lower().replace("|", ":"), split_sentences(text) if sentences is None else sentences)
+        gaps = [gap.span() for gap in _SPACES.finditer(low)]
+        kept = list(zip([0, *(end for _, end in gaps)], [*(begin + 1 for begin, _ in gaps), len(low)], strict=True))
+        self.low = "".join([low[begin:end] for begin, end in kept])
+        self.cased = "".join([cased[begin:end] for begin, end in kept])
+        self._note_starts = [begin for begin, _ in kept]
+        self._own_starts = list(accumulate([end - begin for begin, end in kept[:-1]], initial=0))
+        self._anchored: list[set[int]] = []
+
+    def in_note(self, position: int) -> int:
+        piece = bisect_right(self._own_starts, position) - 1
+        return self._note_starts[piece] + position - self._own_starts[piece]
+
+    def span_in_note(self, begin: int, end: int) -> Span:
+        return self.in_note(begin), self.in_note(end - 1) + 1
+
+    def from_note(self, position: int) -> int:
+        piece = bisect_right(self._note_starts, position) - 1
+        limit = self._own_starts[piece + 1] if piece + 1 < len(self._own_starts) else len(self.low)
+        return min(limit, self._own_starts[piece] + position - self._note_starts[piece])
+
+    def starts(self, anchors: Anchors) -> list[int]:
+        """Where the anchors begin, in order."""
+        if anchors.number >= len(self._anchored):
+            self._anchored = find_anchors(self.low)
+        return sorted(self._anchored[anchors.number])
+
+    def clause_start(self, position: int, reach: int) -> int:
+        """Where the sentence begins, but at most `reach` characters before `position`."""
+        floor = max(0, position - reach)
+        return self.low.rfind("\n", floor, position) + 1 or floor
+
+    def clause_end(self, position: int, reach: int) -> int:
+        """Where the sentence ends, but at most `reach` characters after `position`."""
+        end = self.low.find("\n", position, position + reach)
+        return end if end >= 0 else min(len(self.low), position + reach)
+
+    def before(self, pattern: re.Pattern[str], position: int, reach: int) -> re.Match[str] | None:
+        """Searches the `reach` characters that end at `position`, where the pattern's `\\Z` matches."""
+        return pattern.search(self.low, position - reach if position > reach else 0, position)
+
+
+def layout_of(document: Document) -> Layout:
+    """The document's layout, made once."""
+    if "layout" not in document.cache:
+        document.cache["layout"] = Layout(document.text, sentences_of(document))
+    layout: Layout = document.cache["layout"]
+    return layout
+
+
+def _plain(text: str) -> str:
+    """The text in ASCII at the same length, without unticked options and the stars of bold type."""
+    text = blank_unticked(text)
+    if not text.isascii():
+        for lookalike, plain in _LOOKALIKES:
+            text = text.replace(lookalike, plain)
+        text = text.encode("ascii", "replace").decode()
+    if "..." in text:
+        text = _DOT_LEADER.sub(lambda dots: ":".ljust(len(dots[0])), text)
+    if "*" in text:
+        text = _EMPHASIS.sub(lambda stars: " " * len(stars[0]), text)
+    return text.replace("\r\n", " \n").replace("\r", "\n")
+
+
+def _unwrapped(low: str, sentences: Sequence[Span]) -> str:
+    """The text at the same length, with a line break where a sentence ends, and a space where it only seems to."""
+    broken = (low + " ").replace(". ", "\n ").replace(".\n", "\n\n")[:-1]
+    joined = broken.replace("\n", " ")
+    pieces, done = [], 0
+    for begin, end in sentences:
+        begin += _ENUMERATOR_LENGTH
+        if begin < end - 1 and broken.find("\n", begin, end - 1) >= 0:
+            pieces += [broken[done:begin], joined[begin : end - 1]]
+            done = end - 1
+    return "".join([*pieces, broken[done:]])

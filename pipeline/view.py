@@ -1,0 +1,182 @@
+"""The text that annotators read: a note with the marks of its export mended, and the way back to its own offsets."""
+
+import html
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.spans import Span
+from ocpipe.typesystem.declaration import ANNOTATION
+
+
+class _Edit(NamedTuple):
+    begin: int
+    end: int
+    replacement: str
+
+
+# A line break as HL7, Excel or XML escapes it. Each pattern starts with a literal, which `re` finds quickly.
+_ESCAPED_BREAKS = {
+    "\\": re.compile(r"\\(?:\.(?:br|sp\d?)\\|X0D0A\\|X0D\\(?:\\X0A\\)?|X0A\\)", re.IGNORECASE),
+    "_x000": re.compile(r"_x000(?:D_(?:\r?\n|_x000A_)?|A_)", re.IGNORECASE),
+    "&#": re.compile(r"&#(?:(?:0?13|x0?D);(?:&#(?:0?10|x0?A);|\n)?|(?:0?10|x0?A);)", re.IGNORECASE),
+}
+# These stand for line breaks only in a note that has none. A tilde before a number means "about".
+_STAND_IN_BREAKS = {
+    "\\": re.compile(r"\\(?:r\\n|n|r(?![a-z]))"),
+    "~": re.compile(r"~(?:(?<![\s(=]~)(?!\d+(?:\.\d+)? ?(?:%|[cm]m\b))|(?! ?[\d.]))"),
+    "¶": re.compile("¶"),
+}
+_ENTITY = re.compile(r"&(?:amp;)*(?:[a-zA-Z]{2,6}\d{0,2}|#\d{2,5}|#x[\da-fA-F]{2,4});")
+_HL7_ESCAPES = {"\\T\\": "&", "\\F\\": "|", "\\S\\": "^", "\\R\\": "~", "\\H\\": "", "\\N\\": "", "\\t": "\t"}
+_HL7_ESCAPE = re.compile(r"\\(?:[TFSRHN]\\|t(?![a-z]))")
+_SPELT_OUT = {"œ": "oe", "Œ": "Oe", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "·": ".", "∙": ".", "‐": "-", "‑": "-"}
+_INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
+# Ligatures, Roman numerals, full-width forms, odd spaces, and a raised decimal point.
+_ODD_CHARACTER = re.compile(
+    rf"""[\ufb00-\ufb06\u2160-\u217f\uff01-\uff5e\xa0\u2002-\u200a\u202f\u3000œŒ½¼¾‐‑·∙{_INVISIBLE}]
+    (?: (?<![·∙{_INVISIBLE}]) | (?<=\d[·∙])(?=\d) | (?<=\w[{_INVISIBLE}])(?=\w) )""",
+    re.VERBOSE,
+)
+# The words of a footer, which has a line of its own: "Page 1 of 2  DOE, JANE", "(continued on next page)".
+_PAGE_MARK = re.compile(
+    r"(?:[Pp]age|PAGE)[ :]*\d{1,3}\b|(?:[Cc]ontinued|CONTINUED|[Cc]ont'?d)(?:\)|\]| (?i:on|from|overleaf)\b|\.\.\.)"
+)
+_BARE_FOOTER = re.compile(
+    r"[\W_]*(?:(?:page|continued|cont'?d|on|from|next|previous|overleaf|of|the|report|\d+)[\W_]*)+", re.IGNORECASE
+).fullmatch
+_NAMES_PATIENT = re.compile(
+    r"\b(?:(?:mrn|dob|d\.o\.b|accession|printed|nhs)\b|case ?(?:#|no\b)|(?:patient|name|ur)\b[a-z ]{0,6}:)"
+    r"|(?-i:[A-Z][A-Za-z]+, [A-Z][A-Za-z]+)[ A-Z.]*\s\s",
+    re.IGNORECASE,
+).search
+_ENDS_OPEN = re.compile(r"(?:[:,]|\b(?:of|for|no|not|the|and|or|with|without|by|in|to|is|are))\Z", re.IGNORECASE).search
+_LONGEST_FOOTER = 120
+_MOST_FOOTER_LINES = 4
+_NEXT_LINE = re.compile(rf"\s++([^\n]{{1,{_LONGEST_FOOTER}}})(?=\n)").match
+_NEXT_WORD = re.compile(r"\S").search
+
+
+class View:
+    """`text` is the mended note. Where `shifts` is false, it has the note's own offsets."""
+
+    def __init__(self, note: str) -> None:
+        text = _with_line_breaks(note)
+        edits = [edit for edit in sorted(_misspelt_characters(text)) if edit.replacement != text[edit.begin : edit.end]]
+        self._in_note = [_Edit(0, 0, "")]  # the edits that change the length
+        self._in_view = [_Edit(0, 0, "")]  # the same, at their offsets in the view
+        pieces, done, shift = [], 0, 0
+        for edit in edits:
+            pieces += [text[done : edit.begin], edit.replacement]
+            done = edit.end
+            if growth := len(edit.replacement) - (edit.end - edit.begin):
+                self._in_note.append(edit)
+                self._in_view.append(edit._replace(begin=edit.begin + shift, end=edit.end + shift + growth))
+                shift += growth
+        self.text = _without_footers("".join([*pieces, text[done:]]))
+        self.shifts = len(self._in_note) > 1
+
+    def in_note(self, begin: int, end: int) -> Span:
+        """The span of the note that a span of the view shows."""
+        return _moved(begin, end, self._in_view, self._in_note)
+
+    def from_note(self, begin: int, end: int) -> Span:
+        """The span of the view that shows a span of the note."""
+        return _moved(begin, end, self._in_note, self._in_view)
+
+
+@contextmanager
+def viewed(documents: Sequence[Document]) -> Iterator[None]:
+    """Inside this block, each document has its view as its text, and its annotations have the view's offsets."""
+    with ExitStack() as stack:
+        for document in documents:
+            if (view := View(document.text)).text != document.text:
+                stack.enter_context(_showing(document, view))
+        yield
+
+
+@contextmanager
+def _showing(document: Document, view: View) -> Iterator[None]:
+    note, document.text = document.text, view.text
+    earlier = [(each, each.begin, each.end) for each in document.select(ANNOTATION)] if view.shifts else []
+    for annotation, begin, end in earlier:
+        annotation.begin, annotation.end = view.from_note(begin, end)
+    document.cache.clear()
+    try:
+        yield
+    finally:
+        document.text = note
+        document.cache.clear()
+        for annotation in document.select(ANNOTATION) if view.shifts else ():
+            annotation.begin, annotation.end = view.in_note(annotation.begin, annotation.end)
+        for annotation, begin, end in earlier:
+            annotation.begin, annotation.end = begin, end
+
+
+def _moved(begin: int, end: int, source: list[_Edit], target: list[_Edit]) -> Span:
+    """A span that cuts into an edit grows to hold all of it."""
+    first = bisect_right(source, begin, key=lambda edit: edit.begin) - 1
+    last = max(0, bisect_right(source, end - 1, key=lambda edit: edit.begin) - 1)
+    new_begin = target[first].begin if begin < source[first].end else target[first].end + begin - source[first].end
+    new_end = target[last].end + max(0, end - source[last].end)
+    return new_begin, max(new_begin, new_end)
+
+
+def _with_line_breaks(text: str) -> str:
+    """The text at the same length, with a line break and spaces for each escaped one."""
+    stand_ins = _STAND_IN_BREAKS if "\n" not in text.rstrip() and "\r" not in text.rstrip() else {}
+    for sign, pattern in (*_ESCAPED_BREAKS.items(), *stand_ins.items()):
+        if sign in text and (sign != "~" or len(pattern.findall(text)) * 2 > text.count("~")):
+            text = pattern.sub(lambda escape: "\n".rjust(len(escape[0])), text)
+    return text
+
+
+def _misspelt_characters(text: str) -> Iterator[_Edit]:
+    if "&" in text:
+        for entity in _ENTITY.finditer(text):
+            meant = html.unescape(re.sub("&(?:amp;)+(?=.)", "&", entity[0]))
+            if len(meant) == 1:
+                yield _Edit(*entity.span(), _plain(meant) if _ODD_CHARACTER.match(meant) else meant)
+    if "\\" in text:
+        yield from (_Edit(*escape.span(), _HL7_ESCAPES[escape[0]]) for escape in _HL7_ESCAPE.finditer(text))
+    if not text.isascii():
+        yield from (_Edit(*odd.span(), _plain(odd[0])) for odd in _ODD_CHARACTER.finditer(text))
+
+
+def _plain(character: str) -> str:
+    return "" if character in _INVISIBLE else _SPELT_OUT.get(character) or unicodedata.normalize("NFKC", character)
+
+
+def _without_footers(text: str) -> str:
+    """The text at the same length, with one line break and spaces for each footer that interrupts a sentence."""
+    if "\n" not in text or not any(word in text for word in ("age", "AGE", "ontinued", "ONTINUED", "ont'd", "ontd")):
+        return text
+    pieces, done = [], 0
+    for mark in _PAGE_MARK.finditer(text):
+        if mark.start() >= done and (footer := _footer_around(text, mark.start(), done)):
+            begin, end = footer
+            if text[end].islower() or _ENDS_OPEN(text, max(0, begin - 9), begin):
+                pieces += [text[done:begin], "\n".rjust(end - begin)]
+                done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _footer_around(text: str, position: int, floor: int) -> Span | None:
+    """From the last word before a footer to the first after it. The next page's header counts as part of it."""
+    start = text.rfind("\n", max(0, position - _LONGEST_FOOTER), position)
+    if start < floor:
+        return None
+    end = start
+    for _ in range(_MOST_FOOTER_LINES):
+        line = _NEXT_LINE(text, end)
+        if not line or not (_BARE_FOOTER(line[1]) or _NAMES_PATIENT(line[1])):
+            break
+        end = line.end()
+    following = _NEXT_WORD(text, end)
+    if end <= position or not following:
+        return None
+    return floor + len(text[floor:start].rstrip()), following.start()

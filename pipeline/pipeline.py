@@ -7,6 +7,7 @@ from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.schema_files import load_schema
+from ocpipe.pipeline.view import viewed
 from ocpipe.typesystem.schema import FrameSchema
 
 BATCH_SIZE = 64
@@ -41,9 +42,10 @@ class Pipeline:
 
     def annotate(self, documents: list[Document], on_start: Callable[[str], object] = lambda _: None) -> None:
         """Annotates one batch. `on_start` hears each annotator's name before it runs."""
-        for annotator in self.annotators:
-            on_start(annotator.name)
-            annotator.process(documents)
+        with viewed(documents):
+            for annotator in self.annotators:
+                on_start(annotator.name)
+                annotator.process(documents)
         for document in documents:
             document.cache.clear()
             document.pre_annotated |= bool(self.annotators)

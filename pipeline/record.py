@@ -6,9 +6,10 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from ocpipe.pipeline.document import Annotation, Document, members
+from ocpipe.pipeline.annotated_text import AnnotatedText, Annotation, members
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.declaration import ANNOTATION, BOOLEAN, DECLARED, DOUBLE, FLOAT, INTEGER, LONG, STRING, is_a
+from ocpipe.typesystem.finding_kinds import kinds_under_review
 
 if TYPE_CHECKING:
     from cassis import TypeSystem
@@ -22,7 +23,7 @@ _PLAIN = (STRING, BOOLEAN, INTEGER, LONG, FLOAT, DOUBLE)
 _SUBJECTS = {None: ctakes.PATIENT, ctakes.PATIENT: ctakes.PATIENT, ctakes.FAMILY_MEMBER: ctakes.FAMILY_MEMBER}
 
 
-def to_record(document: Document) -> Record:
+def to_record(document: AnnotatedText) -> Record:
     text = document.text
     cues: defaultdict[int, list[Record]] = defaultdict(list)
     for cue in document.select(own.CUE):
@@ -39,7 +40,12 @@ def to_record(document: Document) -> Record:
         "text": text,
         "pre_annotated": document.pre_annotated,
         "reviewed": [
-            {"begin": span.begin, "end": span.end, "basis": span.basis or own.MARKED}
+            {
+                "begin": span.begin,
+                "end": span.end,
+                "basis": span.basis or own.MARKED,
+                "kinds": sorted(kinds_under_review(span)),
+            }
             for span in document.select(own.REVIEWED)
         ],
         "sections": _sections(document),
@@ -77,6 +83,8 @@ def to_record(document: Document) -> Record:
             {"name": label.name, "value": label.value, "score": label.score} for label in document.select(own.LABEL)
         ],
     }
+    if document.day_first is not None:
+        record["day_first"] = document.day_first
     if kinds := document.select(own.NOTE_KIND):
         record |= {"note_kind": kinds[0].kind, "parts": _parts(document), "amendments": _amendments(document)}
         record["diagnoses"] = _diagnoses(document)
@@ -87,7 +95,7 @@ def to_record(document: Document) -> Record:
     return record
 
 
-def _events(document: Document, mentions: list[Annotation]) -> list[Record]:
+def _events(document: AnnotatedText, mentions: list[Annotation]) -> list[Record]:
     """`mention` and `after` are positions in the record's lists of mentions and events."""
     events, text = document.select(own.EVENT), document.text
     numbers = {id(each): number for found in (mentions, events) for number, each in enumerate(found)} if events else {}
@@ -112,7 +120,7 @@ def _events(document: Document, mentions: list[Annotation]) -> list[Record]:
     ]
 
 
-def _parts(document: Document) -> list[Record]:
+def _parts(document: AnnotatedText) -> list[Record]:
     return [
         {
             "label": part.label,
@@ -128,7 +136,7 @@ def _parts(document: Document) -> list[Record]:
     ]
 
 
-def _diagnoses(document: Document) -> list[Record]:
+def _diagnoses(document: AnnotatedText) -> list[Record]:
     """`event` is a position in the record's list of events, and `values` are positions in that of its values."""
     text = document.text
     events = {id(event): number for number, event in enumerate(document.select(own.EVENT))}
@@ -154,7 +162,7 @@ def _diagnoses(document: Document) -> list[Record]:
     ]
 
 
-def _amendments(document: Document) -> list[Record]:
+def _amendments(document: AnnotatedText) -> list[Record]:
     return [
         {
             "kind": amendment.kind,
@@ -167,7 +175,7 @@ def _amendments(document: Document) -> list[Record]:
     ]
 
 
-def _plug_in_annotations(document: Document) -> list[Record]:
+def _plug_in_annotations(document: AnnotatedText) -> list[Record]:
     """The annotations of the types that plug-ins have declared, with those features that are plain values."""
     found = []
     for name in _plug_in_types(document.cas.typesystem):
@@ -231,7 +239,7 @@ def _with_concept(record: Record, mention: Annotation) -> Record:
     return record
 
 
-def _sections(document: Document) -> list[Record]:
+def _sections(document: AnnotatedText) -> list[Record]:
     headings = {id(heading.segment): heading for heading in document.select(own.HEADING)}
     return [
         {

@@ -28,6 +28,7 @@ NOTE = declare(
     date=STRING,
     noteType=STRING,
     preAnnotated=BOOLEAN,
+    soughtKinds=STRING,
     textLength=INTEGER,
     replacedOffsets=INTEGER_ARRAY,
     replacedCodes=INTEGER_ARRAY,
@@ -36,8 +37,8 @@ NOTE = declare(
 KEPT = declare(PREFIX + "Kept", TOP, structures=ArrayOf(TOP))
 
 # Text whose annotations a person has checked. Annotators add no frames or mentions there.
-# `sawFrames` says that they were shown frames or events, so that a diagnosis without one is one that they deleted.
-REVIEWED = declare(PREFIX + "Reviewed", ANNOTATION, basis=STRING, sawFrames=BOOLEAN)
+# `kinds` are the kinds of finding that were under review, joined by spaces: see finding_kinds.py.
+REVIEWED = declare(PREFIX + "Reviewed", ANNOTATION, basis=STRING, kinds=STRING)
 # Its basis: they marked it so (also where unset), they changed something in it, or there is no telling if they did.
 MARKED, EDITED, ASSUMED = "marked", "edited", "assumed"
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from ocpipe.components.cui_mapper.concept import IGNORED, Entry
 from ocpipe.components.cui_mapper.guards import guard_for, guards, word_list
 from ocpipe.components.cui_mapper.lexicon import LONGEST_NAME, Conditions, Lexicon, bit_positions, encode_entry
-from ocpipe.components.cui_mapper.spelling import count_capitals, is_acronym, other_forms
 from ocpipe.components.cui_mapper.words import MARKS, SEPARATOR, Hashes, extend_keys, split_words
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.lexicon.spelling import count_capitals, is_acronym, other_forms
 
 _CHUNK = 200_000  # forms
 _SIGNS = "+-)]%"  # no part of a word, but of a name that ends in one: "ER+"

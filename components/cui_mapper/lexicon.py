@@ -15,9 +15,9 @@ from safetensors.numpy import save_file
 
 from ocpipe.components.cui_mapper.concept import IGNORED, Concept, Entry
 from ocpipe.components.cui_mapper.guards import Guard, guards
-from ocpipe.components.cui_mapper.spelling import SAME_WORDS_CHECKSUM
 from ocpipe.components.cui_mapper.words import Hashes, Indexes
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.lexicon.spelling import SAME_WORDS_CHECKSUM
 from ocpipe.pipeline.version import check_format_version
 
 _FORMAT = "ocpipe lexicon"

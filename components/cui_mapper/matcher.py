@@ -13,7 +13,6 @@ from ocpipe.components.cui_mapper.abbreviations import apply_definitions
 from ocpipe.components.cui_mapper.concept import Match
 from ocpipe.components.cui_mapper.guards import guards, is_about_cancer
 from ocpipe.components.cui_mapper.lexicon import LONGEST_NAME, Lexicon
-from ocpipe.components.cui_mapper.spelling import count_capitals
 from ocpipe.components.cui_mapper.words import (
     BREAK,
     DOUBTFUL,
@@ -25,6 +24,7 @@ from ocpipe.components.cui_mapper.words import (
     extend_keys,
     split_words,
 )
+from ocpipe.pipeline.lexicon.spelling import count_capitals
 
 # A phrase that is a name: its begin and end in the note, the number of its lexicon, its row there, and whether a
 # comma or "of" stands inside it.

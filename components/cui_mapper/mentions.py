@@ -7,6 +7,7 @@ from ocpipe.components.cui_mapper.concept import Concept, Match
 from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.finding_kinds import MENTIONS
 from ocpipe.typesystem.semantic_types import MentionKind, mention_kind
 
 _Features = dict[str, str | None]
@@ -18,7 +19,7 @@ class MentionWriter:
         self._plans: dict[tuple[Concept, ...], dict[MentionKind, list[_Features]]] = {}
 
     def write(self, document: Document, matches: Iterable[Match]) -> None:
-        mentions, reviewed = document.mentions(), document.select(own.REVIEWED)
+        mentions, reviewed = document.mentions(), document.reviewed(MENTIONS)
         earlier = _Earlier(mentions, reviewed) if mentions or reviewed else None
         # The mentions of a note that mean the same share their UmlsConcepts.
         shared: dict[tuple[Concept, ...], list[tuple[str, int, list[Annotation]]]] = {}

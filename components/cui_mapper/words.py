@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ocpipe.components.cui_mapper.spelling import normal_form
+from ocpipe.pipeline.lexicon.spelling import normal_form
 
 Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.intp]

@@ -70,7 +70,7 @@ OVERLAPS = [
     "Mother had [metastatic](metastasis) [breast cancer](breast-cancer).",
     "transverse [colon cancer](colon-cancer)",
     "[ductal carcinoma](ductal-carcinoma) of the [breast](breast)",
-    "non-invasive [ductal carcinoma](ductal-carcinoma); non-metastatic",
+    "[non-invasive ductal carcinoma](ductal-carcinoma-in-situ); non-metastatic",
     "[Metastatic carcinoma](carcinoma) in 2/14 [axillary nodes](axillary-lymph-node)",
     "No change in the [hepatic metastases](liver).",
 ]

@@ -8,7 +8,8 @@ from ocpipe.components.cui_mapper.build import open_lexicons
 from ocpipe.components.cui_mapper.guards import guards
 from ocpipe.components.cui_mapper.matcher import find_matches
 from ocpipe.components.cui_mapper.sources import built_in
-from ocpipe.components.cui_mapper.spelling import normal_form
+from ocpipe.pipeline.lexicon.built_in import FOLDER
+from ocpipe.pipeline.lexicon.spelling import normal_form
 from ocpipe.typesystem.semantic_types import TUIS
 
 
@@ -31,7 +32,7 @@ def rows_of(path):
 
 @pytest.fixture(scope="module")
 def rows_with_cui():
-    return [row for path in built_in.FOLDER.glob("*.tsv") for row in rows_of(path)]
+    return [row for path in FOLDER.glob("*.tsv") for row in rows_of(path)]
 
 
 def test_concepts_are_many_distinct_and_typed():
@@ -57,7 +58,7 @@ def test_every_guard_compiles_and_names_what_the_lexicon_has():
 
 
 def test_every_cui_names_a_listed_source(rows_with_cui):
-    listed = set(re.findall(r"^\| `(\w+)`", (built_in.FOLDER / "SOURCES.md").read_text(), re.MULTILINE))
+    listed = set(re.findall(r"^\| `(\w+)`", (FOLDER / "SOURCES.md").read_text(), re.MULTILINE))
     assert {row["cui_source"] for row in rows_with_cui} == listed
 
 

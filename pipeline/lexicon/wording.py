@@ -1,0 +1,99 @@
+"""Finds the histology that a diagnosis names with its words in any order, or with others between them."""
+
+import re
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ocpipe.pipeline.lexicon import built_in
+from ocpipe.pipeline.lexicon.meanings import BUILT_IN, TUMOURS, Histology
+from ocpipe.pipeline.lexicon.spelling import is_acronym, normal_form
+
+# "Non-keratinizing" is one word, and so is "grade II", whose number means nothing alone.
+_WORD = re.compile(r"\b(?:non[\s.\-]{0,3}|grade[\s.:]{1,3}(?=[iv1-4]))?[^\W_]+(?:'s)?", re.IGNORECASE)
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+# What follows these words does not change the type: a ductal carcinoma "with lobular features" stays ductal.
+_ASIDE = re.compile(
+    r"\b(?:with|without|showing|exhibiting|focal(?:ly)?|arising|adjacent|associated|background|no|not|versus|vs|rather"
+    r"|infiltrating the|invading|involving|extending)\b(?! special type| otherwise)",
+    re.IGNORECASE,
+)
+_FILLERS = frozenset(map(normal_form, ("of", "the", "type", "subtype", "variant", "cell", "in")))
+_SAME = {normal_form(word): normal_form(meant) for word, meant in (("cancer", "carcinoma"), ("neoplasm", "tumor"))}
+_MISSPELT_HEADS = ("carcinoma", "adenocarcinoma", "melanoma", "lymphoma", "mesothelioma", "astrocytoma", "sarcoma")
+_LIKENESS = 0.72
+
+_Words = frozenset[str]
+
+
+class _Name(NamedTuple):
+    words: _Words
+    has_aside: bool
+    histology: Histology
+
+
+@lru_cache(maxsize=8192)
+def refine(histology: Histology | None, phrase: str) -> Histology | None:
+    """The most specific kind of `histology` that the phrase names, as in "carcinoma, invasive, ductal type".
+
+    `histology` is that of the phrase's head, and None for a head such as "cancer", or one that no lexicon knows.
+    Where the phrase names two kinds and no mixed type, the head stays as it is.
+    """
+    aside = _ASIDE.search(phrase)
+    core = phrase[: aside.start()] if aside else phrase
+    given = _words_of_type(histology) if histology else _respelt_heads(core)
+    in_core, in_whole = given | _words(core), given | _words(phrase)
+    fitting = [name for name in _names_under(histology) if name.words <= (in_whole if name.has_aside else in_core)]
+    narrowest = {
+        name.histology
+        for name in fitting
+        if not any(other.histology != name.histology and other.histology.is_a(name.histology) for other in fitting)
+    }
+    found = _shared_type(narrowest) or histology
+    is_bare_cancer = histology is None and found and found.name == "carcinoma" and "cancer" in core.lower()
+    return None if is_bare_cancer else found
+
+
+def _shared_type(kinds: set[Histology]) -> Histology | None:
+    """The narrowest type that covers them all. One in situ beats those that only share its words."""
+    kinds = {kind for kind in kinds if kind.in_situ} or kinds
+    if not kinds:
+        return None
+    first = min(kinds, key=lambda kind: kind.concept)
+    return next((each for each in (first, *first.broader) if all(kind.is_a(each) for kind in kinds)), None)
+
+
+def _words(text: str) -> _Words:
+    forms = (normal_form(_NOT_A_LETTER.sub("", word.replace("'s", ""))) for word in _WORD.findall(text))
+    return frozenset(_SAME.get(form, form) for form in forms) - _FILLERS
+
+
+def _respelt_heads(phrase: str) -> _Words:
+    """Scanning spoils a head word past what the lexicon's spelling rules allow: "carciannaa"."""
+    unknown = [word.lower() for word in _WORD.findall(phrase) if len(word) > 7 and not _words(word) <= _vocabulary()]
+    return _words(" ".join(head for word in unknown for head in get_close_matches(word, _MISSPELT_HEADS, 1, _LIKENESS)))
+
+
+@cache
+def _vocabulary() -> _Words:
+    tumours = (concept for concept in built_in.concepts().values() if concept.tui == "T191")
+    return _words(" ".join(name for concept in tumours for name in concept.names))
+
+
+@cache
+def _words_of_type(histology: Histology) -> _Words:
+    """Its name, which an abbreviation does not spell out, and "carcinoma" for an adenocarcinoma."""
+    return _words(f"{histology.name} {'carcinoma' * (histology.lineage == 'carcinoma')}")
+
+
+@cache
+def _names_under(histology: Histology | None) -> list[_Name]:
+    if histology:
+        return [name for name in _names_under(None) if name.histology.is_a(histology)]
+    return [
+        _Name(_words(name), bool(_ASIDE.search(name)), kind)
+        for code, concept in built_in.concepts().items()
+        if code.startswith(TUMOURS) and "is_a" in concept.facts and (kind := BUILT_IN.of_code(code).histology)
+        for name in concept.names
+        if not is_acronym(name)
+    ]

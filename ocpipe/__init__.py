@@ -1,5 +1,6 @@
 """Read oncology notes: `ocpipe.load("frames.yaml")("No residual carcinoma.")`."""
 
+from ocpipe.patients.python_api import Summary, summarize
 from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
@@ -15,9 +16,11 @@ __all__ = [
     "OcpipeError",
     "Pipeline",
     "ReadOptions",
+    "Summary",
     "__version__",
     "load",
     "parameter",
     "read_notes",
+    "summarize",
     "to_record",
 ]

@@ -13,8 +13,9 @@ from ocpipe.pipeline.registry import built_in_annotators, find_annotator
 from ocpipe.pipeline.yaml_files import LinedDict, LinedList, parse_yaml, read_yaml
 from ocpipe.typesystem.declaration import is_a, short_name
 
-# `study` belongs to `ocpipe experiment`, which reads it from `Descriptor.files`.
-KEYS = ("description", "extends", "pipeline", "without", "study")
+# `study` belongs to `ocpipe experiment` and `summary` to `ocpipe summarize`, which read them from `Descriptor.files`.
+KEYS = ("description", "extends", "pipeline", "without", "study", "summary")
+SUMMARY_DESCRIPTOR = "summary.yaml"
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,8 @@ class _Draft:
             self.errors.append(f"{path}:{content.lines[key]}: unknown key '{key}'. {suggest(str(key), KEYS)}")
         if "extends" in content:
             self._extend(path, str(content["extends"]), f"{path}:{content.lines['extends']}")
+        elif "summary" in content and "pipeline" not in content:
+            self.read(built_in_descriptors()[SUMMARY_DESCRIPTOR])
         elif "pipeline" not in content and not self.errors:
             self.errors.append(f"{path}:1: 'pipeline' is missing. For no annotator, write 'pipeline: []'.")
         for name, place in self._items(content, "without", path):

@@ -2,12 +2,23 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
 import zstandard
 
 from ocpipe.pipeline.record import Record
+
+
+@dataclass
+class _Contents:
+    database: sqlite3.Connection
+    key: str
+
+    def __iter__(self) -> Iterator[bytes]:
+        rows = self.database.execute("SELECT content FROM records WHERE key = ? ORDER BY rowid", [self.key])
+        return (content for (content,) in rows)
 
 
 class RecordStore:
@@ -26,12 +37,19 @@ class RecordStore:
         self._decompress = zstandard.ZstdDecompressor().decompress
 
     def add(self, key: str, record: Record) -> None:
-        self._database.execute("INSERT INTO records VALUES (?, ?)", (key, self._compress(orjson.dumps(record))))
+        self.add_packed(key, self._compress(orjson.dumps(record)))
+
+    def add_packed(self, key: str, content: bytes) -> None:
+        """Adds bytes as they are. `get` can read them if they are a record's JSON, compressed by Zstandard."""
+        self._database.execute("INSERT INTO records VALUES (?, ?)", (key, content))
 
     def get(self, key: str) -> list[Record]:
         """In the order in which they were added."""
-        rows = self._database.execute("SELECT content FROM records WHERE key = ? ORDER BY rowid", [key])
-        return [orjson.loads(self._decompress(content)) for (content,) in rows]
+        return [orjson.loads(self._decompress(content)) for content in self.packed(key)]
+
+    def packed(self, key: str) -> Iterable[bytes]:
+        """Streams the bytes under a key, in the order in which they were added. It may be iterated again."""
+        return _Contents(self._database, key)
 
     def sorted_keys(self) -> Iterator[str]:
         return (key for (key,) in self._database.execute("SELECT DISTINCT key FROM records ORDER BY key"))

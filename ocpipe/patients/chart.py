@@ -1,24 +1,27 @@
 """A patient's notes as linking and choosing see them: annotations and their places, without the text."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from ocpipe.patients.partial_date import PartialDate
 from ocpipe.pipeline.formats.tables.context import Context
+from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.pipeline.record import Record
+from ocpipe.pipeline.spans import Span
 
 
 class ChartNote:
     """One note of a patient. `number` is its place in the chart, which is in order of date with undated notes last."""
 
-    def __init__(self, record: Record, number: int = 0, sections_left_out: Collection[str] = ()) -> None:
+    def __init__(self, record: Record, sections_left_out: Collection[str] = ()) -> None:
         self.record = record
-        self.number = number
+        self.number = 0
         self.note_id: str = record["note_id"]
         self.date = note_date(record)
+        self.iso_date = str(self.date) if self.date else None
         self._sections_left_out = sections_left_out
-        self._wordings: dict[tuple[int, int], int] = {}
+        self._sentences: dict[Span, Span] = {}
+        self._wordings: dict[Span, int] = {}
 
     def __repr__(self) -> str:
         return f"ChartNote({self.note_id!r})"
@@ -36,8 +39,10 @@ class ChartNote:
     def section(self, offset: int) -> str | None:
         return self._context.section({"begin": offset})
 
-    def sentence_span(self, begin: int, end: int) -> tuple[int, int]:
-        return self._context.sentence_span({"begin": begin, "end": end})
+    def sentence_span(self, begin: int, end: int) -> Span:
+        if (span := self._sentences.get((begin, end))) is None:
+            span = self._sentences[begin, end] = self._context.sentence_span({"begin": begin, "end": end})
+        return span
 
     def wording(self, begin: int, end: int) -> int:
         """A number that is the same for every copy of the sentence there, whatever its case and spacing."""
@@ -64,7 +69,7 @@ class Evidence(NamedTuple):
         return self.note.section(self.begin)
 
     @property
-    def sentence_span(self) -> tuple[int, int]:
+    def sentence_span(self) -> Span:
         return self.note.sentence_span(self.begin, self.end)
 
     @property
@@ -84,6 +89,15 @@ class Evidence(NamedTuple):
     @property
     def sentence(self) -> str:
         return str(self.note.record["text"][slice(*self.sentence_span)])
+
+
+def chart_of(records: Iterable[Record], sections_left_out: Collection[str] = ()) -> list[ChartNote]:
+    """A patient's notes, numbered in the order of the chart."""
+    notes = [ChartNote(record, sections_left_out) for record in records]
+    notes.sort(key=lambda note: (note.date is None, note.date, note.note_id))
+    for number, note in enumerate(notes):
+        note.number = number
+    return notes
 
 
 def note_date(record: Record) -> PartialDate | None:

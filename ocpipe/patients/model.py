@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ocpipe.patients.chart import ChartNote, Evidence
-from ocpipe.patients.partial_date import PartialDate
 from ocpipe.patients.reading import Diagnosis, Reading
+from ocpipe.pipeline.partial_date import PartialDate
 
 Value = str | int | float | PartialDate
 EndReason = Literal["progression", "toxicity", "molecular", "completed", "other"]
@@ -20,6 +20,10 @@ class When(NamedTuple):
 
     def __str__(self) -> str:
         return f"by {self.date}" if self.is_bound else str(self.date)
+
+    @property
+    def cell(self) -> "Cell":
+        return Cell(self.date, [self.evidence] if self.evidence else [])
 
 
 @dataclass
@@ -117,7 +121,10 @@ class TimelineEntry:
 
 @dataclass(eq=False, kw_only=True)
 class Patient(Row):
-    """A patient's summary. Its own cells are a row of patients.csv, and its timeline is in order of time."""
+    """A patient's summary. Its own cells are a row of patients.csv, and its timeline is in order of time.
+
+    A patient who could not be summarized has only the cell `error`, and counts of notes.
+    """
 
     patient_id: str
     notes: list[ChartNote]

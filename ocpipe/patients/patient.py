@@ -1,56 +1,76 @@
-"""One patient's summary, from the records of their notes."""
+"""The steps that make a patient's summary from the records of their notes."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
 
-from ocpipe.patients.amendments import apply_amendments
-from ocpipe.patients.columns import fill_row
-from ocpipe.patients.columns.row import Row
-from ocpipe.patients.diagnoses import find_statements
-from ocpipe.patients.events import Event, find_recurrence
-from ocpipe.patients.metastasis import find_distant_metastasis
-from ocpipe.patients.note import Note
-from ocpipe.patients.ownership import Owners, Reading
-from ocpipe.patients.primaries import find_tumours
-from ocpipe.patients.treatments import Treatment, find_treatments
-from ocpipe.patients.tumour import Tumour, support
+from ocpipe.patients.chart import ChartNote, chart_of
+from ocpipe.patients.completion import Completer
+from ocpipe.patients.diagnosis_dates import RegistryDate, apply_diagnosis_dates
+from ocpipe.patients.legacy import link_tumours, trace_course
+from ocpipe.patients.model import Cell, Patient
+from ocpipe.patients.settings import Settings
+from ocpipe.pipeline.batch import cause_of
 from ocpipe.pipeline.record import Record
 
-_PER_FACT = 4  # How much each filled cell adds to a tumour's support.
 
+class PatientInput(NamedTuple):
+    """All that a patient's summary depends on, besides the settings."""
 
-@dataclass
-class Patient:
     patient_id: str
-    notes: list[Note]
-    tumours: list[Row]
-    treatments: list[Treatment]
-    recurrence: Event | None
-    distant_metastasis: Event | None
+    records: list[Record]
+    notes_missing: int = 0
+    dates: Sequence[RegistryDate] = ()
 
 
-def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
-    notes = sorted(map(Note, records), key=lambda note: (note.date or "~", note.record["note_id"]))
-    apply_amendments(notes)
-    statements = find_statements(notes)
-    tumours = find_tumours([statement for own in statements.values() for statement in own if statement.of_patient])
-    homes = {statement: tumour for tumour in reversed(tumours) for statement in tumour.statements}
-    readings: defaultdict[Tumour, list[Reading]] = defaultdict(list)
-    for note in notes:
-        for tumour, reading in Owners(note, statements[note], tumours, homes).readings():
-            readings[tumour].append(reading)
-    rows = [(tumour, fill_row(tumour, readings[tumour])) for tumour in tumours]
-    rows.sort(key=lambda each: support(each[0].statements) + _PER_FACT * len(each[1].cells), reverse=True)
-    stage_iv = {
-        tumour: [r.evidence for r in readings[tumour] if r.kind == "stage" and str(r.value).startswith("IV")]
-        for tumour in tumours
-    }
-    return Patient(
-        patient_id,
-        notes,
-        [row for _, row in rows],
-        find_treatments(notes, tumours),
-        find_recurrence(notes, tumours),
-        find_distant_metastasis(notes, tumours, stage_iv),
-    )
+class Summarizer:
+    """Summarizes batches of patients."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._completer = Completer(settings)
+
+    def __call__(self, batch: Sequence[PatientInput]) -> list[Patient]:
+        """A patient whose summary fails gets a row that says so, and the others go on."""
+        batch = [each._replace(records=self._counted(each.records)) for each in batch]
+        self._completer.prepare(record for each in batch for record in each.records)
+        return self._complete_and_summarize(batch)
+
+    def _counted(self, records: list[Record]) -> list[Record]:
+        return [record for record in records if not self._settings.options.leaves_out(record["note_type"])]
+
+    def _complete_and_summarize(self, batch: Sequence[PatientInput]) -> list[Patient]:
+        """The annotators are quickest on many notes at once, so patients are taken singly only to find one at fault."""
+        try:
+            records = iter(self._completer.complete([record for each in batch for record in each.records]))
+            return [self._summarize(each._replace(records=list(islice(records, len(each.records))))) for each in batch]
+        except Exception as error:
+            if len(batch) == 1:
+                return [failed_patient(batch[0], error)]
+        return [patient for each in batch for patient in self._complete_and_summarize([each])]
+
+    def _summarize(self, given: PatientInput) -> Patient:
+        notes = chart_of(given.records, self._settings.options.section_names)
+        patient = Patient(_counts(notes, given.notes_missing), patient_id=given.patient_id, notes=notes)
+        if not notes:
+            return patient
+        patient.tumours, patient.not_counted = link_tumours(notes)
+        for number, tumour in enumerate(patient.tumours, 1):
+            tumour.number = number
+        apply_diagnosis_dates(patient.tumours, given.dates)
+        patient.cells["tumors"] = Cell(len(patient.tumours))
+        trace_course(patient)
+        return patient
+
+
+def failed_patient(given: PatientInput, error: Exception) -> Patient:
+    """The patient keeps a row, so that a cohort does not lose them unseen. All their notes count as missing."""
+    cells = _counts([], len(given.records) + given.notes_missing) | {"error": Cell(cause_of(error))}
+    return Patient(cells, patient_id=given.patient_id, notes=[])
+
+
+def _counts(notes: list[ChartNote], notes_missing: int) -> dict[str, Cell]:
+    cells = {"notes": Cell(len(notes)), "notes_missing": Cell(notes_missing)}
+    if dates := [note.date for note in notes if note.date]:
+        cells |= {"first_note_date": Cell(dates[0]), "last_note_date": Cell(dates[-1])}
+    return cells

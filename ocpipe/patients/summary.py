@@ -1,122 +1,240 @@
-"""Summarizes a run: three tables, and a page for each patient."""
+"""Summarizes a run into a folder: sorts its notes by patient, shares the patients among workers, writes the files."""
 
-import tempfile
+import json
+import pickle
 from collections import Counter
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from ocpipe.patients.folder import PAGES, check_nothing_is_lost, move_in
-from ocpipe.patients.pages.index import MAX_LISTED, Listing, page_stems, write_index, write_patient
-from ocpipe.patients.patient import Patient, summarize_patient
-from ocpipe.patients.tables import HEADERS, table_rows
-from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.tables.safe_csv import csv_line
-from ocpipe.pipeline.record import Record
+from ocpipe.patients.completion import fitted_to_run
+from ocpipe.patients.diagnosis_dates import RegistryDate, read_diagnosis_dates
+from ocpipe.patients.folder import MANIFEST, PAGES, check_nothing_is_lost, draft_in, move_in
+from ocpipe.patients.legacy import PackedRecord, missing_notes, read_packed
+from ocpipe.patients.model import Patient
+from ocpipe.patients.patient import PatientInput, Summarizer, failed_patient
+from ocpipe.patients.settings import Settings, load_settings
+from ocpipe.patients.writers import Rendered, find_writer
+from ocpipe.pipeline.descriptor import SUMMARY_DESCRIPTOR
+from ocpipe.pipeline.folders import make_private_folder
 from ocpipe.pipeline.record_store import RecordStore
+from ocpipe.pipeline.run.stems import collision_key, distinct_stem_of, stem_of
 
-_STORE = "notes.sqlite"
-_PATIENTS_PER_BATCH = 20
-_NOTES_PER_WORKER = 500  # Fewer are summarized sooner than a worker starts.
+_NOTES, _ENTRIES, _JOB = "notes.sqlite", "entries.sqlite", "job.pickle"
+_NOTES_PER_BATCH = 128
+_NOTES_PER_WORKER = 1000  # Fewer are summarized sooner than a worker starts.
 
 
-class _Batch(NamedTuple):
-    """What a worker makes of some patients, besides their pages. `lines` are by table."""
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. A summary keeps it, so that it can be made again. Paths must be absolute."""
 
-    lines: dict[str, list[str]]
-    listings: list[Listing]
+    descriptor: str = SUMMARY_DESCRIPTOR
+    crosswalks: Sequence[str] = ()
+    formats: Sequence[str] = ("csv", "html")
+
+
+class _Task(NamedTuple):
+    """A patient as the main process knows them. `key` finds their records in the store."""
+
+    key: str
+    stem: str
+    notes_missing: int
+    dates: Sequence[RegistryDate]
+
+
+class _Result(NamedTuple):
+    """What a worker makes of a batch: for each patient, what each format renders."""
+
+    rendered: list[dict[str, Rendered]]
     totals: Counter[str]
 
 
-def write_summary(records: Iterable[Record], folder: Path, pages: bool = True, workers: int = 1) -> Counter[str]:
-    """Gives the totals that `_count` names. An earlier summary is replaced only once the new one is whole."""
-    check_nothing_is_lost(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".summary-", dir=folder) as name:
-        draft = Path(name).resolve()
-        keys, notes = _store_by_patient(records, draft)
-        if pages:
-            (draft / PAGES).mkdir()
-        with closing(_summarize(keys, draft, pages, min(workers, 1 + notes // _NOTES_PER_WORKER))) as batches:
-            totals, listings = _write_tables(batches, draft, notes)
-        if pages:
-            write_index(draft / PAGES, listings, totals["patients"])
-        move_in(draft, folder)
+def summarize_run(run: Path, folder: Path, request: Request, workers: int = 1) -> Counter[str]:
+    settings = fitted_to_run(load_settings(request.descriptor, request.crosswalks), run)
+    return write_summary(read_packed(run, workers), folder, request, settings, missing_notes(run), workers)
+
+
+def summarize_again(run: Path, folder: Path, workers: int = 1) -> None:
+    """Makes the summary in `folder` anew, as it was last asked for."""
+    formats = ("csv", "html") if (folder / PAGES).is_dir() else ("csv",)
+    asked = json.loads((folder / MANIFEST).read_bytes()).get("request", {"formats": formats})
+    summarize_run(run, folder, Request(**asked), workers)
+
+
+def write_summary(
+    records: Iterable[PackedRecord],
+    folder: Path,
+    request: Request,
+    settings: Settings,
+    missing: Mapping[str | None, int],
+    workers: int = 1,
+) -> Counter[str]:
+    """Returns the totals that `_count` names. An earlier summary is replaced only once the new one is whole."""
+    outputs = [name for each in request.formats for name in find_writer(each).outputs]
+    check_nothing_is_lost(folder, outputs)
+    dates = read_diagnosis_dates(settings.options.diagnosis_dates, settings.options.date_order)
+    make_private_folder(folder)
+    with draft_in(folder) as draft:
+        notes = _store_by_patient(records, draft)
+        notes.update({_key(patient_id, ""): 0 for patient_id in missing if patient_id})
+        (draft / _JOB).write_bytes(pickle.dumps((settings, request.formats)))
+        workers = min(workers, 1 + notes.total() // _NOTES_PER_WORKER)
+        results = _results(_batches(notes, missing, dates), draft, workers)
+        totals = _write(results, draft, request.formats, notes.total())
+        totals.update(notes_missing=sum(missing.values()), dates_given=sum(map(len, dates.values())))
+        move_in(draft, folder, outputs, {"request": asdict(request), "options": asdict(settings.options)})
     return totals
 
 
-def _store_by_patient(records: Iterable[Record], draft: Path) -> tuple[list[str], int]:
-    """The patients' keys and the number of notes. A note without a patient id is its own patient."""
-    notes, has_findings = 0, False
-    with closing(RecordStore(draft / _STORE)) as store:
-        for record in tqdm(records, "Reading", unit=" notes", disable=None, leave=False):
-            key = f"{record['patient_id']}\tpatient" if record["patient_id"] else f"{record['note_id']}\tnote"
-            store.add(key, record)
-            notes += 1
-            has_findings |= any(record[kind] for kind in ("frames", "mentions", "values"))
-        if notes and not has_findings:
-            raise OcpipeError(
-                "The run holds no frames, concepts or values. Process the notes with --descriptor frames.yaml."
-            )
-        store.commit()
-        return list(store.sorted_keys()), notes
+def _key(patient_id: str | None, note_id: str) -> str:
+    """A note without a patient id is its own patient, apart from a patient who happens to have the note's id."""
+    return f"{patient_id}\tpatient" if patient_id else f"{note_id}\tnote"
 
 
 def _patient_id(key: str) -> str:
     return key.rpartition("\t")[0]
 
 
-def _summarize(keys: list[str], draft: Path, pages: bool, workers: int) -> Generator[_Batch, None, None]:
-    """In the order of the keys."""
-    patients = list(zip(keys, page_stems(map(_patient_id, keys)), strict=True))
-    yield from Parallel(workers, return_as="generator")(
-        delayed(_summarize_batch)(patients[first : first + _PATIENTS_PER_BATCH], draft, pages)
-        for first in range(0, len(patients), _PATIENTS_PER_BATCH)
-    )
+def _store_by_patient(records: Iterable[PackedRecord], draft: Path) -> Counter[str]:
+    """Returns the number of notes under each key."""
+    notes: Counter[str] = Counter()
+    with closing(RecordStore(draft / _NOTES)) as store:
+        for note_id, patient_id, content in tqdm(records, "Reading", unit=" notes", disable=None, leave=False):
+            key = _key(patient_id, note_id)
+            store.add_packed(key, content)
+            notes[key] += 1
+        store.commit()
+    return notes
 
 
-def _summarize_batch(patients: list[tuple[str, str]], draft: Path, pages: bool) -> _Batch:
-    """Only one patient's notes are in memory at a time."""
-    batch = _Batch({name: [] for name in HEADERS}, [], Counter())
-    with closing(RecordStore(draft / _STORE)) as store:
-        for key, stem in patients:
-            patient = summarize_patient(_patient_id(key), store.get(key))
-            for name, cells in table_rows(patient):
-                batch.lines[name].append(csv_line(cells))
-            if pages:
-                batch.listings.append(write_patient(draft / PAGES, stem, patient))
-            batch.totals.update(_count(patient))
-    return batch
+def _batches(
+    notes: Counter[str], missing: Mapping[str | None, int], dates: Mapping[str, list[RegistryDate]]
+) -> Iterator[list[_Task]]:
+    batch: list[_Task] = []
+    size, stems = 0, set[str]()
+    for key in sorted(notes):
+        patient_id = _patient_id(key)
+        batch.append(_Task(key, _free_stem(patient_id, stems), missing.get(patient_id, 0), dates.get(patient_id, ())))
+        size += notes[key]
+        if size >= _NOTES_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
-def _count(patient: Patient) -> dict[str, int]:
+def _free_stem(patient_id: str, taken: set[str]) -> str:
+    """A file name that is distinct on any file system. It is added to those that are taken."""
+    stem = stem_of(patient_id)
+    if "/" in stem or collision_key(stem) in taken:
+        stem = distinct_stem_of(f"{patient_id} {len(taken)}")
+    taken.add(collision_key(stem))
+    return stem
+
+
+def _results(batches: Iterable[list[_Task]], draft: Path, workers: int) -> Iterator[_Result]:
+    """In the order of the batches."""
+    if workers == 1:
+        yield from map(_Worker(draft), batches)
+        return
+    from joblib import Parallel, delayed
+
+    yield from Parallel(workers, return_as="generator")(delayed(_work)(batch, draft) for batch in batches)
+
+
+def _work(batch: list[_Task], draft: Path) -> _Result:
+    return _worker_for(draft)(batch)
+
+
+class _Worker:
+    """Holds only one batch's notes in memory."""
+
+    def __init__(self, draft: Path) -> None:
+        settings, formats = pickle.loads((draft / _JOB).read_bytes())
+        self._draft = draft
+        self._summarizer = Summarizer(settings)
+        self._writers = {name: find_writer(name)() for name in formats}
+
+    def __call__(self, tasks: list[_Task]) -> _Result:
+        with closing(RecordStore(self._draft / _NOTES)) as store:
+            batch = [PatientInput(_patient_id(t.key), store.get(t.key), t.notes_missing, t.dates) for t in tasks]
+        result = _Result([], Counter())
+        for task, given, patient in zip(tasks, batch, self._summarizer(batch), strict=True):
+            try:
+                result.rendered.append(self._render(patient, task.stem))
+            except Exception as error:
+                patient = failed_patient(given, error)
+                result.rendered.append(self._render(patient, task.stem))
+            result.totals.update(_count(patient, given))
+        return result
+
+    def _render(self, patient: Patient, stem: str) -> dict[str, Rendered]:
+        return {name: writer.render(patient, stem) for name, writer in self._writers.items()}
+
+
+_worker_for = lru_cache(maxsize=1)(_Worker)
+
+
+def _count(patient: Patient, given: PatientInput) -> dict[str, int]:
+    first_dates = [tumour.cells["first_date"] for tumour in patient.tumours if "first_date" in tumour.cells]
     return {
         "patients": 1,
+        "patients_failed": "error" in patient.cells,
         "tumours": len(patient.tumours),
-        "tumours_in_doubt": sum(row.is_in_doubt for row in patient.tumours),
-        "notes": len(patient.notes),
+        "tumours_in_doubt": sum(tumour.is_in_doubt for tumour in patient.tumours),
+        "therapies": len(patient.therapies),
+        "recurrences": patient.value("recurrence") == 1,
+        "notes": len(given.records),
+        "notes_left_out": 0 if "error" in patient.cells else len(given.records) - len(patient.notes),
+        "notes_annotated": len({id(note.record) for note in patient.notes}.difference(map(id, given.records))),
         "notes_without_patient": sum(not note.record["patient_id"] for note in patient.notes),
         "notes_without_date": sum(not note.date for note in patient.notes),
-        "values": sum(len(note.record["values"]) for note in patient.notes),
+        "dates_used": sum(bool(cell.source) for cell in first_dates),
     }
 
 
-def _write_tables(batches: Iterable[_Batch], draft: Path, notes: int) -> tuple[Counter[str], list[Listing]]:
+def _write(results: Iterable[_Result], draft: Path, formats: Sequence[str], notes: int) -> Counter[str]:
+    writers = {name: find_writer(name)() for name in formats}
     totals: Counter[str] = Counter()
-    listings: list[Listing] = []
-    with ExitStack() as stack:
-        progress = stack.enter_context(tqdm(desc="Summarizing", total=notes, unit=" notes", disable=None, leave=False))
-        files = {name: stack.enter_context((draft / name).open("w", encoding="utf-8", newline="")) for name in HEADERS}
-        for name, header in HEADERS.items():
-            files[name].write(csv_line(header))
-        for batch in batches:
-            for name, lines in batch.lines.items():
-                files[name].writelines(lines)
-            listings += batch.listings[: MAX_LISTED - len(listings)]
-            totals.update(batch.totals)
-            progress.update(batch.totals["notes"])
-    return totals, listings
+    with closing(RecordStore(draft / _ENTRIES)) as entries:
+        progress = tqdm(desc="Summarizing", total=notes, unit=" notes", disable=None, leave=False)
+        with _Files(draft) as files, progress:
+            for writer in writers.values():
+                files.add(Rendered(lines=writer.headers()))
+            for result in results:
+                for name, rendered in (each for patient in result.rendered for each in patient.items()):
+                    files.add(rendered)
+                    if rendered.entry is not None:
+                        entries.add_packed(name, rendered.entry)
+                totals.update(result.totals)
+                progress.update(result.totals["notes"])
+        for name, writer in writers.items():
+            writer.finish(entries.packed(name), draft)
+    return totals
+
+
+class _Files(ExitStack):
+    """The files of a draft. Those that patients share stay open until it is closed."""
+
+    def __init__(self, draft: Path) -> None:
+        super().__init__()
+        self._draft = draft
+        self._shared: dict[str, BinaryIO] = {}
+
+    def add(self, rendered: Rendered) -> None:
+        for name, content in rendered.lines.items():
+            if name not in self._shared:
+                self._shared[name] = self.enter_context(self._path(name).open("wb"))
+            self._shared[name].write(content)
+        for name, content in rendered.files.items():
+            self._path(name).write_bytes(content)
+
+    def _path(self, name: str) -> Path:
+        path = self._draft / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path

@@ -1,8 +1,7 @@
 import pytest
 
 import ocpipe
-from ocpipe.patients.patient import summarize_patient
-from ocpipe.patients.tables import HEADERS, table_rows
+from ocpipe.patients.tables import TABLES
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.record import to_record
 
@@ -28,9 +27,8 @@ def summarize(annotate):
     """Takes the same, and gives the rows of each table."""
 
     def run(*notes):
-        tables = {name: [] for name in HEADERS}
-        for name, cells in table_rows(summarize_patient("p", annotate(*notes))):
-            tables[name].append(dict(zip(HEADERS[name], cells, strict=True)))
-        return tables
+        summary = ocpipe.summarize(annotate(*notes))
+        assert summary[0].value("error") is None
+        return {f"{name}.csv": summary.table(name) for name in TABLES}
 
     return run

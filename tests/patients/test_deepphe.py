@@ -5,7 +5,7 @@ The notes contradict each other in places. A fact is listed where they leave no 
 
 import pytest
 
-from ocpipe.patients.patient import summarize_patient
+from ocpipe.patients.legacy import summarize_patient
 
 COLUMNS = "site laterality histology first_date grade size_mm pT pN stage nodes_positive nodes_examined er pr her2"
 IDC, ILC = "invasive_ductal_carcinoma", "invasive_lobular_carcinoma"

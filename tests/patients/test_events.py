@@ -57,7 +57,11 @@ def test_no_event(patient, text):
 )
 def test_distant_metastasis(patient, text, date, sites):
     row = patient(("2020-05-01", text))
-    assert (row["distant_metastasis"], row["distant_metastasis_date"], row["metastasis_sites"]) == (1, date, sites)
+    assert (row["distant_metastasis"], row["distant_metastasis_date"], row["metastasis_sites"] or "") == (
+        1,
+        date,
+        sites,
+    )
 
 
 @pytest.mark.parametrize(
@@ -103,4 +107,4 @@ def test_text_copied_forward_counts_at_its_first_date(patient):
     ],
 )
 def test_treatments(patient, text, right):
-    assert patient(("2020-05-01", text))["treatments"] == right
+    assert (patient(("2020-05-01", text))["treatments"] or "") == right

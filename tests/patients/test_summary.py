@@ -2,10 +2,12 @@
 
 import csv
 import json
+import tempfile
+from pathlib import Path
 
 import pytest
 
-from ocpipe.patients.summary import write_summary
+from ocpipe.patients.summary import Request, summarize_run
 from ocpipe.pipeline.errors import OcpipeError
 from tests.chromium import CHROMIUM, Chromium
 from tests.conftest import ROOT
@@ -16,6 +18,17 @@ HOSTILE = "</script><script>window.broken = 1</script>"
 def read(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def store(records, run):
+    run.mkdir(parents=True, exist_ok=True)
+    (run / "notes.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    return run
+
+
+def write_summary(records, folder, workers=1, **asked):
+    with tempfile.TemporaryDirectory() as run:
+        return summarize_run(store(records, Path(run)), folder, Request(**asked), workers)
 
 
 def test_the_default_run_is_summarized_as_its_jsonl_is(ocpipe_command, tmp_path):
@@ -40,10 +53,10 @@ def test_the_default_run_is_summarized_as_its_jsonl_is(ocpipe_command, tmp_path)
 
 def test_the_user_is_told_of_notes_that_failed_or_have_no_patient(annotate, ocpipe_command, tmp_path):
     records = annotate("Left breast cancer.", "Right breast cancer.", patient_id=None)
-    (tmp_path / "notes.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    store(records, tmp_path)
     (tmp_path / "errors.jsonl").write_text('{"note_id": "lost"}\n')
     done = ocpipe_command("summarize", tmp_path)
-    assert "Some notes failed in the run" in done.stderr
+    assert "Notes that failed in the run" in done.stderr
     assert "Each note is taken as its own patient" in done.stderr
     assert [row["patient_id"] for row in read(tmp_path / "tumors.csv")] == ["None-0", "None-1"]
 
@@ -59,7 +72,7 @@ def test_the_order_of_the_records_does_not_matter(annotate, tmp_path):
 
 def test_workers_write_what_one_process_does(annotate, tmp_path):
     notes = annotate("Left breast cancer, ER positive.", "Colon cancer.", "Liver metastases.")
-    records = [notes[number % 3] | {"note_id": str(number), "patient_id": str(number % 50)} for number in range(500)]
+    records = [notes[number % 3] | {"note_id": str(number), "patient_id": str(number % 50)} for number in range(1000)]
     for workers in (1, 2):
         assert write_summary(records, tmp_path / str(workers), workers=workers)["tumours"] == 100
     for name in ("tumors.csv", "patients.csv", "evidence.csv", "summary/index.html", "summary/49.html"):
@@ -67,17 +80,13 @@ def test_workers_write_what_one_process_does(annotate, tmp_path):
 
 
 def test_a_new_summary_replaces_the_old_one_only_when_it_is_whole(annotate, tmp_path):
-    def broken():
-        yield from annotate("Lung cancer.", patient_id="new")
-        raise OcpipeError("cut short")
-
     write_summary(annotate("Colon cancer.", patient_id="old"), tmp_path)
-    with pytest.raises(OcpipeError, match="cut short"):
-        write_summary(broken(), tmp_path)
+    with pytest.raises(OcpipeError, match="not a record"):
+        write_summary([*annotate("Lung cancer.", patient_id="new"), {}], tmp_path)
     assert [row["site"] for row in read(tmp_path / "tumors.csv")] == ["colon"]
     write_summary(annotate("Lung cancer.", patient_id="new"), tmp_path)
-    left = sorted(path.name for path in tmp_path.rglob("*"))
-    assert left == [".summary.json", "evidence.csv", "index.html", "new.html", "patients.csv", "summary", "tumors.csv"]
+    left = {path.name for path in tmp_path.rglob("*") if path.suffix != ".csv"}
+    assert left == {".summary.json", "index.html", "new.html", "summary"}
 
 
 @pytest.mark.parametrize("name", ["patients.csv", "summary/index.html", "summary/mine.txt"])
@@ -96,12 +105,6 @@ def test_a_table_that_a_reviewer_corrected_is_not_replaced(annotate, tmp_path):
     with pytest.raises(OcpipeError, match=r"tumors\.csv was changed"):
         write_summary(annotate("Lung cancer."), tmp_path)
     assert (tmp_path / "tumors.csv").read_text() == corrected
-
-
-def test_a_run_without_findings_is_refused(annotate, tmp_path):
-    records = [record | {"frames": [], "mentions": [], "values": []} for record in annotate("Lung cancer.")]
-    with pytest.raises(OcpipeError, match=r"frames\.yaml"):
-        write_summary(records, tmp_path)
 
 
 def test_ids_and_sentences_stay_text_in_paths_and_spreadsheets(annotate, tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ocpipe.patients.patient import summarize_patient
+from ocpipe.patients.legacy import summarize_patient
 
 
 @pytest.fixture

@@ -1,35 +1,24 @@
-"""A patient's page: tumours, timeline, and the notes that every value links into."""
+"""A patient's page: tumours, course and timeline, and the notes that every value links into."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from ocpipe.patients.columns import COLUMNS
-from ocpipe.patients.columns.row import Row
-from ocpipe.patients.dating import When
-from ocpipe.patients.evidence import Evidence
-from ocpipe.patients.note import Note
-from ocpipe.patients.patient import Patient
-from ocpipe.patients.tables import GUESSED
+from ocpipe.patients.chart import ChartNote, Evidence
+from ocpipe.patients.model import Cell, Patient, Row, Therapy, TimelineEntry, Tumour
+from ocpipe.patients.tables import GUESSED, TABLES
 from ocpipe.pipeline.errors import counted
-from ocpipe.pipeline.formats.pages.note import anchor, render_note
 from ocpipe.pipeline.formats.pages.page import render
+from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS
 
-_LABELS = {
-    "laterality": "Side",
-    "size_mm": "Size",
-    "er": "ER",
-    "pr": "PR",
-    "her2": "HER2",
-    "ki67": "Ki-67",
-    "pd_l1": "PD-L1",
-    "msi": "MSI",
-    "mmr": "MMR",
-    **{name: name for name in ("pT", "pN", "pM", "cT", "cN", "cM")},
-}
-_IN_TIMELINE = ("first_date", "first_date_basis")
-_UNITS = {"size_mm": " mm", "ki67": "%"}
+_KINDS = {kind.column: kind for kind in BUILT_IN_KINDS.values() if kind.column}
+_AS_WRITTEN = ("pT", "pN", "pM", "cT", "cN", "cM")
+_NOT_SHOWN = ("notes", "first_note_date", "last_note_date", "tumors", "treatments", "notes_missing", "error")
+_FLAGS = ("recurrence", "distant_metastasis", "progression", "treatment_change", "never_disease_free", "death")
+_HUES = {"diagnosis": "diagnosis", "surgery": "treatment", "radiation": "treatment", "drug": "treatment"}
+_HUES |= dict.fromkeys(("recurrence", "metastasis", "progression"), "spread")
 _QUOTED = 70
 _QUOTES_PER_CELL = 3
 
@@ -43,10 +32,6 @@ class _Quote(NamedTuple):
     source: str
     anchor: str
 
-    @property
-    def hint(self) -> str:
-        return " ".join(f"{self.before}{self.words}{self.after}".split())
-
 
 class _Fact(NamedTuple):
     label: str
@@ -55,95 +40,108 @@ class _Fact(NamedTuple):
     quotes: list[_Quote]
 
 
-class _Tumour(NamedTuple):
+class _Card(NamedTuple):
     title: str
     facts: list[_Fact]
     conflicts: list[_Fact]
     guessed: list[str]
 
 
-class _Entry(NamedTuple):
-    kind: str
-    title: str
-    when: When | None
-    quote: _Quote
-
-
 class _Quotes:
-    """Remembers what is quoted, so that each note is rendered with the anchors that lead into it."""
+    """Remembers what is quoted, so that the page can mark it in the notes."""
 
-    def __init__(self, notes: list[Note]) -> None:
-        self._prefixes = {note: f"n{number}-" for number, note in enumerate(notes, 1)}
-        self._spans: dict[Note, list[tuple[int, int]]] = {note: [] for note in notes}
+    def __init__(self) -> None:
+        self._spans: defaultdict[ChartNote, dict[str, None]] = defaultdict(dict)
 
-    def of(self, evidence: Evidence) -> _Quote:
+    def of(self, evidence: list[Evidence], most: int = _QUOTES_PER_CELL) -> list[_Quote]:
+        return [self._quote(each) for each in evidence[:most]]
+
+    def spans(self, note: ChartNote) -> str:
+        return " ".join(self._spans[note])
+
+    def _quote(self, evidence: Evidence) -> _Quote:
         note, begin, end = evidence
-        self._spans[note].append((begin, end))
-        text, (first, last) = note.record["text"], note.sentence(begin, end)
+        self._spans[note][f"{begin}-{end}"] = None
+        text, (first, last) = note.record["text"], evidence.sentence_span
         before, after = text[first:begin], text[end:last]
         return _Quote(
             before if len(before) <= _QUOTED else "…" + before[-_QUOTED:].partition(" ")[2],
             text[begin:end],
             after if len(after) <= _QUOTED else after[:_QUOTED].rpartition(" ")[0] + "…",
-            note.date or note.record["note_id"],
-            anchor(begin, end, self._prefixes[note]),
+            note.iso_date or note.note_id,
+            f"n{note.number}-at-{begin}-{end}",
         )
-
-    def notes(self) -> Iterator[tuple[Note, Markup]]:
-        for note, prefix in self._prefixes.items():
-            yield note, render_note(note.record, evidence=self._spans[note], prefix=prefix)
 
 
 def patient_page(patient: Patient, index: str) -> str:
-    quotes = _Quotes(patient.notes)
-    dates = [note.date for note in patient.notes if note.date]
+    quotes = _Quotes()
+    dates = [note.iso_date for note in patient.notes if note.iso_date]
+    cards = [_card(tumour_title(tumour), tumour, TABLES["tumors"], quotes) for tumour in patient.tumours]
     return render(
         __package__,
         "patient.html",
-        patient_id=patient.patient_id,
+        patient=patient,
         index=index,
         count=counted(len(patient.notes), "note"),
         period=sorted({*dates[:1], *dates[-1:]}),
-        tumours=[_tumour(row, quotes) for row in patient.tumours],
+        tumours=cards,
+        course=_card("Course", patient, TABLES["patients"], quotes),
         guessed=GUESSED,
-        timeline=sorted(_timeline(patient, quotes), key=lambda entry: entry.when.date if entry.when else "~"),
-        notes=quotes.notes(),
+        therapies=[(each, _therapy_title(each), quotes.of(each.evidence, 1)) for each in patient.therapies],
+        timeline=[
+            (entry, _HUES.get(entry.type, "frame"), _entry_title(entry), quotes.of(entry.evidence, 1))
+            for entry in patient.timeline
+        ],
+        notes=[(note, quotes.spans(note), _note_text(note)) for note in patient.notes],
     )
 
 
-def tumour_title(row: Row) -> str:
-    place = " ".join(filter(None, (row.text("laterality"), row.text("site")))).capitalize() or "Site not stated"
-    return ": ".join(filter(None, (place, row.text("histology"))))
+def tumour_title(tumour: Tumour) -> str:
+    side, site, histology = (str(tumour.value(column) or "") for column in ("laterality", "site", "histology"))
+    return ": ".join(filter(None, (f"{side} {site}".strip().capitalize() or "Site not stated", histology)))
+
+
+def _therapy_title(therapy: Therapy) -> str:
+    return " + ".join(therapy.drugs) or therapy.regimen or "not named"
+
+
+def _entry_title(entry: TimelineEntry) -> str:
+    return ": ".join(filter(None, (_label(entry.type), entry.detail)))
 
 
 def _label(column: str) -> str:
-    return _LABELS.get(column) or column.replace("_", " ").capitalize()
+    label = _KINDS[column].label if column in _KINDS else column.replace("_", " ")
+    return label if column in _AS_WRITTEN else label[0].upper() + label[1:]
 
 
-def _tumour(row: Row, quotes: _Quotes) -> _Tumour:
-    disputed = {conflict.column for conflict in row.conflicts} | set(row.guessed)
+def _shown(row: Row, column: str, cell: Cell) -> str:
+    if column in (*_FLAGS, "too_little_follow_up"):
+        return "yes" if cell.value else "no"
+    unit = _KINDS[column].unit if column in _KINDS and not isinstance(cell.value, str) else ""
+    bound = "by " if row.value(f"{column}_is_bound") else ""
+    return f"{bound}{cell.value}{'' if unit in ('', '%') else ' '}{unit}"
 
-    def fact(column: str, value: object, evidence: list[Evidence]) -> _Fact:
-        unit = "" if isinstance(value, str) else _UNITS.get(column, "")
-        quoted = list(map(quotes.of, evidence[:_QUOTES_PER_CELL]))
-        return _Fact(_label(column), f"{value}{unit}", column in disputed, quoted)
 
-    return _Tumour(
-        tumour_title(row),
-        [fact(column, *row.cells[column]) for column in COLUMNS if column in row.cells and column not in _IN_TIMELINE],
-        [fact(column, *other) for column, other in row.conflicts],
-        list(map(_label, row.guessed)),
+def _card(title: str, row: Row, columns: tuple[str, ...], quotes: _Quotes) -> _Card:
+    def fact(column: str, cell: Cell) -> _Fact:
+        disputed = bool(cell.conflicts or cell.guessed)
+        return _Fact(_label(column), _shown(row, column, cell), disputed, quotes.of(cell.evidence))
+
+    cells = list(_cells_shown(row, columns))
+    return _Card(
+        title,
+        [fact(column, cell) for column, cell in cells],
+        [fact(column, other) for column, cell in cells for other in cell.conflicts],
+        [_label(column) for column, cell in cells if cell.guessed],
     )
 
 
-def _timeline(patient: Patient, quotes: _Quotes) -> Iterator[_Entry]:
-    for row in patient.tumours:
-        if row.cells:
-            evidence = row.first.evidence if row.first else next(iter(row.cells.values())).evidence[0]
-            yield _Entry("diagnosis", tumour_title(row), row.first, quotes.of(evidence))
-    for name, when, backing in patient.treatments:
-        yield _Entry("treatment", name[0].upper() + name[1:], when, quotes.of(backing[0]))
-    for name, event in (("Recurrence", patient.recurrence), ("Distant metastasis", patient.distant_metastasis)):
-        if event:
-            title = f"{name}: {', '.join(event.sites)}" if event.sites else name
-            yield _Entry("spread", title, event.when, quotes.of(event.evidence[0]))
+def _cells_shown(row: Row, columns: tuple[str, ...]) -> Iterator[tuple[str, Cell]]:
+    for column in dict.fromkeys((*columns, *row.cells)):
+        if column in row.cells and column not in _NOT_SHOWN and not column.endswith("_is_bound"):
+            yield column, row.cells[column]
+
+
+def _note_text(note: ChartNote) -> Markup:
+    """Browsers drop a NUL and a bare carriage return, which would move every offset after it."""
+    return Markup(str(escape(note.record["text"])).replace("\r", "&#13;").replace("\0", " "))

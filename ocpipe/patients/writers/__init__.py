@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -28,13 +28,10 @@ class Rendered(NamedTuple):
 class PatientWriter:
     """Turns patients into bytes. The summary puts them in place, so that a stopped one leaves nothing half-written.
 
-    `outputs` names the files and folders that it writes. `tumour_columns` are those of tumors.csv in this summary.
+    `outputs` names the files and folders that it writes.
     """
 
     outputs: ClassVar[tuple[str, ...]]
-
-    def __init__(self, tumour_columns: Sequence[str]) -> None:
-        self.tumour_columns = tumour_columns
 
     def headers(self) -> Mapping[str, bytes]:
         """What shared files begin with. A file that is named here is written even if no patient adds to it."""
@@ -45,7 +42,10 @@ class PatientWriter:
         raise NotImplementedError
 
     def finish(self, entries: Iterable[bytes], folder: Path) -> None:
-        """Writes what needs all patients, in the main process. `entries` streams them in the order of their ids."""
+        """Writes what needs all patients, in the main process.
+
+        `entries` streams them in the order of the patients' ids. It may be iterated again.
+        """
 
 
 def writer_names() -> list[str]:

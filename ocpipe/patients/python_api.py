@@ -1,0 +1,62 @@
+"""The summary as Python callers use it: records in; typed patients and their tables out."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ocpipe.patients.model import Patient
+from ocpipe.pipeline.descriptor import SUMMARY_DESCRIPTOR
+from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.errors import OcpipeError, suggest
+from ocpipe.pipeline.record import FORMAT_VERSION, Record, to_record
+from ocpipe.pipeline.version import check_format_version
+
+if TYPE_CHECKING:
+    from ocpipe.patients.tables import TableRow
+
+
+class Summary(list[Patient]):
+    """The patients, in order of id."""
+
+    def table(self, name: str) -> list["TableRow"]:
+        """The rows of "tumors", "patients", "therapies", "events" or "evidence", ready for `pandas.DataFrame`."""
+        from ocpipe.patients.tables import TABLES, columns_of, table_rows
+
+        if name not in TABLES:
+            raise OcpipeError(f"There is no table '{name}'. {suggest(name, TABLES)}")
+        rows = [row for patient in self for row in table_rows(patient)[name]]
+        columns = columns_of(name, rows)
+        return [{column: row.get(column) for column in columns} for row in rows]
+
+
+def summarize(
+    records: Iterable[Record | Document],
+    descriptor: str | Path = SUMMARY_DESCRIPTOR,
+    crosswalks: Iterable[str | Path] = (),
+) -> Summary:
+    """Summarizes each patient from the records or documents of their notes, which may come in any order.
+
+    All notes are held in memory: for a large run, use the command `ocpipe summarize`. A note without a patient id
+    is its own patient. A patient who could not be summarized has the cause in the cell `error`.
+    """
+    from ocpipe.patients.diagnosis_dates import read_diagnosis_dates
+    from ocpipe.patients.patient import PatientInput, Summarizer
+    from ocpipe.patients.settings import load_settings
+
+    settings = load_settings(descriptor, [crosswalks] if isinstance(crosswalks, str | Path) else crosswalks)
+    dates = read_diagnosis_dates(settings.options.diagnosis_dates, settings.options.date_order)
+    charts = defaultdict(list)
+    for record in map(_record, records):
+        charts[record["patient_id"] or record["note_id"], not record["patient_id"]].append(record)
+    batch = [PatientInput(name, charts[name, alone], dates=dates.get(name, ())) for name, alone in sorted(charts)]
+    return Summary(Summarizer(settings)(batch))
+
+
+def _record(given: object) -> Record:
+    if isinstance(given, Document):
+        return to_record(given)
+    if not isinstance(given, dict) or "format_version" not in given:
+        raise OcpipeError('summarize takes the records of many notes: give it load("frames.yaml").records(notes).')
+    check_format_version(given["format_version"], FORMAT_VERSION, "A record")
+    return given

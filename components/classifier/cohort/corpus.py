@@ -26,7 +26,7 @@ class Corpus:
     def __init__(self, examples: Sequence[Example]) -> None:
         self._whole = examples
         self._rows: Integers = np.arange(len(examples))
-        self._sequences: dict[tuple[TermKind, bool], list[list[str]]] = {}
+        self._sequences: dict[tuple[TermKind, bool, int | None], list[list[str]]] = {}
         self._counts: dict[tuple[TermKind, bool, int], Counts] = {}
 
     def __len__(self) -> int:
@@ -41,10 +41,13 @@ class Corpus:
         part._rows = self._rows[rows]
         return part
 
-    def sequences(self, kind: TermKind, window: bool = False) -> list[list[str]]:
-        """Each example's terms in order."""
-        if (key := (kind, window)) not in self._sequences:
-            self._sequences[key] = [_ngrams(example, kind, window, 1) for example in self._whole]
+    def sequences(self, kind: TermKind, window: bool = False, note_length: int | None = None) -> list[list[str]]:
+        """Returns each example's terms in order: all of them, or the first `note_length` of each note."""
+        if (key := (kind, window, note_length)) not in self._sequences:
+            self._sequences[key] = [
+                [term for note in example.notes for term in read_terms(note, kind, window)[:note_length]]
+                for example in self._whole
+            ]
         return [self._sequences[key][row] for row in self._rows]
 
     def counts(self, kind: TermKind, window: bool, ngrams: int) -> Counts:

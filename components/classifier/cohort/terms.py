@@ -16,6 +16,9 @@ from ocpipe.typesystem.semantic_types import RECURRENCE_PAPER
 NO_KEYWORD = "[no keyword]"
 WORDS_REMEMBERED = 1 << 18
 TOKEN = re.compile(r"[^\W_]+")
+# Also the sign that ends a word, as in "ER+" or "HER2-", but not the hyphen in "ER-positive".
+SIGNED_TOKEN = re.compile(r"[^\W_]+|(?<=[^\W_])(?:\+|-(?![^\W_]))")
+MINUS_SIGNS = str.maketrans("–−", "--")
 # A word with what joins its parts, so that "5-fu" or "s/p" is judged whole.
 JOINED_TOKEN = re.compile(r"[^\W_]+(?:[-/'’&+][^\W_]+)*")
 # The paper expands contractions, and then drops what they stand for as stop words.
@@ -25,6 +28,11 @@ CONTRACTION = re.compile(r"(?:can't|won't|n't|'(?:ve|re|ll|m|d|s))\b")
 def tokens(text: str) -> list[str]:
     """Every run of letters and digits, in lower case."""
     return list(map(sys.intern, TOKEN.findall(text.lower())))
+
+
+def signed_tokens(text: str) -> list[str]:
+    """Every run of letters and digits, and the plus or minus after one. No word is dropped, so negation is kept."""
+    return list(map(sys.intern, SIGNED_TOKEN.findall(text.lower().translate(MINUS_SIGNS))))
 
 
 def cleaned(text: str) -> list[str]:
@@ -38,14 +46,14 @@ def stems(text: str) -> list[str]:
 
 
 def alphabetic(text: str) -> list[str]:
-    """The recurrence paper's words: no NCBI stop word, and none that holds a digit or a special character."""
+    """The recurrence paper's bag of words: no NCBI stop word, and none that holds a digit or a special character."""
     stop_words = _ncbi_stop_words()
     return [
         sys.intern(word) for word in JOINED_TOKEN.findall(text.lower()) if word.isalpha() and word not in stop_words
     ]
 
 
-WORD_READERS = {"tokens": tokens, "cleaned": cleaned, "stems": stems, "alphabetic": alphabetic}
+WORD_READERS = {read.__name__: read for read in (tokens, signed_tokens, cleaned, stems, alphabetic)}
 
 
 def read_terms(note: StudyNote, kind: TermKind, window: bool) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ocpipe.components.classifier.arrays import Floats
 from ocpipe.components.classifier.cohort.corpus import Corpus
+from ocpipe.components.classifier.cohort.terms import NO_KEYWORD
 from ocpipe.components.classifier.features.inputs import Sequences, Vocabulary
 from ocpipe.components.classifier.study.features import EmbeddedSettings
 from ocpipe.pipeline.errors import OcpipeError
@@ -21,7 +22,10 @@ ROUNDING_NOISE = 1e-5
 
 
 class Embedded:
-    """The first terms of each example, and an embedding matrix for each of the settings' `vectors`."""
+    """The first terms of each note, and an embedding matrix for each of the settings' `vectors`."""
+
+    # Only a model of format 1 has this limit on all of a patient's notes together.
+    total_length: int | None = None
 
     def __init__(self, settings: EmbeddedSettings, training: Corpus, seed: int) -> None:
         # Not the settings whole: a stored model must not depend on the files that they name.
@@ -34,10 +38,14 @@ class Embedded:
             str(source): np.pad(_vectors(source, terms, settings, training, seed), ((1, 0), (0, 0)))
             for source in settings.vectors
         }
+        # No text holds the mark, so no source has a vector for it, and zeros would make it look like padding.
+        if not self.trainable and (mark := self.vocabulary.positions.get(NO_KEYWORD)):
+            for embedding in self.embeddings.values():
+                embedding[mark] = 1
 
     def transform(self, corpus: Corpus) -> Sequences:
         position = self.vocabulary.positions.get
-        runs = (terms[: self.length] for terms in corpus.sequences(self.terms, self.window))
+        runs = (terms[: self.total_length] for terms in corpus.sequences(self.terms, self.window, self.length))
         ids = [np.fromiter(map(position, run, repeat(0)), np.int64) for run in runs]
         return Sequences(ids, self.embeddings, self.trainable)
 

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 
 from ocpipe.components.classifier.arrays import Floats
 from ocpipe.components.classifier.learners.contract import Task
-from ocpipe.components.classifier.learners.folds import Split
+from ocpipe.components.classifier.learners.folds import TrainAndHeld
 from ocpipe.pipeline.errors import OcpipeError
 
 # Added to a share of votes before its logarithm is taken, since a class may get none.
@@ -73,7 +73,7 @@ class Estimator:
 Fit = Callable[[Any, Task], Estimator]
 
 
-def held_out_scores(fit: Fit, matrix: Any, task: Task, splits: list[Split]) -> Floats:
+def held_out_scores(fit: Fit, matrix: Any, task: Task, splits: list[TrainAndHeld]) -> Floats:
     """Each row's scores from an estimator that was fitted without its fold."""
     scores = np.zeros((len(task.labels), task.class_count))
     for train, held in splits:

@@ -4,16 +4,16 @@ import numpy as np
 
 from ocpipe.components.classifier.arrays import Integers
 
-Split = tuple[Integers, Integers]
+TrainAndHeld = tuple[Integers, Integers]
 
 
-def folds(labels: Integers, patients: Integers, count: int, seed: int) -> list[Split]:
+def folds(labels: Integers, patients: Integers, count: int, seed: int) -> list[TrainAndHeld]:
     """The rows to train on and to hold out, for each fold that has any."""
     fold = _patient_ranks(labels, patients, seed) % count
     return [(np.flatnonzero(fold != number), np.flatnonzero(fold == number)) for number in np.unique(fold)]
 
 
-def hold_out(labels: Integers, patients: Integers, share: float, seed: int) -> Split:
+def hold_out(labels: Integers, patients: Integers, share: float, seed: int) -> TrainAndHeld:
     """The rows to train on, and those of a `share` of the patients, with one at least from each stratum of two."""
     ranks, strata = _patient_ranks(labels, patients, seed), _strata(labels, patients)
     held = np.zeros(len(labels), bool)

@@ -10,6 +10,8 @@ from torch.nn.utils.rnn import pad_sequence
 from ocpipe.components.classifier.study.learners import NetworkSettings
 
 POOL = 2
+# A patient's whole record may have millions of windows, and each takes a number for every filter.
+WINDOWS_AT_ONCE = 20_000
 
 
 class RecurrentNetwork(nn.Module):
@@ -66,9 +68,21 @@ class PooledConvolution(nn.Module):
         with torch.no_grad():
             for run in places.split([len(run) for run in runs]):
                 windows = run.unfold(0, kernel, 1) * kernel + offsets
-                winners.append(windows[_best_rows(functional.embedding_bag(windows, products.detach(), mode="sum"))].T)
+                winners.append(_best_windows(windows, products.detach()).T)
         maxima = products.gather(0, torch.cat(winners)).view(len(runs), kernel, filters).sum(dim=1)
         return torch.as_tensor(maxima + self.convolution.bias)
+
+
+def _best_windows(windows: Tensor, products: Tensor) -> Tensor:
+    """Returns the window with the largest response for each filter. A window lists rows of `products`."""
+    best = [
+        part[_best_rows(functional.embedding_bag(part, products, mode="sum"))]
+        for part in windows.split(WINDOWS_AT_ONCE)
+    ]
+    if len(best) == 1:
+        return best[0]
+    responses = torch.stack([products.gather(0, each.T).sum(dim=0) for each in best])
+    return torch.stack(best)[responses.argmax(dim=0), torch.arange(products.shape[1], device=products.device)]
 
 
 def _best_rows(responses: Tensor) -> Tensor:

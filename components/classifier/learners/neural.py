@@ -13,7 +13,7 @@ from torch import nn
 from ocpipe.components.classifier.arrays import Floats, Integers
 from ocpipe.components.classifier.features.inputs import Inputs, Sequences
 from ocpipe.components.classifier.learners.contract import Task, Training
-from ocpipe.components.classifier.learners.folds import Split, hold_out
+from ocpipe.components.classifier.learners.folds import TrainAndHeld, hold_out
 from ocpipe.components.classifier.learners.networks import KnowledgeGuidedCnn, RecurrentNetwork
 from ocpipe.components.classifier.study.learners import NetworkSettings
 from ocpipe.pipeline.devices import usable_device
@@ -57,7 +57,7 @@ class Network:
         return design(embeddings, self.settings, columns, self.class_count)
 
     def _train(
-        self, inputs: Inputs, vectors: Sequence[str], task: Task, split: Split
+        self, inputs: Inputs, vectors: Sequence[str], task: Task, split: TrainAndHeld
     ) -> tuple[_BestEpoch, list[dict[str, float]]]:
         torch.manual_seed(task.seed)
         random, (train, held) = np.random.default_rng(task.seed), split

@@ -9,7 +9,9 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.version import check_format_version
 
 # Raise it also when terms or findings are read differently, since a stored vocabulary would no longer match.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Release 0.1.0 wrote it. `read_weights` migrates it.
+FIRST_FORMAT = 1
 MANIFEST_FILE = "classifier.json"
 
 
@@ -27,9 +29,10 @@ class Manifest:
     scikit_learn: str
     weights_sha256: str
     training: dict[str, Any]
+    format_version: int = FORMAT_VERSION
 
     def write(self, folder: Path) -> None:
-        content = {"format_version": FORMAT_VERSION, **dataclasses.asdict(self)}
+        content = {"format_version": self.format_version} | dataclasses.asdict(self)
         (folder / MANIFEST_FILE).write_text(json.dumps(content, indent=1, ensure_ascii=False), encoding="utf-8")
 
     @classmethod
@@ -41,7 +44,8 @@ class Manifest:
             )
         try:
             content = json.loads(path.read_bytes())
-            check_format_version(content.pop("format_version"), FORMAT_VERSION, folder)
+            if content["format_version"] != FIRST_FORMAT:
+                check_format_version(content["format_version"], FORMAT_VERSION, folder)
             return cls(**content)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise OcpipeError(f"{path} is damaged or cut short. Copy or train the classifier again.") from None

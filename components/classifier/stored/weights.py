@@ -6,8 +6,9 @@ from pathlib import Path
 
 import sklearn
 
+from ocpipe.components.classifier.features.embedded import Embedded
 from ocpipe.components.classifier.model import Model
-from ocpipe.components.classifier.stored.manifest import Manifest
+from ocpipe.components.classifier.stored.manifest import FIRST_FORMAT, Manifest
 from ocpipe.pipeline.errors import OcpipeError
 
 WEIGHTS_FILE = "weights.skops"
@@ -41,7 +42,7 @@ TRUSTED = [*(f"ocpipe.components.classifier.{name}" for name in _OURS), *_THEIRS
 
 
 def write_weights(model: Model, folder: Path) -> str:
-    """Gives the file's hash."""
+    """Writes the model, and returns the file's hash."""
     import skops.io  # it takes seconds, which no error in the labels should wait for
 
     content = skops.io.dumps(model, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
@@ -65,4 +66,8 @@ def read_weights(folder: Path, manifest: Manifest) -> Model:
         model: Model = skops.io.loads(content, trusted=TRUSTED)
     except skops.io.exceptions.UntrustedTypesFoundException as error:
         raise OcpipeError(f"{path} holds things that no classifier needs, so it is not loaded. {error}") from None
+    if manifest.format_version == FIRST_FORMAT:
+        for feature in model.features:
+            if isinstance(feature, Embedded):
+                feature.total_length = feature.length
     return model

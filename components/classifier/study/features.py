@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from ocpipe.pipeline.errors import OcpipeError
 
-WordKind = Literal["tokens", "cleaned", "stems", "alphabetic"]
+WordKind = Literal["tokens", "signed_tokens", "cleaned", "stems", "alphabetic"]
 ConceptKind = Literal["concepts", "semantic_concepts"]
 TermKind = Literal[WordKind, ConceptKind, "findings"]
 
@@ -51,7 +51,7 @@ class BagSettings(TermSettings):
 
 @dataclass
 class EmbeddedSettings(TermSettings):
-    """Each entry of `vectors` is a file, or a size for word2vec. A network chooses on its validation patients."""
+    """Each note is cut to `length` terms. Each entry of `vectors` is a file, or a size for word2vec."""
 
     length: int = 10_000
     min_count: int = 2

@@ -3,7 +3,7 @@ from ocpipe.components.classifier.cohort import terms
 from ocpipe.components.classifier.cohort.corpus import Corpus
 from ocpipe.components.classifier.cohort.examples import Example
 from ocpipe.components.classifier.cohort.findings import Findings
-from tests.cohorts import note
+from tests.cohorts import note, study
 
 
 def test_each_papers_words():
@@ -11,6 +11,12 @@ def test_each_papers_words():
     assert terms.cleaned(text) == ["started", "fu", "brca2", "testing", "mg", "biopsies", "did"]
     assert terms.stems(text) == ["start", "fu", "brca2", "test", "mg", "biopsi", "did"]
     assert terms.alphabetic(text) == ["started", "testing", "take", "x", "biopsies"]
+
+
+def test_the_cnn_reads_negation_and_signs():
+    kind = study(name="recurrence.yaml").models["K-CNN on words"].features["words"].terms
+    read = note("n", "No mass, without pain. ER-positive, PR+, HER2− - pT2")
+    assert " ".join(terms.read_terms(read, kind, False)) == "no mass without pain er positive pr + her2 - pt2"
 
 
 def test_concepts_fall_back_on_local_codes_and_filter_by_type():

@@ -48,6 +48,26 @@ def test_sequences_are_cut_and_unknown_terms_have_no_vector():
     assert not sequences.embeddings["4"][0].any()
 
 
+def test_each_note_is_cut_so_that_a_patients_last_notes_are_read():
+    patient = Corpus([Example("p", [note("1", "a a a a"), note("2", "b c a")])])
+    feature = Embedded(EmbeddedSettings(length=2, min_count=1, vectors=[2]), patient, seed=0)
+    assert [feature.vocabulary.terms[n] for n in feature.transform(patient).ids[0]] == ["a", "a", "b", "c"]
+
+
+@pytest.mark.parametrize("source", ["word2vec", "file", "on the fly"])
+def test_the_mark_for_no_keyword_has_a_vector_of_its_own(tmp_path, source):
+    (path := tmp_path / "glove.txt").write_text("a 1 2\nb 3 1\nc 0 5\n")
+    notes = corpus("a b c", "a b c", "x", "x")
+    for example in list(notes)[:2]:
+        example.notes[0].findings.windows = [(0, 5)]
+    settings = EmbeddedSettings(
+        window=True, vectors=[path if source == "file" else 2], on_the_fly=source == "on the fly"
+    )
+    sequences = Embedded(settings, notes, seed=0).transform(notes)
+    [vectors], [mark] = sequences.embeddings.values(), sequences.ids[-1]
+    assert np.flatnonzero((vectors == vectors[mark]).all(axis=1)).tolist() == [mark] != [0]
+
+
 def test_every_kind_of_vector_file_gives_the_same(tmp_path):
     keys, values = ["C0007097", "C0006142", "Tumor", "node"], np.random.default_rng(0).normal(size=(4, 2)).round(3)
     vectors = KeyedVectors(2)

@@ -7,6 +7,7 @@ from torch import nn
 
 from ocpipe import OcpipeError
 from ocpipe.components.classifier.features.inputs import Inputs, Sequences, Table
+from ocpipe.components.classifier.learners import networks
 from ocpipe.components.classifier.learners.contract import Task
 from ocpipe.components.classifier.learners.decision import Decision
 from ocpipe.components.classifier.learners.folds import folds, hold_out
@@ -33,7 +34,9 @@ def test_no_patient_is_on_both_sides(seed):
         assert 2 in labels[rest]
 
 
-def test_the_quick_convolution_equals_the_plain_one_with_its_gradients():
+@pytest.mark.parametrize("windows_at_once", [7, 1000])
+def test_the_quick_convolution_equals_the_plain_one_with_its_gradients(monkeypatch, windows_at_once):
+    monkeypatch.setattr(networks, "WINDOWS_AT_ONCE", windows_at_once)
     torch.manual_seed(0)
     layer = PooledConvolution(nn.Embedding(30, 8), filters=16, kernel=5).double()
     runs = [torch.randint(0, 30, (length,)) for length in (5, 40, 17, 2, 0)]

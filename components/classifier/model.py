@@ -17,6 +17,7 @@ from ocpipe.components.classifier.learners import make_learner
 from ocpipe.components.classifier.learners.contract import Learner, Task, Training
 from ocpipe.components.classifier.learners.decision import Decision
 from ocpipe.components.classifier.study.settings import Recipe, Study
+from ocpipe.components.classifier.threads import one_thread
 from ocpipe.pipeline.errors import OcpipeError
 
 LEAST_PATIENTS = 2
@@ -30,9 +31,11 @@ class Model:
     learner: Learner
     decision: Decision
 
+    @one_thread()
     def inputs(self, corpus: Corpus) -> Inputs:
         return Inputs.of([feature.transform(corpus) for feature in self.features])
 
+    @one_thread()
     def probabilities(self, inputs: Inputs) -> Floats:
         return self.decision.probabilities(self.learner.scores(inputs))
 
@@ -56,6 +59,7 @@ class Trainer:
             sizes = ", ".join(f"{count} of '{name}'" for name, count in patients.items())
             raise OcpipeError(f"Too few patients to train on: {sizes}. Two classes need {LEAST_PATIENTS} or more each.")
 
+    @one_thread()
     def inputs(self, recipe: Recipe) -> Inputs:
         """For every example of the cohort, by features that have seen only the training rows."""
         for name, settings in recipe.features.items():
@@ -72,8 +76,9 @@ class Trainer:
 
     def train(self, recipe: Recipe) -> tuple[Model, Training]:
         learner = make_learner(recipe.learner)
-        training = learner.fit(self.inputs(recipe).take(self.rows), self.task)
-        decision = Decision.fit(training.held_scores, self.task.labels[training.held_rows], self.threshold)
+        with one_thread():  # after the learner is made, since that may load torch
+            training = learner.fit(self.inputs(recipe).take(self.rows), self.task)
+            decision = Decision.fit(training.held_scores, self.task.labels[training.held_rows], self.threshold)
         return Model([self._computed[name].feature for name in recipe.features], learner, decision), training
 
     def feature_cpu_seconds(self, recipe: Recipe) -> float:

@@ -23,7 +23,8 @@ from ocpipe.components.classifier.cohort.building import build_cohort
 from ocpipe.components.classifier.model import Trainer
 from ocpipe.components.classifier.reading import read_cohort
 from ocpipe.components.classifier.study.loading import load_study
-from ocpipe.experiment.measures import Predictions, estimate
+from ocpipe.experiment.intervals import Bootstrap
+from ocpipe.experiment.measures import Predictions
 
 # The registry's column, the part of its cell that is the class, the published set, and the measure.
 TASKS = {
@@ -38,8 +39,8 @@ TASKS = {
 def score(rows: np.ndarray, truth: np.ndarray, decided: np.ndarray, measure: str) -> str:
     # A spare class makes F1 the mean over the classes also where there are two, as in the published figures.
     probabilities = np.zeros((len(rows), truth.max() + 2))
-    figure = estimate([Predictions(rows, truth[rows], probabilities, decided[rows])], np.arange(len(truth)), 1000, 0)
-    return "{:.3f} ({:.3f}–{:.3f})".format(*figure[measure])
+    test = Predictions(rows, truth[rows], probabilities, decided[rows])
+    return "{:.3f} ({:.3f}–{:.3f})".format(*Bootstrap.of([test], np.arange(len(truth)), 1000, 0).estimates()[measure])
 
 
 def main(folder: Path, workers: int) -> None:

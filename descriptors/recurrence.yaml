@@ -5,6 +5,7 @@ pipeline:
 study:
   title: Distant recurrence
   unit: patient
+  task: prediction
   label: distant_recurrence
   # The paper's seven. Name your own with --structured, or none with --set "study.structured=[]".
   structured: [age_at_diagnosis, race, ethnicity, marital_status, smoking, alcohol, family_history]
@@ -23,7 +24,7 @@ study:
     CUIsem: {kind: bag, terms: semantic_concepts, min_df: 0.01, max_df: 0.99}
     str: {kind: structured}
     # A size is word2vec trained on the training patients. A file of word2vec, GloVe or cui2vec may stand in its place.
-    words: {kind: embedded, terms: alphabetic, length: 10000, vectors: [100, 200, 300, 400, 500, 600]}
+    words: {kind: embedded, terms: signed_tokens, length: 10000, vectors: [100, 200, 300, 400, 500, 600]}
     CUIs: {kind: embedded, terms: concepts, length: 1000, vectors: [500]}
     semCUIs: {kind: embedded, terms: semantic_concepts, length: 1000, vectors: [500]}
 

@@ -1,6 +1,5 @@
 """What is suspect in a cohort, though only the user can tell whether it is wrong."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
@@ -12,20 +11,17 @@ from ocpipe.components.classifier.model import Trainer
 from ocpipe.components.classifier.study.features import StructuredSettings
 from ocpipe.components.classifier.study.learners import GridSettings
 from ocpipe.components.classifier.study.settings import Recipe, Study
-from ocpipe.pipeline.errors import counted
 
 FEW_PATIENTS = 5
 CLASSES_NAMED = 10
 TELLING_AUC = 0.95
 ONE_COLUMN_LEARNER = GridSettings("random_forest", {"n_estimators": 5, "max_depth": 8}, folds=3)
-# Shorter notes, such as "No show.", are the same by chance.
-COPY_CHARACTERS = 300
 
 
 def doubts(cohort: Cohort, study: Study) -> list[str]:
     """It needs no findings. Raises OcpipeError if nothing can be trained, or a structured cell cannot be read."""
     trainer = Trainer(cohort, study, np.arange(len(cohort.examples)), study.seed)
-    found = _rare_classes(trainer), _telling_columns(trainer, study), _uneven_cuts(cohort, study), _copied_notes(cohort)
+    found = _rare_classes(trainer), _telling_columns(trainer, study), _uneven_cuts(cohort, study)
     return list(chain(*found))
 
 
@@ -57,17 +53,4 @@ def _uneven_cuts(cohort: Cohort, study: Study) -> Iterator[str]:
         yield (
             f"Only the records with a date in '{cutoff}' are cut, so their length can give the label away. "
             "To cut all alike, add a landmark such as --set study.timeline.landmark_days=365."
-        )
-
-
-def _copied_notes(cohort: Cohort) -> Iterator[str]:
-    patients: defaultdict[str, set[int]] = defaultdict(set)
-    for example, patient in zip(cohort.examples, cohort.patients, strict=True):
-        for note in example.notes:
-            if len(note.text) >= COPY_CHARACTERS:
-                patients[note.text].add(patient)
-    if copies := [note.note_id for note in cohort.notes if len(patients.get(note.text, ())) > 1]:
-        yield (
-            f"{counted(len(copies), 'note')}, such as '{copies[0]}', have the same text as another patient's. "
-            "A copy on each side of a split flatters the figures: remove them, or give them one patient id."
         )

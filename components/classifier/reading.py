@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ocpipe.components.classifier.cohort.building import Cohort, build_cohort
 from ocpipe.components.classifier.cohort.columns import NOT_IN_TABLE, StudyColumns
+from ocpipe.components.classifier.cohort.copies import Copies
 from ocpipe.components.classifier.cohort.examples import StudyNote
 from ocpipe.components.classifier.cohort.findings import Findings
 from ocpipe.components.classifier.doubts import doubts
@@ -18,6 +19,7 @@ from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.note import Note
 
 NO_CONCEPTS = "The pipeline found no concept in any note, so the features that read concepts are empty"
+COPIED = "Notes with the same text as another patient's"
 NO_KEYWORD = "Notes without a keyword, whose window is empty"
 
 
@@ -47,6 +49,7 @@ def read_cohort(
     if study.weak_label:
         annotate(notes)
     cohort = build_cohort(notes, study, notices, options.date_order)
+    cohort.notices[COPIED] += Copies(cohort.examples, cohort.patients).note_count
     cohort.warnings = doubts(cohort, study)
     cohort.annotated_input = any(original.load for original in originals)
     if not study.weak_label:
@@ -75,12 +78,14 @@ def _column_advice(study: Study) -> dict[str, str]:
         advice[study.label] = "Name the labels with --label, and a second table that has them with --table."
         if study.weak_label:
             advice[study.label] += " To do with weak labels alone, add --set study.label=null."
+    if study.evaluation.test_column:
+        advice[study.evaluation.test_column] = "It must say 'train' or 'test' for each patient."
     for column in study.structured:
         advice[column] = "Name structured columns with --structured, or none with --set study.structured=null."
     for column in study.timeline.columns:
         advice[column] = (
             "Name dates as in --set study.timeline.cutoff=COLUMN (also start and last_contact), "
-            "or read every note with --set study.timeline=null."
+            "or detect the outcome in all the notes with --set study.timeline=null --set study.task=detection."
         )
     return advice
 

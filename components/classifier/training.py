@@ -18,6 +18,7 @@ from ocpipe.components.classifier.stored.weights import SCIKIT_LEARN, WEIGHTS_FI
 from ocpipe.components.classifier.study.settings import Study
 from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.folders import make_private_folder
 from ocpipe.pipeline.formats.tables.safe_csv import write_csv
 from ocpipe.pipeline.version import __version__
 
@@ -42,7 +43,7 @@ def check_trainable(study: Study, folder: Path, overwrite: bool) -> None:
 def train_classifier(cohort: Cohort, study: Study, descriptor: Descriptor, folder: Path, device: str) -> Manifest:
     [(name, recipe)] = study.models.items()
     trainer = Trainer(cohort, study, np.arange(len(cohort.examples)), study.seed, device)
-    folder.mkdir(parents=True, exist_ok=True)
+    make_private_folder(folder)
     model, training = trainer.train(recipe)
     _drop_unchosen_vectors(model)
     # An earlier classifier stays whole until the new one is written.
@@ -59,7 +60,11 @@ def train_classifier(cohort: Cohort, study: Study, descriptor: Descriptor, folde
             ocpipe=__version__,
             scikit_learn=SCIKIT_LEARN,
             weights_sha256=write_weights(model, scratch),
-            training={"model": name, **_summary(trainer, model, training)},
+            training={
+                "model": name,
+                "task": "detection" if study.reads_whole_records else study.task,
+                **_summary(trainer, model, training),
+            },
         )
         manifest.write(scratch)
         _write_features(scratch / FEATURES_FILE, trainer.strongest(recipe, training))

@@ -26,14 +26,15 @@ def command(descriptor: str, inputs: tuple[str, ...], output: Path, given: Study
     stopped study.
     """
     pipeline, study = given.load(descriptor)
+    study.check_task()
 
     from ocpipe.experiment.report import write_report
-    from ocpipe.experiment.trials import cache_folder, run_trials
+    from ocpipe.experiment.trials import run_trials, study_folder
 
-    cache = cache_folder(output)
     try:
-        cohort = given.read(inputs, pipeline, study, cache / "records.sqlite")
-        trials = run_trials(cohort, study, cache, given.workers, given.device)
+        with study_folder(output) as cache:
+            cohort = given.read(inputs, pipeline, study, cache / "records.sqlite")
+            trials = run_trials(cohort, study, cache, given.workers, given.device)
         click.echo(write_report(cohort, study, trials, output))
     except KeyboardInterrupt:
         click.echo("Stopped. Run the same command again to go on.", err=True)

@@ -37,6 +37,8 @@ def command(inputs: tuple[str, ...], output: Path, descriptor: str, overwrite: b
     cohort = given.read(inputs, pipeline, study)
     manifest = train_classifier(cohort, study, pipeline, output, given.device)
     click.echo("\n".join(_summary(manifest.training, study.unit)))
+    if study.reads_whole_records:
+        click.echo("This is detection, not prediction: it labels a patient by what all their notes already report.")
     click.echo(f"The words and findings that it leans on are in {output / FEATURES_FILE}.")
     if manifest.annotated_input:
         click.echo("It learned from annotated notes, and will refuse plain ones. For those, train on the plain text.")

@@ -1,19 +1,14 @@
-"""The measures of both papers, with intervals from a bootstrap over patients.
+"""The measures of both papers.
 
 With two classes, precision, recall, F1 and specificity are those of the positive class. With more, each measure but
 accuracy is the mean over the classes that the test patients have, each against the rest.
 """
 
-import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ocpipe.bootstrap import draw_patients, interval
 from ocpipe.components.classifier.arrays import Floats, Integers
-from ocpipe.components.classifier.cohort.classes import UNLABELLED
 
 MEASURES = {
     "auc": "AUC",
@@ -28,51 +23,21 @@ MEASURES = {
 
 @dataclass
 class Predictions:
-    """What one model said of the labelled examples in one test set."""
+    """What one model said of the labelled examples in one test set, and the rows that it was trained on."""
 
     rows: Integers
     truth: Integers
     probabilities: Floats
     decided: Integers
-
-    @classmethod
-    def of(cls, rows: Integers, labels: Integers, probabilities: Floats, decided: Integers) -> Self:
-        known = labels[rows] != UNLABELLED
-        return cls(rows[known], labels[rows][known], probabilities[known], decided[known])
+    trained_on: Integers = field(default_factory=lambda: np.zeros(0, int))
 
     @property
     def scored_classes(self) -> list[int]:
         return [1] if self.probabilities.shape[1] == 2 else np.unique(self.truth).tolist()
 
 
-class Estimate(NamedTuple):
-    """The mean over the test sets, its 95% interval, and the SD between test sets. NaN where there is none."""
-
-    mean: float
-    low: float
-    high: float
-    sd: float
-
-
-def estimate(tests: Sequence[Predictions], patients: Integers, draws: int, seed: int) -> dict[str, Estimate]:
-    """A draw of patients holds for all test sets at once, so testing the same patients again narrows no interval."""
-    tested = np.unique(patients[np.concatenate([test.rows for test in tests])])
-    columns = [tested.searchsorted(patients[test.rows]) for test in tests]
-    with warnings.catch_warnings():
-        # A draw may lack a class, which leaves some of its measures undefined.
-        warnings.simplefilter("ignore", RuntimeWarning)
-        points = np.vstack([measure(test, np.ones((1, len(test.rows)))) for test in tests])
-        drawn = []
-        for counts in draw_patients(len(tested), draws, seed):
-            each = [measure(test, counts[:, own].astype(float)) for test, own in zip(tests, columns, strict=True)]
-            drawn.append(np.nanmean(each, axis=0))
-        low, high = interval(np.vstack(drawn))
-        table = np.column_stack([np.nanmean(points, axis=0), low, high, np.nanstd(points, axis=0, ddof=1)])
-    return {name: Estimate(*row) for name, row in zip(MEASURES, table.tolist(), strict=True)}
-
-
 def measure(test: Predictions, weights: Floats) -> Floats:
-    """The `MEASURES` for each row of `weights`, which says how many times each example counts."""
+    """Returns the `MEASURES` for each row of `weights`, which says how many times each example counts."""
     total, by_class = weights.sum(axis=1), []
     for label in test.scored_classes:
         actual, said = test.truth == label, test.decided == label
@@ -87,8 +52,24 @@ def measure(test: Predictions, weights: Floats) -> Floats:
     return np.asarray(np.insert(np.nanmean(by_class, axis=0), 1, accuracy, axis=0).T)
 
 
+def sample_sizes(test: Predictions, weights: Floats) -> Floats:
+    """Returns, for each of the `MEASURES`, the size of a binomial sample that would be as precise.
+
+    Recall rests on the positives, precision on those claimed, and so on. The sizes hold for independent examples.
+    """
+    total, by_class = weights.sum(), []
+    for label in test.scored_classes:
+        actual, said = test.truth == label, test.decided == label
+        counts = (weights @ each for each in (actual, ~actual, said, actual | said))
+        positives, negatives, claimed, either = (max(count, 1) for count in counts)
+        both = 1 / (1 / positives + 1 / negatives)
+        # An AUC by chance has the variance 1 / (12 both), and J is the mean of two shares.
+        by_class.append([3 * both, claimed, positives, (positives + claimed) ** 2 / (2 * either), negatives, 4 * both])
+    return np.insert(len(by_class) ** 2 / (1 / np.array(by_class)).sum(axis=0), 1, total)
+
+
 def _auc(scores: Floats, actual: Integers, weights: Floats) -> Floats:
-    """The weighted share of pairs in which the positive scores above the negative; a tie counts half."""
+    """Returns the weighted share of pairs in which the positive scores above the negative. A tie counts half."""
     negatives = np.flatnonzero(~actual)[np.argsort(scores[~actual])]
     below = np.pad(weights[:, negatives].cumsum(axis=1), ((0, 0), (1, 0)))
     beaten = below[:, scores[negatives].searchsorted(scores[actual], "left")]

@@ -12,6 +12,7 @@ from ocpipe.components.classifier.cohort.classes import UNLABELLED
 from ocpipe.components.classifier.study.features import BagSettings
 from ocpipe.components.classifier.study.settings import Study
 from ocpipe.experiment import plots
+from ocpipe.experiment.conclusions import conclusions, describe_task, length_warning
 from ocpipe.experiment.measures import MEASURES
 from ocpipe.experiment.results import Result, summarise
 from ocpipe.experiment.tables import write_tables
@@ -22,18 +23,17 @@ from ocpipe.pipeline.version import __version__
 
 PAGE = "report.html"
 PRINTED_MODELS = 10
-# With fewer patients of a class, a bootstrap may draw no error at all and give an interval of no width.
-FEW_TESTED = 20
 
 
 def write_report(cohort: Cohort, study: Study, trials: list[Trial], folder: Path) -> str:
-    """Gives a summary to print."""
+    """Writes the page and the tables, and returns a summary to print."""
     results = summarise(cohort, study, trials)
-    write_tables(cohort, [result for group in results.values() for result in group], folder)
+    write_tables(cohort, study, [result for group in results.values() for result in group], folder)
     tested = {kind: group for (part, kind), group in results.items() if part == "test"}
     trained = tested[cohort.train_on]
     # The true labels come first, where there are any.
-    warnings = list(_warnings(cohort, study, next(iter(tested.values()))))
+    foremost = next(iter(tested.values()))
+    warnings = list(length_warning(foremost))
     bags = [feature for feature in study.term_features if isinstance(feature, BagSettings)]
     page = render(
         __package__,
@@ -53,8 +53,10 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], folder: Path
         tested=tested,
         trained=trained,
         plots=plots,
-        training_curves=plots.training_curves(trained),
-        scatter=plots.svd_scatter(cohort, bags[0] if bags else BagSettings(min_df=2), trials[0].split.train),
+        colours=plots.model_colours(foremost),
+        task=describe_task(study),
+        conclusions={kind: list(conclusions(group)) for kind, group in tested.items()},
+        scatter=list(plots.svd_scatter(cohort, bags[0] if bags else BagSettings(min_df=2), trials[0].split.train)),
         figure=_figure,
         counted=counted,
     )
@@ -62,26 +64,12 @@ def write_report(cohort: Cohort, study: Study, trials: list[Trial], folder: Path
     return "\n".join([*_summary(cohort, study, tested), *warnings, f"Report: {folder / PAGE}"])
 
 
-def _warnings(cohort: Cohort, study: Study, group: list[Result]) -> Iterator[str]:
-    baseline = next(result for result in group if result.model == BASELINE)
-    if (auc := baseline.estimates["auc"]).low > 0.5:
-        yield f"Length alone predicts the label, with an AUC of {auc.mean:.3f}. Judge the models against that."
-    patients = cohort.patients_by_class(baseline.tested_rows, baseline.labels)
-    name, fewest = min(patients.items(), key=lambda pair: pair[1])
-    if fewest < FEW_TESTED:
-        more = "" if study.evaluation.test_folds else " To test every patient, add --set study.evaluation.test_folds=5."
-        yield (
-            f"The class '{name}' was tested on {counted(fewest, 'patient')}. "
-            f"With so few, the intervals can be too narrow.{more}"
-        )
-
-
 def _figure(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:.3f}"
 
 
 def _agreement(cohort: Cohort) -> NDArray[np.bool_]:
-    """For each example that has both a weak and a true label, whether they are the same."""
+    """Returns, for each example that has both a weak and a true label, whether they are the same."""
     if len(cohort.labels) < 2:
         return np.zeros(0, bool)
     true, weak = cohort.labels.values()
@@ -92,6 +80,8 @@ def _summary(cohort: Cohort, study: Study, tested: dict[str, list[Result]]) -> I
     classes = cohort.classes
     scored = f"F1 is that of the class '{classes[1]}'" if len(classes) == 2 else "figures are means over the classes"
     yield f"{counted(len(cohort.examples), study.unit)}, trained on the {cohort.train_on} labels; {scored}."
+    if study.task:
+        yield describe_task(study)
     for kind, group in tested.items():
         shown = [result for place, result in enumerate(group) if place < PRINTED_MODELS or result.model == BASELINE]
         rows = [(f"Against {kind} labels", "AUC (95% interval)", "F1")]
@@ -102,3 +92,4 @@ def _summary(cohort: Cohort, study: Study, tested: dict[str, list[Result]]) -> I
         yield from (f"{model:<{width}}  {auc:<19}  {f1}" for model, auc, f1 in rows)
         if len(group) > len(shown):
             yield f"  and {len(group) - len(shown)} more"
+        yield from conclusions(group)

@@ -1,4 +1,4 @@
-"""What the trials of one model add up to."""
+"""Sums up the trials of each model: its measures, its errors, and how it compares with the best."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -10,8 +10,10 @@ import numpy as np
 
 from ocpipe.components.classifier.arrays import Integers
 from ocpipe.components.classifier.cohort.building import Cohort
+from ocpipe.components.classifier.cohort.classes import UNLABELLED
 from ocpipe.components.classifier.study.settings import Study
-from ocpipe.experiment.measures import Estimate, Predictions, estimate
+from ocpipe.experiment.intervals import Bootstrap, Difference, Estimate
+from ocpipe.experiment.measures import Predictions
 from ocpipe.experiment.trials import Trial
 
 WORST = 10
@@ -38,7 +40,17 @@ class Result:
     cohort: Cohort
     trials: list[Trial]
     tests: list[Predictions]
-    estimates: dict[str, Estimate]
+    bootstrap: Bootstrap
+    # How far the AUC of the best model lies above this one's. The best model itself has none.
+    behind_best: Difference | None = None
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        return self.bootstrap.estimates()
+
+    @property
+    def surely_behind(self) -> bool:
+        return self.behind_best is not None and self.behind_best.low > 0
 
     @cached_property
     def tested_rows(self) -> Integers:
@@ -91,18 +103,25 @@ class Result:
 
 
 def summarise(cohort: Cohort, study: Study, trials: list[Trial]) -> dict[tuple[str, str], list[Result]]:
-    """By part and kind of label, each list from the highest AUC down."""
+    """Returns the results by part and kind of label, each list from the highest AUC down."""
     grouped: defaultdict[tuple[str, str], list[Trial]] = defaultdict(list)
     for trial in trials:
         grouped[trial.split.part, trial.model].append(trial)
     results: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
     for (part, model), group in grouped.items():
         for kind, labels in cohort.labels.items():
-            tests = [Predictions.of(trial.split.test, labels, trial.probabilities, trial.decided) for trial in group]
-            if tests := [test for test in tests if len(test.rows)]:
-                estimates = estimate(tests, cohort.patients, study.evaluation.bootstrap, study.seed)
-                results[part, kind].append(Result(model, part, kind, cohort, group, tests, estimates))
-    return {
-        key: sorted(group, key=lambda result: -np.nan_to_num(result.estimates["auc"].mean))
-        for key, group in results.items()
-    }
+            if tests := [test for trial in group if len((test := _predictions(trial, labels)).rows)]:
+                bootstrap = Bootstrap.of(tests, cohort.patients, study.evaluation.bootstrap, study.seed)
+                results[part, kind].append(Result(model, part, kind, cohort, group, tests, bootstrap))
+    for ranked in results.values():
+        ranked.sort(key=lambda result: -np.nan_to_num(result.estimates["auc"].mean))
+        for result in ranked[1:]:
+            result.behind_best = ranked[0].bootstrap.lead_over(result.bootstrap, len(ranked))["auc"]
+    return dict(results)
+
+
+def _predictions(trial: Trial, labels: Integers) -> Predictions:
+    """Returns what the model said of the test examples that have one of these labels."""
+    known = labels[trial.split.test] != UNLABELLED
+    rows = trial.split.test[known]
+    return Predictions(rows, labels[rows], trial.probabilities[known], trial.decided[known], trial.split.train)

@@ -6,11 +6,14 @@ from pathlib import Path
 
 from ocpipe.components.classifier.cohort.building import Cohort
 from ocpipe.components.classifier.cohort.classes import UNLABELLED
-from ocpipe.experiment.measures import MEASURES, Estimate
+from ocpipe.components.classifier.study.settings import Study
+from ocpipe.experiment.intervals import Estimate
+from ocpipe.experiment.measures import MEASURES
 from ocpipe.experiment.results import Result
 from ocpipe.pipeline.formats.tables.safe_csv import write_csv
 
 TIMES = ("seconds", "cpu_seconds", "feature_cpu_seconds")
+BEHIND_BEST = ("auc_behind_best", "auc_behind_best_low", "auc_behind_best_high")
 DIGITS = 4
 PROBABILITY_DIGITS = 6
 
@@ -18,11 +21,11 @@ PROBABILITY_DIGITS = 6
 Rows = Iterator[list[object]]
 
 
-def write_tables(cohort: Cohort, results: Sequence[Result], folder: Path) -> None:
+def write_tables(cohort: Cohort, study: Study, results: Sequence[Result], folder: Path) -> None:
     tested = [result for result in results if result.part == "test"]
     each_model = [result for result in tested if result.labels == cohort.train_on]
     tables = {
-        "results.csv": _results(results),
+        "results.csv": _results(study, results),
         "predictions.csv": _predictions(cohort, each_model),
         "errors.csv": _errors(tested),
         "features.csv": _features(each_model),
@@ -31,14 +34,19 @@ def write_tables(cohort: Cohort, results: Sequence[Result], folder: Path) -> Non
         write_csv(folder / name, map(str, next(rows)), rows)
 
 
-def _results(results: Sequence[Result]) -> Rows:
+def _results(study: Study, results: Sequence[Result]) -> Rows:
     names = [name if field == "mean" else f"{name}_{field}" for name in MEASURES for field in Estimate._fields]
-    yield ["model", "part", "labels", "splits", "examples", *names, *TIMES, "chosen"]
+    yield ["model", "part", "labels", "splits", "examples", *names, *TIMES, "chosen", *BEHIND_BEST, "task"]
     for result in results:
         sizes = [len(result.tests), len(result.tested_rows)]
-        figures = [None if math.isnan(x) else round(x, DIGITS) for name in MEASURES for x in result.estimates[name]]
+        figures = [_rounded(figure) for name in MEASURES for figure in result.estimates[name]]
+        behind = map(_rounded, result.behind_best or [math.nan] * len(BEHIND_BEST))
         times = [round(result.mean(time), 3) for time in TIMES]
-        yield [result.model, result.part, result.labels, *sizes, *figures, *times, result.chosen]
+        yield [result.model, result.part, result.labels, *sizes, *figures, *times, result.chosen, *behind, study.task]
+
+
+def _rounded(figure: float) -> float | None:
+    return None if math.isnan(figure) else round(figure, DIGITS)
 
 
 def _predictions(cohort: Cohort, results: Sequence[Result]) -> Rows:

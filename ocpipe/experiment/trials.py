@@ -2,9 +2,11 @@
 
 import hashlib
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import orjson
@@ -13,15 +15,17 @@ from tqdm import tqdm
 
 from ocpipe.components.classifier.arrays import Floats, Integers
 from ocpipe.components.classifier.cohort.building import Cohort
-from ocpipe.components.classifier.learners.folds import folds, hold_out
 from ocpipe.components.classifier.model import Trainer
 from ocpipe.components.classifier.study.features import EmbeddedSettings, LengthSettings, StructuredSettings
 from ocpipe.components.classifier.study.learners import GridSettings
 from ocpipe.components.classifier.study.settings import Recipe, Study
+from ocpipe.experiment.splits import Split, make_splits
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.folders import make_private_folder
 from ocpipe.pipeline.version import __version__
 
-FORMAT_VERSION = 1
+# Raising it makes a resumed study train its models again.
+FORMAT_VERSION = 2
 CACHE = ".study"
 BASELINE = "Length only"
 # A forest, since length may tell in either direction or in both.
@@ -29,17 +33,6 @@ BASELINE_RECIPE = Recipe(
     GridSettings("random_forest", {"n_estimators": 30, "min_samples_leaf": 0.05, "class_weight": "balanced"}, folds=3),
     {"[length]": LengthSettings()},
 )
-
-
-@dataclass
-class Split:
-    """The "validation" splits lie inside the training patients of the first "test" split."""
-
-    part: Literal["test", "validation"]
-    repeat: int
-    fold: int
-    train: Integers
-    test: Integers
 
 
 @dataclass
@@ -69,27 +62,18 @@ class _Job:
     path: Path
 
 
-def cache_folder(output: Path) -> Path:
-    """It is made when the first note is annotated, so a study that cannot start leaves nothing."""
+@contextmanager
+def study_folder(output: Path) -> Iterator[Path]:
+    """Makes the output folder and yields the path of its cache. A study that cannot start leaves nothing behind."""
     if output.exists() and any(output.glob("[!.]*")) and not (output / CACHE).is_dir():
         raise OcpipeError(f"{output} holds files that are not a study's. Name a new folder with --output.")
-    return output / CACHE
-
-
-def make_splits(cohort: Cohort, study: Study) -> list[Split]:
-    evaluation, labels, patients = study.evaluation, cohort.targets, cohort.patients
-    splits = []
-    for repeat in range(1, evaluation.repeats + 1):
-        if evaluation.test_folds:
-            pairs = folds(labels, patients, evaluation.test_folds, study.seed + repeat)
-        else:
-            pairs = [hold_out(labels, patients, evaluation.test_share, study.seed + repeat)]
-        splits += [Split("test", repeat, fold, *pair) for fold, pair in enumerate(pairs, 1)]
-    if evaluation.validation_folds:
-        rows = splits[0].train
-        pairs = folds(labels[rows], patients[rows], evaluation.validation_folds, study.seed)
-        splits += [Split("validation", 1, fold, rows[train], rows[held]) for fold, (train, held) in enumerate(pairs, 1)]
-    return splits
+    is_new = not output.exists()
+    make_private_folder(output)
+    try:
+        yield output / CACHE
+    finally:
+        if is_new and not any(output.iterdir()):
+            output.rmdir()
 
 
 def run_trials(cohort: Cohort, study: Study, cache: Path, workers: int = 1, device: str = "cpu") -> list[Trial]:

@@ -28,7 +28,8 @@ def test_the_treatment_change_study_scores_weak_and_true_labels_apart(tmp_path):
         assert float(result["accuracy"]) == round(sum(right) / len(right), 4) > 0.8
     assert int(weak["examples"]) > int(true["examples"])
     assert all(float(true[f"{name}_low"]) <= float(true[name]) <= float(true[f"{name}_high"]) for name in MEASURES)
-    assert page.count("<img") == 2 * 2 + 2
+    # For each kind of label: six comparisons, three curves and the scatter. For each network: two training curves.
+    assert page.count("<img") == 2 * (6 + 3 + 1) + 4 * 2
     assert read_csv(tmp_path / "errors.csv")[0]["id"] in page
     assert "next week" not in page
 
@@ -40,7 +41,8 @@ def test_the_recurrence_study_runs_every_model(tmp_path):
     assert len(rows) == 9 * 5 + 5 + 1
     assert "the event precedes the landmark" in page
     assert "no date" in page
-    assert "was tested on 8 patients" in page
+    assert "This is prediction, from the notes before day 365" in page
+    assert "The other 44 models" in page
     # Only notes from after an event speak of the liver's metastases, and those are never read.
     assert "metastases" not in {row["feature"] for row in read_csv(tmp_path / "features.csv")}
 
@@ -102,6 +104,30 @@ def test_a_model_that_cannot_be_trained_is_named(tmp_path, setting, message):
 def test_a_study_that_cannot_start_leaves_nothing(tmp_path):
     result = run("experiment", "recurrence.yaml", NOTES, "-o", tmp_path / "out", "--label=relapse")
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["experiment", "convert.yaml", NOTES, "--label=distant_recurrence", "--per=patient"],
+        ["experiment", "recurrence.yaml", NOTES, "--set=study.timeline=null"],
+        ["train", "classifier", NOTES, "-d", "recurrence.yaml", "--set=study.timeline=null"],
+    ],
+)
+def test_whole_records_are_not_passed_off_as_prediction(tmp_path, arguments):
+    result = run(*arguments, "--output", tmp_path / "out")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert "needs a timeline" in result.output
+    assert "--set study.task=detection" in result.output
+
+
+def test_detection_is_named_wherever_its_figures_go_and_the_folder_is_private(tmp_path):
+    settings = ["--set=study.timeline=null", "--set=study.task=detection", "--model=Bernoulli NB on BoW"]
+    printed = run("experiment", "recurrence.yaml", NOTES, "-o", output := tmp_path / "out", *settings).output
+    assert "This is detection, not prediction" in printed
+    assert "This is detection, not prediction" in (output / "report.html").read_text(encoding="utf-8")
+    assert {row["task"] for row in read_csv(output / "results.csv")} == {"detection"}
+    assert output.stat().st_mode & 0o077 == 0
 
 
 def test_a_changed_cell_or_text_is_not_answered_from_the_cache(tmp_path):

@@ -8,7 +8,8 @@ import pytest
 from ocpipe.components.classifier.cohort.building import build_cohort
 from ocpipe.components.classifier.model import Trainer
 from ocpipe.experiment.results import summarise
-from ocpipe.experiment.trials import BASELINE, make_splits, run_trials
+from ocpipe.experiment.splits import make_splits
+from ocpipe.experiment.trials import BASELINE, run_trials
 from tests.cohorts import note, study
 
 LINEAR = "models={Default: null, LR: {learner: logistic_regression, features: words, C: 100}}"

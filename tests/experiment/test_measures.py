@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from ocpipe.experiment.measures import Predictions, estimate, measure
+from ocpipe.experiment.measures import Predictions, measure
 
 
 def predictions(count, classes, seed=0):
@@ -24,12 +24,3 @@ def test_weighted_measures_equal_scikit_learns(classes):
     accuracy = metrics.accuracy_score(test.truth, test.decided, **weighted)
     expected = [area, accuracy, precision, recall, f1, specificity, recall + specificity - 1]
     assert measure(test, weights[None].astype(float))[0] == pytest.approx(expected)
-
-
-def test_neither_copied_notes_nor_repeats_narrow_an_interval():
-    test = predictions(100, 2)
-    alone = estimate([test], np.arange(100), 500, seed=0)["accuracy"]
-    assert alone.high - alone.low == pytest.approx(2 * 1.96 * np.sqrt(alone.mean * (1 - alone.mean) / 100), rel=0.15)
-    rows = np.repeat(test.rows, 5)
-    copied = Predictions(np.arange(500), test.truth[rows], test.probabilities[rows], test.decided[rows])
-    assert estimate([copied] * 3, rows, 500, seed=0)["accuracy"][:3] == pytest.approx(alone[:3])

@@ -14,6 +14,7 @@ from ocpipe.components.classifier.stored.upstream import describe_pipeline
 from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.engines.records import annotate
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.folders import make_private_folder
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.record import FORMAT_VERSION, Record
 from ocpipe.pipeline.record_store import RecordStore
@@ -29,7 +30,7 @@ def records_of(notes: Sequence[Note], descriptor: Descriptor, workers: int, cach
         return
     pipeline = json.dumps([__version__, FORMAT_VERSION, describe_pipeline(descriptor)])
     keys = [hashlib.sha256(repr((pipeline, note.note_id, note.fingerprint())).encode()).hexdigest() for note in notes]
-    cache.parent.mkdir(parents=True, exist_ok=True)
+    make_private_folder(cache.parent)
     try:
         with closing(RecordStore(cache)) as store:
             stored = set(store.sorted_keys())

@@ -16,6 +16,11 @@ from ocpipe.pipeline.formats.tables.columns import column_key
 Threshold = Literal["likeliest", "youden", "f1"]
 
 LONGEST_LANDMARK = 36_500
+WHOLE_RECORDS = (
+    "Without one, the models read every note of a patient, including those that report the outcome. To predict it, "
+    "add --set study.timeline.cutoff=COLUMN --set study.timeline.landmark_days=365. To detect what the notes "
+    "already report, add --set study.task=detection."
+)
 
 
 @dataclass
@@ -45,11 +50,13 @@ class Timeline:
 class Evaluation:
     """Each repeat holds out a `test_share` of the patients anew or, with `test_folds`, cross-validates over all.
 
+    A `test_column` names the test patients instead, and repeats then differ only in the seed of training.
     `validation_folds` also cross-validates inside the first training set.
     """
 
     test_share: float = 0.3
     test_folds: int | None = None
+    test_column: str | None = None
     validation_folds: int | None = None
     repeats: int = 1
     bootstrap: int = 1000
@@ -60,6 +67,8 @@ class Evaluation:
             raise OcpipeError(
                 "test_share must be between 0 and 1, folds 2 or more, and repeats and bootstrap 1 or more."
             )
+        if self.test_column and self.test_folds:
+            raise OcpipeError("test_column and test_folds both choose the test patients. Set one of them to null.")
 
 
 @dataclass
@@ -85,6 +94,8 @@ class Recipe:
 class Study:
     title: str = "Classifier study"
     unit: Literal["note", "patient"] = "note"
+    # Whether the label is something that the notes already tell, or something that happens after them.
+    task: Literal["detection", "prediction"] | None = None
     label: str | None = None
     positive: str | None = None
     weak_label: str | None = None
@@ -106,11 +117,25 @@ class Study:
             raise OcpipeError(
                 "a timeline chooses among a patient's notes, so it needs 'unit: patient' (--per patient)."
             )
+        if self.task is None and self.timeline.cuts:
+            self.task = "prediction"
+        if self.task == "prediction" and self.reads_whole_records:
+            raise OcpipeError(f"a prediction needs a timeline. {WHOLE_RECORDS}")
         if not 0 <= self.seed < 2**31:
             raise OcpipeError("'seed' must be from 0 to 2,147,483,647.")
         outcomes = {column_key(name or "") for name in (self.label, self.timeline.cutoff, self.timeline.last_contact)}
         if leaks := [name for name in self.structured if column_key(name) in outcomes]:
             raise OcpipeError(f"the column '{leaks[0]}' tells the outcome, so it cannot be structured data.")
+
+    def check_task(self) -> None:
+        """Refuses to measure on whole records unless that is meant, since the figures would pass for prediction."""
+        if self.reads_whole_records and not self.task:
+            raise OcpipeError(f"A study of patients needs a timeline. {WHOLE_RECORDS}")
+
+    @property
+    def reads_whole_records(self) -> bool:
+        """Whether all of a patient's notes are read, including any that report the outcome."""
+        return self.unit == "patient" and not self.timeline.cuts
 
     @property
     def term_features(self) -> list[TermSettings]:
@@ -119,4 +144,4 @@ class Study:
 
     @property
     def columns(self) -> list[str]:
-        return [*filter(None, [self.label]), *self.structured, *self.timeline.columns]
+        return [*filter(None, [self.label, self.evaluation.test_column]), *self.structured, *self.timeline.columns]

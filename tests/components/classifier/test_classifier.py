@@ -4,6 +4,7 @@ import hashlib
 import json
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 import skops.io
@@ -77,7 +78,7 @@ def test_other_annotations_do_not_sway_it(default_model):
 
 def test_a_network_of_patients_keeps_its_vectors_and_refuses_foreign_findings(tmp_path):
     (vectors := tmp_path / "glove.txt").write_text("necrosis 1 2\ninvasion 3 1\nbenign 0 5\n")
-    settings = [f"features.words.vectors=[{vectors}]", "timeline=null", "models.K-CNN.epochs=1"]
+    settings = [f"features.words.vectors=[{vectors}]", "timeline=null", "task=detection", "models.K-CNN.epochs=1"]
     options = ["-d", "recurrence.yaml", "--model", "K-CNN on words+CUIs", *(f"--set=study.{s}" for s in settings)]
     model = train(tmp_path / "model", *options)
     vectors.unlink()
@@ -197,6 +198,19 @@ def test_a_model_outlives_a_release_and_says_so(default_model, tmp_path):
     document = ocpipe.load("classify.yaml", {"classifier.model": str(model)})(CHANGED)
     assert ocpipe.to_record(document)["labels"] == labels(default_model, CHANGED)
     assert "another release of assertion" in document.notices[0]
+
+
+def test_a_network_of_release_0_1_0_gives_the_same_answers(tmp_path):
+    """That release trained it on `NOTES`, cutting each patient at 30 words, and gave these probabilities."""
+    notes = write_csv(tmp_path / "notes.csv", read_csv(NOTES)[:7])
+    model = f"--set=classifier.model={Path(__file__).with_name('kcnn-0.1.0')}"
+    assert run("process", notes, "-d", "classify.yaml", model, "-o", tmp_path / "out", "--to=jsonl").exit_code == 0
+    given = [float(row["probability_1"]) for row in read_csv(tmp_path / "out/patient_labels.csv")]
+    assert given == pytest.approx([0.24524, 0.184463], abs=1e-5)
+
+
+def test_a_models_folder_is_private(default_model):
+    assert default_model.stat().st_mode & 0o077 == 0
 
 
 def edit(model, **changes):

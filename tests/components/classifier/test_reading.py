@@ -2,7 +2,7 @@ import pytest
 
 from ocpipe import OcpipeError, ReadOptions
 from ocpipe.components.classifier.cohort.columns import NOT_IN_TABLE
-from ocpipe.components.classifier.reading import read_cohort
+from ocpipe.components.classifier.reading import COPIED, read_cohort
 from ocpipe.components.classifier.stored import records
 from ocpipe.components.classifier.study.loading import load_study
 from tests.cohorts import NOTES, run, write_csv
@@ -56,8 +56,7 @@ def test_suspect_cohorts_are_pointed_out(read):
     assert "'relapse_site' alone" in warning
     [warning] = read([*ROWS[1:], ROWS[0] | {"Label": "Yse"}]).warnings
     assert "'Yse' (1)" in warning
-    [warning] = read([*ROWS[2:], *(row | {"text": "A long report. " * 30} for row in ROWS[:2])]).warnings
-    assert "2 notes, such as 'n0', have the same text" in warning
+    assert read([*ROWS[2:], *(row | {"text": "A long report. " * 30} for row in ROWS[:2])]).notices[COPIED] == 2
 
 
 def test_cutting_only_the_cases_is_pointed_out(read):

@@ -1,27 +1,39 @@
-"""Runs a paper's study on the TCGA breast reports, and prints its table. A stopped run goes on where it was.
+"""Runs the papers' studies on public notes, and prints their tables. A stopped run goes on where it was.
 
-python -m benchmarks.studies brca_er|breast_metastasis FOLDER [options of `ocpipe experiment`]
+python -m benchmarks.studies STUDY|all FOLDER [options of `ocpipe experiment`]
+
+STUDY is brca_er, breast_metastasis, case_treatment_change or case_recurrence.
 """
 
 import csv
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.case_labels import case_reports
 from benchmarks.tcga_labels import reports, write_notes
 
+
+def breast_reports() -> Iterator[dict[str, str]]:
+    return (row for row in reports() if row["cancer_type"] == "BRCA")
+
+
 COHORTS = {
-    "brca_er": lambda row: row["brca_er"] in ("Positive", "Negative"),
-    "breast_metastasis": lambda row: not row["ajcc_pathologic_m"].startswith("M1"),
+    "brca_er": lambda: (row for row in breast_reports() if row["brca_er"] in ("Positive", "Negative")),
+    "breast_metastasis": lambda: (row for row in breast_reports() if not row["ajcc_pathologic_m"].startswith("M1")),
+    "case_treatment_change": case_reports,
+    "case_recurrence": case_reports,
 }
-COLUMNS = ("brca_er", "distant_metastasis_event", "age_at_initial_pathologic_diagnosis", "race")
+TCGA_COLUMNS = ("brca_er", "distant_metastasis_event", "age_at_initial_pathologic_diagnosis", "race")
+CASE_COLUMNS = ("split", "treatment_change", "recurrence")
 SHOWN = ("auc", "precision", "recall", "f1", "specificity")
 
 
-def main(name: str, folder: str, *options: str) -> None:
-    notes, output = Path(folder, f"{name}.csv"), Path(folder, name)
-    notes.parent.mkdir(parents=True, exist_ok=True)
-    write_notes(notes, (row for row in reports() if row["cancer_type"] == "BRCA" and COHORTS[name](row)), COLUMNS)
+def run_study(name: str, folder: Path, options: list[str]) -> None:
+    notes, output = folder / f"{name}.csv", folder / name
+    folder.mkdir(parents=True, exist_ok=True)
+    write_notes(notes, COHORTS[name](), CASE_COLUMNS if COHORTS[name] is case_reports else TCGA_COLUMNS)
     study = Path(__file__).parent / "studies" / f"{name}.yaml"
     subprocess.run([sys.executable, "-m", "ocpipe", "experiment", study, notes, "-o", output, *options], check=True)
     print(f"\n| labels | model | {' | '.join(SHOWN)} | CPU s |\n{'|---' * (len(SHOWN) + 3)}|")
@@ -36,4 +48,5 @@ def main(name: str, folder: str, *options: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for chosen in COHORTS if sys.argv[1] == "all" else [sys.argv[1]]:
+        run_study(chosen, Path(sys.argv[2]), sys.argv[3:])

@@ -14,3 +14,4 @@ study:
   positive: Negative  # the rarer class
   threshold: youden
   weak_label: er_by_rule
+  evaluation: {validation_folds: null}

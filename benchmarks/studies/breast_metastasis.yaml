@@ -5,8 +5,9 @@ study:
   title: Distant metastasis from TCGA breast reports
   label: distant_metastasis_event
   structured: [age_at_initial_pathologic_diagnosis, race]
-  # Every patient has one report, from day 0, so nothing is cut and no record is longer for lack of an event.
+  # Every patient has one report, from day 0, so there is nothing to cut.
+  unit: note
   timeline: null
-  evaluation: {test_folds: 5, repeats: 2}
+  evaluation: {test_folds: 5}
   features:
-    words: {vectors: [100, 300]}  # two of the six sizes, to save time
+    words: {vectors: [100]}  # one of the six sizes, to save time

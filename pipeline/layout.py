@@ -14,6 +14,12 @@ from ocpipe.pipeline.tick_boxes import blank_unticked
 _LOOKALIKES = tuple(zip("–—−‒‐‑×≥≤\xa0’“”Ⅰ¦│•…", '------x>< \'""I||-:', strict=True))
 _DOT_LEADER = re.compile(r"\.\.\.+")
 _EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*))")
+# What de-identification leaves of a name or a number: "[**Last Name (STitle) 2010**]". It keeps dates, as "[**2145**]".
+_PLACEHOLDER = re.compile(r"\[\*\*(?![\d\-/]+\*\*\])[^\[\]]{1,80}\*\*\]")
+# What a CAP form prints between a question and its answer: "Exact number (specify):", "Specify percentage:".
+_PROMPT = re.compile(
+    r"(?:[Ee]xact (?:number|distance|size|percentage) )?\([Ss]pecify\)|Specify(?: (?:number|percentage))?(?= ?#?:)"
+)
 _SPACES = re.compile("  +")
 # Up to here a stop belongs to the sentence's number or letter: "12. Liver".
 _ENUMERATOR_LENGTH = 3
@@ -81,7 +87,7 @@ def layout_of(document: Document) -> Layout:
 
 
 def _plain(text: str) -> str:
-    """The text in ASCII at the same length, without unticked options and the stars of bold type."""
+    """The text in ASCII at the same length, without unticked options, prompts, placeholders and bold type."""
     text = blank_unticked(text)
     if not text.isascii():
         for lookalike, plain in _LOOKALIKES:
@@ -89,7 +95,10 @@ def _plain(text: str) -> str:
         text = text.encode("ascii", "replace").decode()
     if "..." in text:
         text = _DOT_LEADER.sub(lambda dots: ":".ljust(len(dots[0])), text)
+    if "pecify" in text:
+        text = _PROMPT.sub(lambda prompt: " " * len(prompt[0]), text)
     if "*" in text:
+        text = _PLACEHOLDER.sub(lambda placeholder: "[?]".ljust(len(placeholder[0])), text)
         text = _EMPHASIS.sub(lambda stars: " " * len(stars[0]), text)
     return text.replace("\r\n", " \n").replace("\r", "\n")
 

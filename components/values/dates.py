@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from ocpipe.components.values.numerals import count_of
 from ocpipe.components.values.value import Value
 from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.numerals import count_of
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),

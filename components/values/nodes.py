@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ocpipe.components.values.numerals import COUNT, SPELT, count_of, roman_number
 from ocpipe.components.values.value import Value
 from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.numerals import COUNT, SPELT, count_of, roman_number
 
 _NODE_ANCHORS = Anchors(" node ", " nodes ", " ln ", " lns ", " sln ", " slns ", "lymphnode")
 _ECHO = r"(?: ?\(\d{1,3}\))?"  # "two (2)"

@@ -16,7 +16,7 @@ class Assertion(Annotator):
 
     name = "assertion"
     needs = (ctakes.SENTENCE,)
-    adds = (own.CUE,)
+    adds = (own.CUE, own.CUE_SCOPE)
     assesses = (ctakes.IDENTIFIED_ANNOTATION,)
 
     cues: tuple[Path, ...] = parameter((), help="YAML files of further cues, added to the built-in ones.")

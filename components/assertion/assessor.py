@@ -12,6 +12,8 @@ from ocpipe.components.assertion.rules import apply_cues
 from ocpipe.components.assertion.scanner import Scanner
 from ocpipe.components.assertion.sections import apply_sections
 from ocpipe.components.assertion.sentence import Sentence
+from ocpipe.components.assertion.signs import denied_by_sign
+from ocpipe.components.assertion.site_scopes import SiteScopes
 from ocpipe.components.assertion.targets import Kind, NoteTargets, SentenceTargets, Verdict, kind_of
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.spans import Span
@@ -41,9 +43,12 @@ class Assessor:
         self._cues = cues
         self._overwrite = overwrite
         self._scanner = Scanner(cues)
+        self._site_scopes = SiteScopes(cues) if cues.site_phrases or cues.site_sections else None
 
     def assess(self, document: Document) -> None:
         mentions, frames, values = document.mentions(), document.select(own.FRAME), document.select(own.VALUE)
+        if self._site_scopes:
+            self._site_scopes.mark(document, _sentences(document), mentions)
         if self._overwrite:
             forget(document, [*mentions, *frames], values)
         # A value may come with its polarity ("ER negative"); the rest is still to be assessed.
@@ -56,7 +61,10 @@ class Assessor:
         targets, sentences = NoteTargets(unassessed), _sentences(document)
         for begin, end in self._passages(document.text, sentences, targets.begins):
             self._read_passage(document.text, begin, end, targets)
-        apply_sections(document, self._cues, sentences, targets)
+        apply_sections(document, self._cues, sentences, targets, self._cues.sections)
+        for sign, item in denied_by_sign(document.text):
+            for target in targets.between(*item):
+                targets.verdict(target)[NEGATED] = sign
         if frames:
             reconcile(document, self._cues, frames, mentions, values, targets)
         for option in unticked_spans(document.text):

@@ -1,16 +1,16 @@
 """The cues of assertion, read from cues.yaml and users' files into a tree of words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache, lru_cache
-from itertools import product
-from math import prod
 from pathlib import Path
 from typing import NamedTuple
 
-from ocpipe.pipeline.errors import suggest
 from ocpipe.pipeline.rule_files import Rules, read_rules
+from ocpipe.pipeline.schema_files import BUILT_IN_SCHEMAS, load_schema
+from ocpipe.typesystem.sections import SECTIONS
 
 NEGATED, UNCERTAIN, HISTORICAL, CONDITIONAL = "negated", "uncertain", "historical", "conditional"
 FAMILY_MEMBER, OTHER_PERSON = "family_member", "other_person"
@@ -19,21 +19,18 @@ POSITIONS = (
     *("before", "before_clause", "before_examples", "before_item", "before_topic", "before_treatment"),
     *("before_word", "prefix", "after", "after_treatment", "after_word", "either", "answer", "anywhere"),
 )
-MAX_PHRASES = 200_000  # with every alternative counted
-MAX_PHRASE_LENGTH = 400
 
 # A word, or a mark that matters. A dash counts unless it joins two words: "rule-out" is "rule out".
 _LETTER = r"[0-9a-z\xdf-\u1fff]"  # in lower case; quicker than \w
 TOKEN = re.compile(rf"({_LETTER}++(?:\.\d+)?|[,;:()\[\]?=/+&%]|[-–—](?:(?!{_LETTER})|(?<!{_LETTER}.)))")
 
 _BUILT_IN = Path(__file__).with_name("cues.yaml")
-_CHOICE = re.compile(r"(\{[^{}]*\}|\$\w+)")  # "{a|b}" or "$name"
-_PATTERN_SYNTAX = re.compile(r"[*|\\^]")
+_KEYS = (*ATTRIBUTES, "lists", "ignore", "ends", "through", "words", "sections", "elements", "own")
 _ENDS = ("every_cue", "person", "list", "news", "unchanged")
 _WORD_LISTS = (
     *("fillers", "be", "singular", "verbs", "seen", "results", "examples", "places"),
     *("determiners", "openers", "affirming", "closers", "aspects", "personal"),
-    *("novel", "evidence", "outcomes"),
+    *("novel", "evidence", "outcomes", "titles"),
 )
 _GRAMMAR = {
     "comma": ",",
@@ -57,12 +54,14 @@ class Phrase:
     """A node of the tree. `role` says what the words so far do to the reach of other cues.
 
     It is a key of `_GRAMMAR`, one of `_ENDS`, "verb", "place", "through", "ignore" or "cue"; "" if they are no phrase.
+    `is_sites` marks a phrase of a site's own file.
     """
 
     role: str = ""
     rules: tuple[Rule, ...] = ()
     attributes: frozenset[str] = frozenset()
     positions: frozenset[str] = frozenset()
+    is_sites: bool = False
     next: dict[str, "Phrase"] = field(default_factory=dict)
 
     def set_rules(self, rules: tuple[Rule, ...]) -> None:
@@ -82,22 +81,26 @@ class Cues:
         self.tree: dict[str, Phrase] = {}
         self.words: dict[str, set[str]] = {name: set() for name in _WORD_LISTS}
         self.sections: dict[str, str] = {}
+        self.site_sections: dict[str, str] = {}
+        self.site_phrases: set[tuple[str, ...]] = set()
         self.roles: dict[str, str] = {}
         self.affirming_elements: set[str] = set()
         self._phrases: dict[tuple[str, ...], Phrase] = {}
         self._lists: dict[str, list[str]] = {}
-        self._count = 0
         for role, words in _GRAMMAR.items():
             for word in words.split():
                 self._phrase((word,)).role = role
-        for path in (_BUILT_IN, *files):
+        self._in_site_file = False
+        self._read(_BUILT_IN)
+        self._in_site_file = True
+        for path in files:
             self._read(path)
 
     def cue_phrases(self) -> list[tuple[str, ...]]:
         return [words for words, phrase in self._phrases.items() if phrase.rules]
 
     def _read(self, path: Path) -> None:
-        rules = read_rules(path, (*ATTRIBUTES, "lists", "ignore", "ends", "through", "words", "sections", "elements"))
+        rules = read_rules(path, _KEYS)
         lists = rules.under("lists")
         for name in lists.names():
             self._lists[name] = [*self._lists.get(name, ()), *self._expanded(lists, name)]
@@ -115,10 +118,19 @@ class Cues:
                 if role == "ignore":
                     phrase.set_rules(())
         self._read_cues(rules)
+        self._read_sections_and_roles(rules)
+
+    def _read_sections_and_roles(self, rules: Rules) -> None:
+        own = set(map(section_key, rules.phrases("own")))
         sections, elements = rules.under("sections", ATTRIBUTES), rules.under("elements", (*ATTRIBUTES, "affirming"))
         for attribute in ATTRIBUTES:
-            self.sections |= dict.fromkeys(map(section_key, sections.phrases(attribute)), attribute)
-            self.roles |= dict.fromkeys(elements.phrases(attribute), attribute)
+            names, roles = sections.phrases(attribute), elements.phrases(attribute)
+            if self._in_site_file:
+                _check_names(sections, attribute, "section", SECTIONS, own)
+                _check_names(elements, attribute, "role", _built_in_roles(), own)
+                self.site_sections |= dict.fromkeys(map(section_key, names), attribute)
+            self.sections |= dict.fromkeys(map(section_key, names), attribute)
+            self.roles |= dict.fromkeys([*roles, *map(str.upper, roles)], attribute)
         self.affirming_elements.update(self._expanded(elements, "affirming"))
 
     def _read_cues(self, rules: Rules) -> None:
@@ -135,7 +147,12 @@ class Cues:
 
     def _phrases_of(self, rules: Rules, key: str) -> list[Phrase]:
         found = dict.fromkeys(tuple(TOKEN.findall(text)) for text in self._expanded(rules, key))
-        return [self._phrase(words) for words in found if words]
+        phrases = [self._phrase(words) for words in found if words]
+        if self._in_site_file:
+            self.site_phrases.update(filter(None, found))
+            for phrase in phrases:
+                phrase.is_sites = True
+        return phrases
 
     def _phrase(self, words: tuple[str, ...]) -> Phrase:
         if (phrase := self._phrases.get(words)) is None:
@@ -144,29 +161,24 @@ class Cues:
         return phrase
 
     def _expanded(self, rules: Rules, key: str) -> list[str]:
-        """The phrases under a key, with each choice made in every way."""
-        return [text.strip() for phrase in rules.phrases(key) for text in self._spellings(phrase.lower(), rules, key)]
+        phrases = rules.spellings(key, self._lists)
+        if starred := next((phrase for phrase in phrases if "*" in phrase), None):
+            raise rules.error(key, f"'{starred}': phrases are no regular expressions. Write choices as {{a|b}}.")
+        return phrases
 
-    def _spellings(self, phrase: str, rules: Rules, key: str) -> list[str]:
-        parts: list[list[str]] = []
-        for part in _CHOICE.split(phrase):
-            if part.startswith("$"):
-                if (name := part[1:]) not in self._lists:
-                    raise rules.error(key, f"there is no list '{name}'. {suggest(name, self._lists)}")
-                parts.append(self._lists[name])
-            elif part.startswith("{") and part.endswith("}"):
-                parts.append([text for one in part[1:-1].split("|") for text in self._spellings(one, rules, key)])
-            elif "{" in part or "}" in part:
-                raise rules.error(key, "a brace is not closed. Inside braces, part choices by '|', not by commas.")
-            elif _PATTERN_SYNTAX.search(part):
-                raise rules.error(key, f"'{phrase}': phrases are no regular expressions. Write choices as {{a|b}}.")
-            else:
-                parts.append([part])
-        self._count += prod(map(len, parts))
-        if self._count > MAX_PHRASES or sum(max(map(len, part), default=0) for part in parts) > MAX_PHRASE_LENGTH:
-            limits = f"{MAX_PHRASES:,} phrases, or of {MAX_PHRASE_LENGTH} characters in one"
-            raise rules.error(key, f"over the limit of {limits}.")
-        return list(map("".join, product(*parts)))
+
+def _check_names(rules: Rules, key: str, what: str, known: Collection[str], own: Collection[str]) -> None:
+    """A name that is not built in may be the site's own. If it is nearly a built-in one, it is taken for a slip."""
+    for name in rules.phrases(key):
+        if section_key(name) not in {*known, *own} and (meant := get_close_matches(section_key(name), known, 1, 0.8)):
+            spelt = meant[0].upper() if what == "role" else meant[0]
+            advice = f"Did you mean '{spelt}'? If it is a {what} of your own, list it under `own` too."
+            raise rules.error(key, f"there is no {what} '{name}'. {advice}")
+
+
+@cache
+def _built_in_roles() -> frozenset[str]:
+    return frozenset(role.lower() for name in BUILT_IN_SCHEMAS for role in load_schema(name).roles)
 
 
 @lru_cache(maxsize=1000)

@@ -101,7 +101,9 @@ uncertain:
     {suggestive|possibility|question|impression|suspect|suggestion|probability|suspected} of, suspect, suspects, doubt,
     suggest, suggests, suggesting, {consistent|compatible|in keeping} with, c/w, favor, favors, favoring, favour,
     favours, favouring, {rule|ruling} out, r/o, to exclude, $cannot {exclude|rule out|r/o}, not {excluding|preclude},
-    {evaluate|evaluation|evaluated|assess|workup|work up|investigate} for, ddx,
+    ddx,
+    {evaluate|evaluation|evaluated|evaluating|eval|assess|assessing|workup|work up|w/u|investigate|looking} for,
+    {assessment|re evaluate|reevaluate|reassess|search|survey|inspected} for,
     differential {diagnosis|diagnoses|considerations|} {include|includes|included|is|of|would include},
     differential {diagnosis|diagnoses}, {may|might|could} {be|represent|reflect|indicate|suggest|have|signal},
     can be seen {with|in|in the setting of}, {may|might|could} be {due|related|secondary} to,
@@ -296,7 +298,8 @@ ends:
 
 # Phrases that a cue reaches through, although they hold a word that ends it.
 through: >
-  $evidence {of|for}, {history|presence|area|areas|focus|foci|type|kind|form|component|diagnosis|development} of,
+  n/v, $evidence {of|for},
+  {history|presence|area|areas|focus|foci|type|kind|form|component|diagnosis|development} of,
   to {suggest|indicate|support|explain}, such as, as well as, associated with,
   {involved|involvement|infiltration|infiltrated|invaded} {by|with}, positive for, infection with, exposure to, in situ,
   need for, {problems|problem|difficulty|trouble|issues} with, {criteria|support} for, any of the, of the following,
@@ -324,6 +327,8 @@ words:
   results: >
     status, receptor, receptors, neu, test, testing, stain, staining, immunostain, expression, overexpression, mutation,
     amplification, gene, protein, antibody, antigen, serology, pcr, both, workup
+  # A word for a relative is a surname after one of these.
+  titles: dr, drs, doctor, mr, mrs, prof, professor, nurse
   outcomes: result, results, report, findings, pathology
   examples: including, include, includes, included, such, namely, like
   # With one of these, a denial may lead up to a frame further off: "no sign in the chest or abdomen of tumor".

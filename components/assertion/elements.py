@@ -31,8 +31,11 @@ def amend(verdict: Verdict, text: str, cues: Cues, frame: Annotation, element: A
     first_word = TOKEN.search(text[begin:end].lower())
     if first_word is None or first_word[0] in cues.affirming_elements:
         # "positive" asserts the frame, unless a denial leads up to it: "no nodes positive for tumor".
+        # A site's own cue always stands.
         cue = verdict.get(attribute) if attribute != HISTORICAL else None
-        if cue and not _NEW_ITEM(text, frame.end, begin) and (cue[0] > begin or _NEW_ITEM(text, cue[1], begin)):
+        if not cue or tuple(TOKEN.findall(text[slice(*cue)].lower())) in cues.site_phrases:
+            return
+        if not _NEW_ITEM(text, frame.end, begin) and (cue[0] > begin or _NEW_ITEM(text, cue[1], begin)):
             del verdict[attribute]
         return
     if attribute in verdict or abs(frame.begin - begin) > _MAX_DISTANCE:

@@ -16,6 +16,7 @@ from ocpipe.components.assertion.targets import Kind, SentenceTargets, Target
 _TREATMENTS = (Kind.PROCEDURE, Kind.DRUG)
 _NO_FINDINGS = (Kind.SITE, *_TREATMENTS)
 _RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
+_DEGREE = re.compile(r",? (?:M\.?D|R\.?N|NP|PA-C|D\.O|PhD)\b").match
 _SIGN_LEADS = re.compile(r"(?:[A-Za-z/ ]{1,30}: *)?\([+-]\) ?\w").match  # "GI: (+) nausea (-) vomiting"
 _ONLY_LOOKS_LIKE_CUE = re.compile(
     r"""(?<=\w)\?                      # the end of a question
@@ -51,6 +52,8 @@ def _rules_in_force(sentence: Sentence, index: int, targets: SentenceTargets) ->
     if _ONLY_LOOKS_LIKE_CUE(sentence.text, sentence.begins[cue.first]):
         unanswered = sentence.words[cue.first] == "?" and sentence.words[cue.stop] in ("", ")")  # "(metastasis?)"
         return [Rule(UNCERTAIN, "after")] if unanswered else []
+    if not cue.phrase.attributes.isdisjoint(_RIVALS) and _is_surname(sentence, cue):
+        return []
     rules, positions = cue.phrase.rules, cue.phrase.positions
     if "answer" in positions:
         if is_answer(sentence, index):
@@ -65,6 +68,18 @@ def _rules_in_force(sentence: Sentence, index: int, targets: SentenceTargets) ->
         side = "before" if _looks_ahead(sentence, index, targets) else "after"
         return [Rule(rule.attribute, side) if rule.position == "either" else rule for rule in rules]
     return rules
+
+
+def _is_surname(sentence: Sentence, cue: Mark) -> bool:
+    """As in "Dr. Son" and "Dr. A. Cousins", and with a degree: "Ann Friend, MD"."""
+    text, begins, words, titles = sentence.text, sentence.begins, sentence.words, sentence.lists["titles"]
+    if not text[begins[cue.first]].isupper():
+        return False
+    given = cue.first - 1
+    has_given_name = given > 0 and text[begins[given]].isupper() and begins[cue.first] - sentence.ends[given] <= 2
+    if has_given_name and words[given - 1] in titles:
+        return words[cue.stop] not in (":", "had", "has", "with")  # "per Dr. Lee Mother had lung cancer"
+    return words[given] in titles or bool(_DEGREE(text, sentence.ends[cue.stop - 1]))
 
 
 @cache

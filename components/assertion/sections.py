@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ocpipe.components.assertion.cues import FAMILY_MEMBER, OTHER_PERSON, Cues, section_key
 from ocpipe.components.assertion.sentence import Sentence
@@ -23,11 +23,14 @@ _ABOUT_PATIENT = re.compile(
 _PRONOUN = re.compile(r"(?i)s?he\b").match
 
 
-def apply_sections(document: Document, cues: Cues, sentences: list[Span], targets: NoteTargets) -> None:
+def apply_sections(
+    document: Document, cues: Cues, sentences: list[Span], targets: NoteTargets, attributes: Mapping[str, str]
+) -> None:
+    """`attributes` has that of each section that sets one."""
     text = document.text
     headings: dict[int, Span] = {}
     for segment in document.sections():
-        attribute = cues.sections.get(section_key(segment.id)) or cues.sections.get(section_key(segment.preferredText))
+        attribute = attributes.get(section_key(segment.id)) or attributes.get(section_key(segment.preferredText))
         if attribute is None:
             continue
         headings = headings or {id(each.segment): (each.begin, each.end) for each in document.select(own.HEADING)}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.typesystem import ctakes
+from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.semantic_types import resolve_types
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class CuiMapper(Annotator):
     """Marks the names of a lexicon's concepts as cTAKES mentions with UMLS concepts."""
 
     name = "cui_mapper"
-    adds = (ctakes.IDENTIFIED_ANNOTATION, ctakes.UMLS_CONCEPT)
+    adds = (ctakes.IDENTIFIED_ANNOTATION, ctakes.UMLS_CONCEPT, own.IGNORED, own.CONCEPT_FACTS)
 
     lexicon: tuple[str, ...] = parameter(
         (BUILT_IN,),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from ocpipe.components.cui_mapper.concept import Concept, Match
+from ocpipe.components.cui_mapper.concept import IGNORED, Concept, Match
 from ocpipe.components.cui_mapper.guards import guards, is_ordinary_word, word_list
 
 _LONGEST_SHORT_FORM = 10
@@ -55,7 +55,7 @@ def apply_definitions(text: str, matches: list[Match]) -> list[Match]:
     by_begin = {match[0]: match for match in matches}
     for begin, end, short in _uses(text, list(definitions)):
         latest = bisect_right(definitions[short], begin, key=lambda definition: definition.position) - 1
-        if latest >= 0 and not _in_longer_name(matches, begin, end):
+        if latest >= 0 and not _in_longer_name(matches, begin, end) and by_begin.get(begin) != (begin, end, (IGNORED,)):
             by_begin[begin] = (begin, end, definitions[short][latest].concepts)
     return sorted((begin, end, concepts) for begin, end, concepts in by_begin.values() if concepts)
 

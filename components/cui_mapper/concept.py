@@ -5,13 +5,17 @@ from typing import NamedTuple
 
 
 class Concept(NamedTuple):
-    """`cui` is empty unless it is a real one; `code` belongs to the vocabulary `scheme`."""
+    """`cui` is empty unless it is a real one; `code` belongs to the vocabulary `scheme`.
+
+    `facts` is a JSON object of what a site's table says of its organ, histology or drugs, and else empty.
+    """
 
     name: str
     cui: str = ""
     tuis: tuple[str, ...] = ()
     code: str = ""
     scheme: str = ""
+    facts: str = ""
 
 
 # The concept of the names that a user wants no mention for. They win their words like any other.

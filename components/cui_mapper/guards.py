@@ -109,6 +109,12 @@ def is_about_cancer(text: str, matches: Iterable[Match]) -> bool:
     )
 
 
+@cache
+def initials() -> dict[str, list[str]]:
+    """The names that each run of letters, such as "n/v/d", stands for."""
+    return {"/".join(name[0] for name in names): names for names in map(str.split, _rules()["initials"])}
+
+
 def is_ordinary_word(acronym: str) -> bool:
     return acronym.lower() in word_list("function_words", "ordinary_words")
 

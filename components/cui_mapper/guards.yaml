@@ -44,6 +44,12 @@ ordinary_words: >-
   lad lap led left leg let lip low maid man map mass max men met mg mid min ml mm net new nose old pad pan pap part past pat
   peg pen pet pin pole ram ran rat red rest rib rice sad sat set sex side sit six skin smile sob son stop tag tan tap
   tare tee ten test time tip toe top use vain wet
+# Two or more of these from the start may be written as initials: "n/v", "f/c/s".
+initials:
+  - nausea vomiting diarrhea constipation
+  - nausea vomiting constipation diarrhea
+  - fever chills nausea vomiting diarrhea
+  - fever chills sweats
 # In any lexicon, these names get a guard where another name of their concept holds the word.
 meanings:
   ALL: {word: leuk, guard: any_ALL}
@@ -100,6 +106,13 @@ guards:
     never:
       before: ['anti-?']
       near: [glomerul]
+  HCC: # also a billing tag, for Hierarchical Condition Category
+    names: HCC
+    always:
+      before: ['(?:hepat\w+|liver(?: cell)?) (?:$cancer\w*|mass|lesion) ?\(']
+    never:
+      before: ['(?:CMS|HHS|RAF)[-/\s]']
+      after: ['(?<=\(HCC)[)/]', '(?<=\[HCC)\]', 'cod(?:e|es|ing)|category']
   lymphoma:
     names: FL, HL, MCL
     never:
@@ -169,7 +182,7 @@ guards:
   regimen:
     names: >-
       AC, TC, EC, TAC, THP, FAC, CAF, FEC, ECF, DCF, EP, VIP, TIP, PCV, CAV, AIM, MAID, MAP, VAC, CVP, AVD, ICE, RICE, GDP,
-      BR, FCR, BEAM, SMILE, FLAG, MEC, POMP, VAD, VMP, VCd, DPd, DRd, VIDE, TPF, CMF, TCH, BEP
+      BR, FCR, BEAM, SMILE, FLAG, MEC, POMP, VAD, VMP, VCd, DPd, DRd, VIDE, SOX, TPF, CMF, TCH, BEP
     always:
       before: ['(?:cycles?|courses?|rounds?) of', '(?:neo)?adjuvant']
       after: ['[x×]\s?\d(?!\d)', 'chemo\w*|regimen|followed by|cycle']
@@ -178,15 +191,31 @@ guards:
       after: ['joint|radiation|radiotherapy|chips|to|is to|of', '[:=]', '\d']
     needs:
       near: [$treatment]
+  S-1: # also a heart sound, a spinal level and a cassette
+    names: S-1
+    never:
+      near: ['(?-i:[SL]-?[25])\b', 'nerve root|radicul|murmur|cassette|submitted|vertebra']
+    needs:
+      before: ['(?:platin|taxel|gemcitabine|oral)\s?(?:[+/]|and|plus)?']
+      after: ['(?-i:(?<=S[-‐‑–]1))', '(?:[+/]|and|plus) ?\w+(?:platin|taxel)|chemo\w*|monotherapy']
+    only_in_cancer_notes: true
+  paired_nickname: # only beside another drug: "gem + cis"
+    names: gem, pem, len, ven, aza
+    needs:
+      before: ['(?:\w+(?:mab|nib|platin|taxel|bine)|gem|cis|carbo|pem|pembro|len|dex|ven|aza|dara)\s?[+/]']
+      after: ['[+/]\s?(?:\w+(?:mab|nib|platin|taxel|bine)|gem|cis|carbo|pem|pembro|nivo|len|dex|ven|aza|etop\w*|RT|XRT)']
   RVd: # in capitals it is also the right vas deferens
     names: RVd
     needs:
       after: ['(?-i:(?<=d))']
       near: [$myeloma, $treatment]
   drug_nickname:
-    names: abi, enza, carbo, oxali, adria, bleo, dara, ipi, nivo, platinum, BCG, IL-2, interleukin-2
+    names: >-
+      abi, enza, carbo, oxali, adria, bleo, dara, ipi, nivo, platinum, BCG, IL-2, interleukin-2, cape, irino, bev, doce,
+      doxo, osi, ribo, abema, cabo, ritux, cetux, etop, uracil, UFT
     never:
-      after: ['vaccin\w*|coils?|wire|score|receptors?|levels?', '(?:of |is |was )?[01]\.\d']
+      before: ['(?:R|CNS|FL|NCCN|aa)-']
+      after: ['(?-i:(?<=IPI))[:=\s]*(?:of |was |is )?(?:\d(?![\d.]* ?mg)|low|high|intermediate|risk)', 'cod|town|canaveral', 'vaccin\w*|coils?|wire|score|receptors?|levels?', '(?:of |is |was )?[01]\.\d']
     needs:
       near: [$treatment, $cancer, $myeloma, '(?-i:PSA|ADT|m?CRPC)', bladder, intravesical, 'tax(?:ol|el|ane)', '\w+(?:mab|nib)\b', 'nivo|ipi\b|pembro|gem', 'resistan|sensitiv|refractory|doublet', '(?<=[/+])\w']
   radiation:

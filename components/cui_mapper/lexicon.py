@@ -21,7 +21,7 @@ from ocpipe.pipeline.lexicon.spelling import SAME_WORDS_CHECKSUM
 from ocpipe.pipeline.version import check_format_version
 
 _FORMAT = "ocpipe lexicon"
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2  # the entries of version 1 have no facts
 # Keys are hashes of normal forms. Raise the number with any change to how spelling.py, words.py or the compiler
 # makes them: a lexicon built under other rules is then compiled anew from its entries.
 _RULES = f"1-{SAME_WORDS_CHECKSUM}"
@@ -41,7 +41,7 @@ class Conditions(NamedTuple):
 
 
 class Sense(NamedTuple):
-    """What a key means where the text meets the conditions. An ignored name has no concepts."""
+    """What a key means where the text meets the conditions."""
 
     sign: str
     capitals: int
@@ -59,6 +59,7 @@ class Lexicon:
     entry_offsets: NDArray[np.uint64]
     guard_names: list[str]
     rules: str = _RULES
+    version: int = _FORMAT_VERSION
     _senses: dict[int, tuple[Sense, ...]] = field(default_factory=dict)
 
     @property
@@ -98,7 +99,7 @@ class Lexicon:
                 chr(asked.sign) if asked.sign else "",
                 asked.capitals,
                 guards().get(self.guard_names[asked.guard]),
-                () if IGNORED in concepts else concepts,
+                (IGNORED,) if IGNORED in concepts else concepts,
             )
 
     def _entry(self, number: int) -> tuple[str, Entry]:
@@ -106,14 +107,14 @@ class Lexicon:
         begin, end = self.entry_offsets[number : number + 2].tolist()
         fields = self.entry_text[begin:end].tobytes().decode().split("\0")
         precedence, built_in, name, cui, tuis, code, scheme, *names = fields
-        concept = Concept(name, cui, tuple(tuis.split()), code, scheme)
+        concept = Concept(name, cui, tuple(tuis.split()), code, scheme, names.pop(0) if self.version > 1 else "")
         return precedence, Entry(IGNORED if concept == IGNORED else concept, names, built_in == "1")
 
     def save(self, path: Path) -> None:
         arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         metadata = {
             "format": _FORMAT,
-            "version": str(_FORMAT_VERSION),
+            "version": str(self.version),
             "rules": self.rules,
             "guards": " ".join(self.guard_names),
         }
@@ -131,8 +132,8 @@ class Lexicon:
 
 
 def encode_entry(precedence: int, entry: Entry) -> bytes:
-    name, cui, tuis, code, scheme = entry.concept
-    fields = (str(precedence), f"{entry.built_in:d}", name, cui, " ".join(tuis), code, scheme, *entry.names)
+    name, cui, tuis, code, scheme, facts = entry.concept
+    fields = (str(precedence), f"{entry.built_in:d}", name, cui, " ".join(tuis), code, scheme, facts, *entry.names)
     return "\0".join([value.replace("\0", "") for value in fields]).encode(errors="replace")
 
 
@@ -158,8 +159,10 @@ def open_built(path: Path) -> Lexicon:
         raise OcpipeError(f"The lexicon {path} is cut short or damaged. Copy or build it again.") from error
     if metadata.get("format") != _FORMAT:
         raise OcpipeError(f"{path} is a safetensors file, such as a model's, but no lexicon.")
-    check_format_version(metadata.get("version"), _FORMAT_VERSION, path)
-    return Lexicon(**_map_arrays(path), guard_names=metadata["guards"].split(" "), rules=metadata["rules"])
+    if (version := metadata.get("version", "")) != "1":
+        check_format_version(version, _FORMAT_VERSION, path)
+    guard_names = metadata["guards"].split(" ")
+    return Lexicon(**_map_arrays(path), guard_names=guard_names, rules=metadata["rules"], version=int(version))
 
 
 def _map_arrays(path: Path) -> dict[str, Any]:

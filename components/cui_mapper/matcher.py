@@ -3,6 +3,7 @@
 Every phrase of a batch of notes is looked up at once, a word longer in each round. Python sees only the names found.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import itemgetter
@@ -13,6 +14,7 @@ from ocpipe.components.cui_mapper.abbreviations import apply_definitions
 from ocpipe.components.cui_mapper.concept import Match
 from ocpipe.components.cui_mapper.guards import guards, is_about_cancer
 from ocpipe.components.cui_mapper.lexicon import LONGEST_NAME, Lexicon
+from ocpipe.components.cui_mapper.shorthand import find_shorthand
 from ocpipe.components.cui_mapper.words import (
     BREAK,
     DOUBTFUL,
@@ -32,11 +34,28 @@ _Candidate = tuple[int, int, int, int, bool]
 
 
 def find_matches(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> list[list[Match]]:
-    """The matches of each text, in order and without overlaps."""
-    return [
-        apply_definitions(text, _choose(text, candidates, lexicons))
-        for text, candidates in zip(texts, _candidates(texts, lexicons), strict=True)
-    ]
+    """The matches of each text, in order and without overlaps. Ignored words have the concept IGNORED."""
+    found = [apply_definitions(text, matches) for text, matches in zip(texts, _names(texts, lexicons), strict=True)]
+    shorthand = [(number, each) for number, text in enumerate(texts) for each in find_shorthand(text, found[number])]
+    meant = list({each.meant for _, each in shorthand})
+    meanings = dict(zip(meant, _names(meant, lexicons), strict=True)) if meant else {}
+    for number, (begin, end, phrase) in shorthand:
+        if [match[:2] for match in meanings[phrase]] == [(0, len(phrase))]:
+            _insert(found[number], (begin, end, meanings[phrase][0][2]))
+    return found
+
+
+def _names(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> list[list[Match]]:
+    return [_choose(text, each, lexicons) for text, each in zip(texts, _candidates(texts, lexicons), strict=True)]
+
+
+def _insert(matches: list[Match], new: Match) -> None:
+    """In place of a match on the same words, and not at all where another overlaps it."""
+    position = bisect_right(matches, new[0], key=itemgetter(1))
+    if position == len(matches) or matches[position][0] >= new[1]:
+        matches.insert(position, new)
+    elif matches[position][:2] == new[:2]:
+        matches[position] = new
 
 
 def _candidates(texts: Sequence[str], lexicons: Sequence[Lexicon]) -> Iterator[list[_Candidate]]:
@@ -103,9 +122,8 @@ def _choose(text: str, candidates: list[_Candidate], lexicons: Sequence[Lexicon]
             if guard and not guard.allows(text, begin, end):
                 continue
             taken[begin:end] = b"\1" * (end - begin)
-            if concepts:
-                kept = if_about_cancer if guard and guard.only_in_cancer_notes else matches
-                kept.append((begin, end + 1 if sign else end, concepts))
+            kept = if_about_cancer if guard and guard.only_in_cancer_notes else matches
+            kept.append((begin, end + 1 if sign else end, concepts))
             break
     if if_about_cancer and is_about_cancer(text, matches):
         matches += if_about_cancer

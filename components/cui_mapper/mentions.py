@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ocpipe.components.cui_mapper.concept import Concept, Match
+from ocpipe.components.cui_mapper.concept import IGNORED, Concept, Match
 from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.typesystem import ctakes, own
@@ -23,8 +23,12 @@ class MentionWriter:
         earlier = _Earlier(mentions, reviewed) if mentions or reviewed else None
         # The mentions of a note that mean the same share their UmlsConcepts.
         shared: dict[tuple[Concept, ...], list[tuple[str, int, list[Annotation]]]] = {}
+        ignored = set()
         for begin, end, concepts in matches:
             if (kinds := shared.get(concepts)) is None:
+                if concepts[0] is IGNORED:
+                    ignored.add((begin, end))
+                    continue
                 kinds = shared[concepts] = [
                     (kind.type_name, kind.type_id, [document.new(ctakes.UMLS_CONCEPT, **each) for each in features])
                     for kind, features in self._plan(concepts).items()
@@ -36,6 +40,11 @@ class MentionWriter:
                 mention.ontologyConceptArr = document.array(members)
                 mention.typeID = type_id
                 mention.discoveryTechnique = ctakes.BY_DICTIONARY
+        if ignored:
+            for span in sorted(ignored - {(each.begin, each.end) for each in document.select(own.IGNORED)}):
+                document.add(own.IGNORED, *span)
+        if facts := {concepts[0].code: concepts[0].facts for concepts in shared if concepts[0].facts}:
+            _store_facts(document, facts)
 
     def _plan(self, concepts: tuple[Concept, ...]) -> dict[MentionKind, list[_Features]]:
         """The features of the wanted UmlsConcepts, by the kind of mention that holds them."""
@@ -46,6 +55,14 @@ class MentionWriter:
                     if not self._wanted_tuis or tui in self._wanted_tuis:
                         plan.setdefault(mention_kind(tui), []).append(_features(concept, tui))
         return plan
+
+
+def _store_facts(document: Document, facts: dict[str, str]) -> None:
+    """A stored note then tells what the site's concepts mean, without the site's lexicon."""
+    known = {each.code for each in document.select(own.CONCEPT_FACTS)}
+    for code, details in facts.items():
+        if code not in known:
+            document.cas.add(document.new(own.CONCEPT_FACTS, code=code, details=details))
 
 
 def _features(concept: Concept, tui: str | None) -> _Features:

@@ -211,7 +211,7 @@ def _site(code: str, facts: Facts) -> Site | None:
     around = BUILT_IN.of_code(f"site:{facts['part_of']}").site if "part_of" in facts else None
     organ = around.organ if around else next((each for each in organs().values() if each.concept == code), None)
     if not organ and "sides" in facts:
-        organ = Organ(name, code, name, None if facts["sides"] == "none" else facts["sides"])
+        organ = Organ(name, code, name, None if facts["sides"] == "unpaired" else facts["sides"])
     if not organ:
         return None
     around = around or Site("", "", organ)

@@ -11,6 +11,7 @@ from ocpipe.pipeline.text_files import read_text
 
 MAX_BYTES = 1_000_000_000
 CUI = re.compile(r"C[0-9]{7}")
+EMPTY = ("", "-", "NA", "na", "N/A", "n/a", "NULL", "null", "None", "none", "NaN", "nan")  # but Na is sodium
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:

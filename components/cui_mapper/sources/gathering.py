@@ -20,7 +20,8 @@ class Gathering:
         all_names += filter(None, names)
         if concept != known:
             tuis = tuple(dict.fromkeys(known.tuis + concept.tuis))
-            self._entries[key] = known._replace(name=known.name or concept.name, tuis=tuis), all_names
+            name, facts = known.name or concept.name, known.facts or concept.facts
+            self._entries[key] = known._replace(name=name, tuis=tuis, facts=facts), all_names
 
     def entries(self) -> Iterator[Entry]:
         # Where a whole file is in capitals, LUNG is no acronym.

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ocpipe.components.cui_mapper.concept import IGNORED, Concept, Entry
 from ocpipe.components.cui_mapper.sources import built_in
-from ocpipe.components.cui_mapper.sources.fields import CUI, tui_of
+from ocpipe.components.cui_mapper.sources.facts import with_facts
+from ocpipe.components.cui_mapper.sources.fields import CUI, EMPTY, tui_of
 from ocpipe.components.cui_mapper.sources.gathering import Gathering
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import Columns, MissingColumnError, Row, column_key
@@ -29,7 +30,6 @@ _ONE_NAME = re.compile(r"(?:name|(?:source)?term|text|synonym|alias|abbreviation
 _NAME_LIST = re.compile(r"synonyms|aliases|abbreviations|acronyms|brand(?:name)?s|othernames")
 _BETWEEN_NAMES = {"|": re.compile(r"[|\n]"), ";": re.compile(r"\n|;(?![^(]*\))")}  # but not in "t(9;22)"
 _BETWEEN_TYPES = re.compile(r"[|;]|[, ]+(?=[Tt]\d)")  # "T047, T191", but not "Amino Acid, Peptide, or Protein"
-_EMPTY = ("", "-", "NA", "na", "N/A", "n/a", "NULL", "null", "None", "none", "NaN", "nan")  # but Na is sodium
 
 
 def read(path: Path) -> Iterator[Entry]:
@@ -44,7 +44,7 @@ def read(path: Path) -> Iterator[Entry]:
         if column_key(_field(row, "kind")) == "ignore":
             ignored += names
         else:
-            concepts.add(_concept(row, names[0], path.stem), names)
+            concepts.add(with_facts(_concept(row, names[0], path.stem), row), names)
     yield from concepts.entries()
     if ignored:
         yield Entry(IGNORED, ignored)
@@ -66,11 +66,11 @@ def _rows(path: Path) -> list[Row]:
 
 def _field(row: Row, field: str) -> str:
     cell = row.fields.get(field, "")
-    return "" if cell in _EMPTY else cell
+    return "" if cell in EMPTY else cell
 
 
 def _cells(row: Row, keys: re.Pattern[str]) -> list[str]:
-    return [cell for column, cell in row.others.items() if cell not in _EMPTY and keys.fullmatch(column_key(column))]
+    return [cell for column, cell in row.others.items() if cell not in EMPTY and keys.fullmatch(column_key(column))]
 
 
 def _names(row: Row, separator: str | None) -> list[str]:

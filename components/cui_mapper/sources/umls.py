@@ -12,6 +12,7 @@ from ocpipe.pipeline.errors import OcpipeError
 
 _CUI, _LAT, _TS, _STT, _ISPREF, _SAB, _CODE, _STR, _SUPPRESS = 0, 1, 2, 4, 6, 11, 13, 14, 16
 _NAME_COLUMNS, _TYPE_COLUMNS = 18, 6
+_NO_CODE = ("NOCODE", "")  # the names that UMLS's own editors add have none
 _PREFERENCE = itemgetter(_TS, _STT, _ISPREF)
 
 
@@ -32,8 +33,12 @@ def read(paths: Sequence[Path], vocabularies: frozenset[str], languages: frozens
         for cui, group in groupby(_chosen_rows(file, vocabularies, languages), key=itemgetter(_CUI)):
             rows = list(group)
             best = next((row for row in rows if _PREFERENCE(row) == ("P", "PF", "Y")), rows[0])
-            real, code = (cui, best[_CODE]) if CUI.fullmatch(cui) else ("", cui)
-            concept = Concept(best[_STR], real, types.get(cui, ()), code, best[_SAB] if real else "NCIM")
+            coded = next((row for row in (best, *rows) if row[_CODE] not in _NO_CODE), None)
+            code, scheme = (coded[_CODE], coded[_SAB]) if coded else ("", "")
+            if CUI.fullmatch(cui):
+                concept = Concept(best[_STR], cui, types.get(cui, ()), code, scheme)
+            else:
+                concept = Concept(best[_STR], "", types.get(cui, ()), cui, "NCIM")
             yield Entry(concept, [row[_STR] for row in rows])
 
 

@@ -164,3 +164,27 @@ def test_another_lexicons_neoplasm_shows_that_a_note_is_about_cancer(tmp_path):
     text = "An oddoma. No recurrence." + " She is doing well at home and at work." * 12
     [matches] = find_matches([text], open_lexicons([str(tmp_path / "t.csv"), "oncology"]))
     assert [text[begin:end] for begin, end, _ in matches] == ["oddoma", "recurrence"]
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "[Breast](breast-cancer) or [ovarian cancer](ovarian-cancer)",
+        "history of [breast](breast-cancer), [ovarian](ovarian-cancer), and [colon cancer](colon-cancer)",
+        "[prostate](prostate-cancer)/[bladder CA](bladder-cancer)",
+        "[pain](pain) in the [liver](liver) and [lung cancer](lung-cancer)",
+        "[Colon](colon), [rectal carcinoma](rectal-carcinoma)",
+        "Denies [n](nausea)/[v](vomiting)/[d](diarrhea), [F](fever)/[C](chills). N/V intact; w/o a/p",
+        "[tamoxifen](tamoxifen)20mg, [letrozole](letrozole)2.5 mg",
+        "[Bevacizumab](bevacizumab) + [Cape](capecitabine) + [Irino](irinotecan); [gem](gemcitabine)/[nivo](nivolumab)",
+        "a gem from Cape Cod",
+        "[Diabetes](diabetes-mellitus) (HCC), [CKD](chronic-kidney-disease) (CMS/HCC)",
+        "[Cirrhosis](cirrhosis) with [HCC](hepatocellular-carcinoma)",
+        "[DLBCL](diffuse-large-b-cell-lymphoma), IPI 3; [melanoma](melanoma) on [ipi](ipilimumab) 3 mg/kg",
+        "[squamous cell carcinoma antigen](squamous-cell-carcinoma-antigen)",
+        "[S-1](s-1) was started",
+        "Normal S1 and S2 after [chemo](chemotherapy)",
+    ],
+)
+def test_shorthand_and_its_look_alikes(case):
+    assert marked(MARK.sub(r"\1", case)) == case

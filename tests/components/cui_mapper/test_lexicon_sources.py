@@ -8,7 +8,7 @@ from safetensors.numpy import load_file, save_file
 from ocpipe import OcpipeError
 from ocpipe.cli import main
 from ocpipe.components.cui_mapper.build import open_lexicons
-from ocpipe.components.cui_mapper.concept import Concept
+from ocpipe.components.cui_mapper.concept import IGNORED, Concept
 from ocpipe.components.cui_mapper.matcher import find_matches
 
 
@@ -67,7 +67,8 @@ def build(tmp_path, monkeypatch):
 
 
 def found(text, *lexicons):
-    return {text[b:e]: list(c) for b, e, c in find_matches([text], open_lexicons(lexicons or ["out.lexicon"]))[0]}
+    [matches] = find_matches([text], open_lexicons(lexicons or ["out.lexicon"]))
+    return {text[begin:end]: list(concepts) for begin, end, concepts in matches if concepts != (IGNORED,)}
 
 
 @pytest.mark.parametrize("sources", [["."], ["META"], ["META/MRCONSO.RRF"], list(UMLS)])

@@ -12,6 +12,7 @@ from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError, suggest
 from ocpipe.pipeline.text_files import encodable
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.finding_kinds import MENTIONS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -76,7 +77,7 @@ class SpacyPipeline(Annotator):
                 document.notices.append(f"spaCy's pipeline set no spans under the key '{key}'.")
             spans += doc.spans.get(key, ())
         known = {(span.begin, span.end, span.label or "") for span in document.select(own.SPAN)}
-        reviewed = Covered(document.select(own.REVIEWED))
+        reviewed = Covered(document.reviewed(MENTIONS))
         for span in spans:
             identity = begin, end, _ = span.start_char, span.end_char, span.label_
             if identity not in known and not reviewed.overlaps(begin, end):

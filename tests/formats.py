@@ -2,13 +2,13 @@
 
 from ocpipe import ReadOptions, read_notes
 from ocpipe.pipeline.formats import find_writer
-from ocpipe.pipeline.formats.writer import Entry
+from ocpipe.pipeline.formats.writer import Entry, WriteOptions
 from ocpipe.pipeline.run.stems import stem_of
 from ocpipe.pipeline.schema_files import load_schema
 
 
-def write(format_name, documents, folder):
-    writer, entries = find_writer(format_name)(load_schema()), []
+def write(format_name, documents, folder, **options):
+    writer, entries = find_writer(format_name)(load_schema(), WriteOptions(**options)), []
     for document in documents:
         files, entry = writer.render(document)
         stem = stem_of(document.note_id)

@@ -1,6 +1,7 @@
 """Writes `NOTE_ID.txt`, `.ann` and `.meta` for review in brat, and the configuration that brat needs for them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import orjson
@@ -8,18 +9,21 @@ import orjson
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.brat import side_file
 from ocpipe.pipeline.formats.brat.export import Export
-from ocpipe.pipeline.formats.brat.own_configuration import configuration_files, known_terms, terms_of
-from ocpipe.pipeline.formats.brat.standoff import encode
+from ocpipe.pipeline.formats.brat.own_configuration import Term, configuration_files, known_terms, terms_of
+from ocpipe.pipeline.formats.brat.standoff import before_viewing, encode
 from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
-from ocpipe.typesystem.schema import FrameSchema
 
 
 class BratWriter(Writer):
     edited_by_people = True
 
-    def __init__(self, schema: FrameSchema) -> None:
-        super().__init__(schema)
-        self._known = known_terms(schema)
+    @classmethod
+    def essence(cls, extension: str, content: bytes) -> bytes:
+        return before_viewing(content) if extension == ".ann" else content
+
+    @cached_property
+    def _known(self) -> set[Term]:
+        return known_terms(self.schema)
 
     def render(self, document: Document) -> Rendered:
         export = Export(document, self.schema)

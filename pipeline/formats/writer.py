@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.record import Record, to_record
 from ocpipe.typesystem.schema import FrameSchema
 
 
@@ -25,6 +26,12 @@ class Entry(NamedTuple):
     content: bytes
 
 
+class WriteOptions(NamedTuple):
+    """`crosswalks` are the user's maps from ocpipe's codes to those of other vocabularies."""
+
+    crosswalks: tuple[Path, ...] = ()
+
+
 class Writer:
     """Turns documents into bytes. The run puts them in place, so that a stopped run leaves nothing half-written.
 
@@ -34,8 +41,15 @@ class Writer:
 
     edited_by_people: ClassVar[bool] = False
 
-    def __init__(self, schema: FrameSchema) -> None:
+    def __init__(self, schema: FrameSchema, options: WriteOptions | None = None) -> None:
+        """`schema` is that of the frames. Events always have their built-in schema."""
         self.schema = schema
+        self.options = options or WriteOptions()
+
+    @classmethod
+    def essence(cls, extension: str, content: bytes) -> bytes:
+        """Returns a file's content without what a program changes in merely opening it. Ours stays as it is."""
+        return content
 
     def render(self, document: Document) -> Rendered:
         """Runs in a worker, and leaves the document as it is. The same document always gives the same bytes."""
@@ -46,3 +60,13 @@ class Writer:
 
         `entries` streams those of all notes in input order, earlier runs' included. It may be iterated again.
         """
+
+
+class RecordWriter(Writer):
+    """A writer that needs only a note's record, which may be one that an earlier release stored."""
+
+    def render(self, document: Document) -> Rendered:
+        return self.render_record(to_record(document))
+
+    def render_record(self, record: Record) -> Rendered:
+        raise NotImplementedError

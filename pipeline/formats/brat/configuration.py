@@ -11,6 +11,7 @@ from ocpipe.typesystem.schema import FrameSchema
 
 FILE_NAME = "annotation.conf"
 HEADER = "# Written by ocpipe."
+EVENTS_HEADING = "!Course_of_disease"  # the lines under it are ocpipe's events, and no frames
 MAX_BYTES = 2_000_000
 
 # As in "Theme+:Protein" or "Person-Arg{2}:Person".
@@ -21,8 +22,9 @@ _INHERIT = "<INHERIT>"  # stands for the roles of the line that this one is inde
 
 
 class Configuration(NamedTuple):
-    """What holds for a folder: whether ocpipe wrote its annotation.conf, and the events that have roles."""
+    """Whether a folder has an annotation.conf, whether ocpipe wrote it, and those of its events that have roles."""
 
+    exists: bool
     is_own: bool
     events: dict[str, tuple[str, ...]]
 
@@ -30,7 +32,8 @@ class Configuration(NamedTuple):
 def configuration_of(folder: Path) -> Configuration:
     path = find_configuration(folder)
     text = read_text(path, MAX_BYTES) if path else ""
-    return Configuration(text.startswith(HEADER), {name: roles for name, roles in _events(text).items() if roles})
+    events = {name: roles for name, roles in _events(text).items() if roles}
+    return Configuration(path is not None, text.startswith(HEADER), events)
 
 
 def find_configuration(folder: Path) -> Path | None:
@@ -40,7 +43,7 @@ def find_configuration(folder: Path) -> Path | None:
 
 
 def read_schema(path: Path) -> FrameSchema:
-    """The events of an annotation.conf as frames."""
+    """Returns the events of an annotation.conf as frames, less those that are ocpipe's own events."""
     if not (events := _events(read_text(path, MAX_BYTES))):
         raise OcpipeError(f"{path} lists no frames: they go under [events], each with its roles.")
     try:
@@ -50,11 +53,11 @@ def read_schema(path: Path) -> FrameSchema:
 
 
 def _events(text: str) -> dict[str, tuple[str, ...]]:
-    """Each with its roles."""
+    """Returns each of brat's events with its roles."""
     events: dict[str, list[str]] = {}
     macros: dict[str, list[str]] = {}
     roles_by_depth: dict[int, list[str]] = {}
-    section = ""
+    section = top = ""
     for indented in text.splitlines():
         line = indented.strip()
         if line.startswith("["):
@@ -68,7 +71,8 @@ def _events(text: str) -> dict[str, tuple[str, ...]]:
             terms, *arguments = line.replace(",", " ").split() or [line]
             roles = [role for each in dict.fromkeys(arguments) for role in macros.get(each) or _ROLE.findall(each)]
             roles_by_depth[depth] = roles
-            if not terms.startswith("!"):
+            top = top if depth else terms
+            if not terms.startswith("!") and top != EVENTS_HEADING:
                 events.setdefault(terms.partition("|")[0], []).extend(roles)
     return {name: _without_repeats(roles) for name, roles in events.items()}
 

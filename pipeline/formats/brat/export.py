@@ -1,12 +1,14 @@
-"""Turns a document into the lines of an .ann file: frames as events, mentions as spans, and nothing else."""
+"""Turns a document into the lines of an .ann file: frames and events as brat's events, and mentions as spans."""
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.pipeline.formats.brat import vocabulary
-from ocpipe.pipeline.formats.brat.side_file import Concepts, SideFile, State, checksum_of
+from ocpipe.pipeline.formats.brat.names import SHARED_SPANS, built_in_schema, event_label
+from ocpipe.pipeline.formats.brat.side_file import Concepts, Passage, SideFile, State, checksum_of
 from ocpipe.pipeline.formats.brat.standoff import (
     ATTRIBUTE,
     EVENT,
@@ -21,6 +23,8 @@ from ocpipe.pipeline.formats.brat.standoff import (
 )
 from ocpipe.pipeline.text_files import encodable
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.finding_kinds import MENTIONS, kinds_feature, kinds_under_review
+from ocpipe.typesystem.frame_kinds import EVENTS, FACT, FRAME_KINDS, FRAMES, FrameKind
 from ocpipe.typesystem.schema import FrameSchema
 
 _FIRST_WORD = re.compile(r"[^\s\x1c-\x1f]{1,20}")
@@ -33,19 +37,31 @@ class Export:
         self._document = document
         self._pieces = {id(each.target): members(each.offsets) for each in document.select(own.PIECES)}
         self._line_of: dict[int, Line] = {}
+        self._element_lines: dict[tuple[str, Pieces], Line] = {}
         # A finding's attributes stand on its span, or on its event if it has one.
         self._hosts: dict[int, tuple[Annotation, Line]] = {}
         self._concepts: Concepts = {}
+        self._kinds = _kinds_shown(document)
         self.lines: list[Line] = []
         links = document.select(own.BRAT_LINK)
-        frames = self._add_frames({id(link.frame) for link in links})
-        roles = {line.label for line in self.lines if line.kind == SPAN} - frames | set(schema.roles)
+        shown_as_links = {id(link.frame) for link in links}
+        frames = {
+            self._add_frame(frame, FRAMES, brat_name(frame.frame or ""))
+            for frame in document.select(own.FRAME)
+            if id(frame) not in shown_as_links
+        }
+        frames |= schema.frames.keys()
         labels = self._add_mentions()
+        taken = frames | labels
+        for event in document.select(own.EVENT):
+            self._add_frame(event, EVENTS, event_label(event.frame or "", taken))
+        self._add_loose_elements()
         self._add_marks()
         self._add_links(links)
         self._add_attributes_and_concepts()
         self.lines = in_order(self.lines)
-        self.side = self._side_file(frames | schema.frames.keys(), roles, labels)
+        roles = {brat_name(element.role or "") for element in document.select(own.FRAME_ELEMENT)} - labels - frames
+        self.side = self._side_file(frames, roles | set(schema.roles), labels)
 
     def _add(self, line: Line) -> Line:
         self.lines.append(line)
@@ -58,31 +74,32 @@ class Export:
         parts = zip(offsets[::2], offsets[1::2], strict=True)
         return tuple(piece for begin, end in parts for piece in split_at_breaks(text, begin, end))
 
-    def _add_frames(self, shown_as_links: set[int]) -> set[str]:
-        frames = self._document.select(own.FRAME)
-        elements: dict[tuple[str, Pieces], Line] = {}
+    def _add_frame(self, frame: Annotation, kind: FrameKind, label: str) -> str:
+        """Adds a frame or an event with its elements, and returns its label."""
+        trigger = self._add(Line(SPAN, label, pieces=self._pieces_of(frame)))
+        elements = members(frame.frameElements)
+        arguments = [self._element_line(element, kind) for element in elements]
+        line = self._line_of[id(frame)] = self._add(Line(EVENT, label, [trigger, *arguments], _numbered(elements)))
+        self._hosts[id(frame)] = frame, line
+        return label
 
-        def element_line(element: Annotation) -> Line:
-            role, pieces = key = brat_name(element.role or ""), self._pieces_of(element)
-            if key not in elements:
-                elements[key] = self._add(Line(SPAN, role, pieces=pieces))
-            self._line_of[id(element)] = elements[key]
-            return elements[key]
+    def _element_line(self, element: Annotation, kind: FrameKind) -> Line:
+        role, pieces = brat_name(element.role or ""), self._pieces_of(element)
+        lines = self._element_lines
+        if kind is EVENTS and (SHARED_SPANS.get(role), pieces) in lines:
+            role = SHARED_SPANS[role]
+        if (role, pieces) not in lines:
+            lines[role, pieces] = self._add(Line(SPAN, role, pieces=pieces))
+        self._line_of[id(element)] = lines[role, pieces]
+        return lines[role, pieces]
 
-        names = set()
-        for frame in frames:
-            if id(frame) not in shown_as_links:
-                names.add(name := brat_name(frame.frame or ""))
-                trigger = self._add(Line(SPAN, name, pieces=self._pieces_of(frame)))
-                arguments = [element_line(element) for element in members(frame.frameElements)]
-                event = self._add(Line(EVENT, name, [trigger, *arguments], _numbered(arguments)))
-                self._line_of[id(frame)] = event
-                self._hosts[id(frame)] = frame, event
-        attached = {id(element) for frame in frames for element in members(frame.frameElements)}
-        for element in self._document.select(own.FRAME_ELEMENT):
-            if id(element) not in attached:
-                element_line(element)
-        return names
+    def _add_loose_elements(self) -> None:
+        for kind in FRAME_KINDS:
+            frames = self._document.select(kind.frame_type)
+            attached = {id(element) for frame in frames for element in members(frame.frameElements)}
+            for element in self._document.select(kind.element_type):
+                if id(element) not in attached:
+                    self._element_line(element, kind)
 
     def _add_mentions(self) -> set[str]:
         labels = set()
@@ -95,13 +112,17 @@ class Export:
 
     def _add_marks(self) -> None:
         text = self._document.text
-        for reviewed in filter(_is_marked, self._document.select(own.REVIEWED)):
+        for reviewed in filter(self._has_mark, self._document.select(own.REVIEWED)):
             if (reviewed.begin, reviewed.end) == (0, len(text)):
                 word = _FIRST_WORD.search(text)
                 line = Line(SPAN, vocabulary.REVIEWED_NOTE, pieces=(word.span() if word else (0, 0),))
             else:
                 line = Line(SPAN, vocabulary.REVIEWED_PASSAGE, pieces=self._pieces_of(reviewed))
             self._line_of[id(reviewed)] = self._add(line)
+
+    def _has_mark(self, reviewed: Annotation) -> bool:
+        """A mark would claim too much for text that was reviewed before one of the shown kinds was there."""
+        return reviewed.basis in (None, own.MARKED) and kinds_under_review(reviewed) == self._kinds
 
     def _add_links(self, links: list[Annotation]) -> None:
         self._line_of |= {id(link): Line(link.kind, brat_name(link.label)) for link in links}
@@ -136,10 +157,8 @@ class Export:
                 kept[line.targets[0].span].append(line)
         for finding, host in self._hosts.values():
             others = kept.get(host.span, ())
-            for attribute in vocabulary.attributes_of(finding):
-                meaning = vocabulary.OWN_ATTRIBUTES[attribute]
-                if all(vocabulary.meaning_of(other.label, other.value) != meaning for other in others):
-                    self._add(Line(ATTRIBUTE, attribute[0], [host], value=attribute[1]))
+            for name, value in _attributes(finding, others):
+                self._add(Line(ATTRIBUTE, name, [host], value=value))
             references = {other.value for other in others}
             for concept in members(finding.ontologyConceptArr):
                 if (reference := self._reference(concept)) and reference not in references:
@@ -158,7 +177,8 @@ class Export:
 
     def _side_file(self, frames: set[str], roles: set[str], labels: set[str]) -> SideFile:
         document = self._document
-        reviews = document.select(own.REVIEWED)
+        unmarked = (reviewed for reviewed in document.select(own.REVIEWED) if not self._has_mark(reviewed))
+        event_types = {event.frame or "" for event in document.select(own.EVENT)}
         states = {host.span: _state_of(finding) for finding, host in self._hosts.values()}
         return SideFile(
             note_id=document.note_id,
@@ -171,15 +191,33 @@ class Export:
             roles=sorted(roles),
             labels=sorted(labels),
             sentences=[(sentence.begin, sentence.end) for sentence in document.select(ctakes.SENTENCE)],
-            unmarked_reviews=[(each.begin, each.end, each.basis) for each in reviews if not _is_marked(each)],
+            unmarked_reviews=[
+                Passage(each.begin, each.end, each.basis or own.MARKED, kinds_feature(kinds_under_review(each)))
+                for each in unmarked
+            ],
             concepts=dict(sorted(self._concepts.items())),
             states=[(number, states[line]) for number, line in enumerate(self.lines, 1) if line in states],
             exported=encodable(format_lines(self.lines, document.text)),
+            kinds=sorted(self._kinds),
+            day_first=document.day_first,
+            other_event_types=sorted(event_types - built_in_schema(EVENTS).frames.keys()),
         )
 
 
-def _is_marked(reviewed: Annotation) -> bool:
-    return reviewed.basis in (None, own.MARKED)
+def _kinds_shown(document: Document) -> set[str]:
+    """Returns the kinds of finding that the note holds, or that an annotator or a person has looked for in it."""
+    held = {kind.name for kind in FRAME_KINDS if document.select(kind.frame_type)}
+    if document.mentions():
+        held.add(MENTIONS)
+    return held.union(document.sought_kinds, *map(kinds_under_review, document.select(own.REVIEWED)))
+
+
+def _attributes(finding: Annotation, kept: Sequence[Line]) -> list[vocabulary.Attribute]:
+    """Returns an event's modality, or the assertion that the lines `kept` from another corpus do not yet state."""
+    if modality := getattr(finding, "modality", None):
+        return [] if modality == FACT else [(vocabulary.MODALITY, modality)]
+    stated = [vocabulary.meaning_of(line.label, line.value) for line in kept]
+    return [each for each in vocabulary.attributes_of(finding) if vocabulary.OWN_ATTRIBUTES[each] not in stated]
 
 
 def _state_of(finding: Annotation) -> State:
@@ -188,11 +226,12 @@ def _state_of(finding: Annotation) -> State:
     return State(confidence, finding.discoveryTechnique, bool(finding.polarity), sought)
 
 
-def _numbered(arguments: list[Line]) -> list[str]:
-    """brat numbers a repeated role: LOCATION, LOCATION2."""
+def _numbered(elements: list[Annotation]) -> list[str]:
+    """Returns the elements' roles as brat numbers a repeated one: LOCATION, LOCATION2."""
     counts: Counter[str] = Counter()
-    roles = []
-    for argument in arguments:
-        counts[argument.label] += 1
-        roles.append(argument.label if counts[argument.label] == 1 else f"{argument.label}{counts[argument.label]}")
-    return roles
+    numbered = []
+    for element in elements:
+        role = brat_name(element.role or "")
+        counts[role] += 1
+        numbered.append(role if counts[role] == 1 else f"{role}{counts[role]}")
+    return numbered

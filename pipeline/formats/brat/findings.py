@@ -1,27 +1,30 @@
-"""Adds the lines of an .ann file to a document: frames, mentions, marks, and links for all the rest."""
+"""Adds the lines of an .ann file to a document: frames, events, mentions, and links for all the rest."""
 
 from collections import defaultdict
 from string import digits
 from typing import Any
 
 from ocpipe.pipeline.document import Annotation, Document
+from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.brat import vocabulary
+from ocpipe.pipeline.formats.brat.names import FrameName, Names, role_of
+from ocpipe.pipeline.formats.brat.review import Review
 from ocpipe.pipeline.formats.brat.side_file import Concepts, State
 from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, NORMALISATION, SPAN, Line, said_of, split_at_breaks
-from ocpipe.pipeline.formats.brat.vocabulary import Names
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.declaration import INTEGER_ARRAY, STRING_ARRAY
+from ocpipe.typesystem.finding_kinds import kinds_feature
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAMES, MODALITIES, FrameKind, modality_features
 
 
 class Findings:
-    def __init__(
-        self, document: Document, lines: list[Line], names: Names, concepts: Concepts, states: dict[Line, State]
-    ) -> None:
+    def __init__(self, document: Document, lines: list[Line], names: Names, concepts: Concepts, review: Review) -> None:
         self._document = document
         self._lines = lines
         self._names = names
         self._concepts = concepts
-        self._states = states
+        self._states = review.states
+        self._marked_kinds = kinds_feature(review.marked_kinds)
         self._made: dict[Line, Annotation] = {}
         self._said = said_of(lines)
         self._events: defaultdict[Line, list[Line]] = defaultdict(list)
@@ -32,8 +35,7 @@ class Findings:
 
     def add(self) -> None:
         lines = self._lines
-        frames = [line for line in lines if line.kind == EVENT and line.label in self._names.frames]
-        for line in frames:
+        for line in filter(self._names.kind_of, lines):
             self._made[line] = self._made[line.span] = self._frame(line)
             self._absorb(line)
         referred = {target for line in lines for target in line.targets}
@@ -61,29 +63,45 @@ class Findings:
     def _array(self, type_name: str, elements: list[Any]) -> Annotation:
         return self._document.cas.typesystem.get_type(type_name)(elements=elements)
 
-    def _frame(self, event: Line) -> Annotation:
-        is_own = event.label in self._names.frames
-        declared = self._names.events.get(event.label, ())
-        elements = []
-        for numbered, argument in zip(event.roles, event.targets[1:], strict=True):
-            role = numbered if numbered in (*declared, argument.label) else numbered.rstrip(digits) or numbered
-            elements.append(self._annotate(own.FRAME_ELEMENT, argument, role=role))
-            if is_own and argument.kind == SPAN and argument.label == role:
-                self._made[argument] = elements[-1]
-            elif is_own and argument.label in self._names.roles:
-                self._notice("an element's type differs from the role on its arc, and the role was taken")
-        state = self._states.get(event, State(confidence=1.0))
+    def _frame(self, line: Line) -> Annotation:
+        """Adds the frame or the event of an E line. One from another corpus is a frame."""
+        kind, name = self._names.frames.get(line.label) or FrameName(FRAMES, line.label)
+        arguments = zip(line.roles, line.targets[1:], strict=True)
+        elements = [self._element(line, kind, arc, argument) for arc, argument in arguments]
+        state = self._states.get(line, State(confidence=1.0))
         array = self._document.array(elements) if elements or state.elements_sought else None
-        features = self._features([event], state)
-        return self._annotate(own.FRAME, event, frame=event.label, frameElements=array, **features)
+        features = self._features([line], state)
+        if kind is EVENTS:
+            features |= modality_features(self._modality(line)) | {"historyOf": None}
+        return self._annotate(kind.frame_type, line, frame=name, frameElements=array, **features)
+
+    def _element(self, frame: Line, kind: FrameKind, arc: str, argument: Line) -> Annotation:
+        declared = self._names.foreign_events.get(frame.label, ())
+        role = role_of(arc if arc in (*declared, argument.label) else arc.rstrip(digits) or arc, kind)
+        element = self._annotate(kind.element_type, argument, role=role)
+        if frame.label in self._names.frames and argument.kind == SPAN:
+            if role_of(argument.label, kind) == role:
+                self._made.setdefault(argument, element)
+            elif self._names.kind_of_element(argument.label):
+                self._notice("an element's type differs from the role on its arc, and the role was taken")
+        return element
+
+    def _modality(self, event: Line) -> str:
+        attributes = [line for line in self._said.get(event, ()) if line.kind == ATTRIBUTE]
+        for line in attributes:
+            if line.label == vocabulary.MODALITY and line.value not in MODALITIES:
+                raise OcpipeError(f"line {line.number}: An event's modality must be one of {', '.join(MODALITIES)}.")
+        return vocabulary.modality_of((line.label, line.value) for line in attributes)
 
     def _span(self, line: Line) -> Annotation:
         if line.label == vocabulary.REVIEWED_NOTE:
-            return self._document.add(own.REVIEWED, 0, len(self._document.text), basis=own.MARKED)
+            return self._document.add(
+                own.REVIEWED, 0, len(self._document.text), basis=own.MARKED, kinds=self._marked_kinds
+            )
         if line.label == vocabulary.REVIEWED_PASSAGE:
-            return self._annotate(own.REVIEWED, line, basis=own.MARKED)
-        if line.label in self._names.roles and line not in self._events:
-            return self._annotate(own.FRAME_ELEMENT, line, role=line.label)
+            return self._annotate(own.REVIEWED, line, basis=own.MARKED, kinds=self._marked_kinds)
+        if (kind := self._names.kind_of_element(line.label)) and line not in self._events:
+            return self._annotate(kind.element_type, line, role=line.label)
         # A trigger is a mention too, and has what is said of its events.
         events = self._events.get(line, ())
         hosts = [line, *(event for event in events if event.label == line.label)]
@@ -139,6 +157,7 @@ class Findings:
             line
             for line in self._said.get(host, ())
             if (line.label, line.value) in vocabulary.OWN_ATTRIBUTES
+            or (line.label == vocabulary.MODALITY and self._names.kind_of(host) is EVENTS)
             or (line.kind, line.label) == (NORMALISATION, vocabulary.REFERENCE)
         )
 
@@ -154,7 +173,7 @@ class Findings:
                 comment=line.comment or None,
             )
             self._document.cas.add(link)
-            if line.kind == EVENT and (line.roles or line.label in self._names.events):
+            if line.kind == EVENT and (line.roles or line.label in self._names.foreign_events):
                 link.frame = self._frame(line)
         for line in lines:
             self._made[line].targets = self._document.array(self._made[target] for target in line.targets)

@@ -2,26 +2,29 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from string import digits
 from typing import Any, NamedTuple
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.brat import vocabulary
-from ocpipe.pipeline.formats.brat.side_file import SideFile, State
+from ocpipe.pipeline.formats.brat.names import Names
+from ocpipe.pipeline.formats.brat.side_file import Passage, SideFile, State
 from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, SPAN, Line, said_of
-from ocpipe.pipeline.formats.brat.vocabulary import Names
 from ocpipe.pipeline.spans import Span, merged
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.finding_kinds import MENTIONS, UNSTATED_KINDS, kinds_feature
+from ocpipe.typesystem.frame_kinds import FRAMES
 
 _BY_A_PERSON = State(1.0, ctakes.BY_REVIEWER, assessed=True)
 
 
 class Review(NamedTuple):
-    """The state of each finding that has one, and the passages that count as reviewed, with their basis."""
+    """The state of each finding that has one, the reviewed text without a mark, and the kinds that a mark covers."""
 
     states: dict[Line, State]
-    passages: list[tuple[int, int, str]]
+    passages: list[Passage]
+    marked_kinds: Set[str]
 
 
 def compare(document: Document, lines: list[Line], exported: list[Line], names: Names, side: SideFile) -> Review:
@@ -32,27 +35,50 @@ def compare(document: Document, lines: list[Line], exported: list[Line], names: 
     # Where the export showed assertion, a finding without attributes is one that the reviewer affirms.
     if side.pre_annotated or any(state.assessed for state in by_number.values()):
         states |= dict.fromkeys(new, _BY_A_PERSON)
-    edited = [(*span, own.EDITED) for span in _sentences_of([*new, *gone], side.sentences)]
-    return _with_marks(Review(states, [*edited, *side.unmarked_reviews]), document, lines, names)
+    labelled = _labelled_kinds(document, lines, names)
+    # Adding one frame to an export of mentions does not say that the other corrected sentences have none.
+    shown = kinds_feature(document.sought_kinds if side.pre_annotated else labelled)
+    passages = [Passage(*span, own.EDITED, shown) for span in _sentences_of([*new, *gone], side.sentences)]
+    passages += [each._replace(kinds=shown) if each.kinds is None else each for each in side.unmarked_reviews]
+    return _with_marks(Review(states, passages, labelled), document, lines, names)
 
 
 def take_as_final(document: Document, lines: list[Line], names: Names) -> Review:
-    """Where there is no telling what was deleted. Frames from a scheme without assertion are still to be assessed."""
+    """Takes the whole note as reviewed, where there is no telling what was deleted.
+
+    Frames from a scheme without assertion are still to be assessed.
+    """
     attributes = (line.label for line in lines if line.kind == ATTRIBUTE)
     shows_assertion = document.pre_annotated or any(map(vocabulary.is_assertion, attributes))
     states = dict.fromkeys(_findings(lines, names), _BY_A_PERSON) if shows_assertion else {}
-    return _with_marks(Review(states, [(0, len(document.text), own.ASSUMED)]), document, lines, names)
+    kinds = _labelled_kinds(document, lines, names)
+    whole = Passage(0, len(document.text), own.ASSUMED, kinds_feature(kinds))
+    return _with_marks(Review(states, [whole], kinds), document, lines, names)
 
 
 def marked_only(document: Document, lines: list[Line], names: Names) -> Review:
-    """For a corpus from elsewhere."""
-    return _with_marks(Review({}, []), document, lines, names)
+    """Takes only the marked text as reviewed, as suits a corpus from elsewhere."""
+    return _with_marks(Review({}, [], _labelled_kinds(document, lines, names)), document, lines, names)
+
+
+def kinds_in(lines: list[Line], names: Names) -> set[str]:
+    """Returns the kinds of finding that the lines hold. Another corpus's event with roles is a frame."""
+    kinds = set()
+    for line in _findings(lines, names):
+        kind = names.kind_of(line) or (FRAMES if line.roles or line.label in names.foreign_events else None)
+        kinds.add(kind.name if kind else MENTIONS)
+    return kinds
+
+
+def _labelled_kinds(document: Document, lines: list[Line], names: Names) -> Set[str]:
+    """Returns the kinds that the export showed, and those that the reviewer has added."""
+    return document.sought_kinds | kinds_in(lines, names) or UNSTATED_KINDS
 
 
 def _findings(lines: list[Line], names: Names) -> list[Line]:
-    """The events, and the spans that are no trigger, element or mark."""
+    """Returns the E lines, and the spans that are no trigger, element or mark."""
     triggers = {line.span for line in lines if line.kind == EVENT}
-    others = names.roles.union(vocabulary.MARKS)
+    others = set(vocabulary.MARKS).union(*names.roles.values())
     return [
         line
         for line in lines
@@ -63,7 +89,7 @@ def _findings(lines: list[Line], names: Names) -> list[Line]:
 def _difference(
     lines: list[Line], exported: list[Line], names: Names
 ) -> tuple[list[Line], list[Line], dict[Line, Line]]:
-    """The findings that are new, those that are gone, and for each of the rest its exported line."""
+    """Returns the findings that are new, those that are gone, and for each of the rest its exported line."""
     if lines is exported:
         return [], [], {line: line for line in _findings(lines, names)}
     unmatched = defaultdict(list)
@@ -75,7 +101,7 @@ def _difference(
 
 
 def _contents(lines: list[Line], names: Names) -> dict[Line, tuple[Any, ...]]:
-    """Each finding with all that hangs on it. Ids and the order of lines play no part."""
+    """Returns each finding with all that hangs on it. Ids and the order of lines play no part."""
     said = said_of(lines)
     contents = {}
     for line in _findings(lines, names):
@@ -87,7 +113,7 @@ def _contents(lines: list[Line], names: Names) -> dict[Line, tuple[Any, ...]]:
 
 
 def _sentences_of(findings: list[Line], sentences: Iterable[Span]) -> Iterable[Span]:
-    """For each finding, the text from its first sentence to its last."""
+    """Yields for each finding the text from its first sentence to its last."""
     sentences = merged(sentences) if findings else []
     begins, ends = [begin for begin, _ in sentences], [end for _, end in sentences]
     for finding in findings:
@@ -106,11 +132,11 @@ def _with_marks(review: Review, document: Document, lines: list[Line], names: Na
     for line in _findings(lines, names) if marked else ():
         if _covers(marked, line.extent):
             states[line] = _BY_A_PERSON._replace(confidence=states.get(line, _BY_A_PERSON).confidence)
-    by_basis = defaultdict(list)
-    for begin, end, basis in review.passages:
-        by_basis[basis].append((begin, end))
-    passages = [(*span, basis) for basis, spans in by_basis.items() for span in merged(spans)]
-    return Review(states, sorted(passage for passage in passages if not _covers(marked, passage[:2])))
+    alike = defaultdict(list)
+    for begin, end, basis, kinds in review.passages:
+        alike[basis, kinds].append((begin, end))
+    passages = [Passage(*span, *key) for key, spans in alike.items() for span in merged(spans)]
+    return review._replace(states=states, passages=sorted(each for each in passages if not _covers(marked, each[:2])))
 
 
 def _covers(spans: list[Span], span: Span) -> bool:

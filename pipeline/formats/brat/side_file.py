@@ -2,7 +2,7 @@
 
 import codecs
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import orjson
@@ -28,11 +28,21 @@ class State(NamedTuple):
     elements_sought: bool = True
 
 
+class Passage(NamedTuple):
+    """Reviewed text, with the features of an `own.REVIEWED`. Without `kinds`, those of the whole export hold."""
+
+    begin: int
+    end: int
+    basis: str
+    kinds: str | None = None
+
+
 @dataclass
 class SideFile:
-    """`labels` are those of plain spans.
+    """`labels` are those of plain spans, and `unmarked_reviews` the reviewed text that has no mark in the .ann file.
 
     `states` go with the numbers of lines in `exported`: that of a mention's span, or of a frame's trigger.
+    `kinds` are the kinds of finding that the export put under review. Release 0.1.0 wrote no field that has a default.
     """
 
     note_id: str
@@ -45,13 +55,16 @@ class SideFile:
     roles: list[str]
     labels: list[str]
     sentences: list[tuple[int, int]]
-    unmarked_reviews: list[tuple[int, int, str]]
+    unmarked_reviews: list[Passage]
     concepts: Concepts
     states: list[tuple[int, State]]
     exported: str
+    kinds: list[str] | None = None
+    day_first: bool | None = None
+    other_event_types: list[str] = field(default_factory=list)
 
     def to_bytes(self) -> bytes:
-        """One line."""
+        """Returns the file's content, which is one line."""
         content = {"ocpipe_format_version": FORMAT_VERSION, **vars(self)}
         return orjson.dumps(content, default=list, option=orjson.OPT_APPEND_NEWLINE)
 
@@ -61,7 +74,8 @@ class SideFile:
             content = orjson.loads(data.removeprefix(codecs.BOM_UTF8))
             check_format_version(content.pop("ocpipe_format_version"), FORMAT_VERSION, "It")
             states = [(number, State(*state)) for number, state in content.pop("states")]
-            return cls(**content, states=states)
+            passages = [Passage(*passage) for passage in content.pop("unmarked_reviews")]
+            return cls(**content, states=states, unmarked_reviews=passages)
         except (ValueError, TypeError, KeyError, AttributeError):
             raise OcpipeError(DAMAGED) from None
 

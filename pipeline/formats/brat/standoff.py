@@ -18,6 +18,9 @@ _BREAKS = "\n\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 _BREAK = re.compile(f"[{_BREAKS}]")
 _LINE = re.compile(f"[^{_BREAKS}]+")
 
+# Whenever brat opens a file, it adds a tab before an N line's name, and a space after an E line without arguments.
+_ADDED_BY_VIEWING = re.compile(rb"^(N[^\t\n]*\t[^\t\n]*\t)\t+|^(E[^\t\n]*\t[^ \n]*) $", re.MULTILINE)
+
 
 @dataclass(slots=True, eq=False)
 class Line:
@@ -83,6 +86,11 @@ def brat_name(label: str) -> str:
 def encode(text: str) -> bytes:
     """UTF-8 cannot carry half a surrogate pair. Its replacement keeps offsets."""
     return encodable(text).encode()
+
+
+def before_viewing(annotations: bytes) -> bytes:
+    """Returns an .ann file without the white space that brat adds to it when a note is merely opened."""
+    return _ADDED_BY_VIEWING.sub(rb"\1\2", annotations)
 
 
 def in_order(lines: list[Line]) -> list[Line]:
@@ -161,7 +169,9 @@ def _read_span(line: Line, words: list[str], text: str) -> None:
     """As in "Site 0 4;9 12"."""
     first, *others = " ".join(words).split(";")
     line.label, begin, end = first.strip().rsplit(" ", 2)
-    line.pieces = tuple((int(begin), int(end)) for begin, end in [(begin, end), *map(str.split, others)])
+    pieces = [(int(begin), int(end)) for begin, end in [(begin, end), *map(str.split, others)]]
+    # brat stores a selected line of nothing but white space as a piece that ends before it begins.
+    line.pieces = tuple((begin, end) for begin, end in pieces if begin <= end) or ((pieces[0][1], pieces[0][1]),)
     inside = all(0 <= begin <= end <= len(text) for begin, end in line.pieces)
     # Editors and other tools change white space, but then the words must stand exactly at the offsets.
     if not inside or ((covered := _covered(line, text)) != line.comment and covered.split() != line.comment.split()):

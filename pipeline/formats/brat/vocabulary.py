@@ -1,13 +1,17 @@
 """The names under which ocpipe's annotations stand in brat, and the assertion attributes of other corpora."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from ocpipe.pipeline.document import Annotation
 from ocpipe.typesystem import ctakes
 from ocpipe.typesystem.declaration import DECLARED, is_a, short_name
+from ocpipe.typesystem.frame_kinds import DENIED, FACT, MODALITIES, OTHER_PERSON, SUSPECTED, UNREAL
 
 REVIEWED_PASSAGE, REVIEWED_NOTE = MARKS = "Reviewed", "Reviewed_note"
 UMLS = "UMLS"
+MODALITY = "Modality"  # an event without this attribute is a fact
+DELETED = "Deleted"  # a flag that removes an element, since brat deletes no span that has an arc
 REFERENCE = "Reference"  # brat's label for a normalisation
 MENTION_TYPES = {
     short_name(name): name
@@ -53,15 +57,23 @@ _CHOICES = {
     **dict.fromkeys(("polarity", "assertion", "negation"), _STATUSES),
     **dict.fromkeys(("subject", "experiencer"), _SUBJECTS),
 }
+# The attribute of a frame or mention that says the same as each modality. The first that a finding has decides.
+MODALITY_ATTRIBUTES: dict[str, Attribute] = {
+    OTHER_PERSON: ("Subject", ctakes.OTHER),
+    DENIED: ("Negated", ""),
+    UNREAL: ("Conditional", ""),
+    SUSPECTED: ("Uncertain", ""),
+}
 
 
-class Names(NamedTuple):
-    """The labels that stand for ocpipe's frames and roles, those of plain spans, and the roles of other events."""
-
-    frames: set[str]
-    roles: set[str]
-    spans: set[str]
-    events: dict[str, tuple[str, ...]]
+def modality_of(attributes: Iterable[Attribute]) -> str:
+    """Returns the modality that the attributes name, or else the one that their assertion amounts to."""
+    held = set(attributes)
+    named = (modality for modality in MODALITIES if (MODALITY, modality) in held)
+    if ("Subject", ctakes.FAMILY_MEMBER) in held:
+        held.add(MODALITY_ATTRIBUTES[OTHER_PERSON])
+    implied = (modality for modality, attribute in MODALITY_ATTRIBUTES.items() if attribute in held)
+    return next(named, None) or next(implied, FACT)
 
 
 def is_assertion(name: str) -> bool:

@@ -1,11 +1,13 @@
 """A reviewer changes an export, and it is processed again."""
 
 import json
+import re
 
 import pytest
 
 import ocpipe
 from ocpipe import Document, OcpipeError, to_record
+from ocpipe.pipeline.formats.brat_writer import BratWriter
 from ocpipe.typesystem import ctakes, own
 from tests.formats import files_in, read, write
 
@@ -235,6 +237,27 @@ def test_no_run_destroys_a_changed_file_and_its_corrections_reach_the_output(ocp
     ocpipe_command("process", "-d", "concepts.yaml", "out/brat", "-o", "again", "--to", "jsonl", cwd=tmp_path)
     mentions = json.loads((tmp_path / "again" / "jsonl" / "notes.jsonl").read_text())["mentions"]
     assert {each["text"]: each["negated"] for each in mentions}["carcinoma"] is False
+
+
+@pytest.mark.parametrize(("gap", "pieces"), [("\r\n\r\n", "0 8;11 10;12 19"), ("\n  \n", "0 8;11 9;12 19")])
+def test_a_passage_that_was_marked_across_a_blank_line_is_read(tmp_path, gap, pieces):
+    write("brat", [Document(f"No mass.{gap}Benign.", "n")], tmp_path)
+    (tmp_path / "n.ann").write_text(f"T1\tReviewed {pieces}\tNo mass.  Benign.\n")
+    assert reviewed(read(tmp_path)[0]) == [(0, 19, own.MARKED)]
+
+
+def test_a_note_that_was_only_opened_in_brat_is_not_taken_for_corrected(review):
+    exported = review.ann.read_bytes()
+    for _ in range(2):
+        with_tabs = re.sub(r"(?m)^(N\d+\t.*?\t)", "\\1\t", review.ann.read_text())
+        review.ann.write_text(re.sub(r"(?m)^(E\d+\t\S+)$", "\\1 ", with_tabs))
+    assert review.ann.read_bytes() != exported
+    assert BratWriter.essence(".ann", review.ann.read_bytes()) == BratWriter.essence(".ann", exported) == exported
+    assert read(review.folder)[0].notices == []
+
+
+def test_brat_is_told_to_look_for_no_database(review):
+    assert "\nUMLS\tDB:<NONE>, <URL>" in (review.folder / "tools.conf").read_text()
 
 
 def test_frames_from_a_scheme_without_assertion_are_assessed_and_none_is_added(pipeline, tmp_path):

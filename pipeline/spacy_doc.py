@@ -8,26 +8,31 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.annotated_text import AnnotatedText
 from ocpipe.pipeline.record import Record, to_record
 from ocpipe.pipeline.text_files import encodable
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAME_KINDS, FRAMES
 
 # The key of each group in a record and in `doc.spans`, with the field that labels its spans.
-_LABELS = {"sections": "name", "sentences": "", "mentions": "type", "frames": "frame", "values": "kind"}
+_LABELS = {"sections": "name", "sentences": "", "mentions": "type", "values": "kind"}
+_LABELS |= {kind.name: kind.label for kind in FRAME_KINDS}
+_ELEMENT_GROUPS = {FRAMES: "elements", EVENTS: "event_elements"}
 _IDENTITY = ("note_id", "patient_id", "date", "note_type")
 
 
-def to_spacy(document: Document, nlp: Language | None = None) -> Doc:
-    """The note, in the tokens of `nlp` (by default spaCy's English), split further where an annotation needs it.
+def to_spacy(document: AnnotatedText, nlp: Language | None = None) -> Doc:
+    """Returns the note in the tokens of `nlp` (by default spaCy's English), split where an annotation needs it.
 
-    `doc.spans` holds sections, sentences, mentions, frames, elements and values, and `doc.ents` the longest mentions.
+    `doc.spans` holds sections, sentences, mentions, frames, events, their elements and values, and `doc.ents` the
+    longest mentions.
     `span._.ocpipe` is a span's entry in the document's record, with `negated`, `subject` and the rest.
     """
     if not Span.has_extension("ocpipe"):
         Span.set_extension("ocpipe", getter=_entry_of)
     record = to_record(document)
     groups = {key: [(entry, entry.get(label) or "") for entry in record[key]] for key, label in _LABELS.items()}
-    groups["elements"] = [(element, element["role"]) for frame in record["frames"] for element in frame["elements"]]
+    for kind, key in _ELEMENT_GROUPS.items():
+        groups[key] = [(element, element["role"]) for frame in record[kind.name] for element in frame["elements"]]
     edges = {entry[edge] for group in groups.values() for entry, _ in group for edge in ("begin", "end")}
     starts = {sentence[edge] for sentence in record["sentences"] for edge in ("begin", "end")}
     doc, token_at = _tokenized(encodable(document.text), nlp or _english(), edges, starts)
@@ -47,7 +52,7 @@ def to_spacy(document: Document, nlp: Language | None = None) -> Doc:
 
 
 def _tokenized(text: str, nlp: Language, edges: set[int], sentence_edges: set[int]) -> tuple[Doc, dict[int, int]]:
-    """A Doc whose tokens part at every edge, and for each edge the number of tokens before it."""
+    """Returns a Doc whose tokens part at every edge, and for each edge the number of tokens before it."""
     tokens = nlp.tokenizer(text)
     cuts = sorted({0, len(text), *edges, *(t.idx for t in tokens), *(t.idx + len(t) for t in tokens)})
     words: list[str] = []

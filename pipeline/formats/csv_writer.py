@@ -2,23 +2,22 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 
-from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.tables.safe_csv import csv_line
 from ocpipe.pipeline.formats.tables.tidy import TABLE_SEPARATOR, TidyTables
-from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
-from ocpipe.pipeline.record import to_record
-from ocpipe.typesystem.schema import FrameSchema
+from ocpipe.pipeline.formats.writer import Entry, RecordWriter, Rendered
+from ocpipe.pipeline.record import Record
 
 
-class CsvWriter(Writer):
-    def __init__(self, schema: FrameSchema) -> None:
-        super().__init__(schema)
-        self.tables = TidyTables(schema)
+class CsvWriter(RecordWriter):
+    @cached_property
+    def tables(self) -> TidyTables:
+        return TidyTables(self.schema)
 
-    def render(self, document: Document) -> Rendered:
-        tables = ("".join(map(csv_line, rows)).encode() for rows in self.tables.rows(to_record(document)))
+    def render_record(self, record: Record) -> Rendered:
+        tables = ("".join(map(csv_line, rows)).encode() for rows in self.tables.rows(record))
         return Rendered(entry=TABLE_SEPARATOR.join(tables))
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
@@ -27,7 +26,7 @@ class CsvWriter(Writer):
             for file, columns in zip(files, self.tables.columns.values(), strict=True):
                 file.write(csv_line(columns).encode())
             for entry in entries:
-                for file, lines in zip(files, entry.content.split(TABLE_SEPARATOR), strict=True):
+                for file, lines in zip(files, self.tables.split_tables(entry.content), strict=True):
                     file.write(lines)
 
 

@@ -5,18 +5,17 @@ from pathlib import Path
 
 import orjson
 
-from ocpipe.pipeline.document import Document
-from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
-from ocpipe.pipeline.record import to_record
+from ocpipe.pipeline.formats.writer import Entry, RecordWriter, Rendered
+from ocpipe.pipeline.record import Record
 
 FILE_NAME = "notes.jsonl"
 # JSON allows these raw, but many programs take them for the end of a line.
 _LINE_BREAKS = {character.encode(): b"\\u%04x" % ord(character) for character in "\x85\u2028\u2029"}
 
 
-class JsonlWriter(Writer):
-    def render(self, document: Document) -> Rendered:
-        line = orjson.dumps(to_record(document), option=orjson.OPT_APPEND_NEWLINE)
+class JsonlWriter(RecordWriter):
+    def render_record(self, record: Record) -> Rendered:
+        line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
         if not line.isascii():
             for raw, escaped in _LINE_BREAKS.items():
                 line = line.replace(raw, escaped)

@@ -2,27 +2,26 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
+from functools import cached_property
 from pathlib import Path
 
-from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.tables.tidy import FORMAT_VERSION, TABLE_SEPARATOR, TidyTables
-from ocpipe.pipeline.formats.writer import Entry, Rendered, Writer
-from ocpipe.pipeline.record import to_record
-from ocpipe.typesystem.schema import FrameSchema
+from ocpipe.pipeline.formats.writer import Entry, RecordWriter, Rendered
+from ocpipe.pipeline.record import Record
 
 _ROW_GROUP_BYTES = 16_000_000
 _ARROW_TYPES = {str: "string", int: "int64", float: "double", bool: "bool"}
 
 
-class ParquetWriter(Writer):
+class ParquetWriter(RecordWriter):
     """Workers write CSV and need no pyarrow. The main process hands it to Arrow without looking at it."""
 
-    def __init__(self, schema: FrameSchema) -> None:
-        super().__init__(schema)
-        self.tables = TidyTables(schema)
+    @cached_property
+    def tables(self) -> TidyTables:
+        return TidyTables(self.schema)
 
-    def render(self, document: Document) -> Rendered:
-        tables = ("".join(map(_line, rows)).encode() for rows in self.tables.rows(to_record(document)))
+    def render_record(self, record: Record) -> Rendered:
+        tables = ("".join(map(_line, rows)).encode() for rows in self.tables.rows(record))
         return Rendered(entry=TABLE_SEPARATOR.join(tables))
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:
@@ -32,7 +31,7 @@ class ParquetWriter(Writer):
                 for name, columns in self.tables.columns.items()
             ]
             for entry in entries:
-                for file, lines in zip(files, entry.content.split(TABLE_SEPARATOR), strict=True):
+                for file, lines in zip(files, self.tables.split_tables(entry.content), strict=True):
                     file.add(lines)
 
 

@@ -7,6 +7,7 @@ import ocpipe
 from ocpipe import Document
 from ocpipe.pipeline.spacy_doc import to_spacy
 from ocpipe.typesystem import ctakes, own
+from tests.annotated import clinic_note
 
 
 def assessed():
@@ -18,6 +19,12 @@ def assessed():
     document.add(own.FRAME, 24, 33, frame="CANCER_DIAGNOSIS", frameElements=document.array([element]))
     document.add(own.VALUE, 42, 45, kind="t", value="pT2")
     return ocpipe.load("assertion.yaml")(document)
+
+
+def test_events_and_their_elements_are_span_groups():
+    doc = to_spacy(clinic_note())
+    assert [(span.label_, span._.ocpipe["modality"]) for span in doc.spans["events"]][1] == ("metastasis", "suspected")
+    assert [(span.text, span.label_) for span in doc.spans["event_elements"]][-1] == ("stopped", "STOP")
 
 
 def test_a_doc_holds_the_text_and_every_annotation():

@@ -7,10 +7,12 @@ import pytest
 from ocpipe import Document
 from ocpipe.pipeline.formats import parquet_writer
 from ocpipe.pipeline.formats.tables.safe_csv import csv_line
-from tests.annotated import add_mention, report
+from ocpipe.typesystem import own
+from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS
+from tests.annotated import add_mention, clinic_note, report
 from tests.formats import write
 
-TABLES = ("mentions", "frames", "elements", "values", "labels")
+TABLES = ("mentions", "frames", "elements", "values", "labels", "events", "event_elements")
 SENTENCE = "🙂 Ductal carcinoma of the left breast, 1.2 cm."
 
 
@@ -41,9 +43,32 @@ def test_rows_hold_identity_context_and_assertion(tmp_path):
     assert tables["labels"] == [note | {"name": "recurrence", "value": "0", "score": 0.25}]
 
 
+def test_events_have_their_concepts_dates_and_elements(tmp_path):
+    tables = {name: table.to_pylist() for name, table in parquet_tables([clinic_note()], tmp_path).items()}
+    columns = ("type", "modality", "code", "date", "event_date", "role_site", "role_stop")
+    assert [tuple(map(row.get, columns)) for row in tables["events"]] == [
+        ("cancer", "fact", "cancer:carcinoma", "2022-05-06", "2019", "Breast", None),
+        ("metastasis", "suspected", None, "2022-05-06", None, "liver", None),
+        ("drug", "fact", "cancer-drug:tamoxifen", "2022-05-06", None, None, "stopped"),
+    ]
+    assert [(row["event_number"], row["role"], row["text"], row["code"]) for row in tables["event_elements"]] == [
+        (0, "SITE", "Breast", None),
+        (0, "DATE", "2019", None),
+        (1, "SITE", "liver", "site:liver"),
+        (2, "STOP", "stopped", None),
+    ]
+
+
+def test_a_value_that_is_only_a_bound_says_so(tmp_path):
+    document = Document("Ki-67 <10%")
+    document.add(own.VALUE, 0, 10, **BUILT_IN_KINDS["ki67"].features(10, bound="<"))
+    (row,) = parquet_tables([document], tmp_path)["values"].to_pylist()
+    assert (row["value"], row["number"]) == ("<10", 10.0)
+
+
 def test_csv_and_parquet_agree_over_many_row_groups(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet_writer, "_ROW_GROUP_BYTES", 2000)
-    documents = [report(f"n{number}") for number in range(30)]
+    documents = [make(f"n{number}") for number in range(30) for make in (report, clinic_note)]
     write("csv", documents, tmp_path)
     for name, table in parquet_tables(documents, tmp_path).items():
         expected = csv_line(table.column_names) + "".join(csv_line(row.values()) for row in table.to_pylist())

@@ -92,6 +92,7 @@ CLINICAL_MENTIONS = frozenset(
 )
 
 DOCUMENT_ID = declare(PREFIX + "structured.DocumentID", TOP, documentID=STRING)
+DOCUMENT_ID_PREFIX = declare(PREFIX + "structured.DocumentIdPrefix", TOP, documentIdPrefix=STRING)
 SOURCE_DATA = declare(PREFIX + "structured.SourceData", TOP, noteTypeCode=STRING, sourceOriginalDate=STRING)
 METADATA = declare(
     PREFIX + "structured.Metadata", TOP, patientIdentifier=STRING, patientID=LONG, sourceData=SOURCE_DATA

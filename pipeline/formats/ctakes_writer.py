@@ -5,10 +5,10 @@ from typing import Any
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.writer import Rendered, Writer
-from ocpipe.pipeline.formats.xmi.core_form import to_core
+from ocpipe.pipeline.formats.xmi.core_form import REPLACED_TYPES, to_core
 from ocpipe.pipeline.formats.xmi.ctakes_types import core_name, core_typesystem
 from ocpipe.pipeline.formats.xmi.serializer import serialize
-from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem import own
 from ocpipe.typesystem.declaration import short_name
 
 
@@ -28,10 +28,10 @@ class CtakesWriter(Writer):
 
 
 def _narrow(uima_type: Any) -> tuple[str, Container[str]] | None:
-    """`to_core` stands in for ocpipe's own types and for the DocumentID, which is "/tmp" in much real output."""
-    core = core_typesystem()
-    replaced = uima_type.name.startswith(own.PREFIX) or uima_type.name == ctakes.DOCUMENT_ID
-    if (replaced and uima_type.typesystem is not core) or not (name := core_name(uima_type)):
+    """Returns the nearest core type with its features, or None for what `to_core` stands in for."""
+    core, name = core_typesystem(), core_name(uima_type)
+    replaced = uima_type.name.startswith(own.PREFIX) or name in REPLACED_TYPES
+    if (replaced and uima_type.typesystem is not core) or not name:
         return None
     return name, {feature.name for feature in core.get_type(name).all_features}
 

@@ -24,6 +24,7 @@ _FEW_FILES = 200
 _ROOT = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?(\w+)", re.DOTALL)
 # Where ocpipe's two XMI formats hold the id, and a mark that only they bear.
 _STORED_ID = re.compile(rb'<\w+:(?:Note|DocumentID) [^<]*?\b(?:noteId|documentID)=("[^"<]*")')
+_NOT_ALPHANUMERIC = re.compile("[^A-Za-z0-9]")
 _OWN_MARKS = (b"/org/ocpipe/type.ecore", b'"org.ocpipe.type.Note"')
 
 
@@ -52,7 +53,14 @@ class XmiReader(Reader):
         load = partial(load_document, given=given, patient_from_ctakes=self.options.patient_from_ctakes)
         # Some of cTAKES's writers add their extension to that of the note's own file.
         text_id = path_id[:-4] if path_id.lower().endswith(".txt") else path_id
-        yield Note(choose_id(_stored_id(data), path, text_id), origin=str(path), payload=data, load=load)
+        yield Note(_note_id(_stored_id(data), path, text_id), origin=str(path), payload=data, load=load)
+
+
+def _note_id(stored: str | None, path: Path, path_id: str) -> str:
+    """cTAKES's writers name a file after its DocumentID, with "_" for what is no letter or digit."""
+    if stored is not None and _NOT_ALPHANUMERIC.sub("_", stored) == path.stem.replace(".", "_"):
+        return stored
+    return choose_id(stored, path, path_id)
 
 
 def _root_of(path: Path) -> str | None:

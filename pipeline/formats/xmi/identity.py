@@ -7,8 +7,11 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.xmi.markup import ILLEGAL
 from ocpipe.pipeline.offsets import Utf16Offsets
 from ocpipe.pipeline.version import check_format_version
+from ocpipe.typesystem.finding_kinds import kinds_feature
 
 FORMAT_VERSION = 1
+_DAY_FIRST = {"dmy": True, "mdy": False}
+_DATE_ORDERS = {day_first: order for order, day_first in _DAY_FIRST.items()}
 _CHANGED = "Its text has changed since ocpipe wrote it, so its offsets no longer fit."
 
 
@@ -22,6 +25,7 @@ def identity_of(document: Document) -> dict[str, Any]:
         "date": document.date,
         "noteType": document.note_type,
         "preAnnotated": document.pre_annotated,
+        "soughtKinds": kinds_feature(document.sought_kinds) or None,
         "textLength": len(document.text),
         "replacedOffsets": [offsets.python_to_external(match.start()) for match in replaced] or None,
         "replacedCodes": [ord(match[0]) for match in replaced] or None,
@@ -37,6 +41,8 @@ def restore_identity(document: Document, identity: dict[str, Any]) -> None:
     document.date = identity.get("date")
     document.note_type = identity.get("noteType")
     document.pre_annotated = bool(identity.get("preAnnotated"))
+    document.sought_kinds = set((identity.get("soughtKinds") or "").split())
+    document.day_first = _DAY_FIRST.get(identity.get("dateOrder") or "")
     if identity.get("replacedOffsets"):
         characters, offsets = list(document.text), Utf16Offsets(document.text)
         for offset, code in zip(identity["replacedOffsets"], identity["replacedCodes"], strict=True):

@@ -31,7 +31,13 @@ def exported(tmp_path_factory):
 def findings(document):
     record = to_record(document)
     kept = {name: record[name] for name in ("text", "patient_id", "date", "note_type", "pre_annotated", "sentences")}
-    return kept, sorted(repr(each | {"cues": None}) for each in record["mentions"] + record["frames"])
+    events = [
+        [*map(event.get, ("type", "modality", "begin", "end", "confidence")), [e | {"mention": None} for e in elements]]
+        for event in record["events"]
+        for elements in [event["elements"]]
+    ]
+    others = [each | {"cues": None} for each in record["mentions"] + record["frames"]]
+    return kept, document.day_first, document.sought_kinds, sorted(map(repr, others + events))
 
 
 def test_random_documents_come_back_and_export_to_the_same_files(tmp_path):
@@ -189,4 +195,4 @@ def test_the_configuration_declares_the_schema_and_all_that_the_notes_hold(load,
         "Same\tArg1:<ANY>, Arg2:<ANY>, <REL-TYPE>:symmetric-transitive",
         "Side\tArg:<ANY>, Value:left",
     } <= set((output / "annotation.conf").read_text().splitlines())
-    assert "\nICD\t<URL>" in (output / "tools.conf").read_text()
+    assert "\nICD\tDB:<NONE>, <URL>" in (output / "tools.conf").read_text()

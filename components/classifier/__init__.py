@@ -8,7 +8,7 @@ Each part builds on those above it:
     learners/    numbers to scores, and scores to a class
     model.py     the two above as one model, and its trainer
     stored/      a model's folder, and the cache of annotated notes
-    reading.py   a command's INPUT to a cohort, with what `doubts.py` finds suspect in it
+    reading.py   a command's INPUT to a cohort, with the warnings of `cohort_checks.py`
     training.py and prediction.py   `ocpipe train classifier` and this annotator
 """
 

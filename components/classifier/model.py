@@ -61,7 +61,7 @@ class Trainer:
 
     @one_thread()
     def inputs(self, recipe: Recipe) -> Inputs:
-        """For every example of the cohort, by features that have seen only the training rows."""
+        """Returns the inputs for every example of the cohort, from features fitted on the training rows alone."""
         for name, settings in recipe.features.items():
             if name not in self._computed:
                 started, corpus = time.process_time(), self.cohort.corpus
@@ -85,7 +85,7 @@ class Trainer:
         return sum(self._computed[name].cpu_seconds for name in recipe.features)
 
     def strongest(self, recipe: Recipe, training: Training) -> dict[str, dict[str, float]]:
-        """For each class, the features that speak most for it. It is empty where the learner cannot tell."""
+        """Returns the features with the largest weights for each class, or nothing if the learner has no weights."""
         inputs, weights = self.inputs(recipe), training.weights
         # A forest's importances have no sign, so they cannot be traced back through the blends of SVD.
         if weights is None or (len(weights) == 1 and any(table.components is not None for table in inputs.tables)):

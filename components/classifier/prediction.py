@@ -37,17 +37,17 @@ EMPTY = "Empty notes, whose label rests on no text"
 UPGRADED = "Classified by a model that was trained with another release of {}: check its scores or train it again"
 
 
-class Verdict(NamedTuple):
+class Prediction(NamedTuple):
     value: str
     score: float
     probabilities: list[float]
 
 
 class Predictor:
-    def __init__(self, folder: Path, manifest: Manifest, table: Path | None, stand_in: str | None) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, table: Path | None, replacement: str | None) -> None:
         self.manifest = manifest
         self.timeline = Timeline(**manifest.timeline)
-        descriptor, upgraded = restore_pipeline(manifest.pipeline, folder, stand_in)
+        descriptor, upgraded = restore_pipeline(manifest.pipeline, folder, replacement)
         self.upstream = Pipeline(descriptor)
         self.notices = [UPGRADED.format(", ".join(upgraded))] if upgraded else []
         self.model = read_weights(folder, manifest)
@@ -57,42 +57,42 @@ class Predictor:
         self.needed = dict.fromkeys(manifest.structured + start, COLUMN_ADVICE)
 
     def label_notes(self, documents: Sequence[Document]) -> None:
-        """Where the model was trained on plain text it reads a plain copy, so no other annotation can sway it."""
-        notes = list(map(self._admit, documents))
+        """Labels each note. A model trained on plain text reads a plain copy, so no other annotation sways it."""
+        notes = list(map(self._checked_note, documents))
         read = documents if self.manifest.annotated_input else list(map(_plain_copy, documents))
         for note, document in zip(notes, self.upstream.pipe(read), strict=True):
             note.findings = _findings(document)
-        verdicts = self._decide([Example(note.note_id, [note]) for note in notes])
-        for document, verdict in zip(documents, verdicts, strict=True):
-            document.add_label(self.manifest.label, verdict.value, verdict.score)
+        predictions = self._decide([Example(note.note_id, [note]) for note in notes])
+        for document, prediction in zip(documents, predictions, strict=True):
+            document.add_label(self.manifest.label, prediction.value, prediction.score)
             if not document.text.strip():
                 document.notices.append(EMPTY)
 
     def annotate_for_patients(self, documents: Sequence[Document]) -> None:
-        """Patients are labelled from the notes' records, so a note must get the findings that it would in training."""
+        """Annotates the notes as in training, since their patients are later labelled from their records."""
         for document in documents:
-            note = self._admit(document)
+            note = self._checked_note(document)
             document.notices += [FOR_PATIENTS] if note.patient_id else [FOR_PATIENTS, OWN_PATIENT]
-        doubtful = [] if self.manifest.annotated_input else list(filter(_is_annotated, documents))
-        copies = list(map(_plain_copy, doubtful))
+        pre_annotated = [] if self.manifest.annotated_input else list(filter(_is_annotated, documents))
+        copies = list(map(_plain_copy, pre_annotated))
         list(self.upstream.pipe([*documents, *copies]))
-        if list(map(_features_see, doubtful)) != list(map(_features_see, copies)):
+        if list(map(_feature_inputs, pre_annotated)) != list(map(_feature_inputs, copies)):
             raise OcpipeError(
                 "The classifier of patients was trained on plain text, and this note's annotations change "
                 "what it finds. Give the plain notes to classify.yaml."
             )
 
     def label_patients(self, records: Iterable[Record], folder: Path, date_order: str | None) -> None:
-        """The records wait on disk while they are sorted by patient, as a run may have millions."""
+        """Writes the table of patients. The records are sorted by patient on disk, as a run may have millions."""
         probabilities = [f"probability_{name}" for name in self.manifest.classes]
         header = ["patient_id", "name", "value", "score", *probabilities, "notes_read", "notes_left_out", "remark"]
         with tempfile.TemporaryDirectory(dir=folder) as scratch, closing(RecordStore(Path(scratch, "notes"))) as store:
-            cells = patient_cells(self._put_aside(records, store), self.timeline.columns)
+            cells = patient_cells(self._store_notes(records, store), self.timeline.columns)
             dates = PatientDates(self.timeline, cells, date_order)
             write_csv(folder / PATIENT_TABLE, header, self._patient_rows(store, dates))
 
-    def _admit(self, document: Document) -> StudyNote:
-        """Refuses a note that lacks what the notes of training had."""
+    def _checked_note(self, document: Document) -> StudyNote:
+        """Returns the note with its cells, and refuses one that lacks what the training notes had."""
         if self.manifest.annotated_input and document.text.strip() and not _is_annotated(document):
             raise OcpipeError(
                 "The classifier was trained on notes that came with annotations, and this one has none. "
@@ -103,10 +103,10 @@ class Predictor:
         document.notices += self.notices
         return note
 
-    def _put_aside(self, records: Iterable[Record], store: RecordStore) -> Iterator[StudyNote]:
+    def _store_notes(self, records: Iterable[Record], store: RecordStore) -> Iterator[StudyNote]:
         for record in records:
             note = self._note(record)
-            store.add(note.owner, record)
+            store.add(note.patient_key, record)
             yield note
 
     def _note(self, record: Record) -> StudyNote:
@@ -114,24 +114,26 @@ class Predictor:
         return self.columns.read(Note(**{name: record[name] for name in fields}), notices=[])
 
     def _patient_rows(self, store: RecordStore, dates: PatientDates) -> Iterator[list[object]]:
-        owners = store.sorted_keys()
-        while patients := [self._notes_of(owner, store) for owner in islice(owners, PATIENTS_AT_ONCE)]:
+        keys = store.sorted_keys()
+        while patients := [self._notes_of(patient_key, store) for patient_key in islice(keys, PATIENTS_AT_ONCE)]:
             cuts = [dates.cut(notes, outcome_needed=False) for notes in patients]
-            verdicts = iter(self._decide([Example(cut.notes[0].patient, cut.notes) for cut in cuts if cut.notes]))
+            predictions = iter(self._decide([Example(cut.notes[0].patient, cut.notes) for cut in cuts if cut.notes]))
             for notes, cut in zip(patients, cuts, strict=True):
-                value, score, each = next(verdicts) if cut.notes else (None, None, [None] * len(self.manifest.classes))
+                value, score, each = (
+                    next(predictions) if cut.notes else (None, None, [None] * len(self.manifest.classes))
+                )
                 counts = [len(cut.notes), len(notes) - len(cut.notes)]
                 yield [notes[0].patient, self.manifest.label, value, score, *each, *counts, cut.patient_left_out]
 
-    def _notes_of(self, owner: str, store: RecordStore) -> list[StudyNote]:
-        return [replace(self._note(record), findings=Findings.of(record)) for record in store.get(owner)]
+    def _notes_of(self, patient_key: str, store: RecordStore) -> list[StudyNote]:
+        return [replace(self._note(record), findings=Findings.of(record)) for record in store.get(patient_key)]
 
-    def _decide(self, examples: Sequence[Example]) -> list[Verdict]:
+    def _decide(self, examples: Sequence[Example]) -> list[Prediction]:
         if not examples:
             return []
         probabilities = self.model.probabilities(self.model.inputs(Corpus(examples)))
         decided, rounded = self.model.decision.classes(probabilities), probabilities.round(DIGITS).tolist()
-        return [Verdict(self.manifest.classes[n], each[n], each) for n, each in zip(decided, rounded, strict=True)]
+        return [Prediction(self.manifest.classes[n], each[n], each) for n, each in zip(decided, rounded, strict=True)]
 
 
 def _is_annotated(document: Document) -> bool:
@@ -142,8 +144,8 @@ def _findings(document: Document) -> Findings:
     return Findings.of(to_record(document))
 
 
-def _features_see(document: Document) -> object:
-    """What features read of the findings: labels and windows are left out."""
+def _feature_inputs(document: Document) -> object:
+    """Returns the findings that features read, which leaves out labels and windows."""
     findings = _findings(document)
     return findings.concepts, sorted(findings.terms), value_numbers([findings])
 

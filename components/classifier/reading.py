@@ -1,4 +1,4 @@
-"""From a command's INPUT to the cohort of a study."""
+"""Reads a command's INPUT into the cohort of a study."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from ocpipe.components.classifier.cohort.columns import NOT_IN_TABLE, StudyColum
 from ocpipe.components.classifier.cohort.copies import Copies
 from ocpipe.components.classifier.cohort.examples import StudyNote
 from ocpipe.components.classifier.cohort.findings import Findings
-from ocpipe.components.classifier.doubts import doubts
+from ocpipe.components.classifier.cohort_checks import cohort_warnings
 from ocpipe.components.classifier.stored.records import records_of
 from ocpipe.components.classifier.study.settings import Study
 from ocpipe.pipeline.descriptor import Descriptor
@@ -32,7 +32,7 @@ def read_cohort(
     workers: int = 1,
     cache: Path | None = None,
 ) -> Cohort:
-    """Unless it makes the labels, the pipeline runs last: after every check, and only on the notes that are used."""
+    """Builds the cohort. Unless it makes the labels, the slow pipeline runs last, and only on the notes in use."""
     if not study.label and (study.train_on == "true" or not study.weak_label):
         raise OcpipeError("Name the column of labels with --label.")
     notices: Counter[str] = Counter()
@@ -50,7 +50,7 @@ def read_cohort(
         annotate(notes)
     cohort = build_cohort(notes, study, notices, options.date_order)
     cohort.notices[COPIED] += Copies(cohort.examples, cohort.patients).note_count
-    cohort.warnings = doubts(cohort, study)
+    cohort.warnings = cohort_warnings(cohort, study)
     cohort.annotated_input = any(original.load for original in originals)
     if not study.weak_label:
         annotate(cohort.notes)

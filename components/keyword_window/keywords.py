@@ -83,7 +83,7 @@ class Keywords:
 
 
 def _spellings(words: list[str]) -> Iterator[tuple[str, str]]:
-    """Each as its first word and a pattern for the rest. "PD-L1" is also "PDL1", and "BRCA2" also "BRCA-2"."""
+    """Yields each spelling as its first word and a pattern for the rest. "PD-L1" is also "PDL1"."""
     yield words[0], "".join(rf"[\W_]{{1,9}}{word}" for word in words[1:])
     yield "".join(words), ""
     if len(words) == 1 and (numbered := NUMBERED.fullmatch(words[0])):

@@ -1,4 +1,4 @@
-"""From the places of keywords to the windows around them."""
+"""Finds the windows of words around keywords."""
 
 import re
 from bisect import bisect_right
@@ -16,7 +16,7 @@ class Window(NamedTuple):
 
 
 def windows(text: str, keywords: Iterable[tuple[int, int]], size: int, around_all: bool) -> list[Window]:
-    """What does not fit on one side of a keyword is added on the other. A merged window names its first keyword."""
+    """Returns the windows, merged where they overlap. What does not fit on one side is added on the other."""
     if not (spans := list(islice(keywords, None if around_all else 1))):
         return []
     words = [word.span() for word in WORD.finditer(text)]

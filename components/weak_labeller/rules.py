@@ -71,7 +71,7 @@ def _rule(rule: rule_files.Rules, patterns: dict[str, re.Pattern[str]]) -> Rule:
 
 
 def _pattern(phrases: rule_files.Rules, name: str) -> re.Pattern[str]:
-    """`switch* ... to` becomes a pattern that finds "switched her therapy to"."""
+    """Compiles a list of phrases. `switch* ... to` finds "switched her therapy to"."""
     alternatives = []
     for phrase in phrases.phrases(name) or [""]:
         parts = [TYPED_WORD.findall(part) for part in phrase.lower().split(GAP_MARK)]

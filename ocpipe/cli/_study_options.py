@@ -63,7 +63,7 @@ class StudyOptions:
         return load_study(name, self.settings, {key: value for key, value in flags.items() if value}, self.models)
 
     def read(self, inputs: Sequence[str], pipeline: Descriptor, study: Study, cache: Path | None = None) -> Cohort:
-        """Also tells what was left out, and what is suspect."""
+        """Reads the cohort, and prints what was left out and what looks wrong."""
         from ocpipe.components.classifier.reading import read_cohort
 
         cohort = read_cohort(inputs, pipeline, study, self.options, self.table, self.workers, cache)

@@ -46,13 +46,13 @@ def command(inputs: tuple[str, ...], output: Path, descriptor: str, overwrite: b
 
 
 def _how_to_use(steps: list[dict[str, Any]], model: Path, descriptor: str) -> Iterator[str]:
-    from ocpipe.components.classifier.stored.upstream import imported_annotators, own_files
+    from ocpipe.components.classifier.stored.upstream import imported_annotators, user_files
 
     settings = f"--set classifier.model={shlex.quote(str(model))}"
     if imported_annotators(steps):
         settings += f" --set classifier.pipeline={shlex.quote(descriptor)}"
         yield f"It needs {descriptor} and the files that this names. To move it, take them along."
-    elif files := own_files(steps):
+    elif files := user_files(steps):
         yield f"It needs {', '.join(files)}. To move it, copy these into its folder."
     yield f"Use it with: ocpipe process --descriptor classify.yaml {settings} --to csv NOTES"
 

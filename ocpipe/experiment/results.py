@@ -79,10 +79,10 @@ class Result:
             for at in np.flatnonzero(test.truth != test.decided):
                 wrong[test.rows[at]].append((test.probabilities[at, test.truth[at]], test.decided[at]))
         errors, classes, truth = [], self.cohort.classes, self.cohort.labels[self.labels]
-        for row, verdicts in wrong.items():
-            example, (_, worst) = self.cohort.examples[row], min(verdicts)
+        for row, predictions in wrong.items():
+            example, (_, worst) = self.cohort.examples[row], min(predictions)
             note_ids = [note.note_id for note in example.notes]
-            probability = fmean(probability for probability, _ in verdicts)
+            probability = fmean(probability for probability, _ in predictions)
             errors.append(Error(example.name, note_ids, classes[truth[row]], classes[worst], probability))
         # Each class gets its share of the list, or the misses of a rare one would fill it.
         errors.sort(key=lambda error: error.probability)
@@ -91,7 +91,7 @@ class Result:
 
     @cached_property
     def strongest(self) -> dict[str, list[tuple[str, float]]]:
-        """For each class, the features with the largest mean weight over the splits."""
+        """The features with the largest mean weight over the splits, for each class."""
         totals: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
         for trial in self.trials:
             for name, weights in trial.strongest.items():

@@ -8,7 +8,7 @@ import numpy as np
 
 from ocpipe.components.classifier.arrays import Integers
 from ocpipe.components.classifier.cohort.building import Cohort
-from ocpipe.components.classifier.cohort.cells import NO, YES, meaning
+from ocpipe.components.classifier.cohort.cells import NO, YES, cell_key
 from ocpipe.components.classifier.cohort.copies import Copies
 from ocpipe.components.classifier.learners.folds import TrainAndHeld, folds, hold_out
 from ocpipe.components.classifier.study.settings import Study
@@ -60,7 +60,7 @@ def _test_sets(cohort: Cohort, study: Study, seed: int) -> list[TrainAndHeld]:
 def _named_test_set(cohort: Cohort, column: str) -> TrainAndHeld:
     sides: defaultdict[int, set[bool | None]] = defaultdict(set)
     for example, patient in zip(cohort.examples, cohort.patients, strict=True):
-        sides[patient] |= {IS_TEST.get(meaning(cell)) for note in example.notes if (cell := note.cells.get(column))}
+        sides[patient] |= {IS_TEST.get(cell_key(cell)) for note in example.notes if (cell := note.cells.get(column))}
     for example, patient in zip(cohort.examples, cohort.patients, strict=True):
         if sides[patient] not in ({True}, {False}):
             raise OcpipeError(

@@ -77,7 +77,7 @@ def study_folder(output: Path) -> Iterator[Path]:
 
 
 def run_trials(cohort: Cohort, study: Study, cache: Path, workers: int = 1, device: str = "cpu") -> list[Trial]:
-    """The study's models and the length baseline. A stored result is used if nothing it depends on has changed."""
+    """Tests the study's models and the length baseline. A stored result is reused if its inputs are unchanged."""
     recipes, data = study.models | {BASELINE: BASELINE_RECIPE}, _data_hash(cohort, study)
     hashes = {name: data + _recipe_hash(recipe, cohort) for name, recipe in recipes.items()}
     plan = [
@@ -99,14 +99,14 @@ def _run(cohort: Cohort, study: Study, jobs_by_split: list[list[_Job]], device: 
             trainer = Trainer(cohort, study, split.train, study.seed + 1000 * split.repeat + split.fold, device)
             for job in jobs:
                 try:
-                    result = _try(trainer, job.recipe, split.test)
+                    result = _run_trial(trainer, job.recipe, split.test)
                 except OcpipeError as error:
                     raise OcpipeError(f"The model '{job.model}': {error}") from None
                 job.path.write_bytes(orjson.dumps(result))
                 bar.update()
 
 
-def _try(trainer: Trainer, recipe: Recipe, test: Integers) -> dict[str, Any]:
+def _run_trial(trainer: Trainer, recipe: Recipe, test: Integers) -> dict[str, Any]:
     inputs = trainer.inputs(recipe)
     started, cpu_started = time.perf_counter(), time.process_time()
     model, training = trainer.train(recipe)
@@ -126,7 +126,7 @@ def _try(trainer: Trainer, recipe: Recipe, test: Integers) -> dict[str, Any]:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    """Nothing where the result is absent or cut short, so that it is computed again."""
+    """Returns a stored result, or nothing if it is absent or cut short, so that it is computed again."""
     try:
         stored = orjson.loads(path.read_bytes())
     except (FileNotFoundError, orjson.JSONDecodeError):
@@ -144,7 +144,7 @@ def _data_hash(cohort: Cohort, study: Study) -> bytes:
 
 
 def _recipe_hash(recipe: Recipe, cohort: Cohort) -> bytes:
-    """Of the settings, and of what only some models read: files of vectors and structured cells."""
+    """Hashes the settings, and what only some models read: files of vectors and structured cells."""
     read: list[object] = [recipe]
     for feature in recipe.features.values():
         if isinstance(feature, EmbeddedSettings):

@@ -49,7 +49,7 @@ def test_the_recurrence_study_runs_every_model(tmp_path):
 
 def test_a_stopped_study_goes_on_and_computes_nothing_twice(tmp_path, monkeypatch):
     settings = ["--model=LR", "--model=KNN", "evaluation={repeats: 2, validation_folds: 2}"]
-    tried, fitted, try_model, fit = [], [], trials._try, Bag.__init__
+    tried, fitted, try_model, fit = [], [], trials._run_trial, Bag.__init__
 
     def counted(*arguments):
         tried.append(None)
@@ -61,7 +61,7 @@ def test_a_stopped_study_goes_on_and_computes_nothing_twice(tmp_path, monkeypatc
         fitted.append(settings.svd)
         fit(bag, settings, training, seed)
 
-    monkeypatch.setattr(trials, "_try", counted)
+    monkeypatch.setattr(trials, "_run_trial", counted)
     monkeypatch.setattr(Bag, "__init__", counted_fit)
     options = [s if s.startswith("--") else f"--set=study.{s}" for s in settings]
     assert run("experiment", "treatment-change.yaml", NOTES, "-o", tmp_path / "a", *options).exit_code == 130

@@ -17,10 +17,10 @@ LINEAR = "models={Default: null, LR: {learner: logistic_regression, features: wo
 
 def personal_notes(seed):
     """Each patient's four notes share words that nobody else's have, and a label that was drawn by lot."""
-    lots = np.random.default_rng(seed)
+    random = np.random.default_rng(seed)
     return [
-        note(f"{p}-{n}", f"seen name{p} town{p} w{lots.integers(9)}", f"p{p}", label=str(label), age=str(p))
-        for p, label in enumerate(lots.permutation(160) % 2)
+        note(f"{p}-{n}", f"seen name{p} town{p} w{random.integers(9)}", f"p{p}", label=str(label), age=str(p))
+        for p, label in enumerate(random.permutation(160) % 2)
         for n in range(4)
     ]
 
@@ -66,10 +66,10 @@ def test_nothing_is_fitted_on_test_patients(model):
 
 
 def test_the_landmark_ends_the_leak_through_length(tmp_path):
-    lots, start, notes = np.random.default_rng(0), date(2020, 1, 1), []
+    random, start, notes = np.random.default_rng(0), date(2020, 1, 1), []
     for patient in range(120):
-        event = str(start + timedelta(int(lots.integers(400, 700)))) if patient % 2 else ""
-        for n, day in enumerate([0, *lots.integers(1, 2000, 19).tolist()]):
+        event = str(start + timedelta(int(random.integers(400, 700)))) if patient % 2 else ""
+        for n, day in enumerate([0, *random.integers(1, 2000, 19).tolist()]):
             facts = {"label": str(patient % 2), "event": event}
             notes.append(note(f"{patient}-{n}", "doing well", f"p{patient}", str(start + timedelta(day)), **facts))
     common = (LINEAR, "timeline.cutoff=event", "evaluation.test_folds=3")

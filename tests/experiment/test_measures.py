@@ -6,9 +6,9 @@ from ocpipe.experiment.measures import Predictions, measure
 
 
 def predictions(count, classes, seed=0):
-    lots = np.random.default_rng(seed)
-    truth = lots.integers(0, classes, count)
-    scores = (lots.random((count, classes)) + 0.3 * np.eye(classes)[truth]).round(1)
+    random = np.random.default_rng(seed)
+    truth = random.integers(0, classes, count)
+    scores = (random.random((count, classes)) + 0.3 * np.eye(classes)[truth]).round(1)
     return Predictions(np.arange(count), truth, scores, scores.argmax(axis=1))
 
 

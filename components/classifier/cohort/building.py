@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ocpipe.components.classifier.arrays import Integers
-from ocpipe.components.classifier.cohort.cells import YES, loose_id, meaning, spelling
+from ocpipe.components.classifier.cohort.cells import YES, cell_key, clean_cell, loose_id
 from ocpipe.components.classifier.cohort.classes import class_numbers, name_classes
 from ocpipe.components.classifier.cohort.corpus import Corpus
 from ocpipe.components.classifier.cohort.examples import Example, StudyNote
@@ -52,13 +52,13 @@ class Cohort:
         return [note for example in self.examples for note in example.notes]
 
     def patients_by_class(self, rows: Integers, kind: str) -> dict[str, int]:
-        """How many patients of those rows have each class, by the "true" or the "weak" labels."""
+        """Counts the patients of those rows in each class, by the "true" or the "weak" labels."""
         labels, patients = self.labels[kind][rows], self.patients[rows]
         return {name: len(np.unique(patients[labels == number])) for number, name in enumerate(self.classes)}
 
 
 def build_cohort(notes: list[StudyNote], study: Study, notices: Counter[str], date_order: str | None = None) -> Cohort:
-    """The notes need their findings only if the study has weak labels."""
+    """Labels the notes or their patients. The notes need their findings only if the study has weak labels."""
     if identified := [note for note in notes if note.patient_id]:
         notices[NO_PATIENT_ID] += len(notes) - len(identified)
     else:
@@ -80,7 +80,7 @@ def build_cohort(notes: list[StudyNote], study: Study, notices: Counter[str], da
 
 
 def _class_count(cells: list[str]) -> int:
-    return len({meaning(cell) for cell in set(cells) if cell})
+    return len({cell_key(cell) for cell in set(cells) if cell})
 
 
 def _explain_too_few(classes: list[str], study: Study, notices: Counter[str]) -> str:
@@ -95,7 +95,7 @@ def _label_notes(notes: list[StudyNote], study: Study, notices: Counter[str]) ->
     if study.label:
         cells["true"] = [note.cells.get(study.label, "") for note in notes]
     if study.weak_label:
-        cells["weak"] = [spelling(note.findings.labels.get(study.weak_label)) for note in notes]
+        cells["weak"] = [clean_cell(note.findings.labels.get(study.weak_label)) for note in notes]
         if not any(cells["weak"]):
             nearest = suggest(study.weak_label, {name for note in notes for name in note.findings.labels})
             raise OcpipeError(f"The pipeline gave no note a label '{study.weak_label}'. {nearest}")
@@ -110,14 +110,14 @@ def _label_patients(notes: list[StudyNote], study: Study, notices: Counter[str],
     cells = patient_cells(notes, [study.label, *study.timeline.columns])
     labels, dates = cells[study.label], PatientDates(study.timeline, cells, date_order)
     event_classes = _event_classes(labels, dates, study) if study.timeline.cutoff and labels else set()
-    by_owner: defaultdict[str, list[StudyNote]] = defaultdict(list)
+    by_patient: defaultdict[str, list[StudyNote]] = defaultdict(list)
     for note in notes:
-        by_owner[note.owner].append(note)
+        by_patient[note.patient_key].append(note)
     examples, kept_labels = [], []
-    for owner, own_notes in sorted(by_owner.items()):
-        if owner not in labels:
+    for patient_key, own_notes in sorted(by_patient.items()):
+        if patient_key not in labels:
             notices[NO_LABEL] += len(own_notes)
-        elif meaning(labels[owner]) in event_classes and not dates.cutoff(owner):
+        elif cell_key(labels[patient_key]) in event_classes and not dates.cutoff(patient_key):
             notices[UNDATED_EVENT] += 1
         else:
             cut = dates.cut(own_notes, outcome_needed=True)
@@ -126,18 +126,18 @@ def _label_patients(notes: list[StudyNote], study: Study, notices: Counter[str],
                 notices[f"Patients left out: {cut.patient_left_out}"] += 1
             else:
                 examples.append(Example(own_notes[0].patient, cut.notes))
-                kept_labels.append(labels[owner])
+                kept_labels.append(labels[patient_key])
     return examples, {"true": kept_labels}
 
 
 def _event_classes(labels: Mapping[str, str], dates: PatientDates, study: Study) -> set[str]:
-    """The classes whose patients need a cut-off date: the positive one, and those in which such dates are common."""
+    """Returns the classes that need a cut-off date: the positive one, and those in which such dates are common."""
     dated: defaultdict[str, list[bool]] = defaultdict(list)
-    for owner, label in labels.items():
-        dated[meaning(label)].append(bool(dates.cutoff(owner)))
+    for patient_key, label in labels.items():
+        dated[cell_key(label)].append(bool(dates.cutoff(patient_key)))
     shares = {label: sum(have) / len(have) for label, have in dated.items()}
     if not any(shares.values()):
         column = study.timeline.cutoff
         raise OcpipeError(f"No labelled patient has a date in the column '{column}', so no record can be cut.")
     common = min(max(shares.values()), 0.5)
-    return {meaning(study.positive or YES)} | {label for label, share in shares.items() if share >= common}
+    return {cell_key(study.positive or YES)} | {label for label, share in shares.items() if share >= common}

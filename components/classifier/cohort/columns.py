@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ocpipe.components.classifier.cohort.cells import loose_id, meaning, spelling
+from ocpipe.components.classifier.cohort.cells import cell_key, clean_cell, loose_id
 from ocpipe.components.classifier.cohort.examples import StudyNote
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError, suggest
@@ -32,7 +32,7 @@ class StudyColumns:
         self._seen = set(self._table.columns if self._table else ())
 
     def read(self, source: Note | Document, notices: list[str]) -> StudyNote:
-        """The note with its cells, and as yet without findings."""
+        """Returns the note with its cells. Its findings are added later."""
         self._seen.update(source.columns)
         row = ({"note_type": source.note_type} if source.note_type else {}) | source.columns
         note = StudyNote(source.note_id, source.patient_id, source.date, source.text, _named(row, self._names))
@@ -41,7 +41,7 @@ class StudyColumns:
         return note
 
     def check(self, notes: Iterable[StudyNote], advice: Mapping[str, str]) -> None:
-        """`advice` has the columns that are needed, each with what to do about its absence."""
+        """Refuses notes that lack a column. `advice` says, for each needed column, what the user can do about that."""
         found = {name for note in notes for name in note.cells}
         holders = f"Neither the notes nor {self._table.path} have a" if self._table else "The notes have no"
         if missing := [name for name in advice if name not in found]:
@@ -56,9 +56,9 @@ class StudyColumns:
 
 
 def _named(row: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
-    """The cells in those of the named columns that the row has, however it spells their names."""
+    """Returns the row's cells in the named columns, however the row spells those names."""
     cells = {_key(name): cell for name, cell in row.items()}
-    return {name: spelling(cells[_key(name)]) for name in names if _key(name) in cells}
+    return {name: clean_cell(cells[_key(name)]) for name in names if _key(name) in cells}
 
 
 class _Row(NamedTuple):
@@ -66,12 +66,12 @@ class _Row(NamedTuple):
     cells: dict[str, str]
 
     def agrees_with(self, other: "_Row") -> bool:
-        same_cells = all(meaning(cell) == meaning(other.cells.get(name)) for name, cell in self.cells.items())
+        same_cells = all(cell_key(cell) == cell_key(other.cells.get(name)) for name, cell in self.cells.items())
         return same_cells and self.patient_id == other.patient_id
 
 
 class _SecondTable:
-    """A row for each note or else for each patient. Only the named columns are kept."""
+    """The table given by --table, with a row for each note or for each patient. Only named columns are kept."""
 
     def __init__(self, path: Path, names: Sequence[str], options: ReadOptions) -> None:
         self.path, self.key = path, "note_id"
@@ -83,8 +83,8 @@ class _SecondTable:
                 raise OcpipeError(found.problem or f"{path} {_NO_KEY}")
             self.key = next(key for key in ids if key in found.fields)
             self.columns.update(found.others)
-            row = _Row(spelling(found.fields.get("patient_id")), _named(found.others, names))
-            if (name := spelling(found.fields[self.key])) and not self._rows.setdefault(name, row).agrees_with(row):
+            row = _Row(clean_cell(found.fields.get("patient_id")), _named(found.others, names))
+            if (name := clean_cell(found.fields[self.key])) and not self._rows.setdefault(name, row).agrees_with(row):
                 raise OcpipeError(f"{found.place}: an earlier row says something else of this {self.key}. Keep one.")
         if not self._rows:
             raise OcpipeError(f"{path} has no row with a note_id or a patient_id.")
@@ -95,9 +95,9 @@ class _SecondTable:
         self._claimed_by: dict[str, str] = {}
 
     def join(self, note: StudyNote, notices: list[str]) -> None:
-        """A filled cell of the table wins over the note's own. A note without a patient takes that of its row."""
+        """Adds the table's cells to a note. A filled one wins, and a note without a patient takes that of its row."""
         note.cells = self._blank_cells | note.cells
-        if not (row := self._find(spelling(getattr(note, self.key)), notices)):
+        if not (row := self._find(clean_cell(getattr(note, self.key)), notices)):
             notices.append(NOT_IN_TABLE)
             return
         if note.patient_id and row.patient_id and loose_id(note.patient_id) != loose_id(row.patient_id):
@@ -109,7 +109,7 @@ class _SecondTable:
         note.cells |= {name: cell for name, cell in row.cells.items() if cell}
 
     def _find(self, name: str, notices: list[str]) -> _Row | None:
-        """An id that is spelled otherwise is accepted as long as it can mean nobody else."""
+        """Returns the row of an id. Another spelling of the id is accepted if it can mean nobody else."""
         if not (candidates := [name] if name in self._rows else self._by_loose_id.get(loose_id(name))):
             return None
         rival = candidates[1] if len(candidates) > 1 else self._claimed_by.setdefault(candidates[0], name)

@@ -16,7 +16,7 @@ from ocpipe.components.classifier.study.features import TermKind
 
 
 class Counts(NamedTuple):
-    """A row for each example and a column for each term. A part of a corpus has columns of zeros for the rest's."""
+    """A document-term matrix. For a part of a corpus, the terms of the other examples have columns of zeros."""
 
     terms: list[str]
     matrix: sparse.csr_matrix
@@ -36,7 +36,7 @@ class Corpus:
         return (self._whole[row] for row in self._rows)
 
     def take(self, rows: Integers) -> Self:
-        """Only those examples. It shares what has been read."""
+        """Returns a corpus of those examples, which shares this one's cache of terms."""
         part = copy(self)
         part._rows = self._rows[rows]
         return part
@@ -51,7 +51,7 @@ class Corpus:
         return [self._sequences[key][row] for row in self._rows]
 
     def counts(self, kind: TermKind, window: bool, ngrams: int) -> Counts:
-        """How often each run of up to `ngrams` terms occurs."""
+        """Counts the n-grams of up to `ngrams` terms in each example."""
         if (key := (kind, window, ngrams)) not in self._counts:
             self._counts[key] = self._count(*key)
         terms, matrix = self._counts[key]
@@ -67,7 +67,7 @@ class Corpus:
 
 
 def _ngrams(example: Example, kind: TermKind, window: bool, longest: int) -> list[str]:
-    """No run crosses from one note to the next."""
+    """Returns the example's n-grams up to that length. None crosses from one note to the next."""
     found = []
     for note in example.notes:
         terms = read_terms(note, kind, window)

@@ -8,7 +8,7 @@ from ocpipe.components.classifier.cohort.findings import Findings, value_numbers
 
 @dataclass(slots=True)
 class StudyNote:
-    """`cells` has those of the study's columns that exist for the note, under the study's names for them."""
+    """A note with its findings, and its `cells` in the study's columns."""
 
     note_id: str
     patient_id: str | None = None
@@ -19,12 +19,12 @@ class StudyNote:
 
     @property
     def patient(self) -> str:
-        """A note without a patient id is a patient of its own."""
+        """The patient's id. A note without one is a patient of its own."""
         return self.patient_id or self.note_id
 
     @property
-    def owner(self) -> str:
-        """What notes are gathered by. Unlike `patient`, it keeps note 7 apart from patient 7."""
+    def patient_key(self) -> str:
+        """The key by which notes are grouped. Unlike `patient`, it keeps note 7 apart from patient 7."""
         return f"patient {self.patient_id}" if self.patient_id else f"note {self.note_id}"
 
 
@@ -36,7 +36,7 @@ class Example:
     notes: list[StudyNote]
 
     def cell(self, column: str) -> str:
-        """The latest that is filled in."""
+        """Returns the column's cell from the latest note that has it filled in."""
         return next(filter(None, (note.cells.get(column) for note in reversed(self.notes))), "")
 
     @cached_property

@@ -19,7 +19,7 @@ ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4}
 
 @dataclass(frozen=True, slots=True)
 class Concept:
-    """`code` is the CUI, or the local code where there is none."""
+    """A mention's concept. `code` is the CUI, or the local code where there is none."""
 
     code: str
     name: str | None
@@ -31,7 +31,7 @@ _shared_concept = lru_cache(maxsize=1 << 16)(Concept)
 
 @dataclass(slots=True)
 class Findings:
-    """Far smaller than the note's record, as notes share their strings. A cohort holds one for each note."""
+    """What features read of a note's record. It is far smaller than the record, as notes share their strings."""
 
     concepts: list[Concept] = field(default_factory=list)
     # Such as "negated: Necrosis", "CANCER_DIAGNOSIS LOCATION left breast" and "tnm_t level 2".
@@ -39,7 +39,7 @@ class Findings:
     # The numbers of each kind of value, in the note's order.
     levels: list[tuple[str, float]] = field(default_factory=list)
     # What is only counted: each coded value, and the sort of each mention.
-    tallies: list[str] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
     # The spans around keywords; None where the pipeline looked for none.
     windows: list[tuple[int, int]] | None = None
     labels: dict[str, str] = field(default_factory=dict)
@@ -53,21 +53,21 @@ class Findings:
             [_shared_concept(code, m["name"], m["tui"]) for m in mentions if (code := m["cui"] or m["code"])],
             list(map(sys.intern, _terms(mentions, record["frames"], values))),
             [(sys.intern(kind), level) for kind, level in _levels(values)],
-            list(map(sys.intern, _tallies(mentions, values))),
+            list(map(sys.intern, _categories(mentions, values))),
             [(window["begin"], window["end"]) for window in windows if window["keyword"]] if windows else None,
             {label["name"]: label["value"] for label in record["labels"]},
         )
 
 
 def value_numbers(notes: Iterable[Findings]) -> dict[str, float]:
-    """For each kind of value its largest, smallest, last, sum and count; and how often each tally occurs."""
+    """Returns the largest, smallest, last, sum and count of each kind of value, and the count of each category."""
     levels: defaultdict[str, list[float]] = defaultdict(list)
-    tallies: Counter[str] = Counter()
+    categories: Counter[str] = Counter()
     for findings in notes:
-        tallies.update(findings.tallies)
+        categories.update(findings.categories)
         for kind, level in findings.levels:
             levels[kind].append(level)
-    numbers: dict[str, float] = dict(tallies)
+    numbers: dict[str, float] = dict(categories)
     for kind, each in levels.items():
         summaries = {
             "largest": max(each),
@@ -102,7 +102,7 @@ def _levels(values: list[Record]) -> Iterator[tuple[str, float]]:
             yield f"{kind} ({value.get('detail', 'plain')})", level
 
 
-def _tallies(mentions: list[Record], values: list[Record]) -> Iterator[str]:
+def _categories(mentions: list[Record], values: list[Record]) -> Iterator[str]:
     for value in values:
         if isinstance(value["value"], str):
             yield _asserted(value, f"{value['kind']} = {value['value']}")

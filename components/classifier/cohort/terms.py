@@ -26,17 +26,17 @@ CONTRACTION = re.compile(r"(?:can't|won't|n't|'(?:ve|re|ll|m|d|s))\b")
 
 
 def tokens(text: str) -> list[str]:
-    """Every run of letters and digits, in lower case."""
+    """Returns every run of letters and digits, in lower case."""
     return list(map(sys.intern, TOKEN.findall(text.lower())))
 
 
 def signed_tokens(text: str) -> list[str]:
-    """Every run of letters and digits, and the plus or minus after one. No word is dropped, so negation is kept."""
+    """Returns the tokens and the plus or minus after one. No word is dropped, so negation is kept."""
     return list(map(sys.intern, SIGNED_TOKEN.findall(text.lower().translate(MINUS_SIGNS))))
 
 
 def cleaned(text: str) -> list[str]:
-    """The treatment-change paper's cleaning: no contractions, stop words, numbers or single letters."""
+    """Cleans as the treatment-change paper does: it drops contractions, stop words, numbers and single letters."""
     words = tokens(CONTRACTION.sub("", text.lower().replace("’", "'")))
     return [word for word in words if len(word) > 1 and not word.isdigit() and word not in ENGLISH_STOP_WORDS]
 
@@ -46,7 +46,7 @@ def stems(text: str) -> list[str]:
 
 
 def alphabetic(text: str) -> list[str]:
-    """The recurrence paper's bag of words: no NCBI stop word, and none that holds a digit or a special character."""
+    """Filters as the recurrence paper's bag of words does: it drops NCBI stop words, and words not all letters."""
     stop_words = _ncbi_stop_words()
     return [
         sys.intern(word) for word in JOINED_TOKEN.findall(text.lower()) if word.isalpha() and word not in stop_words
@@ -57,7 +57,7 @@ WORD_READERS = {read.__name__: read for read in (tokens, signed_tokens, cleaned,
 
 
 def read_terms(note: StudyNote, kind: TermKind, window: bool) -> list[str]:
-    """The terms of the whole note, or the words of its keyword windows alone."""
+    """Returns the terms of the whole note, or the words of its keyword windows alone."""
     findings = note.findings
     if kind == "findings":
         return findings.terms

@@ -1,17 +1,17 @@
-"""Which of a patient's notes may be read: those before the event, and before a landmark that is the same for all."""
+"""Chooses the notes of a patient that may be read: those before the event, and before a landmark common to all."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from ocpipe.components.classifier.cohort.cells import meaning
+from ocpipe.components.classifier.cohort.cells import cell_key
 from ocpipe.components.classifier.cohort.examples import StudyNote
 from ocpipe.components.classifier.study.settings import Timeline
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.dates import DateColumn
 
-# For each column, the filled cells by the notes' owner.
+# For each column, the filled cells by the notes' patient_key.
 PatientCells = dict[str, dict[str, str]]
 
 # Why a note is not read.
@@ -25,7 +25,7 @@ NO_NOTES = "no dated note before the cut-off or the landmark"
 
 
 class Cut(NamedTuple):
-    """The notes to read in date order, the count of the others by reason, and the reason if there is none to read."""
+    """A patient's notes in date order, the others counted by reason, and why the patient is left out, if so."""
 
     notes: list[StudyNote]
     notes_left_out: Counter[str]
@@ -33,13 +33,15 @@ class Cut(NamedTuple):
 
 
 def patient_cells(notes: Iterable[StudyNote], columns: Sequence[str]) -> PatientCells:
-    """The one value that each patient has in each column, on whichever notes it is filled in."""
+    """Returns each patient's one value in each column, and refuses a patient whose notes disagree."""
     found: PatientCells = {column: {} for column in columns}
     for note in notes:
         for column, cells in found.items():
-            if (cell := note.cells.get(column)) and meaning(cells.setdefault(note.owner, cell)) != meaning(cell):
+            if (cell := note.cells.get(column)) and cell_key(cells.setdefault(note.patient_key, cell)) != cell_key(
+                cell
+            ):
                 raise OcpipeError(
-                    f"The notes of {note.owner} differ in the column '{column}', where a patient has one value. "
+                    f"The notes of {note.patient_key} differ in the column '{column}', where a patient has one value. "
                     "Make them agree, or give the column in a second table with a row for each patient."
                 )
     return found
@@ -52,45 +54,45 @@ class PatientDates:
         self._timeline = timeline
         self._dates = {column: _parse_dates(cells[column], column, date_order) for column in timeline.columns}
 
-    def cutoff(self, owner: str) -> str | None:
-        day = self._date(self._timeline.cutoff, owner)
+    def cutoff(self, patient_key: str) -> str | None:
+        day = self._date(self._timeline.cutoff, patient_key)
         return day and _first_day(day)
 
     def cut(self, notes: Iterable[StudyNote], outcome_needed: bool) -> Cut:
-        """Of one patient's notes. Without `outcome_needed`, as in prediction, follow-up may end before the landmark."""
+        """Cuts one patient's notes. Without `outcome_needed`, follow-up may end before the landmark."""
         notes = sorted(notes, key=lambda note: (not note.date, note.date or "", note.note_id))
         if not self._timeline.cuts:
             return Cut(notes, Counter())
         days = [note.date for note in notes if note.date]
         left_out = Counter({UNDATED: len(notes) - len(days)})
-        end, reason = self._end(notes[0].owner, days, outcome_needed)
+        end, reason = self._end(notes[0].patient_key, days, outcome_needed)
         if reason:
             return Cut([], left_out, reason)
         kept = [note for note in notes if note.date and (end is None or _surely_before(note.date, end))]
         left_out[TOO_LATE] = len(days) - len(kept)
         return Cut(kept, left_out, None if kept else NO_NOTES)
 
-    def _end(self, owner: str, note_days: Sequence[str], outcome_needed: bool) -> tuple[str | None, str | None]:
-        """The first day whose notes may not be read, if there is one; and why the patient is left out, if so."""
-        timeline, cutoff = self._timeline, self.cutoff(owner)
+    def _end(self, patient_key: str, note_days: Sequence[str], outcome_needed: bool) -> tuple[str | None, str | None]:
+        """Returns the first day whose notes may not be read, and why the patient is left out. Either may be None."""
+        timeline, cutoff = self._timeline, self.cutoff(patient_key)
         if not timeline.landmark_days:
             return cutoff, None
-        if not (start := self._date(timeline.start, owner) if timeline.start else min(note_days, default=None)):
+        if not (start := self._date(timeline.start, patient_key) if timeline.start else min(note_days, default=None)):
             return None, NO_START
         landmark = _days_later(_first_day(start), timeline.landmark_days)
         if cutoff and cutoff < landmark:
             return None, EARLY_EVENT
-        last_known = max(self._date(timeline.last_contact, owner) or "", cutoff or "", *note_days)
+        last_known = max(self._date(timeline.last_contact, patient_key) or "", cutoff or "", *note_days)
         if outcome_needed and last_known < landmark:
             return None, EARLY_LAST_CONTACT
         return landmark, None
 
-    def _date(self, column: str | None, owner: str) -> str | None:
-        return self._dates[column].get(owner) if column else None
+    def _date(self, column: str | None, patient_key: str) -> str | None:
+        return self._dates[column].get(patient_key) if column else None
 
 
 def _first_day(day: str) -> str:
-    """A date may be only a year, or a year and month."""
+    """Completes a year, or a year and month, to its first day."""
     return f"{day}-01-01"[:10]
 
 
@@ -104,13 +106,13 @@ def _days_later(day: str, days: int) -> str:
 
 
 def _parse_dates(cells: Mapping[str, str], column: str, order: str | None) -> dict[str, str]:
-    """From each owner's cell to an ISO date."""
+    """Returns each patient's cell as an ISO date."""
     place = f"the column '{column}' of "
-    parser = DateColumn(order, lambda: ((place + owner, cell) for owner, cell in cells.items()))
+    parser = DateColumn(order, lambda: ((place + patient_key, cell) for patient_key, cell in cells.items()))
     dates = {}
-    for owner, cell in cells.items():
+    for patient_key, cell in cells.items():
         try:
-            dates[owner] = parser.parse(cell)
+            dates[patient_key] = parser.parse(cell)
         except ValueError:
-            raise OcpipeError(f"In {place}{owner} is something that is not a date. Write YYYY-MM-DD.") from None
+            raise OcpipeError(f"In {place}{patient_key} is something that is not a date. Write YYYY-MM-DD.") from None
     return dates

@@ -1,4 +1,4 @@
-"""From terms to numbers. A feature is fitted as it is made, and is given the training examples alone."""
+"""Turns terms into numbers. A feature is fitted as it is made, and is given the training examples alone."""
 
 from typing import Any, Protocol
 

@@ -70,10 +70,10 @@ def read_vectors(path: Path, terms: Sequence[str]) -> Floats:
 
 
 def _whitened(positions: dict[str, int], vectors: Floats, terms: Sequence[str]) -> Floats:
-    """A row for each term, and zeros for an unknown one.
+    """Returns a whitened vector for each term, and zeros for an unknown one.
 
-    The vectors are centred and turned so that every direction has unit variance. Those of a small corpus nearly all
-    point one way, and a network learns little from them as they are.
+    Whitening centres the vectors and gives every direction unit variance. Those of a small corpus nearly all point one
+    way, and a network learns little from them as they are.
     """
     rows = np.array([positions.get(term, -1) for term in terms], int)
     result = np.zeros((len(terms), vectors.shape[1]), np.float32)
@@ -86,7 +86,7 @@ def _whitened(positions: dict[str, int], vectors: Floats, terms: Sequence[str]) 
 
 @cache
 def _read_file(path: Path, modified: int) -> tuple[dict[str, int], Floats]:
-    """Every split asks for the file, which may take minutes to read."""
+    """Reads a file of vectors once, since every split asks for it and it may take minutes."""
     terms, vectors = zip(*read_vector_file(path), strict=True)
     # Files list frequent terms first, so of "Tumor" and "tumor" the earlier one is kept.
     return {term.lower(): position for position, term in reversed(list(enumerate(terms)))}, np.stack(vectors)

@@ -46,7 +46,7 @@ class Table:
 
 @dataclass
 class Sequences:
-    """A run of term numbers for each example. 0 is padding or an unknown term, and its vector is zero."""
+    """A sequence of term ids for each example. 0 is padding or an unknown term, and its vector is zero."""
 
     ids: Sequence[Integers]
     # The embedding matrices to choose from, by name.
@@ -74,14 +74,14 @@ class Inputs:
         )
 
     def matrix(self) -> Any:
-        """The tables side by side: sparse if any of them is."""
+        """Joins the tables side by side. The result is sparse if any of them is."""
         blocks = [table.values for table in self.tables]
         if any(map(sparse.issparse, blocks)):
             return sparse.hstack([sparse.csr_matrix(block) for block in blocks], format="csr")
         return np.hstack(blocks)
 
     def by_name(self, weights: Floats) -> tuple[list[str], Floats]:
-        """Weights on the columns of `matrix()`, a row for each class, as weights on named terms.
+        """Turns weights on the columns of `matrix()`, a row for each class, into weights on named terms.
 
         A term that is in several tables gets their sum.
         """

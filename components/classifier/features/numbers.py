@@ -51,7 +51,7 @@ class Values:
 
 
 class Length:
-    """How much was written and nothing of what: the baseline that shows whether length gives the label away."""
+    """The numbers of words and of notes. As a baseline, they show whether length gives the label away."""
 
     def __init__(self, settings: LengthSettings, training: Corpus, seed: int) -> None:
         """There is nothing to learn."""

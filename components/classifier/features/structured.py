@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from ocpipe.components.classifier.cohort.cells import meaning
+from ocpipe.components.classifier.cohort.cells import cell_key
 from ocpipe.components.classifier.cohort.corpus import Corpus
 from ocpipe.components.classifier.cohort.examples import Example
 from ocpipe.components.classifier.features.inputs import Table
@@ -22,11 +22,11 @@ MOST_CATEGORIES = 200
 
 
 class Structured:
-    """Numbers are scaled to 0-1, as TF-IDF is and as naive Bayes needs; a missing one becomes the median."""
+    """Scales numbers to 0-1, as naive Bayes needs, and one-hot encodes the rest. A missing number is the median."""
 
     def __init__(self, settings: StructuredSettings, training: Corpus, seed: int) -> None:
         self.ranges: dict[str, list[float]] = {}
-        # For each column, from a category's meaning to its name.
+        # For each column, from a category's key to its name.
         self.categories: dict[str, dict[str, str]] = {}
         for column in settings.columns:
             cells = Counter(cell.lower() for example in training if (cell := example.cell(column)))
@@ -36,7 +36,7 @@ class Structured:
                 self.ranges[column] = np.nanpercentile(numbers, [0, 50, 100]).tolist()
             else:
                 common = sorted(cell for cell, _ in cells.most_common(MOST_CATEGORIES))
-                self.categories[column] = {meaning(cell): cell for cell in ["", *common]}
+                self.categories[column] = {cell_key(cell): cell for cell in ["", *common]}
 
     def transform(self, corpus: Corpus) -> Table:
         named = {}
@@ -45,14 +45,14 @@ class Structured:
             named[column] = np.clip((np.nan_to_num(numbers, nan=median) - low) / (high - low or 1), 0, 1)
             named[f"{column} missing"] = np.isnan(numbers)
         for column, categories in self.categories.items():
-            cells = np.array([meaning(example.cell(column)) for example in corpus])
+            cells = np.array([cell_key(example.cell(column)) for example in corpus])
             for category, name in categories.items():
                 named[f"{column} = {name}" if name else f"{column} missing"] = cells == category
         return Table(np.array(list(named.values()), float).T, list(named))
 
 
 def _number(example: Example, column: str) -> float:
-    if not (cell := meaning(example.cell(column))):
+    if not (cell := cell_key(example.cell(column))):
         return math.nan
     if not NUMBER.fullmatch(cell):
         raise OcpipeError(

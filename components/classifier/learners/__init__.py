@@ -1,4 +1,4 @@
-"""From numbers to scores, and from scores to a class. Whatever a learner chooses, it chooses on folds by patient."""
+"""Turns numbers into scores, and scores into a class. A learner chooses its settings on folds by patient."""
 
 from ocpipe.components.classifier.learners.contract import Learner
 from ocpipe.components.classifier.learners.grid_search import GridSearch

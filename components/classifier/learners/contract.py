@@ -23,7 +23,7 @@ class Task:
 
 @dataclass
 class Training:
-    """What a learner tells of its training."""
+    """What a learner reports of its training."""
 
     # Scores of training rows from models that had not seen their patients, for calibration and thresholds.
     held_rows: Integers
@@ -38,4 +38,4 @@ class Learner(Protocol):
     def fit(self, inputs: Inputs, task: Task) -> Training: ...
 
     def scores(self, inputs: Inputs) -> Floats:
-        """A row for each example and a column for each class, on a scale like that of log odds."""
+        """Returns a row for each example and a column for each class, on a scale like that of log odds."""

@@ -1,4 +1,4 @@
-"""From a learner's scores to probabilities and a class. Both are fitted on held-out training patients."""
+"""Calibrates a learner's scores and decides on a class. Both are fitted on held-out training patients."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -52,15 +52,17 @@ class Decision:
 
 
 def platt(scores: Floats, labels: Integers) -> tuple[Floats, Floats]:
-    """The likeliest slope for each model and offset for each class. `scores` are by example, class and model."""
+    """Fits a slope for each model and an offset for each class. `scores` are by example, class and model."""
     _, class_count, model_count = scores.shape
     centred = scores - scores.mean(axis=1, keepdims=True)
     spreads = np.maximum(centred.std(axis=(0, 1)), 1e-6)
     scaled = centred / spreads
     # Platt's softened targets keep the slope finite when a few examples happen to separate.
-    doubt = 1 / (np.bincount(labels)[labels] + 2) if class_count == 2 else np.full(len(labels), 1 / (len(labels) + 2))
-    targets = np.repeat(doubt[:, None] / (class_count - 1), class_count, axis=1)
-    targets[np.arange(len(labels)), labels] = 1 - doubt
+    smoothing = (
+        1 / (np.bincount(labels)[labels] + 2) if class_count == 2 else np.full(len(labels), 1 / (len(labels) + 2))
+    )
+    targets = np.repeat(smoothing[:, None] / (class_count - 1), class_count, axis=1)
+    targets[np.arange(len(labels)), labels] = 1 - smoothing
 
     def loss(point: Floats) -> tuple[float, Floats]:
         slopes, offsets = np.split(point, [model_count])
@@ -80,7 +82,7 @@ def _priors(labels: Integers, class_count: int) -> Floats:
 
 
 def _youden_favour(probabilities: Floats, labels: Integers) -> Floats:
-    """For two classes, the threshold with the largest J. For more, its counterpart: the best mean recall."""
+    """Returns the class weights with the best Youden's J or, for more than two classes, the best mean recall."""
     if probabilities.shape[1] > 2:
         return 1 / _priors(labels, probabilities.shape[1])
     false_rate, true_rate, cuts = roc_curve(labels, probabilities[:, 1], drop_intermediate=False)
@@ -90,7 +92,7 @@ def _youden_favour(probabilities: Floats, labels: Integers) -> Floats:
 
 
 def _f1_favour(probabilities: Floats, labels: Integers) -> Floats:
-    """Favours the rare classes by as little as gives nearly the best macro-F1."""
+    """Returns the class weights that favour rare classes least while giving nearly the best macro-F1."""
     favours = [_priors(labels, probabilities.shape[1]) ** -power for power in RARITY_POWERS]
     f1s = [f1_score(labels, np.argmax(probabilities * favour, axis=1), average="macro") for favour in favours]
     return next(favour for favour, f1 in zip(favours, f1s, strict=True) if f1 >= max(f1s) - WORTHWHILE_GAIN)

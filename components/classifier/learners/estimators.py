@@ -40,7 +40,7 @@ class Estimator:
                 raise OcpipeError(f"{type(template).__name__} cannot be trained: {error}") from None
 
     def scores(self, matrix: Any) -> Floats:
-        """Margins or log probabilities. A class that the model never saw scores as low as the lowest that it did."""
+        """Returns margins or log probabilities. A class that was not in training gets the lowest score."""
         if hasattr(self.model, "decision_function"):
             seen = self.model.decision_function(matrix)
             seen = np.column_stack([-seen, seen]) if seen.ndim == 1 else seen
@@ -53,7 +53,7 @@ class Estimator:
         return scores
 
     def weights(self) -> Floats | None:
-        """How much each column speaks for each class, where the model can tell. A forest's one row is for all."""
+        """Returns each column's weight for each class, where the model has them. A forest has one row for all."""
         model = self.model
         if hasattr(model, "feature_importances_"):
             return np.array([model.feature_importances_])
@@ -74,7 +74,7 @@ Fit = Callable[[Any, Task], Estimator]
 
 
 def held_out_scores(fit: Fit, matrix: Any, task: Task, splits: list[TrainAndHeld]) -> Floats:
-    """Each row's scores from an estimator that was fitted without its fold."""
+    """Scores each row with an estimator that was fitted without its fold."""
     scores = np.zeros((len(task.labels), task.class_count))
     for train, held in splits:
         if len(np.unique(task.labels[train])) > 1:

@@ -8,13 +8,13 @@ TrainAndHeld = tuple[Integers, Integers]
 
 
 def folds(labels: Integers, patients: Integers, count: int, seed: int) -> list[TrainAndHeld]:
-    """The rows to train on and to hold out, for each fold that has any."""
+    """Returns the rows to train on and to hold out, for each fold that has any."""
     fold = _patient_ranks(labels, patients, seed) % count
     return [(np.flatnonzero(fold != number), np.flatnonzero(fold == number)) for number in np.unique(fold)]
 
 
 def hold_out(labels: Integers, patients: Integers, share: float, seed: int) -> TrainAndHeld:
-    """The rows to train on, and those of a `share` of the patients, with one at least from each stratum of two."""
+    """Holds out a `share` of the patients, with at least one from each stratum that has two or more."""
     ranks, strata = _patient_ranks(labels, patients, seed), _strata(labels, patients)
     held = np.zeros(len(labels), bool)
     for stratum in np.unique(strata):
@@ -24,7 +24,7 @@ def hold_out(labels: Integers, patients: Integers, share: float, seed: int) -> T
 
 
 def _strata(labels: Integers, patients: Integers) -> Integers:
-    """For each example, the rarest class that its patient has, as a rank."""
+    """Returns each example's stratum: the rank of the rarest class that its patient has."""
     _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     rarity = np.argsort(np.argsort(sizes, kind="stable"))[classes]
     rarest = np.full(patients.max() + 1, len(sizes))
@@ -33,7 +33,7 @@ def _strata(labels: Integers, patients: Integers) -> Integers:
 
 
 def _patient_ranks(labels: Integers, patients: Integers, seed: int) -> Integers:
-    """For each example, its patient's place in a line that is sorted by stratum and otherwise random."""
+    """Shuffles the patients within their strata, and returns the position of each example's patient."""
     size = patients.max() + 1
-    lots = np.random.default_rng(seed).permutation(size)[patients]
-    return np.unique(_strata(labels, patients) * size + lots, return_inverse=True)[1]
+    random = np.random.default_rng(seed).permutation(size)[patients]
+    return np.unique(_strata(labels, patients) * size + random, return_inverse=True)[1]

@@ -33,7 +33,7 @@ ESTIMATORS: dict[str, Any] = {
 
 
 class GridSearch:
-    """Unlike scikit-learn's, it keeps the winner's held-out scores, so calibration takes no further training."""
+    """A grid search that keeps the winner's held-out scores, so that calibration takes no further training."""
 
     def __init__(self, grid: GridSettings) -> None:
         self.grid = grid
@@ -56,7 +56,7 @@ class GridSearch:
 
 
 def mean_auc(scores: Floats, labels: Integers) -> float:
-    """The mean over the classes of each one's AUC against the rest; a half where there is one class."""
+    """Returns the macro-averaged one-against-rest AUC, or 0.5 where there is only one class."""
     ranks = rankdata(scores - scores.mean(axis=1, keepdims=True), axis=0)
     areas = [
         (ranks[labels == label, label].mean() - (size + 1) / 2) / (len(labels) - size)

@@ -15,7 +15,7 @@ WINDOWS_AT_ONCE = 20_000
 
 
 class RecurrentNetwork(nn.Module):
-    """The treatment-change paper's: embedding, convolution, max pooling, then an LSTM, a BiLSTM or a GRU."""
+    """The treatment-change paper's network: embedding, convolution, max pooling, then an LSTM, BiLSTM or GRU."""
 
     def __init__(self, embeddings: list[nn.Embedding], settings: NetworkSettings, columns: int, classes: int) -> None:
         super().__init__()
@@ -33,11 +33,11 @@ class RecurrentNetwork(nn.Module):
                 nn.init.ones_(parameter[units : 2 * units])
 
     def forward(self, sequences: Sequence[list[Tensor]], table: Tensor) -> Tensor:
-        runs = sequences[0]
-        ids = functional.pad(pad_sequence(runs, batch_first=True), (0, POOL))
+        texts = sequences[0]
+        ids = functional.pad(pad_sequence(texts, batch_first=True), (0, POOL))
         steps = functional.max_pool1d(self.convolution(self.embedding(ids).mT).relu(), POOL).mT
-        last = torch.tensor([max(len(run) - 1, 0) // POOL for run in runs], device=ids.device)
-        rows = torch.arange(len(runs), device=ids.device)
+        last = torch.tensor([max(len(text) - 1, 0) // POOL for text in texts], device=ids.device)
+        rows = torch.arange(len(texts), device=ids.device)
         states = [self.directions[0](steps)[0][rows, last]]
         if len(self.directions) > 1:
             backwards = (last[:, None] - torch.arange(steps.shape[1], device=ids.device)).clamp(min=0)
@@ -57,19 +57,19 @@ class PooledConvolution(nn.Module):
         self.embedding = embedding
         self.convolution = nn.Conv1d(embedding.embedding_dim, filters, kernel)
 
-    def forward(self, runs: list[Tensor]) -> Tensor:
+    def forward(self, texts: list[Tensor]) -> Tensor:
         weight = self.convolution.weight
         filters, size, kernel = weight.shape
-        runs = [functional.pad(run, (0, max(kernel - len(run), 0))) for run in runs]
-        terms, places = torch.unique(torch.cat(runs), return_inverse=True)
+        texts = [functional.pad(text, (0, max(kernel - len(text), 0))) for text in texts]
+        terms, places = torch.unique(torch.cat(texts), return_inverse=True)
         # A row for each term at each place in a window.
         products = (self.embedding(terms) @ weight.permute(1, 2, 0).reshape(size, -1)).view(-1, filters)
         offsets, winners = torch.arange(kernel, device=weight.device), []
         with torch.no_grad():
-            for run in places.split([len(run) for run in runs]):
-                windows = run.unfold(0, kernel, 1) * kernel + offsets
+            for text in places.split([len(text) for text in texts]):
+                windows = text.unfold(0, kernel, 1) * kernel + offsets
                 winners.append(_best_windows(windows, products.detach()).T)
-        maxima = products.gather(0, torch.cat(winners)).view(len(runs), kernel, filters).sum(dim=1)
+        maxima = products.gather(0, torch.cat(winners)).view(len(texts), kernel, filters).sum(dim=1)
         return torch.as_tensor(maxima + self.convolution.bias)
 
 
@@ -86,7 +86,7 @@ def _best_windows(windows: Tensor, products: Tensor) -> Tensor:
 
 
 def _best_rows(responses: Tensor) -> Tensor:
-    """`argmax(dim=0)`. On a CPU, pooling is vectorised across the filters and so many times quicker."""
+    """Computes `argmax(dim=0)`. On a CPU, max pooling does that many times quicker."""
     if responses.device.type != "cpu":
         return responses.argmax(dim=0)
     image = responses[None, :, None, :].permute(0, 3, 1, 2)
@@ -94,7 +94,7 @@ def _best_rows(responses: Tensor) -> Tensor:
 
 
 class KnowledgeGuidedCnn(nn.Module):
-    """The recurrence paper's: a pooled convolution for each sequence, joined with the structured data."""
+    """The recurrence paper's network: a pooled convolution for each sequence, joined with the structured data."""
 
     def __init__(self, embeddings: list[nn.Embedding], settings: NetworkSettings, columns: int, classes: int) -> None:
         super().__init__()
@@ -110,5 +110,5 @@ class KnowledgeGuidedCnn(nn.Module):
         )
 
     def forward(self, sequences: Sequence[list[Tensor]], table: Tensor) -> Tensor:
-        pooled = [channel(runs) for channel, runs in zip(self.channels, sequences, strict=True)]
+        pooled = [channel(texts) for channel, texts in zip(self.channels, sequences, strict=True)]
         return torch.as_tensor(self.head(torch.cat([*pooled, table], dim=1)))

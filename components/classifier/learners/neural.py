@@ -1,4 +1,4 @@
-"""Training a network: Adam, early stopping, and the choice of vectors, all on validation patients."""
+"""Trains a network with Adam. Early stopping and the choice of vectors use validation patients."""
 
 import math
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class _BestEpoch(NamedTuple):
 
 
 class Network:
-    """It keeps its weights as arrays, so a stored one holds nothing of torch and is applied on the CPU."""
+    """A learner that keeps its weights as arrays, so a stored one holds nothing of torch and runs on the CPU."""
 
     def __init__(self, settings: NetworkSettings) -> None:
         self.settings = settings
@@ -82,7 +82,7 @@ class Network:
         return best, epochs
 
     def _epoch(self, network: nn.Module, optimiser: torch.optim.Optimizer, inputs: Inputs, labels: Integers) -> Floats:
-        """Gives the scores that the examples got on the way."""
+        """Trains for one epoch, and returns the scores that the examples got during it."""
         network.train()
         device, outputs = next(network.parameters()).device, []
         # Batches of even size, since batch normalisation cannot take a last batch of one.
@@ -110,14 +110,14 @@ class Network:
 
 
 def _embedding(part: Sequences, name: str) -> nn.Embedding:
-    """Vectors that training will change are copied, as other models share them."""
+    """Builds an embedding layer. Trainable vectors are copied, as other models share them."""
     weight = torch.from_numpy(part.embeddings[name].copy() if part.trainable else part.embeddings[name])
     embedding: nn.Embedding = nn.Embedding.from_pretrained(weight, not part.trainable, padding_idx=0)  # type: ignore[no-untyped-call]
     return embedding
 
 
 def _learned(network: nn.Module) -> dict[str, Floats]:
-    """A copy of the state of a network without its fixed vectors, which the features hold."""
+    """Copies the state of a network without its fixed vectors, which the features hold."""
     fixed = {name for name, parameter in network.named_parameters() if not parameter.requires_grad}
     return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items() if name not in fixed}
 

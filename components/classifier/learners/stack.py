@@ -1,4 +1,4 @@
-"""The default learner: a linear model reads the terms, and trees weigh its verdict against the stated values."""
+"""The default learner: a linear model reads the terms, and trees weigh its scores against the stated values."""
 
 from functools import partial
 from typing import Any
@@ -61,7 +61,7 @@ class Stack:
         return np.asarray(np.stack(scores, axis=2) @ self.blend)
 
     def _weights(self, inputs: Inputs) -> Floats:
-        """The linear model's, with zeros in the dense columns."""
+        """Returns the linear model's weights, with zeros in the dense columns."""
         linear = self.members["linear"].weights()
         assert linear is not None
         is_term = np.concatenate([np.full(t.values.shape[1], sparse.issparse(t.values)) for t in inputs.tables])
@@ -86,14 +86,14 @@ class Trees(Estimator):
 
 
 def _parts(inputs: Inputs) -> tuple[Any, Floats]:
-    """The sparse and the dense tables, each after a column of zeros so that neither is ever empty."""
+    """Returns the sparse and the dense tables, each after a column of zeros so that neither is ever empty."""
     blocks, zeros = [table.values for table in inputs.tables], np.zeros((inputs.tables[0].values.shape[0], 1))
     terms = sparse.hstack([sparse.csr_matrix(zeros), *filter(sparse.issparse, blocks)], format="csr")
     return terms, np.hstack([zeros, *(block for block in blocks if not sparse.issparse(block))])
 
 
 def _separation(numbers: Floats, labels: Integers) -> Floats:
-    """The share of each column's variance that lies between the classes."""
+    """Returns the share of each column's variance that lies between the classes."""
     centred = numbers - numbers.mean(axis=0)
     between = sum(centred[labels == label].sum(axis=0) ** 2 / (labels == label).sum() for label in np.unique(labels))
     return np.asarray(between / np.maximum((centred**2).sum(axis=0), 1e-12))

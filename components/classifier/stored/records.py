@@ -24,7 +24,7 @@ COMMIT_EVERY = 256
 
 
 def records_of(notes: Sequence[Note], descriptor: Descriptor, workers: int, cache: Path | None) -> Iterator[Record]:
-    """In the notes' order. With a `cache`, a note is annotated again only when it or the pipeline has changed."""
+    """Yields each note's record. With a `cache`, a note is annotated again only if it or the pipeline changed."""
     if not cache:
         yield from _annotate(notes, descriptor, workers)
         return

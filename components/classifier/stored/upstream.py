@@ -15,29 +15,29 @@ Steps = list[dict[str, Any]]
 
 
 def describe_pipeline(descriptor: Descriptor) -> Steps:
-    """Each annotator's settings, with hashes of its code, its rules and the files that it reads."""
+    """Returns each annotator's settings, with hashes of its code, its rules and the files that it reads."""
     described = zip(descriptor.steps, _as_a_run(descriptor)["pipeline"], strict=True)
     return [{"reference": step.reference, **settings} for step, settings in described]
 
 
 def imported_annotators(stored: Steps) -> list[str]:
-    """Those named as module:Class, which only a descriptor may import."""
+    """Returns the annotators named as module:Class, which only a descriptor may import."""
     return [step["reference"] for step in stored if ":" in step["reference"]]
 
 
-def own_files(stored: Steps) -> list[str]:
-    """The user's lexicons, frame models and rule files that the pipeline reads."""
+def user_files(stored: Steps) -> list[str]:
+    """Returns the user's lexicons, frame models and rule files that the pipeline reads."""
     values = (step["parameters"][name] for step in stored for name in step["hashes"])
     items = (item for value in values for item in (value if isinstance(value, list) else [value]))
     return list(dict.fromkeys(item for item in items if Path(item).is_absolute()))
 
 
-def restore_pipeline(stored: Steps, model: Path, stand_in: str | None) -> tuple[Descriptor, list[str]]:
-    """The stored pipeline, or a descriptor that stands in for it, and the annotators that a release has changed since.
+def restore_pipeline(stored: Steps, model: Path, replacement: str | None) -> tuple[Descriptor, list[str]]:
+    """Returns the stored pipeline, or the descriptor given in its place, and the annotators that a release changed.
 
-    Raises OcpipeError if it differs in anything else.
+    Raises OcpipeError if it differs from the pipeline of training in anything else.
     """
-    steps = load_descriptor(stand_in).steps if stand_in else _steps(stored, model)
+    steps = load_descriptor(replacement).steps if replacement else _steps(stored, model)
     descriptor = Descriptor((model,), steps)
     now = _as_a_run(descriptor)
     upgraded = _accept_upgrades(stored, now["pipeline"])
@@ -54,7 +54,7 @@ def _as_a_run(descriptor: Descriptor) -> dict[str, Any]:
 
 
 def _accept_upgrades(stored: Steps, now: Steps) -> list[str]:
-    """A model must outlive a release, so built-in annotators may have other code and rules, and new parameters."""
+    """Lets built-in annotators differ in code, rules and new parameters, since a model must outlive a release."""
     upgraded = []
     for old, new in zip(stored, now, strict=False):
         if new["annotator"] in built_in_annotators() and new["code_and_data_hash"] != old["code_and_data_hash"]:
@@ -70,7 +70,7 @@ def _steps(stored: Steps, model: Path) -> tuple[Step, ...]:
             f"The classifier {model} uses the annotator {imported[0]}, and a model is not allowed to import code. "
             "Name the descriptor of its training with --set classifier.pipeline=NAME.yaml."
         )
-    if lost := [path for path in own_files(stored) if not Path(_relocated(path, model)).exists()]:
+    if lost := [path for path in user_files(stored) if not Path(_relocated(path, model)).exists()]:
         raise OcpipeError(
             f"The classifier needs files that are no longer there: {', '.join(lost)}. "
             f"Copy them into {model}, under the same names."
@@ -90,7 +90,7 @@ def _step(stored: dict[str, Any], model: Path) -> Step:
 
 
 def _relocated(value: Any, model: Path) -> Any:
-    """A file is sought in the model's folder, so that the two can travel together, and then where it was."""
+    """Prefers a copy of a file in the model's folder to the original, so that the two can be moved together."""
     if isinstance(value, list):
         return [_relocated(item, model) for item in value]
     copy = model / Path(value).name

@@ -1,1 +1,1 @@
-"""What a study file can say, and reading it. Nothing heavy is imported, so `ocpipe check` stays quick."""
+"""The settings of a study, and the reader of its file. Nothing heavy is imported, so `ocpipe check` stays quick."""

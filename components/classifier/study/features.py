@@ -86,7 +86,7 @@ class StructuredSettings:
 
 @dataclass
 class LengthSettings:
-    """There are none."""
+    """The length feature has no settings."""
 
 
 FeatureSettings = BagSettings | EmbeddedSettings | ValuesSettings | StructuredSettings | LengthSettings

@@ -8,7 +8,7 @@ from ocpipe.pipeline.yaml_files import LinedDict, parse_yaml, read_yaml
 
 
 class Given(NamedTuple):
-    """A value, where it was given, and the folder at which its paths start. A mapping is a dict of further such."""
+    """A value, where it was given, and the folder at which its paths start. A mapping's items are `Given` too."""
 
     value: Any
     place: str
@@ -24,7 +24,7 @@ def file_layer(path: Path) -> Given:
 
 
 def setting_layer(setting: str) -> Given:
-    """From such as "study.evaluation.repeats=10"."""
+    """Parses a setting such as "study.evaluation.repeats=10"."""
     target, equals, text = setting.partition("=")
     if not equals:
         raise OcpipeError(f"--set {setting}: write study.NAME=VALUE.")
@@ -47,7 +47,7 @@ def _from_file(value: Any, path: Path, line: int) -> Given:
 
 
 def merge(old: Given, new: Given) -> Given:
-    """Mappings merge key by key, and take the place of their last change. Anything else is replaced."""
+    """Merges mappings key by key, and replaces anything else. A mapping's place is that of its last change."""
     if not (isinstance(old.value, dict) and isinstance(new.value, dict)):
         return new
     changed = {key: merge(old.value[key], item) if key in old.value else item for key, item in new.value.items()}

@@ -24,7 +24,7 @@ ARCHITECTURES = get_args(Architecture)
 
 @dataclass
 class GridSettings:
-    """A setting that is a list is searched, by AUC in so many `folds`."""
+    """A scikit-learn estimator. A setting that is a list is searched by AUC, with that many `folds`."""
 
     estimator: str
     settings: dict[str, Any]
@@ -59,7 +59,7 @@ class NetworkSettings:
 
 @dataclass
 class StackSettings:
-    """There are none."""
+    """The default learner has no settings."""
 
 
 LearnerSettings = GridSettings | NetworkSettings | StackSettings

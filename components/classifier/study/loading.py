@@ -38,7 +38,7 @@ Built = TypeVar("Built")
 def load_study(
     name: str | Path, settings: Iterable[str] = (), flags: Mapping[str, Any] | None = None, only: Iterable[str] = ()
 ) -> tuple[Descriptor, Study]:
-    """`flags` are the study's own keys, and `only` patterns of model names. The label may still be unnamed."""
+    """Loads a descriptor and its study. `flags` override the study's keys, and `only` has patterns of model names."""
     settings = list(settings)
     descriptor = load_descriptor(name, [setting for setting in settings if not setting.startswith(PREFIX)])
     from_files = [file_layer(path) for path in descriptor.files]
@@ -56,7 +56,7 @@ def load_study(
 
 
 def _defaults(from_files: list[Given]) -> Given:
-    """The default study for a descriptor without models, and its features for one that has only models."""
+    """Returns the default study if the files have no models, and its features if they have no features."""
     default, keys = file_layer(DEFAULT_STUDY), {key for layer in from_files for key in layer.value}
     if "models" not in keys:
         return default
@@ -64,7 +64,7 @@ def _defaults(from_files: list[Given]) -> Given:
 
 
 def _matching(pattern: str, names: Collection[str]) -> list[str]:
-    """A model's bare name stands for all its feature sets."""
+    """Returns the models that a pattern names. A model's bare name stands for all its feature sets."""
     patterns = (pattern.lower(), f"{pattern.lower()} on *")
     if found := [name for name in names if any(fnmatchcase(name.lower(), each) for each in patterns)]:
         return found
@@ -72,7 +72,7 @@ def _matching(pattern: str, names: Collection[str]) -> list[str]:
 
 
 class _Reader:
-    """Each method gives None, or nothing, after it has noted an error."""
+    """Builds a study and collects its errors. A method that meets an error notes it and returns None or nothing."""
 
     def __init__(self) -> None:
         self.errors: list[str] = []
@@ -106,14 +106,14 @@ class _Reader:
         self.errors.append(f"{given.place}: {where}: {message}")
 
     def _entries(self, given: Given, where: str, keep_null: bool = False) -> dict[str, Given]:
-        """A key that is null counts as not given, which is how a descriptor removes what it inherits."""
+        """Returns a mapping's items. A null one is dropped, which is how a descriptor removes what it inherits."""
         if not isinstance(given.value, dict | None):
             self._fail(given, where, "it must be a mapping.")
             return {}
         return {key: item for key, item in (given.value or {}).items() if keep_null or item.value is not None}
 
     def _build(self, kind: type[Built], given: Given, where: str, /, **fixed: Any) -> Built | None:
-        """An instance of a dataclass, whose fields are the keys of the mapping."""
+        """Builds a dataclass whose fields are the keys of the mapping."""
         hints = {name: hint for name, hint in typing.get_type_hints(kind).items() if name not in fixed}
         errors_before, values = len(self.errors), {}
         for key, item in self._entries(given, where).items():
@@ -132,7 +132,7 @@ class _Reader:
             return None
 
     def _choice(self, given: Given, key: str, choices: Collection[str], where: str) -> tuple[str | None, Given]:
-        """The key that says what a mapping describes, and the rest of the mapping."""
+        """Returns the value of the key that says what a mapping describes, and the rest of the mapping."""
         entries = self._entries(given, where, keep_null=True)
         choice = entries.pop(key, given._replace(value=""))
         if str(choice.value) not in choices:
@@ -146,7 +146,7 @@ class _Reader:
         return self._build(FEATURE_KINDS[kind], rest, where, **fixed) if kind else None
 
     def _recipes(self, name: str, given: Given, features: dict[str, FeatureSettings | None]) -> dict[str, Recipe]:
-        """One for each of the model's feature sets."""
+        """Returns a recipe for each of the model's feature sets."""
         where = f"study.models.{name}"
         kind, rest = self._choice(given, "learner", LEARNERS, where)
         if kind is None:
@@ -181,7 +181,7 @@ class _Reader:
 
 
 def _feature_set(text: str, learner: str, features: dict[str, FeatureSettings | None]) -> dict[str, FeatureSettings]:
-    """The features that "words+cuis" names. It is empty if one of them has an error of its own."""
+    """Returns the features that "words+cuis" names, or nothing if one of them has an error of its own."""
     names = [part.strip() for part in text.split("+")]
     if unknown := [name for name in names if name not in features]:
         raise OcpipeError(f"there is no feature '{unknown[0]}'. {suggest(unknown[0], features)}")
@@ -202,7 +202,7 @@ def _feature_set(text: str, learner: str, features: dict[str, FeatureSettings | 
 
 
 def _plain(value: Any) -> Any:
-    """Plain data for scikit-learn. YAML reads 1e-4 as text."""
+    """Returns plain data for scikit-learn, with numbers such as 1e-4 that YAML reads as text."""
     if isinstance(value, Given):
         return _plain(value.value)
     if isinstance(value, dict):

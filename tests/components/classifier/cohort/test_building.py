@@ -4,7 +4,7 @@ import pytest
 
 from ocpipe import OcpipeError
 from ocpipe.components.classifier.cohort import building, timeline
-from ocpipe.components.classifier.cohort.cells import spelling
+from ocpipe.components.classifier.cohort.cells import clean_cell
 from tests.cohorts import note, study
 
 
@@ -64,7 +64,7 @@ def test_a_doubtful_cut_off_is_refused(event, message):
 
 
 def labelled(*labels):
-    return [note(f"n{n:02}", str(n), label=spelling(label)) for n, label in enumerate(labels)]
+    return [note(f"n{n:02}", str(n), label=clean_cell(label)) for n, label in enumerate(labels)]
 
 
 @pytest.mark.parametrize(

@@ -21,9 +21,9 @@ from ocpipe.pipeline.devices import usable_device
 
 @pytest.mark.parametrize("seed", range(10))
 def test_no_patient_is_on_both_sides(seed):
-    lots = np.random.default_rng(seed)
-    patients = lots.integers(0, 60, 200)
-    labels = np.where(patients < 6, 2, lots.integers(0, 2, 200))
+    random = np.random.default_rng(seed)
+    patients = random.integers(0, 60, 200)
+    labels = np.where(patients < 6, 2, random.integers(0, 2, 200))
     splits = folds(labels, patients, 5, seed)
     assert sorted(np.concatenate([held for _, held in splits])) == list(range(200))
     train, held = hold_out(labels, patients, 0.33, seed)
@@ -50,9 +50,9 @@ def test_the_quick_convolution_equals_the_plain_one_with_its_gradients(monkeypat
 
 @pytest.mark.parametrize("architecture", ["lstm", "bilstm", "gru", "kcnn"])
 def test_networks_learn_word_order_with_the_better_vectors(architecture):
-    lots = np.random.default_rng(0)
+    random = np.random.default_rng(0)
     labels = np.arange(90) % 3
-    ids = [np.array([*lots.integers(4, 8, lots.integers(6)), *np.roll([1, 2, 3], label)]) for label in labels]
+    ids = [np.array([*random.integers(4, 8, random.integers(6)), *np.roll([1, 2, 3], label)]) for label in labels]
     vectors = {
         "blank": np.zeros((8, 3), np.float32),
         "distinct": np.eye(8, dtype=np.float32) * np.sign(np.arange(8, dtype=np.float32)),
@@ -67,9 +67,9 @@ def test_networks_learn_word_order_with_the_better_vectors(architecture):
 
 
 def test_training_stops_early_and_keeps_its_best_epoch():
-    lots = np.random.default_rng(0)
-    sequences = Sequences(list(lots.integers(1, 200, (60, 9))), {"v": lots.normal(size=(200, 9)).astype("f")}, True)
-    labels = lots.integers(0, 2, 60)
+    random = np.random.default_rng(0)
+    sequences = Sequences(list(random.integers(1, 200, (60, 9))), {"v": random.normal(size=(200, 9)).astype("f")}, True)
+    labels = random.integers(0, 2, 60)
     network, inputs = Network(NetworkSettings("kcnn", learning_rate=0.01, patience=3)), Inputs([], [sequences])
     training = network.fit(inputs, Task(labels, np.arange(60), 2))
     assert np.allclose(network.scores(inputs.take(training.held_rows)), training.held_scores)
@@ -98,15 +98,15 @@ def test_the_settings_that_a_study_may_give_are_scikit_learns():
 
 
 def test_the_stack_finds_nothing_in_noise():
-    lots = np.random.default_rng(0)
-    noise, labels = Table(lots.integers(0, 3, (80, 3000)).astype(float), []), np.arange(80) % 2
+    random = np.random.default_rng(0)
+    noise, labels = Table(random.integers(0, 3, (80, 3000)).astype(float), []), np.arange(80) % 2
     assert mean_auc(Stack().fit(Inputs([noise]), Task(labels, np.arange(80), 2)).held_scores, labels) < 0.7
 
 
 def test_scores_are_calibrated_and_the_threshold_has_the_best_j():
-    lots = np.random.default_rng(0)
-    odds = lots.normal(-2, 1.5, 5000)
-    labels = (lots.random(5000) < expit(odds)).astype(int)
+    random = np.random.default_rng(0)
+    odds = random.normal(-2, 1.5, 5000)
+    labels = (random.random(5000) < expit(odds)).astype(int)
     scores = np.column_stack([np.zeros(5000), 40 * odds + 100])
     decision = Decision.fit(scores, labels, "youden")
     probabilities = decision.probabilities(scores)

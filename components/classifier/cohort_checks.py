@@ -1,4 +1,4 @@
-"""What is suspect in a cohort, though only the user can tell whether it is wrong."""
+"""Warns of what looks wrong in a cohort, where only the user can tell whether it is."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -14,14 +14,14 @@ from ocpipe.components.classifier.study.settings import Recipe, Study
 
 FEW_PATIENTS = 5
 CLASSES_NAMED = 10
-TELLING_AUC = 0.95
+LEAK_AUC = 0.95
 ONE_COLUMN_LEARNER = GridSettings("random_forest", {"n_estimators": 5, "max_depth": 8}, folds=3)
 
 
-def doubts(cohort: Cohort, study: Study) -> list[str]:
-    """It needs no findings. Raises OcpipeError if nothing can be trained, or a structured cell cannot be read."""
+def cohort_warnings(cohort: Cohort, study: Study) -> list[str]:
+    """Returns the warnings. Raises OcpipeError if nothing can be trained, or a structured cell cannot be read."""
     trainer = Trainer(cohort, study, np.arange(len(cohort.examples)), study.seed)
-    found = _rare_classes(trainer), _telling_columns(trainer, study), _uneven_cuts(cohort, study)
+    found = _rare_classes(trainer), _leaking_columns(trainer, study), _uneven_cuts(cohort, study)
     return list(chain(*found))
 
 
@@ -35,12 +35,12 @@ def _rare_classes(trainer: Trainer) -> Iterator[str]:
         )
 
 
-def _telling_columns(trainer: Trainer, study: Study) -> Iterator[str]:
+def _leaking_columns(trainer: Trainer, study: Study) -> Iterator[str]:
     features = (feature for recipe in study.models.values() for feature in recipe.features.values())
     categorical = [name for each in features if isinstance(each, StructuredSettings) for name in each.categorical]
     for column in study.structured:
         _, training = trainer.train(Recipe(ONE_COLUMN_LEARNER, {column: StructuredSettings([column], categorical)}))
-        if (auc := mean_auc(training.held_scores, trainer.task.labels)) >= TELLING_AUC:
+        if (auc := mean_auc(training.held_scores, trainer.task.labels)) >= LEAK_AUC:
             yield (
                 f"The column '{column}' alone all but tells the label (AUC {auc:.2f}). "
                 "Leave it out unless it is known before the label is."

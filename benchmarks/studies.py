@@ -2,7 +2,7 @@
 
 python -m benchmarks.studies STUDY|all FOLDER [options of `ocpipe experiment`]
 
-STUDY is brca_er, breast_metastasis, case_treatment_change or case_recurrence.
+STUDY is brca_er, breast_metastasis, case_treatment_change, case_recurrence or case_default.
 """
 
 import csv
@@ -24,6 +24,7 @@ COHORTS = {
     "breast_metastasis": lambda: (row for row in breast_reports() if not row["ajcc_pathologic_m"].startswith("M1")),
     "case_treatment_change": case_reports,
     "case_recurrence": case_reports,
+    "case_default": case_reports,
 }
 TCGA_COLUMNS = ("brca_er", "distant_metastasis_event", "age_at_initial_pathologic_diagnosis", "race")
 CASE_COLUMNS = ("split", "treatment_change", "recurrence")

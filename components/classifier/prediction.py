@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -61,7 +60,7 @@ class Predictor:
         notes = list(map(self._checked_note, documents))
         read = documents if self.manifest.annotated_input else list(map(_plain_copy, documents))
         for note, document in zip(notes, self.upstream.pipe(read), strict=True):
-            note.findings = _findings(document)
+            note.take_record(to_record(document))
         predictions = self._decide([Example(note.note_id, [note]) for note in notes])
         for document, prediction in zip(documents, predictions, strict=True):
             document.add_label(self.manifest.label, prediction.value, prediction.score)
@@ -126,7 +125,11 @@ class Predictor:
                 yield [notes[0].patient, self.manifest.label, value, score, *each, *counts, cut.patient_left_out]
 
     def _notes_of(self, patient_key: str, store: RecordStore) -> list[StudyNote]:
-        return [replace(self._note(record), findings=Findings.of(record)) for record in store.get(patient_key)]
+        notes = []
+        for record in store.get(patient_key):
+            notes.append(note := self._note(record))
+            note.take_record(record)
+        return notes
 
     def _decide(self, examples: Sequence[Example]) -> list[Prediction]:
         if not examples:
@@ -140,13 +143,9 @@ def _is_annotated(document: Document) -> bool:
     return any(map(document.select, (ctakes.SEGMENT, ctakes.SENTENCE, ctakes.IDENTIFIED_ANNOTATION)))
 
 
-def _findings(document: Document) -> Findings:
-    return Findings.of(to_record(document))
-
-
 def _feature_inputs(document: Document) -> object:
     """Returns the findings that features read, which leaves out labels and windows."""
-    findings = _findings(document)
+    findings = Findings.of(to_record(document))
     return findings.concepts, sorted(findings.terms), value_numbers([findings])
 
 

@@ -8,7 +8,6 @@ from ocpipe.components.classifier.cohort.building import Cohort, build_cohort
 from ocpipe.components.classifier.cohort.columns import NOT_IN_TABLE, StudyColumns
 from ocpipe.components.classifier.cohort.copies import Copies
 from ocpipe.components.classifier.cohort.examples import StudyNote
-from ocpipe.components.classifier.cohort.findings import Findings
 from ocpipe.components.classifier.cohort_checks import cohort_warnings
 from ocpipe.components.classifier.stored.records import records_of
 from ocpipe.components.classifier.study.settings import Study
@@ -44,7 +43,7 @@ def read_cohort(
         by_id = {original.note_id: original for original in originals}
         records = records_of([by_id[note.note_id] for note in wanted], descriptor, workers, cache)
         for note, record in zip(wanted, records, strict=True):
-            note.findings = Findings.of(record)
+            note.take_record(record)
 
     if study.weak_label:
         annotate(notes)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ocpipe.components.classifier.cohort.findings import Findings, value_numbers
+from ocpipe.pipeline.record import Record
+from ocpipe.pipeline.view import View
 
 
 @dataclass(slots=True)
@@ -16,6 +18,13 @@ class StudyNote:
     text: str = field(default="", repr=False)
     cells: dict[str, str] = field(default_factory=dict, repr=False)
     findings: Findings = field(default_factory=Findings, repr=False)
+
+    def take_record(self, record: Record) -> None:
+        """Takes the record's findings, and its text as annotators see it, so training and prediction read the same."""
+        view = View(record["text"])
+        self.text, self.findings = view.text, Findings.of(record)
+        if self.findings.windows:
+            self.findings.windows = [view.from_note(*window) for window in self.findings.windows]
 
     @property
     def patient(self) -> str:

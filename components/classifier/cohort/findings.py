@@ -6,11 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from typing import Self
 
 from ocpipe.pipeline.record import Record
 
 ASSERTIONS = ("negated", "conditional", "uncertain", "historical")
+# No date is a feature, since it would let a model learn when the labels were collected.
+DATE_ROLES = ("DATE", "END")
 LONGEST_ELEMENT = 60
 # The level in a coded value: 2 in "ypT2a", 3 in "IIIB", 7 in "3+4=7".
 LEVEL = re.compile(r"(?:.*=)?[a-zA-Z]{0,4}?(?P<digits>\d+)|(?P<roman>IV|I{1,3})(?![a-z])")
@@ -38,7 +41,7 @@ class Findings:
     terms: list[str] = field(default_factory=list)
     # The numbers of each kind of value, in the note's order.
     levels: list[tuple[str, float]] = field(default_factory=list)
-    # What is only counted: each coded value, and the sort of each mention.
+    # What is only counted: each coded value, and the sort of each mention and event.
     categories: list[str] = field(default_factory=list)
     # The spans around keywords; None where the pipeline looked for none.
     windows: list[tuple[int, int]] | None = None
@@ -46,14 +49,13 @@ class Findings:
 
     @classmethod
     def of(cls, record: Record) -> Self:
-        # A date would let a model learn when the labels were collected.
         values = [value for value in record["values"] if value["kind"] != "date" and value["value"] is not None]
-        mentions, windows = record["mentions"], record["windows"]
+        mentions, windows, events = record["mentions"], record["windows"], record.get("events", [])
         return cls(
             [_shared_concept(code, m["name"], m["tui"]) for m in mentions if (code := m["cui"] or m["code"])],
-            list(map(sys.intern, _terms(mentions, record["frames"], values))),
+            list(map(sys.intern, chain(_terms(mentions, record["frames"], values), _event_terms(events)))),
             [(sys.intern(kind), level) for kind, level in _levels(values)],
-            list(map(sys.intern, _categories(mentions, values))),
+            list(map(sys.intern, chain(_categories(mentions, values), map(_event_name, events)))),
             [(window["begin"], window["end"]) for window in windows if window["keyword"]] if windows else None,
             {label["name"]: label["value"] for label in record["labels"]},
         )
@@ -92,6 +94,19 @@ def _terms(mentions: list[Record], frames: list[Record], values: list[Record]) -
         yield _asserted(value, f"{value['kind']} = {value['value']}")
         if isinstance(value["value"], str) and (level := _level(value["value"])) is not None:
             yield _asserted(value, f"{value['kind']} level {level:g}")
+
+
+def _event_terms(events: list[Record]) -> Iterator[str]:
+    for event in events:
+        yield (name := _event_name(event))
+        for element in event["elements"]:
+            yield f"{name} {element['role']}"
+            if element["role"] not in DATE_ROLES:
+                yield f"{name} {element['role']} {_words(element['text'])[:LONGEST_ELEMENT]}"
+
+
+def _event_name(event: Record) -> str:
+    return f"{event['modality']}: {event['type']} event"
 
 
 def _levels(values: list[Record]) -> Iterator[tuple[str, float]]:

@@ -37,9 +37,8 @@ def patient_cells(notes: Iterable[StudyNote], columns: Sequence[str]) -> Patient
     found: PatientCells = {column: {} for column in columns}
     for note in notes:
         for column, cells in found.items():
-            if (cell := note.cells.get(column)) and cell_key(cells.setdefault(note.patient_key, cell)) != cell_key(
-                cell
-            ):
+            cell = note.cells.get(column)
+            if cell and cell_key(cell) != cell_key(cells.setdefault(note.patient_key, cell)):
                 raise OcpipeError(
                     f"The notes of {note.patient_key} differ in the column '{column}', where a patient has one value. "
                     "Make them agree, or give the column in a second table with a row for each patient."

@@ -77,7 +77,7 @@ def _best_windows(windows: Tensor, products: Tensor) -> Tensor:
     """Returns the window with the largest response for each filter. A window lists rows of `products`."""
     best = [
         part[_best_rows(functional.embedding_bag(part, products, mode="sum"))]
-        for part in windows.split(WINDOWS_AT_ONCE)
+        for part in torch.split(windows, WINDOWS_AT_ONCE)
     ]
     if len(best) == 1:
         return best[0]

@@ -43,6 +43,15 @@ def test_a_window_needs_its_annotator(read):
         read(ROWS, "features.words.window=true")
 
 
+def test_training_reads_the_words_that_prediction_will(tmp_path):
+    descriptor, study = load_study("treatment-change.yaml", ["keyword_window.words=3", "study.weak_label=null"])
+    text = "A&amp;E con\ufb01rmed KRAS ampli\ufb01cation today"
+    notes = write_csv(tmp_path / "n.csv", [row | {"treatment_change": row["Label"], "text": text} for row in ROWS])
+    corpus = read_cohort([str(notes)], descriptor, study, ReadOptions()).corpus
+    assert corpus.sequences("tokens")[0] == ["a", "e", "confirmed", "kras", "amplification", "today"]
+    assert corpus.sequences("tokens", window=True)[0] == ["confirmed", "kras", "amplification"]
+
+
 def test_a_table_that_lost_its_zeros_and_some_rows(read):
     cohort = read(table=[{"patient_id": n, "stage": n % 3} for n in range(30)], label="stage")
     assert (len(cohort.examples), cohort.notices[NOT_IN_TABLE]) == (30, 10)

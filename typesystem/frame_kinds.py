@@ -1,6 +1,6 @@
 """The two kinds of frame. Code that tags, scores or exports frames serves both by looping over `FRAME_KINDS`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ocpipe.typesystem import ctakes, own
 
@@ -31,3 +31,8 @@ def modality_features(modality: str) -> dict[str, object]:
         "conditional": modality == UNREAL,
         "subject": ctakes.OTHER if modality == OTHER_PERSON else ctakes.PATIENT,
     }
+
+
+def set_modality(event: Any, modality: str) -> None:
+    for name, value in modality_features(modality).items():
+        setattr(event, name, value)

@@ -1,4 +1,4 @@
-"""Our frame labels, joined to the public texts that they point into."""
+"""Our labels of frames and events, joined to the public texts that they point into."""
 
 import csv
 import json
@@ -11,11 +11,18 @@ from typing import Any
 from benchmarks.public_data import SHARED, public_notes
 from ocpipe.components.frames.passage import Element, Frame, Passage
 from ocpipe.components.frames.training.held_out import split_by_patient
-from ocpipe.components.sentences.splitter import split_sentences
+from ocpipe.pipeline.sentences import split_sentences
+from ocpipe.typesystem.frame_kinds import EVENTS
 
 CORPORA = Path(__file__).parents[2] / "corpora"
 _HELD_OUT = 0.05
+_EVENTS_HELD_OUT = 0.07
 _NEGATIVES = 2500
+_MAY_HOLD_AN_EVENT = re.compile(
+    r"""(?ix) cancer | carcin | malign | metasta | oncolog | neoplas | chemo | radiother | leuk[ae]+mi | tumou?r
+    | (?:lymph|sarc|melan|myel|blast|gli|cyt|semin|thym|theli)oma | hodgkin | myelodys | mastectom | lumpectom
+    | tamoxifen | \b(?:ca|dcis|bcc|scc|cll|aml|cml|died|death|dead|expired|deceased|passed[ ]away|autopsy)\b"""
+)
 _LIKE_A_TRIGGER = re.compile(
     "om[ae]|ectom|canc|carc|tum|mal[il]g|neopl|meta|radi|chem|lesi|mass|nod|sect|exci|emia|therap|abla"
 )
@@ -24,6 +31,16 @@ _LIKE_A_TRIGGER = re.compile(
 @cache
 def notes_of(split: str) -> dict[str, Any]:
     return {note.note_id: note for note in public_notes() if note.split == split}
+
+
+@cache
+def case_reports(split: str) -> dict[str, str]:
+    rows = read_rows(SHARED / "corpora/cases/cases.jsonl")
+    return {row["note_id"]: row["text"] for row in rows if row["split"] == split}
+
+
+def text_of(note_id: str, split: str) -> str:
+    return case_reports(split).get(note_id) or notes_of(split)[note_id].text
 
 
 def patient_of(note_id: str) -> str:
@@ -95,3 +112,38 @@ def negatives() -> list[Passage]:
             if len(text) < 300 and not _LIKE_A_TRIGGER.search(text) and triggers.isdisjoint(re.findall("[a-z]+", text)):
                 found.append(Passage(note.note_id, None, note.text[begin:end], begin, note=note.text))
     return found[:_NEGATIVES]
+
+
+@cache
+def event_notes(name: str) -> list[Passage]:
+    """Returns the whole notes of corpora/events/NAME.jsonl."""
+    split = "dev" if name == "dev" else "train"
+    return [
+        Passage(
+            row["note_id"],
+            row.get("patient_id") or patient_of(row["note_id"]),
+            text := row.get("text") or text_of(row["note_id"], split),
+            frames=tuple(
+                Frame(e["type"], e["begin"], e["end"], tuple(Element(**each) for each in e["elements"]), e["modality"])
+                for e in row["events"]
+            ),
+            note=text,
+            kind=EVENTS,
+            note_type=row.get("note_type"),
+        )
+        for row in read_rows(CORPORA / "events" / f"{name}.jsonl")
+    ]
+
+
+def event_training_and_held_out() -> tuple[list[Passage], list[Passage]]:
+    return split_by_patient(event_notes("train") + event_notes("written"), _EVENTS_HELD_OUT)
+
+
+def notes_without_cancer(split: str) -> list[Passage]:
+    """Returns the clinic notes and case reports that have no word for a cancer, its treatment or a death."""
+    labelled = {note.note_id for note in event_notes(split)}
+    return [
+        Passage(note.note_id, None, note.text, note=note.text, kind=EVENTS)
+        for note in notes_of(split).values()
+        if not (is_pathology(note.note_id) or note.note_id in labelled or _MAY_HOLD_AN_EVENT.search(note.text))
+    ]

@@ -24,8 +24,8 @@ from ocpipe.components.frames.training.held_out import score
 from ocpipe.components.frames.training.loop import Training
 from ocpipe.components.frames.training.recipe import PAPER_RECIPE, Recipe
 from ocpipe.components.frames.vectors import Vectors, joined, read_vectors
-from ocpipe.components.sentences.splitter import split_sentences
 from ocpipe.pipeline.schema_files import load_schema
+from ocpipe.pipeline.sentences import split_sentences
 
 SMALLER = replace(PAPER_ARCHITECTURE, spelling=50, hidden=64, element_hidden=64)
 QUICKER = replace(PAPER_RECIPE, rate=3e-3, epochs=4, decay=0.7)

@@ -30,8 +30,8 @@ from ocpipe.components.frames.training.loop import Training
 from ocpipe.components.frames.training.pretraining import pretrain
 from ocpipe.components.frames.training.recipe import Recipe
 from ocpipe.components.frames.vectors import Vectors, normal_form, train_vectors
-from ocpipe.components.sentences.splitter import split_sentences
 from ocpipe.pipeline.schema_files import load_schema
+from ocpipe.pipeline.sentences import split_sentences
 from ocpipe.pipeline.tokens import tokenize
 
 TEACHER = Architecture(spelling=64, word=128, hidden=256, context=160, element_hidden=128, element_layers=2)

@@ -1,15 +1,16 @@
-"""The two frame taggers: lexical units, then their elements."""
+"""The taggers of frames and events: lexical units, then their elements."""
 
 import re
 from collections.abc import Sequence
 
-from ocpipe.components.frames.description import SHIPPED
+from ocpipe.components.frames.description import SHIPPED, event_model
 from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAMES
 from ocpipe.typesystem.schema import FrameSchema
 
 
@@ -28,13 +29,13 @@ class LexicalUnits(Annotator):
     def prepare(self) -> None:
         from ocpipe.components.frames.documents import Tagger
 
-        self._tagger = Tagger(self.model)
+        self._tagger = Tagger(self.model, FRAMES)
 
     def process(self, documents: Sequence[Document]) -> None:
         self._tagger.add_frames(documents)
 
     def schema(self) -> FrameSchema:
-        return self._tagger.model.schema
+        return self._tagger.task.schema
 
 
 class FrameElements(Annotator):
@@ -57,13 +58,48 @@ class FrameElements(Annotator):
     def prepare(self) -> None:
         from ocpipe.components.frames.documents import Tagger
 
-        self._tagger = Tagger(self.model)
+        self._tagger = Tagger(self.model, FRAMES)
 
     def process(self, documents: Sequence[Document]) -> None:
         self._tagger.add_elements(documents)
 
     def schema(self) -> FrameSchema:
-        return self._tagger.model.schema
+        return self._tagger.task.schema
+
+
+class Events(Annotator):
+    """Finds the events of a cancer's course, such as a recurrence or a drug, with their modality and elements.
+
+    Each is linked to its concept and its date. Events that a note already has are kept, and none is added in reviewed
+    text. It reads what the annotators before it found, so it stands after assertion.
+    """
+
+    name = "events"
+    needs = (ctakes.SENTENCE,)
+    adds = (own.EVENT, own.EVENT_ELEMENT)
+
+    model: str = parameter(
+        SHIPPED,
+        built_in=(SHIPPED,),
+        follows="lexical_units.model",
+        help="Unless given, the model of lexical_units. Where a model knows no events, the shipped one finds them.",
+    )
+
+    def prepare(self) -> None:
+        from ocpipe.components.frames.documents import Tagger
+
+        self._tagger = Tagger(event_model(self.model), EVENTS)
+
+    def process(self, documents: Sequence[Document]) -> None:
+        from ocpipe.components.frames.events.concepts import link_concepts
+        from ocpipe.components.frames.events.dating import link_dates
+
+        self._tagger.add_frames(documents)
+        self._tagger.add_elements(documents)
+        for document in documents:
+            if events := document.select(own.EVENT):
+                link_concepts(document, events)
+                link_dates(document, events)
 
 
 class LexicalUnitKeywords(Annotator):
@@ -86,7 +122,7 @@ class LexicalUnitKeywords(Annotator):
 
     def process(self, documents: Sequence[Document]) -> None:
         for document in documents:
-            taken = Covered(document.select(own.FRAME) + document.select(own.REVIEWED))
+            taken = Covered(document.select(own.FRAME) + document.select(own.IGNORED) + document.reviewed(FRAMES.name))
             for match in self._pattern.finditer(document.text):
                 if match.lastindex and not taken.overlaps(*match.span()):
                     document.add(own.FRAME, *match.span(), frame=self._frames[match.lastindex - 1])

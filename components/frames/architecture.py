@@ -14,6 +14,7 @@ class Architecture:
     context: int = 64
     element_hidden: int = 48
     element_layers: int = 1
+    event_hidden: int = 48
 
 
 PAPER_ARCHITECTURE = Architecture(paper=True, spelling=100, hidden=400, element_hidden=400)

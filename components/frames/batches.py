@@ -22,12 +22,21 @@ _PRIME = np.uint32(0x01000193)
 _SCRAMBLE = np.uint32(0x9E3779B1)
 
 
+class Hints(NamedTuple):
+    """What the other annotators and the rest of the note tell the event tagger about a line."""
+
+    tokens: NDArray[np.int64]  # for each token, the class of its concept and its assertion
+    section: int
+    note: NDArray[np.float32]  # the kind of note, and the events that the text around the line seems to hold
+
+
 class Line(NamedTuple):
     """A run of tokens that the encoder reads at once."""
 
     words: list[str]
     gaps: list[int]
     topic: int
+    hints: Hints | None = None
 
 
 def read_line(text: str, tokens: Tokens, first: int, stop: int, topic: int = UNKNOWN) -> Line:
@@ -83,36 +92,65 @@ def _hashed_grams(letters: NDArray[np.uint32]) -> NDArray[np.uint32]:
     return np.asarray(buckets * complete, np.uint32)
 
 
+class Wording(NamedTuple):
+    """The tokens of some lines, one after another, and one more for padding. `numbers` say which word each is."""
+
+    words: Words
+    numbers: Tensor
+    gaps: Tensor
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], vocabulary: Mapping[str, int], device: torch.device) -> "Wording":
+        tokens = list(chain.from_iterable(line.words for line in lines))
+        numbers = dict(zip(dict.fromkeys(tokens), count()))
+        index = np.fromiter(chain(map(numbers.__getitem__, tokens), [0]), np.int64)
+        gaps = np.fromiter(chain(chain.from_iterable(line.gaps for line in lines), [0]), np.int64)
+        words = Words.of(list(numbers), vocabulary, device)
+        return cls(words, torch.from_numpy(index).to(device), torch.from_numpy(gaps).to(device))
+
+
 @dataclass(frozen=True)
 class Batch:
-    """Lines, padded on the right. `index` says which of the distinct words each token is."""
+    """Lines, padded on the right. `positions` counts the tokens of all lines, and padding lies past the last."""
 
-    index: Tensor
-    gaps: Tensor
+    positions: Tensor
     mask: Tensor
     topics: Tensor
+    hints: tuple[Tensor, ...] = ()  # the fields of Hints
+
+    def gather(self, rows: Tensor) -> Tensor:
+        return torch.nn.functional.embedding(self.positions, rows)
+
+    def scatter(self, values: Tensor, rows: Tensor) -> None:
+        rows.index_copy_(0, self.positions.flatten(), values.flatten(0, 1).to(rows.dtype))
 
 
 class Lines:
-    """Lines with their distinct words, each of which is embedded only once."""
+    """Makes batches of lines. A tensor of `size` rows has one for each of their tokens, and one for padding."""
 
-    def __init__(self, lines: Sequence[Line], vocabulary: Mapping[str, int], device: torch.device) -> None:
-        tokens = list(chain.from_iterable(line.words for line in lines))
-        numbers = dict(zip(dict.fromkeys(tokens), count()))
-        self.words = Words.of(list(numbers), vocabulary, device)
-        self.device = device
+    def __init__(self, lines: Sequence[Line], device: torch.device) -> None:
         self.lengths = np.array([len(line.words) for line in lines])
-        self._starts = self.lengths.cumsum() - self.lengths
-        self._index = np.fromiter(map(numbers.__getitem__, tokens), np.int64)
-        self._gaps = np.fromiter(chain.from_iterable(line.gaps for line in lines), np.int64)
+        self.starts = self.lengths.cumsum() - self.lengths
+        self.size = int(self.lengths.sum()) + 1
+        self._device = device
         self._topics = np.array([line.topic for line in lines])
+        self._hints = None
+        if hints := [line.hints for line in lines if line.hints]:
+            of_tokens, sections, notes = zip(*hints, strict=True)
+            self._hints = np.concatenate([*of_tokens, [0]]), np.array(sections), np.array(notes)
 
     def batch(self, chosen: list[int] | slice = slice(None)) -> Batch:
         lengths = self.lengths[chosen, None]
         steps = np.arange(lengths.max())
-        positions = self._starts[chosen, None] + np.minimum(steps, lengths - 1)
-        columns = self._index[positions], self._gaps[positions], steps < lengths, self._topics[chosen, None]
-        return Batch(*(torch.from_numpy(column).to(self.device) for column in columns))
+        mask = steps < lengths
+        positions = np.where(mask, self.starts[chosen, None] + steps, self.size - 1)
+        hints = (self._hints[0][positions], self._hints[1][chosen], self._hints[2][chosen]) if self._hints else ()
+        tensors = [torch.from_numpy(a).to(self._device) for a in (positions, mask, self._topics[chosen, None], *hints)]
+        return Batch(tensors[0], tensors[1], tensors[2], tuple(tensors[3:]))
+
+    def split(self, rows: Tensor) -> Sequence[Tensor]:
+        """Returns each line's own rows."""
+        return torch.split(rows[:-1], self.lengths.tolist())
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torchcrf import CRF
 
@@ -62,13 +63,13 @@ def tag_span(tags: list[int], label: int, span: range) -> None:
     tags[span.start : span.stop] = [2 * label + 1] + [2 * label + 2] * (len(span) - 1)
 
 
-def tagged_spans(tagged: Tensor) -> list[list[int]]:
-    """Row, first token, stop and label of each span in rows of tags."""
-    tags = tagged.cpu().numpy()
+def tagged_spans(tags: NDArray[np.int64], chances: NDArray[np.float32]) -> list[tuple[int, int, int, int, float]]:
+    """Returns the row, first token, stop and label of each span in rows of tags, and its least sure tag's chance."""
     labels = (tags + 1) >> 1
     goes_on = np.zeros(tags.shape, bool)
     goes_on[:, 1:] = (tags[:, 1:] > 0) & (tags[:, 1:] == 2 * labels[:, :-1])
     rows, firsts = ((tags > 0) & ~goes_on).nonzero()
     lasts = ((tags > 0) & ~np.roll(goes_on, -1, 1)).nonzero()[1]
-    spans: list[list[int]] = np.stack([rows, firsts, lasts + 1, labels[rows, firsts] - 1], 1).tolist()
-    return spans
+    least = np.minimum.reduceat(chances[tags > 0], (~goes_on[tags > 0]).nonzero()[0])
+    columns = rows, firsts, lasts + 1, labels[rows, firsts] - 1, least
+    return list(zip(*(column.tolist() for column in columns), strict=True))

@@ -1,13 +1,13 @@
 """The design of Si and Roberts (AMIA 2018): two taggers apart, each reading word vectors and characters."""
 
-from collections.abc import Mapping, Sequence
-
 import torch
 from torch import Tensor, nn
 
 from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.batches import CASES, Batch, Words, reverse
-from ocpipe.components.frames.network import BiLSTM, Network, Targets
+from ocpipe.components.frames.network import BiLSTM, Head, Network, Targets
+from ocpipe.components.frames.task import Task
+from ocpipe.typesystem.frame_kinds import FrameKind
 
 _LETTER_BUCKETS = 256
 _TARGET_SIZE = 5
@@ -29,29 +29,37 @@ class _Characters(nn.Module):
         return torch.cat([reverse(ahead, mask)[:, 0], back[:, 0]], 1)
 
 
-class PaperNetwork(Network):
-    def __init__(self, vectors: Tensor, roles: Mapping[str, Sequence[str]], sizes: Architecture) -> None:
-        super().__init__(vectors, roles)
-        width = vectors.shape[1] + sizes.spelling
-        self.trigger_characters = _Characters(sizes.spelling)
+class _PaperHead(Head):
+    def __init__(self, task: Task, width: int, sizes: Architecture) -> None:
+        super().__init__(task)
         self.triggers = BiLSTM(width, sizes.hidden)
         self.trigger_output = nn.Linear(2 * sizes.hidden, self.trigger_chain.num_tags)
-        self.element_characters = _Characters(sizes.spelling)
         self.frame = nn.Embedding(len(self.frames), _TARGET_SIZE)
         self.elements = BiLSTM(width + _TARGET_SIZE, sizes.element_hidden)
         self.element_output = nn.Linear(2 * sizes.element_hidden, self.element_chain.num_tags)
         # Five numbers stand among hundreds, and must not be drowned by them.
         nn.init.normal_(self.frame.weight, std=_TARGET_SIZE)
 
+    def read(self, encoded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        inputs, context = encoded.chunk(2, 2)
+        return self.trigger_output(self.drop(self.triggers(inputs, batch.mask))), context
+
+    def element_states(self, targets: Targets) -> Tensor:
+        target = self.frame(targets.frames)[:, None] * (targets.distances == 0)[..., None]
+        states: Tensor = self.elements(torch.cat([targets.context, target], 2), targets.mask)
+        return states
+
+
+class PaperNetwork(Network):
+    def __init__(self, vectors: Tensor, tasks: dict[FrameKind, Task], sizes: Architecture) -> None:
+        width = vectors.shape[1] + sizes.spelling
+        super().__init__(vectors, {kind: _PaperHead(task, width, sizes) for kind, task in tasks.items()})
+        self.trigger_characters = _Characters(sizes.spelling)
+        self.element_characters = _Characters(sizes.spelling)
+
     def embed(self, words: Words) -> Tensor:
         vectors = self.vectors[words.rows].float()
         return torch.cat([vectors, self.trigger_characters(words), vectors, self.element_characters(words)], 1)
 
-    def read(self, embedded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        inputs, context = self.drop(nn.functional.embedding(batch.index, embedded)).chunk(2, 2)
-        return self.trigger_output(self.drop(self.triggers(inputs, batch.mask))), context
-
-    def _element_states(self, targets: Targets) -> Tensor:
-        target = self.frame(targets.frames)[:, None] * (targets.distances == 0)[..., None]
-        states: Tensor = self.elements(torch.cat([targets.context, target], 2), targets.mask)
-        return states
+    def encode(self, inputs: Tensor, batch: Batch, kinds: list[FrameKind]) -> list[Tensor]:
+        return [self.drop(batch.gather(inputs))] * len(kinds)

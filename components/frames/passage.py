@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from ocpipe.typesystem.frame_kinds import FRAMES, FrameKind
+
 
 @dataclass(frozen=True)
 class Element:
@@ -12,18 +14,18 @@ class Element:
 
 @dataclass(frozen=True)
 class Frame:
-    """A trigger and its elements. Only a model's frames have a confidence."""
+    """A trigger and its elements. Only an event has a modality."""
 
     frame: str
     begin: int
     end: int
     elements: tuple[Element, ...] = ()
-    confidence: float | None = None
+    modality: str | None = None
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A stretch of a note, up to all of it, in which every frame is labelled.
+    """A stretch of a note, up to all of it, in which every frame of one `kind` is labelled.
 
     `text` starts at offset `begin` of the note. Frames and elements carry offsets into the note.
     """
@@ -34,6 +36,8 @@ class Passage:
     begin: int = 0
     frames: tuple[Frame, ...] = ()
     note: str = field(default="", repr=False, compare=False)  # the whole text, where it is known
+    kind: FrameKind = FRAMES
+    note_type: str | None = None
 
     @property
     def end(self) -> int:

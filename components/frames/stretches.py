@@ -24,15 +24,15 @@ def stretches_around(document: Document, positions: NDArray[np.intp]) -> list[St
     """For each token position, its sentence, with any heading or field name that leads into it."""
     if not len(positions):
         return []
-    cuts = _cuts(document)
+    cuts = stretch_bounds(document)
     after = cuts.searchsorted(positions, "right")
     starts = positions - (positions - cuts[after - 1]) % _LONGEST
     stops = np.minimum(starts + _LONGEST, cuts[after])
     return [Stretch(document, span) for span in map(range, starts.tolist(), stops.tolist())]
 
 
-def _cuts(document: Document) -> NDArray[np.intp]:
-    """The token positions at which stretches start, and the one past the last token. Some may be there twice."""
+def stretch_bounds(document: Document) -> NDArray[np.intp]:
+    """Returns the token positions at which stretches start, and the one past the last token, some twice."""
     if "sentence cuts" not in document.cache:
         sentences, text = document.select(ctakes.SENTENCE), document.text
         ends = [

@@ -1,101 +1,142 @@
-"""Runs a model over lines of tokens."""
+"""Runs a model over lines of tokens: the encoder, then a head's trigger tagger, then its element tagger."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from ocpipe.components.frames.batches import Line, Lines, by_length, pad
+from ocpipe.components.frames.batches import Line, Lines, Wording, by_length, pad
 from ocpipe.components.frames.crf import Chain, tagged_spans
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import Targets, window_around
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAMES, MODALITIES, FrameKind
 
 _BATCH_TOKENS = 3000
-_SURE_ENOUGH = 0.6  # an element with a less likely tag is wrong more often than right
+# An element with a less likely tag does more harm than good. Events are scored by overlap, and frames by exact match.
+_SURE_ENOUGH = {FRAMES: 0.6, EVENTS: 0.0}
 _LINES_AT_ONCE = 2000
+_LEAST_CHANCE = 1e-6
 
 
-@dataclass
+@dataclass(slots=True)
 class Trigger:
-    """A frame, in the token positions of its line."""
+    """A frame, in the token positions of its line. `chance` is that of the trigger and its modality being right."""
 
     frame: str
     span: range
     elements: list[tuple[str, range]] = field(default_factory=list)
-    log_odds: float = 0.0
+    modality: str | None = None
+    chance: float = 1.0
+
+    @property
+    def log_odds(self) -> float:
+        chance = min(max(self.chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+        return math.log(chance / (1 - chance))
 
 
-@dataclass
+@dataclass(slots=True)
 class TaggedLine:
     context: Tensor
     triggers: list[Trigger]
-    certainty: float = 1.0  # the probability of the least sure tag
+    certainty: float = 1.0  # the probability of the least sure tag or modality
 
 
 @torch.inference_mode()
-def find_triggers(model: FrameModel, lines: Sequence[Line]) -> list[TaggedLine]:
-    if not lines:
-        return []
-    network, numbered = model.network, Lines(lines, model.vocabulary, model.device)
-    embedded = network.embed(numbered.words)
-    tagged = {}
-    for group in by_length(numbered.lengths.tolist(), _BATCH_TOKENS):
-        batch = numbered.batch(group)
-        scores, context = network.read(embedded, batch)
-        spans, chances = _decode(model, network.trigger_chain, scores, batch.mask)
-        contexts = torch.split(context[batch.mask], numbered.lengths[group].tolist())
-        for number, states, certainty in zip(group, contexts, chances.amin(1).tolist(), strict=True):
-            tagged[number] = TaggedLine(states, [], certainty)
-        log_odds = chances.logit(1e-6).tolist()
-        for row, first, stop, label in spans:
-            frame = network.frames[label]
-            if model.may_evoke(frame, lines[group[row]].words[first:stop]):
-                trigger = Trigger(frame, range(first, stop), log_odds=min(log_odds[row][first:stop]))
-                tagged[group[row]].triggers.append(trigger)
-    return [tagged[number] for number in range(len(lines))]
+def encode(model: FrameModel, lines: Sequence[Line], kinds: list[FrameKind]) -> dict[FrameKind, Sequence[Tensor]]:
+    """Reads each line once, and returns for each kind what its head starts from, line by line."""
+    network, batches = model.network, Lines(lines, model.device)
+    wording = Wording.of(lines, model.vocabulary, model.device)
+    inputs = network.token_inputs(network.embed(wording.words), wording)
+    rows: dict[FrameKind, Tensor] = {}
+    for group in by_length(batches.lengths.tolist(), _BATCH_TOKENS):
+        batch = batches.batch(group)
+        for kind, encoded in zip(kinds, network.encode(inputs, batch, kinds), strict=True):
+            if kind not in rows:
+                rows[kind] = encoded.new_empty(batches.size, encoded.shape[2])
+            batch.scatter(encoded, rows[kind])
+    return {kind: batches.split(rows[kind]) for kind in kinds}
 
 
 @torch.inference_mode()
-def find_elements(model: FrameModel, lines: Sequence[TaggedLine]) -> None:
-    """Fills in the elements of each trigger."""
-    network = model.network
+def find_triggers(
+    model: FrameModel, kind: FrameKind, lines: Sequence[Line], encoded: Sequence[Tensor]
+) -> list[TaggedLine]:
+    head, batches = model.network.head(kind), Lines(lines, model.device)
+    rows = torch.cat([*encoded, encoded[0][:1]])
+    contexts, certainties = None, np.ones(len(lines))
+    triggers: list[list[Trigger]] = [[] for _ in lines]
+    for group in by_length(batches.lengths.tolist(), _BATCH_TOKENS):
+        batch = batches.batch(group)
+        scores, context = head.read(batch.gather(rows), batch)
+        contexts = context.new_empty(batches.size, context.shape[2]) if contexts is None else contexts
+        batch.scatter(context, contexts)
+        spans, certainties[group] = _decode(model, head.trigger_chain, scores, batch.mask)
+        for row, first, stop, label, chance in spans:
+            for frame in head.task.trigger_labels[label]:
+                if head.task.may_evoke(frame, lines[group[row]].words[first:stop]):
+                    triggers[group[row]].append(Trigger(frame, range(first, stop), chance=chance))
+    assert contexts is not None
+    return list(map(TaggedLine, batches.split(contexts), triggers, certainties.tolist()))
+
+
+@torch.inference_mode()
+def find_elements(model: FrameModel, kind: FrameKind, lines: Sequence[TaggedLine]) -> None:
+    """Fills in the elements of each trigger, and an event's modality."""
+    head = model.network.head(kind)
     lines = [line for line in lines if line.triggers]
     if not lines:
         return
     context = torch.cat([line.context for line in lines])
-    bounds = pairwise(accumulate((line.context.shape[0] for line in lines), initial=0))
-    frames = [
-        (line, trigger, start, window_around(trigger.span, stop - start))
-        for line, (start, stop) in zip(lines, bounds, strict=True)
-        for trigger in line.triggers
-    ]
-    for group in by_length([len(window) for *_, window in frames], _BATCH_TOKENS):
+    lengths = [line.context.shape[0] for line in lines]
+    frames, numbers = [], []
+    for line, start, length in zip(lines, accumulate(lengths, initial=0), lengths, strict=False):
+        for trigger in line.triggers:
+            span, window = trigger.span, window_around(trigger.span, length)
+            frames.append((line, trigger, window))
+            bounds = (start + window.start, start + window.stop, start + span.start, start + span.stop)
+            numbers.append((*bounds, head.frames.index(trigger.frame)))
+    windows = np.array(numbers)
+    sure_enough = 0.0 if model.architecture.paper else _SURE_ENOUGH[kind]
+    for group in by_length((windows[:, 1] - windows[:, 0]).tolist(), _BATCH_TOKENS):
         chosen = [frames[number] for number in group]
-        targets = Targets.of(
-            context, [(start, window, t.span, network.frames.index(t.frame)) for _, t, start, window in chosen]
-        )
-        spans, chances = _decode(model, network.element_chain, network.element_scores(targets), targets.mask)
-        for (line, *_), certainty in zip(chosen, chances.amin(1).tolist(), strict=True):
+        targets = Targets.of(context, windows[group])
+        states = head.element_states(targets)
+        spans, certainties = _decode(model, head.element_chain, head.element_scores(states, targets), targets.mask)
+        for row, first, stop, label, chance in spans:
+            if chance > sure_enough:
+                _, trigger, window = chosen[row]
+                trigger.elements.append((head.roles[label], window[first:stop]))
+        if (scores := head.modality_scores(states, targets)) is not None:
+            chances, best = (each.tolist() for each in scores.softmax(1).max(1))
+            for (_, trigger, _), chance, number in zip(chosen, chances, best, strict=True):
+                trigger.modality, trigger.chance = MODALITIES[number], trigger.chance * chance
+            certainties = list(map(min, certainties, chances))
+        for (line, _, _), certainty in zip(chosen, certainties, strict=True):
             line.certainty = min(line.certainty, certainty)
-        sure = (chances > _SURE_ENOUGH).tolist()
-        for row, first, stop, label in spans:
-            _, trigger, _, window = chosen[row]
-            if model.architecture.paper or all(sure[row][first:stop]):
-                trigger.elements.append((network.roles[label], window[first:stop]))
 
 
-def tag_lines(model: FrameModel, lines: Sequence[Line]) -> Iterator[TaggedLine]:
-    """Both taggers, on some lines at a time."""
+def tag_lines(model: FrameModel, kind: FrameKind, lines: Sequence[Line]) -> Iterator[TaggedLine]:
+    """Runs the encoder and both taggers, on some lines at a time."""
     for at in range(0, len(lines), _LINES_AT_ONCE):
-        tagged = find_triggers(model, lines[at : at + _LINES_AT_ONCE])
-        find_elements(model, tagged)
+        some = lines[at : at + _LINES_AT_ONCE]
+        tagged = find_triggers(model, kind, some, encode(model, some, [kind])[kind])
+        find_elements(model, kind, tagged)
         yield from tagged
 
 
-def _decode(model: FrameModel, chain: Chain, scores: Tensor, mask: Tensor) -> tuple[list[list[int]], Tensor]:
-    """The spans, and the probability of each token's tag."""
-    marginals = chain.marginals(scores, mask)
-    tags = pad(chain.decode(scores, mask), model.device) if model.architecture.paper else marginals.argmax(2) * mask
-    return tagged_spans(tags), marginals.gather(2, tags[..., None])[..., 0].masked_fill(~mask, 1)
+def _decode(
+    model: FrameModel, chain: Chain, scores: Tensor, mask: Tensor
+) -> tuple[list[tuple[int, int, int, int, float]], list[float]]:
+    """Returns the spans, each with the probability of its least sure tag, and that of each row's least sure tag."""
+    marginals = chain.marginals(scores.float(), mask)
+    if model.architecture.paper:
+        tags = pad(chain.decode(scores, mask), model.device)
+        chances = marginals.gather(2, tags[..., None])[..., 0]
+    else:
+        chances, tags = marginals.max(2)
+    chances = chances.masked_fill(~mask, 1)
+    return tagged_spans((tags * mask).cpu().numpy(), chances.cpu().numpy()), chances.amin(1).tolist()

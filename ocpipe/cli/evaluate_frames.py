@@ -7,6 +7,7 @@ from ocpipe.cli._notices import show_notices
 from ocpipe.cli._options import read_options, settings_option
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.inputs import read_notes
+from ocpipe.typesystem.frame_kinds import FRAME_KINDS
 
 _INPUT = click.Path(exists=True, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -35,7 +36,7 @@ def command(
     settings: tuple[str, ...],
     options: ReadOptions,
 ) -> None:
-    """Score frames against labelled notes: a brat folder, XMI or JSON Lines.
+    """Score frames and events against labelled notes: a brat folder, XMI or JSON Lines.
 
     Of notes that ocpipe pre-annotated, only the text marked as reviewed counts.
     """
@@ -50,23 +51,28 @@ def command(
         raise click.UsageError("Score one thing: a model (--model, --notes, --set), --compare or --predicted.")
     _check_outputs([errors, scores], inputs=[options.metadata, *notes])
     notices: Counter[str] = Counter()
-    labels = read_gold(gold, options, notices)
-    if compare:
-        second = read_gold(compare, options, notices)
-        evaluation = Evaluation.of_labels(trials.reviewer_trials(labels, second, notices))
-    elif predicted:
-        run = read_labels(predicted, options, notices, need_text=False)
-        evaluation = Evaluation.of_labels(trials.run_trials(labels, run, notices))
-    else:
-        if notes:
-            labels = trials.in_whole_notes(labels, read_notes(notes, options, notices))
-        evaluation = Evaluation.of_model(labels, with_model(descriptor, model, settings), notices)
+    gold_labels = read_gold(gold, options, notices)
+    others = read_gold(compare, options, notices) if compare else []
+    others += read_labels(predicted, options, notices, need_text=False) if predicted else []
+    evaluations: list[Evaluation] = []
+    for kind in FRAME_KINDS:
+        labels, theirs = ([each for each in read if each.content.kind == kind] for read in (gold_labels, others))
+        if not labels or (evaluations and others and not any(each.content.frames for each in theirs)):
+            continue
+        if compare:
+            evaluations.append(Evaluation.of_labels(trials.reviewer_trials(labels, theirs, notices)))
+        elif predicted:
+            evaluations.append(Evaluation.of_labels(trials.run_trials(labels, theirs, notices)))
+        else:
+            labels = trials.in_whole_notes(labels, read_notes(notes, options, notices)) if notes else labels
+            evaluations.append(Evaluation.of_model(labels, with_model(descriptor, model, settings), notices))
+    mistakes = [mistake for evaluation in evaluations for mistake in evaluation.mistakes]
     if scores:
-        write_csv(scores, report.SCORE_COLUMNS, report.score_rows(evaluation))
+        write_csv(scores, report.SCORE_COLUMNS, (row for each in evaluations for row in report.score_rows(each)))
     if errors:
-        write_csv(errors, Mistake._fields, evaluation.mistakes)
-    click.echo("\n".join(report.describe(evaluation)))
-    if evaluation.mistakes:
+        write_csv(errors, Mistake._fields, mistakes)
+    click.echo("\n\n".join("\n".join(report.describe(evaluation)) for evaluation in evaluations))
+    if mistakes:
         click.echo(f"The errors are listed in {errors}." if errors else "To list the errors, add --errors FILE.csv.")
     show_notices(notices)
 

@@ -8,12 +8,13 @@ from pathlib import Path
 import click
 
 from ocpipe.cli._notices import show_notices
-from ocpipe.cli._options import read_options
+from ocpipe.cli._options import read_options, settings_option
 from ocpipe.components.frames.description import CHECKPOINT, DESCRIPTION, SHIPPED, model_folder, read_description
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.schema_files import load_schema
+from ocpipe.typesystem.frame_kinds import FRAME_KINDS, FRAMES
 
 _MOST_UNLABELLED = 100_000_000  # characters
 _PATH = click.Path(exists=True, path_type=Path)
@@ -53,6 +54,9 @@ _PATH = click.Path(exists=True, path_type=Path)
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
 @click.option("--device", default="cpu", help="A torch device, such as cuda.")
 @click.option("--overwrite", is_flag=True, help="Replace the model, or the unfinished run, in the output folder.")
+@click.option("--only", type=click.Choice([kind.name for kind in FRAME_KINDS]), help="Learn one kind of label alone.")
+@click.option("--descriptor", "-d", default="frames.yaml", help="The pipeline in which the model will run.")
+@settings_option
 @read_options
 def command(
     inputs: tuple[Path, ...],
@@ -67,9 +71,12 @@ def command(
     seed: int,
     device: str,
     overwrite: bool,
+    only: str | None,
+    descriptor: str,
+    settings: tuple[str, ...],
     options: ReadOptions,
 ) -> None:
-    """Train a frame model on labelled notes.
+    """Train a model on notes with labelled frames, events or both.
 
     INPUT is brat folders, XMI or JSON Lines. The same command again goes on with a stopped run.
     """
@@ -83,24 +90,31 @@ def command(
     if (output / DESCRIPTION).exists() and not (output / CHECKPOINT).exists() and not overwrite:
         raise OcpipeError(f"{output} already holds a model. Choose another folder, or add --overwrite.")
     start = None if preset else start or SHIPPED
-    known = read_description(model_folder(start))[0] if start else load_schema()
+    tasks = read_description(model_folder(start)).tasks if start else {}
+    known = tasks[FRAMES].schema if FRAMES in tasks else load_schema()
 
     notices: Counter[str] = Counter()
     passages, held_out = read_passages(inputs, options, notices), read_passages(validation, options, notices)
+    passages = [passage for passage in passages if only in (None, passage.kind.name)]
+    if not passages:
+        raise OcpipeError(f"These notes have no labelled {only}.")
     texts = _unlabelled_texts(unlabelled, replace(options, metadata=None), notices) if unlabelled else []
     show_notices(notices)
-    frames = [frame for passage in passages for frame in passage.frames]
-    schema = schemas.named_schema(schema_name) if schema_name else schemas.schema_of_labels(inputs, frames, known)
+    frames = [frame for passage in passages if passage.kind == FRAMES for frame in passage.frames]
+    schema = known
+    if frames:
+        schema = schemas.named_schema(schema_name) if schema_name else schemas.schema_of_labels(inputs, frames, known)
     if start:
         for change in schemas.describe_changes(known, schema, frames):
             click.echo(change)
 
     from ocpipe.components.frames.training.job import TrainingJob
-    from ocpipe.components.sentences.splitter import split_sentences
+    from ocpipe.pipeline.descriptor import load_descriptor
+    from ocpipe.review.descriptors import annotators_before
 
     job = TrainingJob(
         schema=schema,
-        split_sentences=split_sentences,
+        annotate=annotators_before(load_descriptor(descriptor, settings)),
         say=click.echo,
         start=start,
         paper=preset == "paper",
@@ -113,11 +127,12 @@ def command(
     if overwrite:
         (output / CHECKPOINT).unlink(missing_ok=True)
     try:
-        job.run(passages, held_out, output)
+        model = job.run(passages, held_out, output)
     except KeyboardInterrupt:
         click.echo("Stopped. To go on, run the same command again, without --overwrite.", err=True)
         sys.exit(130)
-    click.echo(f"Use it with: ocpipe process --set lexical_units.model={shlex.quote(str(output))} NOTES")
+    annotator = "lexical_units" if FRAMES in model.tasks else "events"
+    click.echo(f"Use it with: ocpipe process --set {annotator}.model={shlex.quote(str(output))} NOTES")
 
 
 def _unlabelled_texts(sources: Sequence[str], options: ReadOptions, notices: Counter[str]) -> list[str]:

@@ -13,6 +13,7 @@ from ocpipe.review.matching import Trial
 from ocpipe.review.mistakes import Mistake, list_mistakes
 from ocpipe.review.scores import Row, Score, score
 from ocpipe.review.trials import model_trials, on_shared_triggers
+from ocpipe.typesystem.frame_kinds import EVENTS
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,11 @@ class Setting:
 
     @classmethod
     def of(cls, name: str, trials: Sequence[Trial]) -> "Setting":
+        name = f"Events, {name.lower()}" if trials and trials[0].gold.kind == EVENTS else name
         return cls(name, score(trials), score(trials, overlapping=True))
 
-    def of_elements(self) -> "Setting":
-        rows = [row for row in self.exact if row.of == "elements"]
+    def without_triggers(self) -> "Setting":
+        rows = [row for row in self.exact if row.of != "triggers"]
         return Setting(self.name, {row: self.exact[row] for row in rows}, {row: self.overlapping[row] for row in rows})
 
 
@@ -44,13 +46,13 @@ class Evaluation:
     def of_model(cls, gold: Sequence[Labels], descriptor: Descriptor, notices: Counter[str]) -> "Evaluation":
         trials = model_trials(gold, descriptor, notices)
         given = model_trials(gold, descriptor, Counter(), gold_triggers=True)
-        trained_on = SeenPassages.of_model(model_of(descriptor))
+        trained_on = SeenPassages.of_model(model_of(descriptor, gold[0].content.kind))
         seen = sum(trial.gold in trained_on for trial in trials)
-        return cls(trials, Setting.of("From gold triggers", given).of_elements(), seen)
+        return cls(trials, Setting.of("From gold triggers", given).without_triggers(), seen)
 
     @classmethod
     def of_labels(cls, trials: Sequence[Trial]) -> "Evaluation":
-        return cls(trials, Setting.of("On shared triggers", on_shared_triggers(trials)).of_elements())
+        return cls(trials, Setting.of("On shared triggers", on_shared_triggers(trials)).without_triggers())
 
     @cached_property
     def end_to_end(self) -> Setting:

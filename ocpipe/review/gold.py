@@ -14,7 +14,7 @@ from ocpipe.pipeline.inputs import RUN_MARK, read_notes
 from ocpipe.pipeline.note import Note
 from ocpipe.review.json_labels import is_json_lines, read_json_labels
 from ocpipe.review.labels import Labels
-from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import FRAME_KINDS
 
 _NO_NOTES = (".md", ".yaml", ".yml", ".conf")
 _NO_FRAMES = "{} holds no labelled frames. They are read from brat's events, ocpipe's XMI, and JSON Lines."
@@ -38,11 +38,28 @@ def read_passages(
 
 
 def read_gold(source: Path, options: ReadOptions, notices: Counter[str]) -> list[Labels]:
-    """The notes of one source that hold evidence. Raises OcpipeError at a file that is faulty, or if none does."""
+    """Returns the notes of one source that hold evidence, once for each kind of frame that the source labels.
+
+    Raises OcpipeError at a file that is faulty, or if none holds evidence.
+    """
+    read = list(read_labels(source, options, notices))
+    by_kind = [_evidence([labels for labels in read if labels.content.kind == kind]) for kind in FRAME_KINDS]
+    # Labels without a single event say that nobody looked for events, and likewise for frames.
+    labelled = [(gold, left) for gold, left in by_kind if any(p.frames for labels in gold for p in labels.passages)]
+    chosen = labelled or by_kind[:1]
+    gold, left_out = chosen[0]
+    if not gold:
+        raise OcpipeError((_NOTHING_REVIEWED if left_out[_UNREVIEWED] else _NO_FRAMES).format(source))
+    notices += left_out
+    return [labels for gold, _ in chosen for labels in gold]
+
+
+def _evidence(read: list[Labels]) -> tuple[list[Labels], Counter[str]]:
+    """Returns the notes that hold evidence of one kind, and counts what is left out."""
     gold: list[Labels] = []
     left_out: Counter[str] = Counter()
     under_review = False
-    for labels in read_labels(source, options, notices):
+    for labels in read:
         in_review = labels.pre_annotated or bool(labels.reviewed)
         under_review |= in_review or labels.edited
         if in_review and labels.edited:
@@ -53,16 +70,15 @@ def read_gold(source: Path, options: ReadOptions, notices: Counter[str]) -> list
             left_out[_UNREVIEWED] += 1
     not_blank = [labels for labels in gold if labels.reviewed or labels.content.frames]
     if not not_blank:  # notes without a single frame, such as cTAKES's XMI, would teach that no text has one
-        raise OcpipeError((_NOTHING_REVIEWED if left_out[_UNREVIEWED] else _NO_FRAMES).format(source))
+        return [], left_out
     if under_review:  # then a blank page is one that nobody opened
         left_out[_UNREVIEWED] += len(gold) - len(not_blank)
         gold = not_blank
-    notices += left_out
-    return gold
+    return gold, left_out
 
 
 def read_labels(source: Path, options: ReadOptions, notices: Counter[str], need_text: bool = True) -> Iterator[Labels]:
-    """Every note of a source with the frames it came with, whoever made them."""
+    """Returns every note of a source, once for each kind, with the frames it came with, whoever made them."""
     json_files = _json_files(source)
     if not json_files:
         return _read_documents(source, options, notices)
@@ -95,19 +111,22 @@ def _read_documents(source: Path, options: ReadOptions, notices: Counter[str]) -
         except OcpipeError as error:
             raise OcpipeError(f"{note.note_id}: {error}") from None
         notices.update(set(document.notices))
-        labels = Labels.of_document(document)
-        if _has_loose_element(document, labels):
+        read = [Labels.of_document(document, kind) for kind in FRAME_KINDS]
+        if any(_has_loose_element(document, labels) for labels in read):
             notices[_LOOSE] += 1
-        yield labels
+        yield from read
 
 
 def _has_loose_element(document: Document, labels: Labels) -> bool:
     """It may be left from a deleted frame, or the reviewer has forgotten its arc."""
     tied = {(element.begin, element.end) for frame in labels.content.frames for element in frame.elements}
-    return any((element.begin, element.end) not in tied for element in document.select(own.FRAME_ELEMENT))
+    return any((each.begin, each.end) not in tied for each in document.select(labels.content.kind.element_type))
 
 
 def _with_patients(read: list[Labels], options: ReadOptions, notices: Counter[str]) -> Iterator[Labels]:
-    notes = (Note(labels.content.note_id, patient_id=labels.content.patient_id) for labels in read)
-    for labels, note in zip(read, join_metadata(notes, options, notices), strict=True):
-        yield replace(labels, content=replace(labels.content, patient_id=note.patient_id))
+    ids = dict.fromkeys((labels.content.note_id, labels.content.patient_id) for labels in read)
+    joined = join_metadata((Note(note_id, patient_id=patient_id) for note_id, patient_id in ids), options, notices)
+    patients = dict(zip(ids, (note.patient_id for note in joined), strict=True))
+    for labels in read:
+        content = labels.content
+        yield replace(labels, content=replace(content, patient_id=patients[content.note_id, content.patient_id]))

@@ -1,4 +1,4 @@
-"""Reads frames from JSON Lines: labelled passages, and the records of the `jsonl` format."""
+"""Reads frames and events from JSON Lines: labelled passages, and the records of the `jsonl` format."""
 
 import json
 import re
@@ -15,6 +15,8 @@ from ocpipe.pipeline.record import FORMAT_VERSION
 from ocpipe.pipeline.spans import Span
 from ocpipe.pipeline.version import check_format_version
 from ocpipe.review.labels import Labels
+from ocpipe.typesystem.finding_kinds import UNSTATED_KINDS
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAME_KINDS, MODALITIES, FrameKind
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:\.0)?")  # 12, or 12.0 as pandas writes a column with gaps
@@ -29,7 +31,7 @@ def read_json_labels(path: Path, encoding: str | None, need_text: bool) -> Itera
     for number, line in enumerate(read_lines(path, encoding), 1):
         if line.strip():
             try:
-                yield _labels(_parse(line), f"{path.stem}-{number}", need_text)
+                yield from _labels(_parse(line), f"{path.stem}-{number}", need_text)
             except OcpipeError as error:
                 raise OcpipeError(f"{path}, line {number}: {error}") from None
 
@@ -44,30 +46,40 @@ def _parse(line: str) -> dict[str, Any]:
     return {key.lower(): value for key, value in item.items()}
 
 
-def _labels(item: dict[str, Any], default_id: str, need_text: bool) -> Labels:
+def _labels(item: dict[str, Any], default_id: str, need_text: bool) -> Iterator[Labels]:
     check_format_version(item.get("format_version", FORMAT_VERSION), FORMAT_VERSION, "it")
-    if item.get("frames") is None:
-        raise OcpipeError("'frames' is missing. Labelled text without a frame has \"frames\": [].")
+    kinds = [kind for kind in FRAME_KINDS if item.get(kind.name) is not None]
+    if not kinds:
+        raise OcpipeError("'frames' is missing, and so is 'events'. Labelled text without a frame has \"frames\": [].")
     text = item.get("text", None if need_text else "")
     if not isinstance(text, str):
         raise OcpipeError("'text' must hold the labelled text.")
     begin = 0 if item.get("begin") is None else _offset(item, "begin")
-    note_id, patient_id = (cell_text(item.get(key)).strip() for key in ("note_id", "patient_id"))
-    bare = Passage(note_id or default_id, patient_id or None, text, begin)
+    note_id, patient_id, note_type = (
+        cell_text(item.get(key)).strip() for key in ("note_id", "patient_id", "note_type")
+    )
+    bare = Passage(note_id or default_id, patient_id or None, text, begin, note_type=note_type or None)
     if "text" in item and item.get("end") is not None and _offset(item, "end") != bare.end:
         raise OcpipeError("'end' is not 'begin' plus the length of 'text'. Offsets count code points.")
     within = bare if "text" in item else None
-    frames = tuple(_frame(frame, within) for frame in _objects(item, "frames"))
-    reviews = [(_span(span, within), span.get("basis")) for span in _objects(item, "reviewed")]
     pre_annotated = bool(item.get("pre_annotated"))
-    if "begin" in item and not (reviews or pre_annotated):  # a passage was cut out in order to be labelled
-        reviews = [((begin, bare.end), None)]
-    return Labels.of(replace(bare, frames=frames), reviews, pre_annotated)
+    for kind in kinds:
+        frames = tuple(_frame(frame, kind, within) for frame in _objects(item, kind.name))
+        # A mark that names no kinds in a record is older than events; in labels of one's own it holds for all.
+        unstated = UNSTATED_KINDS if pre_annotated else [kind.name]
+        marks = (mark for mark in _objects(item, "reviewed") if kind.name in (mark.get("kinds") or unstated))
+        reviews = [(_span(mark, within), mark.get("basis")) for mark in marks]
+        if "begin" in item and not (reviews or pre_annotated):  # a passage was cut out in order to be labelled
+            reviews = [((begin, bare.end), None)]
+        yield Labels.of(replace(bare, frames=frames, kind=kind), reviews, pre_annotated)
 
 
-def _frame(item: dict[str, Any], within: Passage | None) -> Frame:
+def _frame(item: dict[str, Any], kind: FrameKind, within: Passage | None) -> Frame:
     elements = tuple(Element(_name(e, "role"), *_span(e, within)) for e in _objects(item, "elements"))
-    return Frame(_name(item, "frame"), *_span(item, within), elements)
+    modality = _name(item, "modality").lower() if kind == EVENTS else None
+    if modality and modality not in MODALITIES:
+        raise OcpipeError(f"an event's 'modality' must be one of {', '.join(MODALITIES)}.")
+    return Frame(_name(item, kind.label), *_span(item, within), elements, modality)
 
 
 def _span(item: dict[str, Any], within: Passage | None) -> Span:

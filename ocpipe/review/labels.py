@@ -10,13 +10,14 @@ from ocpipe.components.frames.passage import Element, Frame, Passage
 from ocpipe.pipeline.document import Document, members
 from ocpipe.pipeline.spans import Span, merged
 from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import FrameKind
 
 _BEGIN = attrgetter("begin")
 
 
 @dataclass(frozen=True)
 class Labels:
-    """`content` is a note, or all that a file holds of one, with every frame that it came with.
+    """`content` is a note, or all that a file holds of one, with every frame of one kind that it came with.
 
     `reviewed` is the text marked so. `edited` says that somebody changed labels outside it.
     """
@@ -33,9 +34,10 @@ class Labels:
         return cls(content, marked, pre_annotated, any(basis == own.EDITED for _, basis in reviews))
 
     @classmethod
-    def of_document(cls, document: Document) -> "Labels":
-        content = Passage(document.note_id, document.patient_id, document.text, frames=frames_of(document))
-        reviews = [((span.begin, span.end), span.basis) for span in document.select(own.REVIEWED)]
+    def of_document(cls, document: Document, kind: FrameKind) -> "Labels":
+        frames, note_type = frames_of(document, kind), document.note_type
+        content = Passage(document.note_id, document.patient_id, document.text, 0, frames, "", kind, note_type)
+        reviews = [((span.begin, span.end), span.basis) for span in document.reviewed(kind.name)]
         return cls.of(content, reviews, document.pre_annotated)
 
     @cached_property
@@ -51,19 +53,21 @@ class Labels:
             last = max([end, *(f.end for f in inside), *(e.end for f in inside for e in f.elements)])
             text = content.text[begin - content.begin : last - content.begin]
             if text.strip():
-                passages.append(replace(content, text=text, begin=begin, frames=inside, note=content.text))
+                note = "" if content.begin else content.text  # offsets count from the start of a whole note
+                passages.append(replace(content, text=text, begin=begin, frames=inside, note=note))
         return passages
 
 
-def frames_of(document: Document, shift: int = 0) -> tuple[Frame, ...]:
+def frames_of(document: Document, kind: FrameKind, shift: int = 0) -> tuple[Frame, ...]:
     return tuple(
         Frame(
             frame.frame,
             frame.begin + shift,
             frame.end + shift,
             tuple(Element(e.role, e.begin + shift, e.end + shift) for e in members(frame.frameElements)),
+            getattr(frame, "modality", None),
         )
-        for frame in document.select(own.FRAME)
+        for frame in document.select(kind.frame_type)
     )
 
 

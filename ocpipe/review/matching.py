@@ -28,10 +28,11 @@ class Trial:
 
 
 class Verdict(NamedTuple):
-    """One trigger (`role` is None) or element: in the gold, among the said, or matched in both."""
+    """One trigger, trigger with its modality, or element: in the gold, among the said, or matched in both."""
 
+    of: str
     frame: str
-    role: str | None
+    role: str
     gold: bool
     said: bool
 
@@ -49,10 +50,21 @@ def judge(gold: Marks, said: Marks, overlapping: bool) -> Iterator[Verdict]:
     """An element is right only if its trigger is."""
     for gold_trigger, said_trigger in align(gold, said, overlapping):
         frame = _label(gold_trigger, said_trigger)
-        yield Verdict(frame, None, gold_trigger is not None, said_trigger is not None)
+        yield Verdict("triggers", frame, "", gold_trigger is not None, said_trigger is not None)
         elements = (gold[gold_trigger] if gold_trigger else (), said[said_trigger] if said_trigger else ())
         for gold_element, said_element in align(*elements, overlapping):
-            yield Verdict(frame, _label(gold_element, said_element), gold_element is not None, said_element is not None)
+            role = _label(gold_element, said_element)
+            yield Verdict("elements", frame, role, gold_element is not None, said_element is not None)
+
+
+def modality_marks(frames: Iterable[Frame]) -> set[Mark]:
+    """Returns the events' triggers, each labelled with its type and modality, such as "recurrence denied"."""
+    return {Mark(frame.begin, frame.end, f"{frame.frame} {frame.modality}") for frame in frames if frame.modality}
+
+
+def judge_modalities(gold: set[Mark], said: set[Mark], overlapping: bool) -> Iterator[Verdict]:
+    for pair in align(gold, said, overlapping):
+        yield Verdict("with modality", _label(*pair).rpartition(" ")[0], "", pair[0] is not None, pair[1] is not None)
 
 
 def align(gold: Collection[Mark], said: Collection[Mark], overlapping: bool) -> list[tuple[Mark | None, Mark | None]]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from ocpipe.components.frames.passage import Passage
+from ocpipe.components.frames.passage import Frame, Passage
 from ocpipe.review.matching import Mark, Marks, Trial, align, marks_of, take_overlapping
 
 _CONTEXT = 100  # characters on either side
@@ -43,6 +43,7 @@ def list_mistakes(trials: Iterable[Trial]) -> list[Mistake]:
 def _in_trial(trial: Trial) -> Iterator[Mistake]:
     gold, said = marks_of(trial.gold.frames), marks_of(trial.said)
     on_any_gold, on_any_said = _elements(gold), _elements(said)
+    gold_modalities, said_modalities = _modalities(trial.gold.frames), _modalities(trial.said)
     triggers = [_Difference("", mark, mark) for mark in gold if mark in said] + _differences(gold, said)
     for trigger in sorted(triggers, key=_place):
         gold_elements = gold[trigger.gold] if trigger.gold else set()
@@ -58,6 +59,15 @@ def _in_trial(trial: Trial) -> Iterator[Mistake]:
             ]
         for element in sorted(elements, key=_place):
             yield _describe(trial.gold, "element", element, _place(trigger))
+        if trigger.gold and trigger.said:
+            wanted, given = gold_modalities[trigger.gold], said_modalities[trigger.said]
+            if wanted and given and wanted != given:
+                marks = trigger.gold._replace(label=wanted), trigger.said._replace(label=given)
+                yield _describe(trial.gold, "trigger", _Difference("wrong modality", *marks), trigger.gold)
+
+
+def _modalities(frames: Iterable[Frame]) -> dict[Mark, str | None]:
+    return {Mark(frame.begin, frame.end, frame.frame): frame.modality for frame in frames}
 
 
 def _differences(gold: Collection[Mark], said: Collection[Mark]) -> list[_Difference]:

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocpipe.bootstrap import draw_patients, interval
-from ocpipe.review.matching import Trial, Verdict, judge, marks_of
+from ocpipe.review.matching import Trial, Verdict, judge, judge_modalities, marks_of, modality_marks
 
 _RESAMPLES = 1000
+_ORDER = ("triggers", "with modality", "elements")
 
 
 class Row(NamedTuple):
-    """What a score is taken over: `of` is triggers or elements, and an empty frame or role means all."""
+    """What a score is taken over: triggers, those with their modality, or elements. An empty frame or role is all."""
 
     of: str
     frame: str = ""
@@ -53,7 +54,7 @@ def by_patient(trials: Iterable[Trial]) -> list[dict[str, list[Trial]]]:
 def score(trials: Iterable[Trial], overlapping: bool = False) -> dict[Row, Score]:
     verdicts = [_verdicts(notes.values(), overlapping) for notes in by_patient(trials)]
     distinct = {Row("triggers"), Row("elements")}.union(*map(_rows, set().union(*verdicts)))
-    rows = sorted(distinct, key=lambda row: (row.of != "triggers", bool(row.role), row.frame, row.role))
+    rows = sorted(distinct, key=lambda row: (_ORDER.index(row.of), bool(row.role), row.frame, row.role))
     counts = _counts(verdicts, rows)
     totals = counts.sum(axis=0)
     figures = np.stack([np.nan_to_num(_measures(totals)), *_interval(counts)], -1)
@@ -67,15 +68,15 @@ def score(trials: Iterable[Trial], overlapping: bool = False) -> dict[Row, Score
 def _verdicts(notes: Iterable[list[Trial]], overlapping: bool) -> Counter[Verdict]:
     verdicts: Counter[Verdict] = Counter()
     for trials in notes:
-        gold = marks_of(frame for trial in trials for frame in trial.gold.frames)
-        verdicts.update(judge(gold, marks_of(frame for trial in trials for frame in trial.said), overlapping))
+        gold = [frame for trial in trials for frame in trial.gold.frames]
+        said = [frame for trial in trials for frame in trial.said]
+        verdicts.update(judge(marks_of(gold), marks_of(said), overlapping))
+        verdicts.update(judge_modalities(modality_marks(gold), modality_marks(said), overlapping))
     return verdicts
 
 
-def _rows(verdict: Verdict) -> list[Row]:
-    if verdict.role is None:
-        return [Row("triggers"), Row("triggers", verdict.frame)]
-    return [Row("elements", frame, role) for frame in ("", verdict.frame) for role in ("", verdict.role)]
+def _rows(verdict: Verdict) -> set[Row]:
+    return {Row(verdict.of, frame, role) for frame in ("", verdict.frame) for role in ("", verdict.role)}
 
 
 def _counts(verdicts: list[Counter[Verdict]], rows: list[Row]) -> NDArray[np.float64]:

@@ -3,14 +3,15 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ocpipe.components.frames.batches import Line, read_line
-from ocpipe.components.frames.model import load_model
-from ocpipe.components.frames.tagging import tag_lines
+from ocpipe.components.frames.model import FrameModel, load_model
+from ocpipe.components.frames.reader import Reader
+from ocpipe.components.frames.stretches import Stretch
+from ocpipe.components.frames.tagging import TaggedLine, tag_lines
 from ocpipe.pipeline.annotator import Annotator
 from ocpipe.pipeline.batch import Job
 from ocpipe.pipeline.descriptor import Step
@@ -18,24 +19,26 @@ from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.engines.local import LocalEngine
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
-from ocpipe.pipeline.pipeline import Pipeline
+from ocpipe.pipeline.pipeline import Pipeline, batched
 from ocpipe.pipeline.run.runner import run
-from ocpipe.pipeline.tokens import tokenize
-from ocpipe.review.descriptors import up_to, with_model
+from ocpipe.pipeline.tokens import tokens_of
+from ocpipe.review.descriptors import model_of, up_to, with_model
 from ocpipe.review.pool import LONGEST, Sentence, draw_pool, sentences_of
 from ocpipe.review.ranking import choose
-from ocpipe.typesystem import ctakes
+from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.frame_kinds import FRAME_KINDS, FrameKind
 
 SELECTION = "selection.jsonl"
 _DOUBTFUL = 0.05  # a sentence in which the model finds no trigger is a candidate from here up
 _LAST_RESORT = 1e-9
+_SENTENCES_AT_ONCE = 2000
 _UNSAFE = re.compile(r"[^A-Za-z0-9_-]+")
 
 Criterion = Literal["both", "diversity", "doubt"]
 
 
 class Selected(NamedTuple):
-    """`doubt` is the chance that the sentence's least sure tag is wrong."""
+    """`doubt` is the chance that the sentence's least sure tag, of a frame or an event, is wrong."""
 
     sentence: Sentence
     doubt: float
@@ -55,12 +58,12 @@ class WholeSentence(Annotator):
 
 class Selector:
     def __init__(self, model: str | None = None) -> None:
-        descriptor = with_model("frames.yaml", model)
+        descriptor = up_to(with_model("frames.yaml", model), own.EVENT)
         # Concepts on the page would be more for the reviewer to vouch for.
         steps = (step for step in descriptor.steps if step.reference != "cui_mapper")
         whole = Step(f"{__name__}:{WholeSentence.__name__}", {})
         self._for_pages = replace(descriptor, steps=tuple(whole if s.reference == "sentences" else s for s in steps))
-        self._model = load_model(model)
+        self._models = {kind: load_model(model_of(descriptor, kind)) for kind in FRAME_KINDS}
         self._splitter = Pipeline(up_to(descriptor, ctakes.SENTENCE))
 
     def pool(
@@ -77,9 +80,9 @@ class Selector:
     def select(self, pool: Sequence[Sentence], count: int, by: Criterion, labelled: Sequence[str]) -> list[Selected]:
         texts = [sentence.text for sentence in pool]
         doubts, weights = [], []
-        for line in tag_lines(self._model, list(map(_as_line, texts))):
-            doubts.append(1 - line.certainty)
-            weights.append(_worth(doubts[-1], bool(line.triggers), by))
+        for lines in zip(*(_tagged(model, kind, texts) for kind, model in self._models.items()), strict=True):
+            doubts.append(1 - min(line.certainty for line in lines))
+            weights.append(_worth(doubts[-1], any(line.triggers for line in lines), by))
         choices = choose(texts, weights, count, labelled, diverse=by != "doubt")
         return [Selected(pool[number], doubts[number], novelty) for number, novelty in choices]
 
@@ -107,9 +110,10 @@ class Selector:
             raise OcpipeError(f"{report.failed:,} of the pages could not be written. The first: {report.first_failure}")
 
 
-def _as_line(text: str) -> Line:
-    tokens = tokenize(text)
-    return read_line(text, tokens, 0, len(tokens))
+def _tagged(model: FrameModel, kind: FrameKind, texts: Sequence[str]) -> Iterator[TaggedLine]:
+    reader = Reader(model, kind)
+    for batch in batched(map(Document, texts), _SENTENCES_AT_ONCE):
+        yield from tag_lines(model, kind, reader.lines([Stretch(each, range(len(tokens_of(each)))) for each in batch]))
 
 
 def _worth(doubt: float, has_trigger: bool, by: Criterion) -> float:

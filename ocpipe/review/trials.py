@@ -1,4 +1,4 @@
-"""Sets gold passages beside the frames of a model, of a finished run, or of a second reviewer."""
+"""Sets gold passages of one kind beside the frames of a model, of a finished run, or of a second reviewer."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
@@ -13,11 +13,12 @@ from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import Pipeline
+from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.pipeline.spans import Span, merged
 from ocpipe.review.descriptors import up_to, without_triggers
 from ocpipe.review.labels import Labels, frames_of, frames_within
 from ocpipe.review.matching import Trial
-from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import FRAMES
 
 _BEGIN = attrgetter("begin")
 _UNKNOWN = "Counted as missed, since the model's schema lacks it: {}"
@@ -27,17 +28,20 @@ def model_trials(
     gold: Sequence[Labels], descriptor: Descriptor, notices: Counter[str], gold_triggers: bool = False
 ) -> list[Trial]:
     """Tags all the text that there is of each note, as a run would, and keeps what lies in the gold passages."""
-    tagger = up_to(descriptor, own.FRAME_ELEMENT)
-    pipeline = Pipeline(without_triggers(tagger) if gold_triggers else tagger)
-    schema = pipeline.schema
+    kind = gold[0].content.kind
+    tagger = up_to(descriptor, kind.element_type)
+    pipeline = Pipeline(without_triggers(tagger) if gold_triggers and kind == FRAMES else tagger)
+    schema = pipeline.schema if kind == FRAMES else load_schema(kind.built_in_schema)
     labelled = (frame for passages in _by_note(gold).values() for passage in passages for frame in passage.frames)
     notices.update(_UNKNOWN.format(label) for frame in labelled for label in outside_schema(frame, schema))
     documents = pipeline.pipe(_document(labels, gold_triggers) for labels in gold)
-    return [
+    trials = [
         trial
         for labels, document in zip(gold, documents, strict=True)
-        for trial in _trials(labels.passages, frames_of(document, labels.content.begin))
+        for trial in _trials(labels.passages, frames_of(document, kind, labels.content.begin))
     ]
+    # One annotator finds events' triggers and elements, so it adds its own triggers to the given ones.
+    return [Trial(t.gold, _also_in(t.said, t.gold.frames)) for t in trials] if gold_triggers else trials
 
 
 def run_trials(gold: Sequence[Labels], predicted: Iterable[Labels], notices: Counter[str]) -> list[Trial]:
@@ -87,7 +91,8 @@ def in_whole_notes(gold: Sequence[Labels], notes: Iterable[Note]) -> list[Labels
             document = note.open()
             frames = tuple(frame for passage in own_passages for frame in passage.frames)
             patient_id = own_passages[0].patient_id or document.patient_id
-            content = Passage(note.note_id, patient_id, document.text, frames=frames)
+            kind = own_passages[0].kind
+            content = Passage(note.note_id, patient_id, document.text, 0, frames, "", kind, document.note_type)
             if any(document.text[p.begin : p.end] != p.text for p in own_passages):
                 raise OcpipeError(f"The gold passages of '{note.note_id}' do not stand at their offsets in that note.")
             whole.append(Labels(content, [(passage.begin, passage.end) for passage in own_passages]))
@@ -98,10 +103,10 @@ def in_whole_notes(gold: Sequence[Labels], notes: Iterable[Note]) -> list[Labels
 
 def _document(labels: Labels, with_triggers: bool) -> Document:
     content = labels.content
-    document = Document(content.text, content.note_id)
+    document = Document(content.text, content.note_id, note_type=content.note_type)
     if with_triggers:
         for name, begin, end in sorted({_trigger(frame) for passage in labels.passages for frame in passage.frames}):
-            document.add(own.FRAME, begin - content.begin, end - content.begin, frame=name)
+            document.add(content.kind.frame_type, begin - content.begin, end - content.begin, frame=name)
     return document
 
 

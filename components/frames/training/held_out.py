@@ -36,12 +36,14 @@ def score(model: FrameModel, examples: Sequence[Example]) -> Agreement:
 
 
 def _said(model: FrameModel, examples: Sequence[Example]) -> list[list[Trigger]]:
-    return [line.triggers for line in tag_lines(model, [example.line for example in examples])]
+    tagged = {kind: tag_lines(model, kind, [e.line for e in examples if e.kind == kind]) for kind in model.tasks}
+    return [next(tagged[example.kind]).triggers for example in examples]
 
 
 def _items(lines: list[list[Trigger]]) -> tuple[set[object], set[object]]:
-    triggers = [((number, t.frame, t.span), t.elements) for number, line in enumerate(lines) for t in line]
-    return {key for key, _ in triggers}, {(key, element) for key, elements in triggers for element in elements}
+    """An event's trigger is right only with its modality, while its elements need no more than the trigger."""
+    triggers = [((number, t.frame, t.span), t) for number, line in enumerate(lines) for t in line]
+    return {(key, t.modality) for key, t in triggers}, {(key, each) for key, t in triggers for each in t.elements}
 
 
 def _f1(gold: set[object], said: set[object]) -> float:
@@ -49,15 +51,27 @@ def _f1(gold: set[object], said: set[object]) -> float:
 
 
 def calibrate(model: FrameModel, examples: Sequence[Example]) -> None:
-    """Platt scaling of the triggers' log odds. A prior keeps a handful of cases from moving it far."""
-    cases = [
-        (found.log_odds, any((found.frame, found.span) == (gold.frame, gold.span) for gold in example.triggers))
-        for example, triggers in zip(examples, _said(model, examples), strict=True)
-        for found in triggers
-    ]
+    """Fits each task's confidence to how often its triggers are right."""
+    said = _said(model, examples)
+    for kind, task in model.tasks.items():
+        cases = [
+            (found.log_odds, any(_label(found) == _label(gold) for gold in example.triggers))
+            for example, triggers in zip(examples, said, strict=True)
+            if example.kind == kind
+            for found in triggers
+        ]
+        task.calibration = _platt_scaling(cases, task.calibration)
+
+
+def _label(trigger: Trigger) -> tuple[str, range, str | None]:
+    return trigger.frame, trigger.span, trigger.modality
+
+
+def _platt_scaling(cases: list[tuple[float, bool]], start: tuple[float, float]) -> tuple[float, float]:
+    """Returns a slope and a shift of the log odds. A prior keeps a handful of cases from moving them far."""
     log_odds, right = torch.tensor(cases, dtype=torch.float64).view(-1, 2).T
     inputs = torch.stack([log_odds, torch.ones_like(log_odds)], 1)
-    prior, firmness = torch.tensor(model.calibration).double(), torch.tensor([20.0, 2.0]).double()
+    prior, firmness = torch.tensor(start).double(), torch.tensor([20.0, 2.0]).double()
     fitted = prior.clone()
     for _ in range(100):  # Newton's method, in half steps
         chances = (inputs @ fitted).sigmoid()
@@ -65,4 +79,4 @@ def calibrate(model: FrameModel, examples: Sequence[Example]) -> None:
         curvature = inputs.T * (chances * (1 - chances)) @ inputs + firmness.diag()
         fitted -= 0.5 * torch.linalg.solve(curvature, gradient)
     slope, shift = fitted.tolist()
-    model.calibration = (round(slope, 4), round(shift, 4))
+    return round(slope, 4), round(shift, 4)

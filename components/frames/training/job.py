@@ -10,9 +10,11 @@ import torch
 from ocpipe.components.frames.architecture import PAPER_ARCHITECTURE, Architecture
 from ocpipe.components.frames.model import FrameModel, load_model
 from ocpipe.components.frames.passage import Passage
-from ocpipe.components.frames.training.examples import Example, SentenceSplitter, to_examples
+from ocpipe.components.frames.task import Task
+from ocpipe.components.frames.training.examples import Annotate, Example, to_examples
 from ocpipe.components.frames.training.held_out import score, split_by_patient
 from ocpipe.components.frames.training.loop import Epoch, Training
+from ocpipe.components.frames.training.new_task import new_event_task
 from ocpipe.components.frames.training.optimizer import Rows
 from ocpipe.components.frames.training.pretraining import pretrain
 from ocpipe.components.frames.training.recipe import FINE_TUNING, PAPER_RECIPE, Recipe
@@ -20,6 +22,7 @@ from ocpipe.components.frames.training.seen import SeenPassages
 from ocpipe.components.frames.vectors import joined, normal_words, read_vectors, train_vectors
 from ocpipe.pipeline.devices import usable_device
 from ocpipe.pipeline.errors import OcpipeError, counted
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAMES, FrameKind
 from ocpipe.typesystem.schema import FrameSchema
 
 _HELD_OUT = 0.15
@@ -31,7 +34,7 @@ class TrainingJob:
     """Without a model to `start` from, a new one is made from `vector_files` and `unlabelled` notes."""
 
     schema: FrameSchema
-    split_sentences: SentenceSplitter
+    annotate: Annotate
     say: Callable[[str], None]
     start: str | None
     paper: bool
@@ -41,13 +44,14 @@ class TrainingJob:
     seed: int
     device: str
 
-    def run(self, passages: Sequence[Passage], validation: Sequence[Passage], output: Path) -> None:
+    def run(self, passages: Sequence[Passage], validation: Sequence[Passage], output: Path) -> FrameModel:
         device = usable_device(self.device)
-        passages, validation = self._split(passages, validation)
         start = load_model(self.start) if self.start else None
+        tasks = self._tasks(passages, start)
+        passages, validation = self._split(*([p for p in given if p.kind in tasks] for given in (passages, validation)))
         seen = SeenPassages.of_model(self.start).plus([*passages, *validation])
         torch.manual_seed(self.seed)  # after the loading, which draws numbers unless the model is cached
-        model = start.for_schema(self.schema) if start else self._new_model(passages)
+        model = start.for_tasks(tasks) if start else self._new_model(tasks, passages)
         model.network.to(device)
         examples = self._examples(model, passages, "Training on")
         held_out = self._examples(model, validation, "Held out:")
@@ -68,6 +72,27 @@ class TrainingJob:
             self.say(f"Errors on the text that it was trained on: {before:,} before, {after:,} now.")
         if few_held_out:
             self.say("So few frames were held out that their F1 does not show whether the model is better. Label more.")
+        return model
+
+    def _tasks(self, passages: Sequence[Passage], start: FrameModel | None) -> dict[FrameKind, Task]:
+        """Returns a task for each kind that is labelled. The other kind is left to the shipped model."""
+        known, tasks = start.tasks if start else {}, {}
+        if any(passage.kind == FRAMES for passage in passages):
+            if start and FRAMES not in known:
+                raise OcpipeError(f"The model in {self.start} finds events alone, so it cannot be trained on frames.")
+            tasks[FRAMES] = replace(known[FRAMES], schema=self.schema) if start else Task(self.schema)
+        if events := [passage for passage in passages if passage.kind == EVENTS]:
+            if not start and not self.paper:
+                tasks[EVENTS] = new_event_task(events, self.annotate)
+            elif EVENTS in known and _keeps_frames(tasks, known):
+                tasks[EVENTS] = known[EVENTS]
+            elif tasks:
+                self.say(
+                    "The events are left out, since this model has none to build on. The shipped model finds them."
+                )
+            else:
+                raise OcpipeError("These labels are events, which this model cannot learn. Start from the shipped one.")
+        return tasks
 
     def _split(
         self, passages: Sequence[Passage], validation: Sequence[Passage]
@@ -85,20 +110,22 @@ class TrainingJob:
             )
         return passages, validation
 
-    def _new_model(self, passages: Sequence[Passage]) -> FrameModel:
+    def _new_model(self, tasks: dict[FrameKind, Task], passages: Sequence[Passage]) -> FrameModel:
         texts = [passage.text for passage in passages]
         wanted = {word for text in texts for word in normal_words(text)}
         sets = [read_vectors(path, wanted) for path in self.vector_files]
         if self.unlabelled or not sets:
             self.say("Training word vectors.")
             sets.append(train_vectors(self.unlabelled or texts, seed=self.seed))
-        return FrameModel.untrained(self.schema, PAPER_ARCHITECTURE if self.paper else Architecture(), joined(sets))
+        return FrameModel.untrained(tasks, PAPER_ARCHITECTURE if self.paper else Architecture(), joined(sets))
 
     def _examples(self, model: FrameModel, passages: Sequence[Passage], purpose: str) -> list[Example]:
         left_out: Counter[str] = Counter()
-        examples = to_examples(passages, model, self.split_sentences, left_out)
+        examples = to_examples(passages, model, self.annotate, left_out)
         frames = sum(len(example.triggers) for example in examples)
-        self.say(f"{purpose} {counted(frames, 'frame')} of {counted(len(_patients(passages)), 'patient')}.")
+        of_kinds = (sum(len(e.triggers) for e in examples if e.kind == kind) for kind in model.tasks)
+        labels = " and ".join(map(counted, of_kinds, (kind.name.removesuffix("s") for kind in model.tasks)))
+        self.say(f"{purpose} {labels} of {counted(len(_patients(passages)), 'patient')}.")
         for what, count in left_out.most_common():
             self.say(f"  Left out: {what} ({count:,})")
         if not frames:
@@ -113,17 +140,22 @@ class TrainingJob:
 def _recipe(model: FrameModel, start: FrameModel | None) -> tuple[Recipe, list[Rows]]:
     if model.architecture.paper:
         return PAPER_RECIPE, []
-    if start and start.schema.frames.keys() & model.schema.frames.keys():
-        return FINE_TUNING, list(_new_rows(model, start.schema))
+    if start and _keeps_frames(model.tasks, start.tasks):
+        return FINE_TUNING, list(_new_rows(model, start.tasks[FRAMES].schema)) if FRAMES in model.tasks else []
     return Recipe(), []  # there is no frame to forget
 
 
+def _keeps_frames(tasks: dict[FrameKind, Task], known: dict[FrameKind, Task]) -> bool:
+    """Returns False where the new schema has no frame of the old one, so that the encoder must learn anew."""
+    return FRAMES not in tasks or bool(tasks[FRAMES].schema.frames.keys() & known[FRAMES].schema.frames.keys())
+
+
 def _new_rows(model: FrameModel, known: FrameSchema) -> Iterator[Rows]:
-    """The weights that score the two tags of each frame and role that the model did not have."""
-    network = model.network
+    """Returns the weights that score the two tags of each frame and role that the model did not have."""
+    head = model.network.head(FRAMES)
     for layer, labels, old_labels in (
-        (network.trigger_output, network.frames, known.frames),
-        (network.element_output, network.roles, known.roles),
+        (head.trigger_output, head.frames, known.frames),
+        (head.element_output, head.roles, known.roles),
     ):
         new = [number for number, label in enumerate(labels) if label not in old_labels]
         if tags := [tag for number in new for tag in (2 * number + 1, 2 * number + 2)]:

@@ -73,7 +73,8 @@ class Training:
             self._finish_epoch(self._train_epoch(len(self.curve)) if self.curve else 0.0)
             report(self.curve[-1])
         self._load(self._kept)
-        self.model.trigger_words |= trigger_words(self.examples)
+        for kind, task in self.model.tasks.items():
+            task.trigger_words |= trigger_words([example for example in self.examples if example.kind == kind])
         calibrate(self.model, self.held_out)
         self.model.save(self.folder)
         rows = [Epoch._fields, *([f"{number:g}" for number in epoch] for epoch in self.curve)]
@@ -97,18 +98,26 @@ class Training:
         recipe, network = self.recipe, self.model.network
         chance = random.Random(f"{self.seed} {number}")
         torch.manual_seed(chance.getrandbits(32))
-        # The jitter gives each epoch other batches.
-        lengths = [len(example.line.words) * chance.uniform(1, 1.1) for example in self.examples]
-        groups = list(by_length(lengths, recipe.batch_tokens))
-        chance.shuffle(groups)
-        network.train().dropout = recipe.dropout
+        batches = self._batches(chance)
+        network.start_training(recipe.dropout)
         total = 0.0
-        for step, group in enumerate(tqdm(groups, f"Epoch {number}", leave=False, disable=None)):
-            loss = loss_of(self.model, [self.examples[at] for at in group], recipe.noise, chance)
-            self._optimizer.step(loss / (recipe.batch_tokens / _TOKENS_A_LINE), number - 1 + step / len(groups))
+        for step, batch in enumerate(tqdm(batches, f"Epoch {number}", leave=False, disable=None)):
+            with torch.autocast(self.model.device.type, torch.bfloat16, recipe.half_precision):
+                loss = loss_of(self.model, batch, recipe.noise, chance)
+            self._optimizer.step(loss / (recipe.batch_tokens / _TOKENS_A_LINE), number - 1 + step / len(batches))
             total += loss.item()
         network.eval()
         return total / len(self.examples)
+
+    def _batches(self, chance: random.Random) -> list[list[Example]]:
+        batches = []
+        for kind in self.model.tasks:
+            examples = [e for e in self.examples if e.kind == kind and (e.share == 1 or chance.random() < e.share)]
+            # The jitter gives each epoch other batches.
+            lengths = [len(example.line.words) * chance.uniform(1, 1.1) for example in examples]
+            batches += [[examples[at] for at in group] for group in by_length(lengths, self.recipe.batch_tokens)]
+        chance.shuffle(batches)
+        return batches
 
     def _finish_epoch(self, loss: float) -> None:
         """Scores the weights that would be saved. Training goes on from those that it reached."""
@@ -147,9 +156,10 @@ class Training:
         adam.load_state_dict(adam.state_dict() | {"state": checkpoint.moments})
 
     def _take_fingerprint(self) -> str:
-        digest = hashlib.sha256(repr((self.recipe, self.seed, self.model.schema, self.model.architecture)).encode())
+        schemas = [task.schema for task in self.model.tasks.values()]
+        digest = hashlib.sha256(repr((self.recipe, self.seed, schemas, self.model.architecture)).encode())
         for example in (*self.examples, *self.held_out):
-            digest.update(ascii(example).encode())
+            digest.update(ascii((example.line.words, example.triggers)).encode())
         for weight in self.model.network.state_dict().values():
             digest.update(weight.cpu().numpy().tobytes())
         return digest.hexdigest()

@@ -18,7 +18,7 @@ from ocpipe.components.frames.training.examples import to_examples
 from ocpipe.components.frames.training.held_out import Agreement, split_by_patient
 from ocpipe.components.frames.training.job import TrainingJob
 from ocpipe.components.frames.training.recipe import Recipe
-from ocpipe.components.sentences.splitter import split_sentences
+from ocpipe.pipeline.sentences import split_sentences
 from ocpipe.pipeline.record import to_record
 from ocpipe.pipeline.schema_files import load_schema
 

@@ -1,0 +1,1 @@
+"""Links tagged events to their concepts and dates."""

@@ -38,11 +38,11 @@ _MENTIONS = {
     short_name(ctakes.PROCEDURE_MENTION): "Procedure",
     short_name(ctakes.MEDICATION_MENTION): "Drug",
     short_name(ctakes.LAB_MENTION): "Lab",
-    short_name(ctakes.ANATOMICAL_SITE_MENTION): "Site",
+    short_name(ctakes.ANATOMICAL_SITE_MENTION): "Anatomy",
     short_name(ctakes.ENTITY_MENTION): "Entity",
 }
 _FRAME_COLOURS = ("#ffb3a7", "#a8d8ff", "#ffd98e", "#d5b8ff", "#a9e5bb")
-_EVENT_STYLE = "fgColor:white, bgColor:#2b4a6f"
+_EVENT_STYLE = "fgColor:white, bgColor:#3a68a0"
 _DRAWING = """\
 SPAN_DEFAULT\tfgColor:black, bgColor:#eeeeee, borderColor:darken
 ARC_DEFAULT\tcolor:#555555, arrowHead:triangle-5

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.tables.columns import Columns, MissingColumnError, Row, column_key
+from ocpipe.pipeline.formats.tables.columns import Columns, Row, column_key
 from ocpipe.pipeline.formats.tables.rows import read_rows
 
 ICDO_TOPOGRAPHY, ICDO_MORPHOLOGY = "icdo_topography", "icdo_morphology"
 OMOP, SNOMED, RXNORM, ICD10, LOINC = "omop", "snomed", "rxnorm", "icd10", "loinc"
 
 _ICDO = "icdo"  # a column that may hold either axis
-_OUR_CODES = (
-    *("ncit_code", "ncit", "nci code", "ncit id", "nci thesaurus", "nci thesaurus code", "ncit concept code"),
-    *("ocpipe code", "source code", "cui", "umls cui", "code"),
-)
-_COLUMNS = Columns({"from": _OUR_CODES}, required=["from"])
+_OUR_CODES = {
+    "ncit": ("ncit_code", "ncit", "nci code", "ncit id", "nci thesaurus", "nci thesaurus code", "ncit concept code"),
+    "cui": ("cui", "umls cui"),
+    "code": ("code", "ocpipe code", "source code"),
+}
+_COLUMNS = Columns(_OUR_CODES, required=[])
 # The headers of each system's column, as `column_key` writes them.
 _HEADERS = {
     ICDO_TOPOGRAPHY: r"(?:icdo3?[12]?)?(?:topography|site)(?:code)?",
@@ -34,6 +35,8 @@ _SHAPES = {
     ICDO_TOPOGRAPHY: re.compile(r"C(\d\d)(?:\.?(\d))?"),  # as C00.0, C000 or C00
     ICDO_MORPHOLOGY: re.compile(r"M?-?([89]\d{3})(?:/?([0-369]))?"),  # as 8000/0, M-80000 or 8000
     OMOP: re.compile(r"\d+"),
+    SNOMED: re.compile(r"\d+"),
+    RXNORM: re.compile(r"\d+"),
 }
 # UMLS's term types, as NCI's own maps have them: the preferred term, and those that are obsolete.
 _PREFERRED, _OBSOLETE = "PT", ("IS", "OP", "ORT")
@@ -91,26 +94,25 @@ def _pairs(path: Path) -> Iterator[tuple[str, str, str, bool]]:
     systems: dict[str, str] = {}
     for row in _rows(path):
         systems = systems or _systems(path, row)
-        ours = row.fields["from"].casefold().removeprefix("ncit:")
+        ours = [cell.casefold().removeprefix("ncit:") for cell in row.fields.values() if cell.upper() not in _EMPTY]
         term_type = next((cell.upper() for name, cell in row.others.items() if column_key(name) == "termtype"), "")
-        if ours.upper() in _EMPTY or term_type in _OBSOLETE:
+        if not ours or term_type in _OBSOLETE:
             continue
         for column, system in systems.items():
             if (cell := row.others.get(column, "").upper()) not in _EMPTY:
                 system, theirs = _standard(system, cell, f"{row.place}, column '{column}'")
-                yield system, ours, theirs, term_type in ("", _PREFERRED)
+                yield from ((system, code, theirs, term_type in ("", _PREFERRED)) for code in ours)
 
 
 def _rows(path: Path) -> Iterator[Row]:
     if not path.is_file():
         raise OcpipeError(f"There is no crosswalk {path}.")
-    try:
-        for row in read_rows(path, _COLUMNS):
-            if row.problem:
-                raise OcpipeError(row.problem)
-            yield row
-    except MissingColumnError:
-        raise OcpipeError(f"{path} needs a column 'ncit_code', 'cui' or 'code' for the codes to map from.") from None
+    for row in read_rows(path, _COLUMNS):
+        if row.problem:
+            raise OcpipeError(row.problem)
+        if not row.fields:
+            raise OcpipeError(f"{path} needs a column 'ncit_code', 'cui' or 'code' for the codes to map from.")
+        yield row
 
 
 def _systems(path: Path, row: Row) -> dict[str, str]:

@@ -71,6 +71,16 @@ def found(text, *lexicons):
     return {text[begin:end]: list(concepts) for begin, end, concepts in matches if concepts != (IGNORED,)}
 
 
+def test_a_name_of_umls_itself_takes_its_code_from_another_row(build):
+    own = conso("C0000001", "Oddoma", source="MTH", status="P").replace("X1", "NOCODE")
+    lone = conso("C0000002", "Fixitol", source="MTH", status="P").replace("X2", "NOCODE")
+    build({"MRCONSO.RRF": own + conso("C0000001", "Odd growth") + lone})
+    assert found("oddoma, fixitol") == {
+        "oddoma": [Concept("Oddoma", "C0000001", (), "X1", "NCI")],
+        "fixitol": [Concept("Fixitol", "C0000002")],
+    }
+
+
 @pytest.mark.parametrize("sources", [["."], ["META"], ["META/MRCONSO.RRF"], list(UMLS)])
 def test_umls(build, sources):
     assert build(UMLS, *sources).output.startswith("2 concepts with 3 names")

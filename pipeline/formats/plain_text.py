@@ -2,13 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.documents.kinds import Kind, kind_of_text
 from ocpipe.pipeline.note import Note
-from ocpipe.pipeline.text_files import encodable
 
 _BINARY_STARTS = {
     "a PDF": re.compile("%PDF-|JVBERi0"),  # also in base64
@@ -23,22 +21,26 @@ _RTF = re.compile(r"\s*\{\\rtf")
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _HTML_START = re.compile(r"\s*<(?:div|p|table|pre|span|font|h\d)[\s>]", re.IGNORECASE)
 _BREAK_TAG = re.compile("<(?:br|BR) ?/?>")
-# Next to a tag, or within a line. A line end amid words stays, since plain text is often just wrapped in a tag.
-_LAYOUT_SPACE = re.compile(r"\A\s+|(?<=\S)\s+\Z|[^\S\n]+")
-_LINE_TAGS = frozenset(("br", "hr", "div", "li", "tr", "dt", "dd", "pre"))
-_PARAGRAPH_TAGS = frozenset(("p", "table", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"))
+_STRUCK = re.compile(r"<(s|strike|del)(?: [^<>]{0,200})?>(?:(?!<\1[ >]).)*?</\1>", re.IGNORECASE | re.DOTALL)
+_NOT_LINE_END = re.compile(r"[^\r\n]")
+# Each holds its own patient, date and corrections, which only its reader can apply.
+_MESSAGES = (Kind.HL7, Kind.FHIR, Kind.CDA, Kind.FORM, Kind.OTHER_XML)
 
 
 def refuse_binary(start: str, path: Path) -> None:
     """Judges a file by its first characters."""
     if kind := _binary_document(start):
         raise OcpipeError(f"{path} is {kind}, not plain text. Give it its own extension, or save it as text.")
-    # Real notes hold a stray control character or a few; random bytes hold one in ten, and as few spaces.
+    if is_binary(start):
+        encoding = "utf-16-be" if start[0] == "\0" else "utf-16-le"
+        raise OcpipeError(f"{path} is not text. If it is UTF-16 without a byte order mark, give --encoding {encoding}.")
+
+
+def is_binary(start: str) -> bool:
+    """Real notes hold a stray control character or a few; random bytes hold one in ten, and as few spaces."""
     sample = start[:4096]
     controls = len(_CONTROL.findall(sample))
-    if controls >= 4 and controls > len(sample) / 20 and controls > 3 * sample.count(" "):
-        encoding = "utf-16-be" if sample[0] == "\0" else "utf-16-le"
-        raise OcpipeError(f"{path} is not text. If it is UTF-16 without a byte order mark, give --encoding {encoding}.")
+    return controls >= 4 and controls > len(sample) / 20 and controls > 3 * sample.count(" ")
 
 
 def make_plain(note: Note, notices: Counter[str]) -> None:
@@ -49,75 +51,35 @@ def make_plain(note: Note, notices: Counter[str]) -> None:
         note.problem = f"{note.origin}: the text is UTF-16 without a byte order mark. Give --encoding utf-16-le."
     elif "\0" in note.text and _WIDE.search(note.text):  # as some programs extract it from a PDF
         notices[_NULS] += 1
-    elif convert := _converter(note.text):
+    elif (message := kind_of_text(note.text)) in _MESSAGES:
+        note.problem = f"{note.origin}: the text is {message.value}. Save it as a file of its own, and give that."
+    else:
         try:
-            note.text = convert(note.text)
+            text = without_markup(note.text)
+        except OcpipeError as error:
+            note.problem = f"{note.origin}: {error}"
+            return
+        if text != note.text:
+            note.text = text
             notices["Notes in RTF or HTML were read as plain text, and their offsets count that text"] += 1
-        except (ValueError, LookupError, TypeError, OverflowError, SyntaxError):  # striprtf has no error of its own
-            note.problem = f"{note.origin}: the note's RTF or HTML is damaged. Export it as plain text."
+
+
+def without_markup(text: str) -> str:
+    """Returns RTF and HTML as plain text. In other text only a few tags are acted on, and no offset moves."""
+    if _RTF.match(text):
+        from ocpipe.pipeline.formats.documents.rtf import text_of_rtf
+
+        return text_of_rtf(text)
+    if "<" not in text:
+        return text
+    if _HTML_PAGE.match(text) or (_HTML_START.match(text) and "</" in text):
+        from ocpipe.pipeline.formats.documents.html import text_of_html
+
+        return text_of_html(text)
+    if "\n" not in text:  # plain text whose line ends were replaced
+        text = _BREAK_TAG.sub(lambda tag: "\n".rjust(len(tag[0])), text)
+    return _STRUCK.sub(lambda struck: _NOT_LINE_END.sub(" ", struck[0]), text)
 
 
 def _binary_document(text: str) -> str | None:
     return next((kind for kind, start in _BINARY_STARTS.items() if start.match(text)), None)
-
-
-def _converter(text: str) -> Callable[[str], str] | None:
-    if _RTF.match(text):
-        return _text_of_rtf
-    if _HTML_PAGE.match(text) or (_HTML_START.match(text) and "</" in text):
-        return _text_of_html
-    if "\n" not in text and _BREAK_TAG.search(text):  # plain text whose line ends were replaced
-        return partial(_BREAK_TAG.sub, lambda tag: "\n".rjust(len(tag[0])))  # as long, so offsets fit both texts
-    return None
-
-
-def _text_of_rtf(rtf: str) -> str:
-    from striprtf.striprtf import rtf_to_text
-
-    # The space means nothing in RTF. It keeps striprtf from seeking the targets of links, which takes cubic time.
-    return encodable(rtf_to_text(rtf.replace(r"\fldinst{", r"\fldinst {"), errors="replace"))
-
-
-def _text_of_html(html: str) -> str:
-    from lxml import etree
-
-    parser = etree.HTMLParser(target=_HtmlText(), encoding="utf-8", huge_tree=True)
-    return str(etree.fromstring(html.encode(), parser))
-
-
-class _HtmlText:
-    """Takes lxml's events. Libraries that lay the text out would interleave the lines of a table's cells."""
-
-    def __init__(self) -> None:
-        self._pieces: list[str] = []
-        self._line_breaks = 0  # due before the next word
-        self._hidden = self._preformatted = False
-
-    def start(self, tag: str, attributes: object) -> None:
-        if tag == "br":
-            self._line_breaks += 1
-        self._pass_tag(tag, opens=True)
-
-    def end(self, tag: str) -> None:
-        self._pass_tag(tag, opens=False)
-
-    def data(self, data: str) -> None:
-        if not self._preformatted:
-            data = _LAYOUT_SPACE.sub(" ", data)
-            data = data.lstrip() if self._line_breaks else data
-        if data and not self._hidden:
-            self._pieces.append("\n" * self._line_breaks + data)
-            self._line_breaks = 0
-
-    def close(self) -> str:
-        return "".join(self._pieces).strip()
-
-    def _pass_tag(self, tag: str, opens: bool) -> None:
-        if tag in ("script", "style", "title", "xml"):
-            self._hidden = opens
-        elif tag in ("td", "th") and opens and not self._line_breaks:
-            self._pieces.append("\t")
-        elif tag in _LINE_TAGS or tag in _PARAGRAPH_TAGS:
-            self._line_breaks = max(self._line_breaks, 1 if tag in _LINE_TAGS else 2)
-        if tag == "pre":
-            self._preformatted = opens

@@ -37,18 +37,52 @@ def test_rtf_is_read_as_its_text_in_a_cell_and_in_a_file(tmp_path):
         ("<!DOCTYPE html><title>T</title><style>p{}</style><body>One<br>two<br><br>three", "One\ntwo\n\nthree"),
         (
             "<table><tr><td>Necrosis:</td>\n<td>No</td><tr><td>Size</td><td><2 cm</td></table>",
-            "Necrosis: \tNo\nSize\t<2 cm",
+            "Necrosis:\tNo\nSize\t<2 cm",
         ),
         ("<div>A<ul><li>b<li>c</ul><pre>d  e\nf</pre></div>", "A\n\nb\nc\n\nd  e\nf"),
         ("<NAME> has no fever<br>Liver  metastasis<BR />", "<NAME> has no fever   \nLiver  metastasis     \n"),
         ("<p>One</p><p>A cell that was cut sh", "One\n\nA cell that was cut sh"),
         ("<div>\n No fever\nLiver metastasis\n</div>", "No fever\nLiver metastasis"),
         ("<html>" + "<font>" * 2000 + "Mass</html>", "Mass"),
+        ("<table><tr><td><p>Tumor</p><p>size</p></td><td><p>2 cm</p></td></tr></table>", "Tumor size\t2 cm"),
+        (
+            "<table><tr><td rowspan=2>A<td>ER<td>+<tr><td>PR<td>-<tr><td colspan=2>B<td>c<br>d</table>",
+            "A\tER\t+\n\tPR\t-\nB\t\tc\nd",
+        ),
+        ("<table><tr><td>a<br>b<br>c<br>d</td><td>e</td></table>", "a\nb\nc\nd\n\ne"),
+        ("<div><ol type=A start=2><li><p>Colon<li>Liver</ol></div>", "B. Colon\n\nC. Liver"),
+        ("<p><input type=checkbox>Yes <input type=radio checked>No</p>", "☐ Yes ☒ No"),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_html_is_read_as_its_text(html, text):
     assert plain(html) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<p>Colon: <s>invasive <b>carcinoma</b></s> adenoma</p>",
+        "<p>Colon: <del>carcinoma</del><ins>adenoma</ins></p>",
+        '<p>Colon: <span style="color:red; text-decoration: underline line-through">carcinoma</span> adenoma</p>',
+        "<html><style><!-- p {margin:0} /* a */ b.x, .y {text-decoration:line-through} --></style>"
+        "Colon: <b class='z x'>carcinoma</b><i class=y>sarcoma</i><i class=x>adenoma</i>",
+        "<html><style>@media print {p {margin:0} .x {display:none}}</style><p class=x>Colon: adenoma<p hidden>Cancer",
+        "Colon: <STRIKE>invasive\ncarcinoma</STRIKE> adenoma",
+        r"{\rtf1 Colon: {\strike carcin\'f3ma \u233?} adenoma}",
+        r"{\rtf1 Colon: \striked1 carcinoma\striked0  adenoma}",
+        r"{\rtf1 Colon: \deleted\revauthdel1 {\b carcinoma}\plain adenoma{\v hidden}}",
+        r"{\rtf1{\stylesheet{\s1\strike Old;}}\strike0 Colon: \viewkind4 adenoma}",
+    ],
+    ids=range(10),
+)
+def test_withdrawn_text_is_left_out(text):
+    assert plain(text).split() == ["Colon:", "adenoma"]
+
+
+@pytest.mark.parametrize("text", ["MSH|^~\\&|Secret", '{"resourceType": "Secret"}', "<ClinicalDocument>Secret"])
+def test_a_message_in_a_cell_is_not_read_as_its_text(text):
+    assert "file of its own" in plain(text)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Turns formatted documents into plain text. Tables keep their rows, and withdrawn text is left out."""

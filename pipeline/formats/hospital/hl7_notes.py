@@ -1,0 +1,230 @@
+"""Makes notes of HL7 v2 messages: results (ORU) and documents (MDM), with their addenda and corrections."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.documents.kinds import Kind
+from ocpipe.pipeline.formats.hospital.content import Content
+from ocpipe.pipeline.formats.hospital.hl7_messages import Segment, parse, read_messages
+from ocpipe.pipeline.formats.hospital.hl7_text import WITHDRAWN_RESULTS, ReportText
+from ocpipe.pipeline.formats.hospital.versions import FOR_GOOD, Standing, first_date, version, withdrawal
+from ocpipe.pipeline.formats.reader import Reader
+from ocpipe.pipeline.note import Note
+
+_RESULT_STANDINGS = {  # OBR-25 and OBX-11
+    **dict.fromkeys("PRIOS", Standing.PRELIMINARY),
+    **dict.fromkeys("CM", Standing.CORRECTED),
+    **dict.fromkeys("XDW", Standing.CANCELLED),
+}
+_DOCUMENT_TYPES = {  # TXA-2
+    "CN": "Consultation",
+    "DI": "Diagnostic imaging",
+    "DS": "Discharge summary",
+    "HP": "History and physical examination",
+    "OP": "Operative report",
+    "PN": "Procedure note",
+    "PR": "Progress note",
+    "SP": "Surgical pathology",
+}
+_ADDENDUM = re.compile(r"addend|supplement", re.IGNORECASE)
+_STARTS_AS_ADDENDUM = re.compile(
+    r"\W*(?:synoptic report:\s*)?(?:\w+ ){0,2}(?:addend|supplement(?:al|ary) report)", re.I
+)
+_MAIN_PART = re.compile(r"^\W{0,40}(?:(?:final|pathologic(?:al)?) )*(?:diagnosis|impression|findings)\b", re.I | re.M)
+
+
+@dataclass
+class _Report:
+    """The orders (OBR) of one accession number, or one document (TXA), with the segments that follow each."""
+
+    header: Segment
+    patient: Segment
+    segments: list[Segment] = field(default_factory=list)
+
+    def all(self, name: str) -> list[Segment]:
+        return [segment for segment in self.segments if segment.name == name]
+
+    def first(self, name: str) -> Segment:
+        return next(iter(self.all(name)), Segment())
+
+    def id_of(self, number: str, *more: str) -> str:
+        """Two laboratories may use the same number, so an id starts with the sender."""
+        sender = self.header.get(4) or self.header.get(4, 2) or self.header.get(3)
+        return "_".join(filter(None, (sender, number, *more))) if number else ""
+
+
+@dataclass
+class _Filing:
+    """Where a report belongs among its versions. `replaces` has the version up to which another id is withdrawn."""
+
+    note_id: str
+    standing: Standing
+    version: str
+    note_type: str
+    times: tuple[str, ...]
+    segments: list[Segment]
+    replaces: dict[str, str]
+    may_lack_text: bool
+    is_surely_addendum: bool = False
+
+
+def read(reader: Reader, path: Path, path_id: str, kind: Kind) -> Iterator[Note]:
+    for message in read_messages(path, reader.options.encoding):
+        origin = f"{path}, message {message.number}"
+        try:
+            segments = parse(message)
+        except OcpipeError as error:
+            yield Note("", origin=origin, problem=f"{origin}: {error}")
+            continue
+        message_type = segments[0].get(9).upper()
+        if message_type[:3] in ("ORU", "OUL", "MDM"):
+            cut = segments[-1] if message.is_open and _ends_in_a_result(segments) else None
+            for report in _reports(segments):
+                yield from _notes(report, origin, cut in report.segments, reader)
+        elif re.fullmatch("[A-Z][A-Z0-9]{2}", message_type[:3]):
+            reader.notices["Left out: an HL7 message that is no result (ORU) and no document (MDM)"] += 1
+        else:
+            yield Note("", origin=origin, problem=f"{origin}: The message's header has no message type in MSH-9.")
+
+
+def _ends_in_a_result(segments: list[Segment]) -> bool:
+    """Returns whether the last segment stops before its status, in a message that states statuses."""
+    states_status = any(
+        segment.get(25 if segment.name == "OBR" else 11) for segment in segments[1:] if segment.name in ("OBR", "OBX")
+    )
+    return segments[-1].name == "OBX" and not segments[-1].has(11) and states_status
+
+
+def _reports(segments: list[Segment]) -> list[_Report]:
+    header, *body = segments
+    is_document = any(segment.name == "TXA" for segment in body)
+    reports: dict[tuple[str | None, str], _Report] = {}
+    patient, number = Segment(), ""
+    for segment in body:
+        if segment.name == "PID":
+            patient, number = segment, ""
+            continue
+        if segment.name == "OBR" and not is_document:
+            number = _order_number(segment) or number
+        # A comment before the first order is about the patient or the message.
+        if segment.name != "NTE" or (_patient_id(patient), number) in reports:
+            reports.setdefault((_patient_id(patient), number), _Report(header, patient)).segments.append(segment)
+    return list(reports.values()) or [_Report(header, patient)]
+
+
+def _order_number(order: Segment) -> str:
+    return order.get(3) or order.get(2)
+
+
+def _patient_id(patient: Segment) -> str | None:
+    """Returns the medical record number, or else the first identifier that is no social security number."""
+    identifiers = [(parts[0], "".join(parts[4:5])) for parts in patient.repetitions(3) if parts[0]]
+    identifiers.sort(key=lambda identifier: identifier[1] not in ("MR", "MRN"))
+    return next((number for number, kind in identifiers if kind not in ("SS", "SSN")), patient.get(2) or None)
+
+
+def _notes(report: _Report, origin: str, is_cut: bool, reader: Reader) -> Iterator[Note]:
+    filing = _file_document(report) if report.all("TXA") else _file_result(report)
+    note = Note(filing.note_id, patient_id=_patient_id(report.patient), origin=origin, version=filing.version)
+    try:
+        if filing.standing is not Standing.CANCELLED and not _fill(note, filing, is_cut, reader):
+            reader.notices["Left out: an HL7 message that only announces a report, or its status"] += 1
+            return
+    except OcpipeError as error:
+        note.problem = f"{origin}: {error}"
+    if note.note_id == filing.note_id:  # an addendum replaces nothing
+        others = filing.replaces.items()
+        yield from (withdrawal(other, origin, until) for other, until in others if other not in ("", note.note_id))
+    if filing.standing is not Standing.CANCELLED:
+        yield note
+    elif filing.note_id:
+        yield withdrawal(filing.note_id, origin, filing.version)
+    else:
+        yield Note("", origin=origin, problem=f"{origin}: The message cancels a report, but gives no number for it.")
+
+
+def _fill(note: Note, filing: _Filing, is_cut: bool, reader: Reader) -> bool:
+    """Returns False for a message that rightly has no text."""
+    text, content = ReportText(filing.segments), Content(reader.options.encoding)
+    if not text and filing.may_lack_text:
+        return False
+    try:
+        text.add_to(content, reader.notices)
+    finally:  # an addendum that fails must not take its report's place either
+        if not note.note_id:
+            note.note_id = "_".join(filter(None, (note.patient_id, filing.times[0], content.digest())))
+        elif _is_addendum(filing, text.text):
+            note.note_id += f"_addendum_{content.digest()}"
+    if is_cut:
+        raise OcpipeError("The message ends in the middle of a result. It is cut short: copy it again.")
+    note.note_type, note.date = filing.note_type or None, first_date(*filing.times)
+    content.fill(note)
+    return True
+
+
+def _is_addendum(filing: _Filing, text: str) -> bool:
+    """An addendum that comes alone bears its report's number. One that comes with the whole report is a version."""
+    starts_so = bool(_STARTS_AS_ADDENDUM.match(text))
+    if filing.is_surely_addendum or (starts_so and filing.standing is not Standing.CORRECTED):
+        return True
+    return (starts_so or bool(_ADDENDUM.search(filing.note_type))) and not _MAIN_PART.search(text)
+
+
+def _file_result(report: _Report) -> _Filing:
+    """Other tests may share the accession number, so the id also has the code of the first order."""
+    order, orders = report.first("OBR"), report.all("OBR")
+    standing_segments, is_cancelled = [], False
+    for segment in report.segments:
+        if segment.name == "OBR":
+            is_cancelled = _RESULT_STANDINGS.get(segment.get(25).upper()) is Standing.CANCELLED
+        if not is_cancelled:
+            standing_segments.append(segment)
+    standing = Standing.CANCELLED if orders and not standing_segments else _result_standing(standing_segments)
+    issued = version(standing, max((order.get(22) for order in orders), default=""), report.header.get(7))
+    ids = [report.id_of(_order_number(order), other.get(4)) for other in orders]
+    return _Filing(
+        ids[0] if ids else "",
+        standing,
+        issued,
+        order.get(4, 2) or order.get(4, 5) or order.get(4),
+        (order.get(7), report.first("SPM").get(17).partition("&")[0], order.get(22), report.header.get(7)),
+        standing_segments,
+        replaces=dict.fromkeys(ids, issued) if standing >= Standing.CORRECTED else {},
+        may_lack_text=standing is Standing.PRELIMINARY or report.first("OBX").get(11).upper() == "U",
+    )
+
+
+def _result_standing(segments: list[Segment]) -> Standing:
+    of_results = [segment.get(11).upper() for segment in segments if segment.name == "OBX"]
+    if of_results and set(of_results) <= set(WITHDRAWN_RESULTS):
+        return Standing.CANCELLED
+    of_orders = [segment.get(25).upper() for segment in segments if segment.name == "OBR" and segment.get(25)]
+    if {"C", "M"} & {*of_orders, *of_results}:
+        return Standing.CORRECTED
+    is_preliminary = [_RESULT_STANDINGS.get(status) is Standing.PRELIMINARY for status in of_orders or of_results]
+    return Standing.PRELIMINARY if is_preliminary and all(is_preliminary) else Standing.FINAL
+
+
+def _file_document(report: _Report) -> _Filing:
+    document, event = report.first("TXA"), report.header.get(9, 2).upper()
+    # Epic sends the number as the third component.
+    number, parent = (document.get(at) or document.get(at, 3) for at in (12, 13))
+    is_cancelled = event == "T11" or document.get(19).upper() in ("CA", "OB")
+    if is_cancelled or _result_standing(report.all("OBX")) is Standing.CANCELLED:
+        standing = Standing.CANCELLED
+    else:
+        standing = Standing.CORRECTED if event in ("T08", "T10") else Standing.FINAL
+    return _Filing(
+        report.id_of(number),
+        standing,
+        version(standing, report.header.get(7)),
+        document.get(2, 2) or _DOCUMENT_TYPES.get(document.get(2), document.get(2)),
+        (document.get(4), document.get(6), document.get(7), report.header.get(7)),
+        report.segments,
+        replaces={report.id_of(parent): FOR_GOOD} if event in ("T09", "T10") else {},
+        may_lack_text=event in ("T01", "T03", "T05", "T07"),
+        is_surely_addendum=event == "T06" and parent in ("", number),
+    )

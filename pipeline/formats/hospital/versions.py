@@ -1,0 +1,60 @@
+"""The dates of reports, and the order of their versions."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from enum import IntEnum
+
+from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.note import Note
+
+FOR_GOOD = "9"  # sorts after every version
+# 20240808153000.5-0500 in HL7 v2 and CDA, 2024-08-08T15:30:00.5-05:00 in FHIR. It may end after any part.
+_TIME = re.compile(
+    r"(\d{4})(?:-?(\d\d)(?:-?(\d\d)(?:[T ]?(\d\d)(?::?(\d\d)(?::?(\d\d)(?P<fraction>\.\d+)?)?)?)?)?)?"
+    r"(?:Z|(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d))?"
+)
+
+
+class Standing(IntEnum):
+    PRELIMINARY = 0
+    FINAL = 1
+    CORRECTED = 2
+    CANCELLED = 3
+
+
+def version(standing: Standing, issued: str, sent: str = "") -> str:
+    """A preliminary report never replaces another kind. Otherwise the later wins, and on a tie the higher standing."""
+    return f"{min(standing, Standing.FINAL):d} {_moment(issued) or _moment(sent)} {standing:d} {_moment(sent)}"
+
+
+def withdrawal(note_id: str, origin: str, version: str = FOR_GOOD) -> Note:
+    return Note(note_id, origin=origin, version=version, withdrawn=True)
+
+
+def first_date(*times: str) -> str | None:
+    """Returns the first time that is given, as an ISO date no more exact than it, in the sender's own time zone."""
+    time = next((time.strip() for time in times if time.strip("0 ")), None)
+    if time is None:
+        return None
+    try:
+        year, month, day = _TIME.fullmatch(time).group(1, 2, 3)  # type: ignore[union-attr]
+        date(int(year), int(month or 1), int(day or 1))
+    except (AttributeError, ValueError):
+        raise OcpipeError("The report's date is not a valid date in the standard's form, year first.") from None
+    return "-".join(filter(None, (year, month, day)))
+
+
+def _moment(time: str) -> str:
+    """Returns the time in UTC, as a string that sorts, or nothing if it is none."""
+    if not (match := _TIME.fullmatch(time.strip())):
+        return ""
+    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
+    offset = timedelta(hours=int(match["hours"] or 0), minutes=int(match["minutes"] or 0))
+    clock = timedelta(hours=hour, minutes=minute, seconds=second + float(match["fraction"] or 0))
+    try:
+        moment = (
+            datetime(year, month or 1, day or 1, tzinfo=UTC) + clock + (offset if match["sign"] == "-" else -offset)
+        )
+    except (ValueError, OverflowError):
+        return ""
+    return moment.isoformat(timespec="milliseconds")

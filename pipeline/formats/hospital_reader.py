@@ -21,8 +21,9 @@ class HospitalReader(Reader):
     rank = 4  # before the tables, since FHIR comes as .ndjson
 
     def claims(self, path: Path) -> bool:
-        # A note with an .ann file beside it is brat's, whatever it looks like.
-        return kind_of_file(path) is not None and not (path.suffix == ".txt" and path.with_suffix(".ann").exists())
+        if path.suffix.lower() in (".xmi", ".ann") or kind_of_file(path) is None:
+            return False
+        return not (path.suffix == ".txt" and path.with_suffix(".ann").exists())  # brat's, whatever it looks like
 
     def read(self, path: Path, path_id: str) -> Iterator[Note]:
         kind = kind_of_file(path)

@@ -196,8 +196,8 @@ def _unwrap(labels: list[_Row], answers: list[Piece]) -> None:
 def _add_to_row(row: _Row, piece: Piece, stack: int) -> None:
     if row.stack == stack:
         row.cells[-1] += (" " if _RUNS_ON.match(piece.text) else "\n") + piece.text
-    elif piece.box.left - row.box.right < 0.5 * piece.box.height:  # one line, drawn at two times
-        row.cells[-1] += " " + piece.text
+    elif piece.box.left - row.box.right < 0.5 * piece.box.height and _RUNS_ON.match(piece.text):
+        row.cells[-1] += " " + piece.text  # one sentence, whose fonts are drawn one after the other
     else:
         row.cells.append(piece.text)
     row.box, row.stack = row.box.joined(piece.box), stack

@@ -3,17 +3,25 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats import all_readers
+from ocpipe.pipeline.formats.damage import damage_of
 from ocpipe.pipeline.formats.reader import ReadOptions
-from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.note import PLACEHOLDER_DATE, Note, is_placeholder
 
 RUN_MARK = ".ocpipe"  # the folder in which a run keeps its books
-_READABLE = "ocpipe reads .txt, .rtf, XMI, brat pairs, CSV, TSV, JSON Lines, Parquet, Excel, and sqlite:///FILE."
+_READABLE = (
+    "ocpipe reads .txt, .rtf, HTML, PDF, Word (.docx), HL7 v2, FHIR, CDA, XMI, brat pairs, CSV, TSV, JSON Lines, "
+    "Parquet, Excel, and sqlite:///FILE."
+)
+_NO_FOLDER = (
+    "--patient-from-folder needs a folder for each patient below INPUT, and this file lies in none. "
+    "Give the folder that holds the patients' folders."
+)
 _MOST_LEADING_PROBLEMS = 10_000
 _KINDS_NAMED = 6
 # What systems and editors leave in folders: .DS_Store, Office's lock ~$a.xlsx, the backup a.txt~.
@@ -29,22 +37,57 @@ def is_database(source: str | Path) -> bool:
 def read_notes(
     sources: str | Path | Iterable[str | Path], options: ReadOptions | None = None, notices: Counter[str] | None = None
 ) -> Iterator[Note]:
-    """The notes of files, folder trees and database URLs, in a fixed order.
+    """Yields the notes of files, folder trees and database URLs, in a fixed order.
 
     What cannot be read comes as a note with a `problem`. Raises OcpipeError if there is no readable note at all.
-    `notices` gets the counts of what was left out.
+    Of a note whose versions are stated, only the last counts. `notices` gets the counts of what was left out.
     """
     sources = [sources] if isinstance(sources, str | Path) else list(sources)
+    options, notices = options or ReadOptions(), Counter() if notices is None else notices
+    notes = read_all_versions(sources, options, notices)
+    return _last_versions(notes, lambda: read_all_versions(sources, options, Counter()), notices)
+
+
+def read_all_versions(sources: Sequence[str | Path], options: ReadOptions, notices: Counter[str]) -> Iterator[Note]:
+    """Yields the notes as `read_notes` does, with their earlier versions and withdrawals."""
     for source in sources:
         if not is_database(source) and not Path(source).exists():
             raise OcpipeError(f"There is no file or folder {source}.")
-    options, notices = options or ReadOptions(), Counter() if notices is None else notices
     notes = _Walk(options, notices).read(sources)
     if options.metadata:
         from ocpipe.pipeline.formats.metadata import join_metadata
 
         notes = join_metadata(notes, options, notices)
-    return _with_a_readable_note(notes, notices)
+    return _with_a_readable_note((_checked(note, options, notices) for note in notes), notices)
+
+
+def _checked(note: Note, options: ReadOptions, notices: Counter[str]) -> Note:
+    """Applies what holds for the notes of every reader."""
+    if options.date_order:
+        note.day_first = options.date_order == "dmy"
+    if is_placeholder(note.date):
+        note.date = None
+        notices[PLACEHOLDER_DATE] += 1
+    if note.problem is None and not note.withdrawn:
+        if note.load is None and (damage := damage_of(note.text)):
+            note.problem = f"{note.origin}: {damage}"
+        elif options.patient_from_folder and not note.patient_id:
+            note.problem = f"{note.origin}: {_NO_FOLDER}"
+    return note
+
+
+def _last_versions(notes: Iterator[Note], again: Callable[[], Iterator[Note]], notices: Counter[str]) -> Iterator[Note]:
+    """The input is read a second time only if it states versions."""
+    last: dict[str, tuple[str, int]] = {}
+    for number, note in enumerate(notes):
+        if note.version and not last:
+            for at, other in enumerate(again()):
+                if other.version:
+                    last[other.note_id] = max((other.version, at), last.get(other.note_id, ("", 0)))
+        if note.withdrawn or (note.version and last.get(note.note_id) != (note.version, number)):
+            notices["Left out: a withdrawn note, or an earlier version of a note"] += 1
+        else:
+            yield note
 
 
 def _with_a_readable_note(notes: Iterator[Note], notices: Counter[str]) -> Iterator[Note]:
@@ -75,20 +118,22 @@ class _Walk:
             elif Path(source).is_dir():
                 yield from self._read_folder(_notes_of_run(Path(source)), "", set())
             else:
-                yield from self._read_file(Path(source), Path(source).name, named=True)
+                path = Path(source)
+                yield from self._read_file(path, path.name, os.path.realpath(path.parent), named=True)
         if self._unknown_kinds:
             kinds = ", ".join(kind for kind, _ in self._unknown_kinds.most_common(_KINDS_NAMED))
             self._notices[f"Left out: a file of no known kind, such as {kinds}"] += self._unknown_kinds.total()
 
     def _read_folder(self, folder: Path, prefix: str, visited: set[Path]) -> Iterator[Note]:
-        if folder.resolve() in visited:
+        if (resolved := folder.resolve()) in visited:
             return
-        visited.add(folder.resolve())
+        visited.add(resolved)
         try:
             # Bare names, since a folder may hold millions.
             names = sorted(name for name in os.listdir(folder) if not _LITTER.fullmatch(name))  # noqa: PTH208
         except OSError as error:
-            yield Note(prefix or folder.name, origin=str(folder), problem=f"{folder} cannot be read: {error.strerror}.")
+            problem = f"{folder} cannot be read: {error.strerror}."
+            yield self._placed(Note("", origin=str(folder), problem=problem), prefix or folder.name, str(resolved))
             return
         has_xmi = any(name.endswith(".xmi") for name in names)
         for name in names:
@@ -100,7 +145,7 @@ class _Walk:
             elif has_xmi and _is_source_of_xmi(path):
                 self._notices["Left out: a .txt file whose XMI lies beside it"] += 1
             elif not (self._options.metadata and path.samefile(self._options.metadata)):
-                yield from self._read_file(path, prefix + name, named=False)
+                yield from self._read_file(path, prefix + name, str(resolved), named=False)
 
     def _read_subfolder(self, path: Path, prefix: str, visited: set[Path]) -> Iterator[Note]:
         if not path.is_dir():
@@ -110,10 +155,9 @@ class _Walk:
         else:
             yield from self._read_folder(path, prefix, visited)
 
-    def _read_file(self, path: Path, relative: str, named: bool) -> Iterator[Note]:
-        """`named` says that the user gave this very file, which therefore is not passed over."""
-        # A name that is not UTF-8 could be written to no output.
-        path_id = os.fsencode(relative.removesuffix(path.suffix)).decode(errors="backslashreplace")
+    def _read_file(self, path: Path, relative: str, folder: str, named: bool) -> Iterator[Note]:
+        """`folder` is absolute. `named` says that the user gave this very file, which therefore is not passed over."""
+        path_id, source = relative.removesuffix(path.suffix), f"{folder}{os.sep}{path.name}"
         try:
             reader = next((reader for reader in self._readers if reader.claims(path)), None)
             if reader is None and named:
@@ -122,15 +166,37 @@ class _Walk:
                 suffix = path.suffix.lower()
                 self._unknown_kinds[f"*{suffix}" if _EXTENSION.fullmatch(suffix) else "one without extension"] += 1
                 return
-            for note in reader.read(path, path_id):
-                if self._options.patient_from_folder:
-                    folder, slash, _ = path_id.partition("/")
-                    note.patient_id = folder if slash else path.absolute().parent.name
-                yield note
+            for note in reader.read(path, _writable(path_id)):
+                yield self._placed(note, path_id, source)
         except OcpipeError as error:
-            yield Note(path_id, origin=str(path), problem=f"{error}{'' if named else _advice_on_stray_file(error)}")
+            problem = f"{error}{'' if named else _advice_on_stray_file(error)}"
+            yield self._placed(Note("", origin=str(path), problem=problem), path_id, source)
         except OSError as error:
-            yield Note(path_id, origin=str(path), problem=f"{path} cannot be read: {error.strerror}.")
+            problem = f"{path} cannot be read: {error.strerror}."
+            yield self._placed(Note("", origin=str(path), problem=problem), path_id, source)
+
+    def _placed(self, note: Note, path_id: str, source: str) -> Note:
+        """Tells the note where it lies. A failure without an id is named after its file."""
+        path_id = _writable(path_id)
+        note.source, note.origin = _writable(source), _writable(note.origin)
+        note.problem = note.problem and _writable(note.problem)
+        if not note.note_id:
+            note.note_id, note.id_basis, note.version = path_id, "position", None
+        elif note.id_basis == "given" and path_id in (note.note_id, f"{note.note_id}.txt"):
+            note.id_basis = "path"
+        if self._options.patient_from_folder and "/" in path_id and not _may_have_many_patients(note, path_id):
+            note.patient_id = note.patient_id or path_id.partition("/")[0]
+        return note
+
+
+def _may_have_many_patients(note: Note, path_id: str) -> bool:
+    """A row that cannot be read may belong to any patient of its table, wherever that table lies."""
+    return note.problem is not None and note.note_id != path_id
+
+
+def _writable(name: str) -> str:
+    """A file's name that is not UTF-8 could be written to no output."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _is_source_of_xmi(path: Path) -> bool:

@@ -3,11 +3,22 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 
 MAX_NOTE_CHARACTERS = 20_000_000
+WITHDRAWN = "The note has been withdrawn."
+PLACEHOLDER_DATE = "Notes whose date is a placeholder, such as 9999-12-31 or 1900-01-01, were taken to have no date"
+
+# An id is one that the input gives, or the path of the note's file, or a position in a table.
+IdBasis = Literal["given", "path", "position"]
+
+
+def is_placeholder(date: str | None) -> bool:
+    """Tells whether an ISO date is one that systems store for "unknown" or "never". MIMIC's years reach 2210."""
+    return date is not None and (not "1901" <= date < "2300" or date in ("1904-01-01", "1960-01-01", "1970-01-01"))
 
 
 @dataclass(slots=True)
@@ -19,7 +30,7 @@ class Note:
 
     `day_first` is the order of day and month in its source, where that is known. `version` says when this version
     of the note was issued, as a string that sorts. A `withdrawn` version has no text, and says that the note with
-    this id no longer counts.
+    this id no longer counts. `source` is the file's absolute path, or the database; readers need not set it.
     """
 
     note_id: str
@@ -35,28 +46,41 @@ class Note:
     day_first: bool | None = None
     version: str | None = None
     withdrawn: bool = False
+    source: str = ""
+    id_basis: IdBasis = "given"
 
     @property
     def size(self) -> int:
         return len(self.text) + len(self.payload)
 
     def fingerprint(self) -> bytes:
-        """Changes whenever anything changes that an annotator or a writer can see."""
+        """Returns a hash of all that an annotator or a writer can see."""
         identity = (self.patient_id, self.date, self.note_type, self.columns, len(self.payload))
-        digest = hashlib.sha256(repr(identity).encode())
+        return self._digest(repr(identity) + ("dmy" if self.day_first else ""))
+
+    def content_digest(self) -> bytes:
+        """Returns a hash of the text and the payload alone."""
+        return self._digest("")
+
+    def _digest(self, start: str) -> bytes:
+        digest = hashlib.sha256(start.encode())
         digest.update(self.payload)
         digest.update(self.text.encode(errors="surrogatepass"))
         return digest.digest()[:16]
 
     def open(self) -> Document:
-        if self.problem is not None:
-            raise OcpipeError(self.problem)
+        if self.problem is not None or self.withdrawn:
+            raise OcpipeError(self.problem or WITHDRAWN)
         document = self.load(self) if self.load else Document(self.text)
         if len(document.text) > MAX_NOTE_CHARACTERS:
             raise OcpipeError(f"The note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters.")
         document.note_id = self.note_id
         document.patient_id = self.patient_id or document.patient_id
         document.date = self.date or document.date
+        if is_placeholder(document.date):
+            document.date = None
+            document.notices.append(PLACEHOLDER_DATE)
+        document.day_first = document.day_first if self.day_first is None else self.day_first
         document.note_type = self.note_type or document.note_type
         document.columns = document.columns | self.columns
         return document

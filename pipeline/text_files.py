@@ -1,36 +1,59 @@
-"""Reads users' text files."""
+"""Reads users' text files. The encoding is never guessed, since a wrong guess can hide a negation."""
 
-import logging
+import codecs
 import re
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
 
-# Latin-1 comes last for the five bytes that Windows-1252 leaves undefined.
-_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+# The mark of UTF-32 begins like that of UTF-16, so it comes first.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of replaced characters on an empty file
+
+
+def stated_encoding(start: bytes, given: str | None) -> str:
+    """Returns the encoding that a byte order mark states, or else the one that the user gave, or else UTF-8."""
+    return next((name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark)), given or "utf-8")
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """UTF-8, UTF-16 with its byte order mark, or Windows-1252. Line ends stay as they are."""
-    from bs4.dammit import UnicodeDammit
-
-    if encoding is None:
-        return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    """Returns the text with its line ends as they are. Raises OcpipeError if it is not in its stated encoding."""
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        return data.decode(stated_encoding(data, encoding))
     except UnicodeError:
-        raise OcpipeError(f"The text is not in {encoding}. Give the right --encoding, or none.") from None
+        raise OcpipeError(wrong_encoding(stated_encoding(data, encoding))) from None
+
+
+def wrong_encoding(encoding: str) -> str:
+    """Returns the cause and the fix for bytes that cannot be decoded."""
+    return (
+        f"The text is not in {encoding}, or is damaged. Save it as UTF-8, or name its encoding, such as "
+        "--encoding windows-1252 for what Excel and older Windows programs save."
+    )
+
+
+def is_encodable(text: str) -> bool:
+    """Tells whether the text is free of lone surrogates, which stand for undecodable bytes or half a character."""
+    return text.isascii() or not _SURROGATE.search(text)
 
 
 def encodable(text: str) -> str:
-    """The text at the same length, with U+FFFD for each half of a surrogate pair, which UTF-8 cannot hold."""
+    """Returns the text at the same length, with U+FFFD for each lone surrogate, which UTF-8 cannot hold."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def read_text(path: Path, max_bytes: int, encoding: str | None = None) -> str:
-    return decode(read_bytes(path, max_bytes), encoding)
+    data = read_bytes(path, max_bytes)
+    try:
+        return decode(data, encoding)
+    except OcpipeError as error:
+        raise OcpipeError(f"{path}: {error}") from None
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError, Program
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.reader import ReadOptions
-from ocpipe.pipeline.formats.tables.columns import Row, cell_text
+from ocpipe.pipeline.formats.tables.columns import Row
 from ocpipe.pipeline.formats.tables.notes import note_columns, notes_of_rows
 from ocpipe.pipeline.note import Note
 
@@ -28,9 +28,11 @@ def read_database(url: str, options: ReadOptions, notices: Counter[str]) -> Iter
     # The query part of a URL may hold a password too.
     source = sqlalchemy.URL.create(address.drivername, None, None, address.host, address.port, address.database)
     try:
-        yield from notes_of_rows(partial(_rows, address, str(source), options), "row", options, notices)
+        for note in notes_of_rows(partial(_rows, address, str(source), options), "row", options, notices):
+            note.source = str(source)
+            yield note
     except OcpipeError as error:
-        yield Note("query", origin=str(source), problem=str(error))
+        yield Note("query", origin=str(source), problem=str(error), source=str(source), id_basis="position")
 
 
 def _address(url: str) -> sqlalchemy.URL:
@@ -52,7 +54,7 @@ def _address(url: str) -> sqlalchemy.URL:
 
 def _rows(address: sqlalchemy.URL, source: str, options: ReadOptions) -> Iterator[Row]:
     columns, number = note_columns(options), 0
-    with _connect(address, source, options.encoding) as connection:
+    with _connect(address, source) as connection:
         # Without parameters, the % and : of the user's query reach the database as they are.
         streaming = connection.execution_options(stream_results=True, max_row_buffer=256, no_parameters=True)
         try:
@@ -68,7 +70,7 @@ def _rows(address: sqlalchemy.URL, source: str, options: ReadOptions) -> Iterato
 
 
 @contextmanager
-def _connect(address: sqlalchemy.URL, source: str, encoding: str | None) -> Iterator[sqlalchemy.Connection]:
+def _connect(address: sqlalchemy.URL, source: str) -> Iterator[sqlalchemy.Connection]:
     """Nothing is ever committed."""
     try:
         connection = sqlalchemy.create_engine(address, poolclass=sqlalchemy.NullPool).connect()
@@ -84,7 +86,7 @@ def _connect(address: sqlalchemy.URL, source: str, encoding: str | None) -> Iter
             connection.exec_driver_sql("PRAGMA query_only = ON")
             driver = connection.connection.driver_connection
             assert driver is not None
-            driver.text_factory = partial(cell_text, encoding=encoding)  # SQLite stores any bytes as text
+            driver.text_factory = bytes  # SQLite stores any bytes as text
         yield connection
 
 

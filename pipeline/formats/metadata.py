@@ -42,6 +42,7 @@ class _Facts(NamedTuple):
 
     place: str
     identity: dict[str, str]
+    day_first: bool | None
     columns: dict[str, str]
 
 
@@ -58,7 +59,7 @@ class _Table:
             if row.problem is not None:
                 raise OcpipeError(row.problem)
             identity = {field: value for field in _IDENTITY if (value := getattr(row, field))}
-            self._add(row.note_id, _Facts(row.origin, identity, row.columns))
+            self._add(row.note_id, _Facts(row.origin, identity, row.day_first, row.columns))
 
     def find(self, note_id: str) -> _Facts | None:
         found = self._database.execute("SELECT facts FROM row WHERE key = ?", [_key(note_id)]).fetchone()
@@ -98,4 +99,5 @@ def _apply(facts: _Facts, note: Note, notices: Counter[str]) -> None:
         if getattr(note, field) not in (None, value):
             notices[f"Notes whose {field} was replaced by the metadata table's"] += 1
         setattr(note, field, value)
+    note.day_first = facts.day_first if note.day_first is None else note.day_first
     note.columns = facts.columns | note.columns | {name: cell for name, cell in facts.columns.items() if cell}

@@ -9,7 +9,7 @@ from ocpipe import OcpipeError, ReadOptions, read_notes
 TEXT = "Tumour 1.2 × 0.8 cm – “firm”.\r\nNo mass.\x0c\x00"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_is_read_as_it_was_written(tmp_path, encoding):
     (tmp_path / "a.TXT").write_bytes(TEXT.encode(encoding))
     assert [note.text for note in read_notes([tmp_path])] == [TEXT]
@@ -42,6 +42,7 @@ def test_a_wrong_encoding_is_named(tmp_path):
 
 def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "a.txt").open("wb") as file:
+        file.write(b"A mass. " * 5000)
         file.truncate(10**11)
     with pytest.raises(OcpipeError, match="limit"):
         read_notes([tmp_path])

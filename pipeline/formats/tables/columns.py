@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.text_files import decode, encodable
+from ocpipe.pipeline.text_files import encodable, is_encodable, stated_encoding, wrong_encoding
 
 HEADER_WITHIN = 50  # rows
 TEXT = "text"
@@ -18,7 +18,8 @@ TEXT = "text"
 _NOT_IN_A_KEY = re.compile(r"[\W_]+")
 # A row of names such as "DOC_ID" and "Service Date" is a header, though we know none of them.
 _NAME = re.compile(r"\s*(?:[A-Za-z]\w{0,39}(?: [\w#]{1,15}){0,2}\s*)?")
-_HEADER_WORD = re.compile(r"(?:[_ ](?i:id|date|text|number)|[a-z](?:ID|Id|Date|Text)|MRN)\s*$")
+_HEADER_WORD = re.compile(r"(?:_(?i:id|date|text|number)|(?:\w |[a-z])(?:I[Dd]|Date|DATE|Text|TEXT|Number)|MRN)\s*$")
+_PROSE = re.compile(r"^ | [a-z]", re.MULTILINE)
 
 
 class MissingColumnError(OcpipeError):
@@ -33,26 +34,40 @@ class Row(NamedTuple):
     """`fields` holds the wanted columns that the table has, and `others` the rest, under the table's own names.
 
     Cells are trimmed, except the field "text". `place` is such as "notes.csv, line 7". A row with a `problem`, a
-    whole message, may have no cells.
+    whole message, may have no cells, or only `loose_cells`, whose columns are unknown. A row with a `notice` stands
+    for a part of the file that was left out.
     """
 
     place: str
     fields: dict[str, str]
     others: dict[str, str]
     problem: str | None = None
+    loose_cells: Sequence[str] = ()
+    notice: str | None = None
 
 
 def bad_row(place: str, cause: str) -> Row:
     return Row(place, {}, {}, f"{place}: {cause}")
 
 
+def undecoded(row: Row, encoding: str | None) -> Row:
+    """Fails a row that has bytes of another encoding. Its sound cells stay, to tell whose note is missing."""
+    fields, others = ({name: cell if is_encodable(cell) else "" for name, cell in part.items()} for part in row[1:3])
+    return Row(row.place, fields, others, f"{row.place}: {wrong_encoding(encoding or 'utf-8')}")
+
+
+def is_column_name(cell: str) -> bool:
+    """Tells whether the cell looks like a column's name. No message may quote any other."""
+    return _NAME.fullmatch(cell) is not None
+
+
 def column_key(name: str) -> str:
-    """The same for "Note ID", "NOTE_ID" and "noteId"."""
+    """Returns a key that is the same for "Note ID", "NOTE_ID" and "noteId"."""
     return _NOT_IN_A_KEY.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 def cell_text(value: object, encoding: str | None = None) -> str:
-    """A typed cell as a person would write it."""
+    """Returns a typed cell as a person would write it. Bytes that cannot be decoded become a lone surrogate."""
     match value:
         case str():
             return value
@@ -71,10 +86,17 @@ def cell_text(value: object, encoding: str | None = None) -> str:
         case date():
             return value.isoformat().removesuffix("T00:00:00")
         case bytes() | memoryview():
-            return decode(bytes(value), encoding)
+            return _bytes_text(bytes(value), encoding)
         case list() | dict():
             return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def _bytes_text(data: bytes, encoding: str | None) -> str:
+    try:
+        return data.decode(stated_encoding(data, encoding))
+    except UnicodeError:
+        return "\udcff"
 
 
 class Layout(NamedTuple):
@@ -90,7 +112,11 @@ class Layout(NamedTuple):
                 return bad_row(place, f"the row has no {field}.")
             if isinstance(values[self.fields[field]], list | dict):
                 return bad_row(place, f"the {field} is a list or an object, not a string.")
-        return self.row(place, [encodable(cell_text(value, encoding)) for value in values])
+        cells = [cell_text(value, encoding) for value in values]
+        for at in self.others.values():  # such a column may hold binary data, which is no fault of the note
+            cells[at] = encodable(cells[at])
+        row = self.row(place, cells)
+        return row if all(map(is_encodable, row.fields.values())) else undecoded(row, encoding)
 
     def row(self, place: str, cells: Sequence[str]) -> Row:
         fields = {name: cells[at] if name == TEXT else _trimmed(cells[at]) for name, at in self.fields.items()}
@@ -115,7 +141,7 @@ class Columns:
         return [field for field, wanted in self._keys.items() if keys.intersection(wanted)]
 
     def find_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, int]:
-        """The number of fields in the likeliest header, and its index. Titles may stand above it."""
+        """Returns the number of fields in the likeliest header, and its index. Titles may stand above it."""
         best, above = (0, 0), 0
         for index, cells in enumerate(rows):
             count, filled = len(self.found_in(cells)), sum(bool(cell.strip()) for cell in cells)
@@ -126,17 +152,20 @@ class Columns:
         return best
 
     def layout_of_first_row(self, source: str, cells: Sequence[str]) -> Layout:
-        """For a file that may lack a header. Its first row is then data, which no message may quote."""
-        is_header = self.found_in(cells) or (all(map(_NAME.fullmatch, cells)) and any(map(_HEADER_WORD.search, cells)))
-        self.check(source, cells if is_header else ())
+        """Checks the first row of a file that may lack a header. It is then data, which no message may quote."""
+        names = [cell for cell in cells if is_column_name(cell)]
+        signs = sum(bool(self.found_in([name]) or _HEADER_WORD.search(name)) for name in names)
+        is_header = signs > 1 or (signs == 1 and len(names) == len(cells) and not _PROSE.search("\n".join(names)))
+        self.check(source, cells, shown=names if is_header else ())
         return self.layout(source, tuple(cells))
 
-    def check(self, source: str, header: Sequence[str]) -> None:
+    def check(self, source: str, header: Sequence[str], shown: Sequence[str] | None = None) -> None:
         found = self.found_in(header)
         for field in self.required:
             if field not in found:
                 wanted = " or ".join(f"'{name}'" for name in self.names[field])
-                listed = ", ".join(name.strip()[:60] for name in header[:60] if name.strip())
+                names = header if shown is None else shown
+                listed = ", ".join(name.strip()[:60] for name in names[:60] if name.strip())
                 has = f"Its columns are: {listed}." if listed else "A header row must name the columns."
                 raise MissingColumnError(f"{source} has no column {wanted}. {has}", field)
 

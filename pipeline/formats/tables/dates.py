@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date, timedelta
 
 from ocpipe.pipeline.errors import OcpipeError
@@ -48,15 +49,26 @@ class DateColumn:
     def __init__(self, order: str | None, cells: Callable[[], Iterable[tuple[str, str]]]) -> None:
         self.order = order
         self._cells = cells
+        self._is_settled = order is not None
+        self._has_date = False
+
+    def day_first(self) -> bool | None:
+        """Tells the column's order, or None if it shows none. If no cell has been parsed, it reads ahead to one."""
+        if not (self._is_settled or self._has_date):
+            self._has_date = True
+            with suppress(ValueError, OcpipeError):
+                self.parse(next((cell for _, cell in self._cells() if any(map(str.isdigit, cell))), ""))
+        return None if self.order is None else self.order == "dmy"
 
     def parse(self, cell: str) -> str:
         """Gives YYYY-MM-DD, or YYYY-MM or YYYY for a cell that says no more.
 
         Raises ValueError for a cell that is no date, and OcpipeError if the column leaves its order open.
         """
-        cell = _folded(cell)
+        cell, self._has_date = _folded(cell), True
         if match := _YEAR_LAST.fullmatch(cell):
-            self.order = self.order or _settle_order(self._cells())
+            if not self._is_settled:
+                self.order, self._is_settled = _settle_order(self._cells()), True
             day, month = match.group("first", "second") if self.order == "dmy" else match.group("second", "first")
             return _iso(match["year"], month, day)
         if match := _UNIX_TIME.fullmatch(cell):
@@ -84,7 +96,7 @@ def _iso(year: str, month: str | None = None, day: str | None = None) -> str:
     return whole if day else whole[:7]
 
 
-def _settle_order(cells: Iterable[tuple[str, str]]) -> str:
+def _settle_order(cells: Iterable[tuple[str, str]]) -> str | None:
     examples: dict[str, str] = {}
     for place, cell in cells:
         if match := _YEAR_LAST.fullmatch(_folded(cell)):
@@ -97,4 +109,4 @@ def _settle_order(cells: Iterable[tuple[str, str]]) -> str:
         raise OcpipeError(f"The dates mix two orders of day and month: {examples['dmy']}, {examples['mdy']}. {fix}")
     if examples.keys() == {"either"}:
         raise OcpipeError(f"The dates are ambiguous: {examples['either']}, and no day is above 12. {fix}")
-    return "dmy" if "dmy" in examples else "mdy"
+    return next((order for order in ("dmy", "mdy") if order in examples), None)

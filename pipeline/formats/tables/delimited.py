@@ -1,158 +1,129 @@
 """Reads CSV and TSV."""
 
 import csv
-import re
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, TEXT, Columns, Layout, Row, bad_row
+from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, Columns, Layout, Row, bad_row, undecoded
+from ocpipe.pipeline.formats.tables.csv_records import BROKEN_QUOTE, QUOTING, Header, Record, Records, is_blank
 from ocpipe.pipeline.formats.tables.lines import MAX_ROW_CHARACTERS, read_lines
+from ocpipe.pipeline.text_files import is_encodable, wrong_encoding
 
 SEPARATORS = ",\t;|"
 
-_QUOTING = 'Put a cell that holds a separator, a quote or a line break in quotes, and write a quote inside it as "".'
-_BROKEN_QUOTE = "a quote is not closed, or stands alone inside a quoted cell"
-# What SQL clients print below a result: "(12 rows affected)", "12 rows selected.", "Completion time: 2021-…"
-_FOOTER = re.compile(r"\(\d+ rows?(?:\(s\))?(?: affected)?\)|\d+ rows? selected\.|Completion time: \S+")
-_NUMBER, _WORD = re.compile(r"\d+"), re.compile(r"[^\W_]+")
-
-
-class _Header(NamedTuple):
-    fields_found: int
-    names: list[str]
-    separator: str
-    last_line: int
+_MAX_ID_CHARACTERS = 200
 
 
 def read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
-    lines = read_lines(path, encoding)
+    lines = read_lines(path, encoding, errors="surrogateescape")
     head = list(islice(lines, HEADER_WITHIN))
     if not any(line.strip() for line in head):
         raise OcpipeError(f"{path} is empty.")
     separators = "\t" + SEPARATORS if ".tsv" in path.name.lower() else SEPARATORS
     candidates = (_find_header(head, separator, columns) for separator in separators)
     header = max(candidates, key=lambda header: (header.fields_found, len(header.names)))
-    source, names = str(path), header.names
-    layout = columns.layout_of_first_row(source, names)
-    named = max(at for at, name in enumerate(names, 1) if name.strip())
-    # Some programs end the header, or every row, with one more separator. The first row shows it.
-    widths = {named, len(names)}
-    records = _Records(source, chain(head[header.last_line :], lines), header, layout)
-    for count, (line, cells) in enumerate(records):
-        place = f"{source}, line {line}"
-        if cells is None:
-            yield bad_row(place, f"{_BROKEN_QUOTE}. {_QUOTING}")
-            continue
-        if count == 0 and len(cells) > named and _is_blank(cells[len(names) :]):
-            widths.add(len(cells))
-        if len(cells) in widths and _is_blank(cells[len(names) :]):
-            yield layout.row(place, cells)
-        else:
-            cut = " If it is the rest of the row above, that row is cut short." if len(cells) < named else ""
-            yield bad_row(place, f"the header has {named} columns, but this row has {len(cells)}.{cut} {_QUOTING}")
+    if not all(map(is_encodable, header.names)):
+        raise OcpipeError(f"{path}: {wrong_encoding(encoding or 'utf-8')}")
+    layout = columns.layout_of_first_row(str(path), header.names)
+    records = Records(str(path), chain(head[header.last_line :], lines), header, layout)
+    yield from _Rows(records, layout, encoding)
 
 
-def _is_blank(cells: Sequence[str]) -> bool:
-    return not any(cell and not cell.isspace() for cell in cells)
-
-
-def _find_header(head: Sequence[str], separator: str, columns: Columns) -> _Header:
+def _find_header(head: Sequence[str], separator: str, columns: Columns) -> Header:
     # Lines are cut, since four separators are tried and a note may be megabytes long.
     reader = csv.reader((line[:100_000] for line in head), delimiter=separator)
     rows = [(cells, reader.line_num) for cells in reader]
-    found, index = columns.find_header([cells for cells, _ in rows])
-    return _Header(found, rows[index][0], separator, rows[index][1])
+    # No name has a tab inside it: such a line is a row of a tab-separated file, split at its note's commas.
+    candidates = [[] if any("\t" in cell.strip() for cell in cells) else cells for cells, _ in rows]
+    found, index = columns.find_header(candidates)
+    return Header(found, candidates[index], separator, rows[index][1])
 
 
-class _Records:
-    """Yields each row of data with its first line's number, and None for a row whose quotes are broken."""
+class _Rows:
+    """Turns records into rows.
 
-    def __init__(self, source: str, lines: Iterator[str], header: _Header, layout: Layout) -> None:
-        self.source = source
-        self.lines = lines
-        self.header = header
-        self.text_at = layout.fields.get(TEXT)
-        others = (at for at in range(len(header.names)) if at != self.text_at)
-        self.id_at = layout.fields.get("note_id", next(others, None))
-        self.taken: list[str] = []  # the lines of the row being read
-        self.put_back: deque[str] = deque()
+    A note that has line breaks and no quotes around it falls into several records. None of them may become a note.
+    """
 
-    def __iter__(self) -> Iterator[tuple[int, list[str] | None]]:
-        names, separator, line = self.header.names, self.header.separator, self.header.last_line + 1
-        # A note keeps its leading spaces, unless the header shows that a space follows every separator.
-        spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
-        while True:
-            try:
-                for cells in csv.reader(self._feed(), delimiter=separator, skipinitialspace=spaced, strict=True):
-                    if self._has_swallowed_rows(cells):
-                        break
-                    if self._is_data(cells):
-                        yield line, cells
-                    line += len(self.taken)
-                    self.taken.clear()
-                else:
-                    return
-            except csv.Error:
-                pass
-            yield line, self._recover(line)
-            line += 1
+    def __init__(self, records: Records, layout: Layout, encoding: str | None) -> None:
+        self._records = records
+        self._layout = layout
+        self._encoding = encoding
+        self._header = records.header
+        self._named = max(at for at, name in enumerate(self._header.names, 1) if name.strip())
+        self._widths = {self._named, len(self._header.names)}
+        self._last_id: str | None = None
 
-    def _feed(self) -> Iterator[str]:
-        while self.put_back:
-            self.taken.append(self.put_back.popleft())
-            yield self.taken[-1]
-        for line in self.lines:
-            self.taken.append(line)
-            yield line
+    def __iter__(self) -> Iterator[Row]:
+        """Holds each row back until the next record shows that the note ends there."""
+        held: tuple[Row, Record] | None = None
+        follows_a_piece = False
+        try:
+            for record in self._records:
+                is_piece = self._is_piece(record)
+                row = self._row(record, is_piece)
+                if follows_a_piece and self._records.text_at == 0 and not record.lines[0].startswith('"'):
+                    row = _fragment(row, "begins above")
+                if held:
+                    yield _fragment(held[0], "goes on below") if is_piece and self._is_open(held[1]) else held[0]
+                held, follows_a_piece = (row, record), is_piece
+        except OcpipeError:
+            yield from held[:1] if held else ()
+            raise
+        yield from held[:1] if held else ()
 
-    def _is_data(self, cells: list[str]) -> bool:
-        """Not an empty row, the header again, a rule of dashes below it, or a count of the rows."""
-        if _is_blank(cells) or cells == self.header.names:
+    def _row(self, record: Record, is_piece: bool) -> Row:
+        place, cells = f"{self._records.source}, line {record.number}", record.cells
+        if cells is None:
+            return self._bad_row(place, f"{BROKEN_QUOTE}. {QUOTING}", record)
+        has_no_more = is_blank(cells[len(self._header.names) :])
+        if self._last_id is None and len(cells) > self._named and has_no_more:
+            self._widths.add(len(cells))  # some programs end every row with one more separator
+        if len(cells) not in self._widths or not has_no_more:
+            cause = f"the header has {self._named} columns, but this row has {len(cells)}."
+            return self._bad_row(place, f"{cause} {QUOTING}", record)
+        if is_piece:
+            return self._bad_row(place, f"this is a line of a note's text, and not a row. {QUOTING}", record)
+        self._last_id = self._id_of(cells) or self._last_id or ""
+        row = self._layout.row(place, cells)
+        return row if all(map(is_encodable, cells)) else undecoded(row, self._encoding)
+
+    def _bad_row(self, place: str, cause: str, record: Record) -> Row:
+        cells = (cell.strip(' "\r\n') for cell in "".join(record.lines).split(self._header.separator))
+        return bad_row(place, cause)._replace(loose_cells=tuple(c for c in cells if len(c) < _MAX_ID_CHARACTERS))
+
+    def _is_piece(self, record: Record) -> bool:
+        """Tells whether the record is a line of running text: it has words where the rows above it have an id."""
+        cells, last_id = record.cells, self._last_id
+        if cells is None or self._records.text_at is None or self._records.id_at is None:
             return False
-        if len(cells) == 1:
-            return not _FOOTER.fullmatch(cells[0].strip())
-        return any(cell.strip("- ") for cell in cells)
-
-    def _has_swallowed_rows(self, cells: list[str]) -> bool:
-        """A stray quote that starts a cell and one that ends a later row's are valid CSV, and make the rows one.
-
-        That shows in the lines between them: every one has all the columns, and another id of the same form.
-        """
-        width = len(self.header.names)
-        if len(self.taken) == 1 or self.id_at is None or self.text_at is None or len(cells) != width:
+        if len(cells) == 1 or len(cells) <= self._records.id_at:
+            return True
+        if not last_id:
             return False
-        # The row has its own id from its first line, or from its last if the id comes after the text.
-        other_lines = self.taken[1:] if self.id_at < self.text_at else self.taken[:-1]
-        for line in filter(str.strip, other_lines):
-            inner = line.rstrip("\r\n").split(self.header.separator)
-            if len(inner) != width or not _is_sibling_id(inner[self.id_at], cells[self.id_at]):
-                return False
-            # With one separator in the line, "5,000 units" and "2, left breast" are likelier than a row.
-            if width == 2 and not inner[self.text_at].lstrip('"')[:1].isalpha():
-                return False
-        return True
+        own_id = self._id_of(cells)
+        has_words = " " in own_id and " " not in last_id
+        is_unlike = has_words or (_has_digit(last_id) and not _has_digit(own_id))
+        if len(cells) not in self._widths:
+            return is_unlike
+        if not self._header.is_spaced and all(cell.startswith(" ") for cell in cells[1:]):  # as after a comma in prose
+            return is_unlike or len(cells) > 2
+        return has_words and own_id.count(" ") > 1
 
-    def _recover(self, line: int) -> list[str] | None:
-        """Reading goes on only if the lines that the broken cell swallowed are plainly whole rows."""
-        first, *swallowed = self.taken
-        self.taken.clear()
-        separator, width = self.header.separator, len(self.header.names)
-        if any(len(next(csv.reader([text], delimiter=separator))) != width for text in swallowed if text.strip()):
-            cause = f"{_BROKEN_QUOTE}, so the rest of the file was not read"
-            raise OcpipeError(f"{self.source}, line {line}: {cause}. {_QUOTING}")
-        self.put_back.extendleft(reversed(swallowed))
-        # Many programs write TSV without quoting: there a quote is a character like any other.
-        literal = first.rstrip("\r\n").split("\t")
-        unquoted = separator == "\t" and len(literal) == width and all(cell.count('"') != 1 for cell in literal)
-        return literal if unquoted else None
+    def _is_open(self, record: Record) -> bool:
+        """Tells whether the record ends in its text, with no quote to close it."""
+        return self._records.text_at == self._named - 1 and not record.lines[-1].rstrip().endswith('"')
+
+    def _id_of(self, cells: list[str]) -> str:
+        return "" if self._records.id_at is None else cells[self._records.id_at].strip()
 
 
-def _is_sibling_id(one: str, other: str) -> bool:
-    """Such as "S21-9" and "S21-10". Long ids, such as hashes, may differ in their letters too."""
-    varying = _WORD if len(other) >= 12 and _NUMBER.search(one) else _NUMBER
-    return one != other and abs(len(one) - len(other)) <= 1 and varying.sub("0", one) == varying.sub("0", other)
+def _fragment(row: Row, where: str) -> Row:
+    return row._replace(problem=row.problem or f"{row.place}: the note's text {where} this row. {QUOTING}")
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

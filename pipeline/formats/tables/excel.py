@@ -1,4 +1,4 @@
-"""Reads Excel workbooks: every visible sheet that has the wanted columns."""
+"""Reads Excel workbooks: every visible sheet."""
 
 import tempfile
 import warnings
@@ -15,11 +15,10 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, Columns, MissingColumnError, Row, bad_row, cell_text
+from ocpipe.pipeline.formats.tables.columns import HEADER_WITHIN, TEXT, Columns, MissingColumnError, Row, cell_text
 from ocpipe.pipeline.formats.tables.lines import open_bytes
 
-_CELL_LIMIT = 32_767
-_STRING, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{name}" for name in ("si", "r", "t"))
+_STRING, _RUN, _RUN_TEXT = (f"{{{SHEET_MAIN_NS}}}{name}" for name in ("si", "r", "t"))
 
 
 def read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
@@ -28,18 +27,37 @@ def read(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
             with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
                 reader = _SpoolingReader(file, spool)
                 reader.read()
-            sheets = [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
-            missing = []
-            for sheet in sheets:
-                try:
-                    yield from _read_sheet(f"{path}, sheet '{sheet.title}'", sheet, columns)
-                except MissingColumnError as error:
-                    missing.append(error)
+            yield from _read_sheets(path, reader.wb.worksheets, columns)
         # lxml's and ElementTree's errors are SyntaxErrors.
         except (BadZipFile, LookupError, ValueError, SyntaxError):
             raise OcpipeError(f"{path} is no .xlsx workbook, or is damaged or locked with a password.") from None
-    if missing and len(missing) == len(sheets):
-        raise MissingColumnError(" ".join(map(str, missing[:5])), missing[0].field)
+
+
+def _read_sheets(path: Path, sheets: list[Any], columns: Columns) -> Iterator[Row]:
+    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    unread: dict[Any, MissingColumnError] = {}
+    for sheet in visible:
+        try:
+            yield from _read_sheet(f"{path}, sheet '{sheet.title}'", sheet, columns)
+        except MissingColumnError as error:
+            unread[sheet] = error
+    if (errors := list(unread.values())) and len(errors) == len(visible):
+        raise MissingColumnError(" ".join(map(str, errors[:5])), errors[0].field)
+    if TEXT in columns.required:
+        for sheet in sheets:
+            if sheet in unread or sheet not in visible:
+                yield from _name_unread(f"{path}, sheet '{sheet.title}'", sheet, unread.get(sheet))
+
+
+def _name_unread(source: str, sheet: Any, error: MissingColumnError | None) -> Iterator[Row]:
+    """A visible table with words in it may hold notes, and so fails. Any other sheet that has content is named."""
+    rows = ([text for cell in row if (text := _text(cell).strip())] for row in sheet.iter_rows())
+    filled = list(islice(filter(None, rows), HEADER_WITHIN))
+    if error and any(len(cells) > 1 and any(" " in cell for cell in cells) for cells in filled):
+        yield Row(source, {}, {}, f"{error} Give it the header of the other sheets, or hide it if it holds no notes.")
+    elif filled:
+        kind = "sheet without notes" if error else "hidden sheet"
+        yield Row(source, {}, {}, notice=f"Left out: the {kind} '{sheet.title}'")
 
 
 class _SpooledStrings:
@@ -70,8 +88,8 @@ class _SpoolingReader(ExcelReader):
         with self.archive.open(part.PartName.removeprefix("/")) as source:
             for _, node in iterparse(source):
                 if node.tag == _STRING:
-                    # A string with several fonts is made of runs.
-                    self.shared_strings.append("".join(run.findtext(_TEXT, "") for run in (node, *node.findall(_RUN))))
+                    runs = (node, *node.findall(_RUN))  # a string with several fonts is made of runs
+                    self.shared_strings.append("".join(run.findtext(_RUN_TEXT, "") for run in runs))
                     node.clear()
 
 
@@ -83,11 +101,8 @@ def _read_sheet(source: str, sheet: Any, columns: Columns) -> Iterator[Row]:
     header = head[index]
     layout = columns.layout_of_first_row(source, header)
     for number, cells in enumerate(chain(head[index + 1 :], rows), index + 2):
-        place = f"{source}, row {number}"
-        if any(len(cells[at]) == _CELL_LIMIT for at in layout.fields.values() if at < len(cells)):
-            yield bad_row(place, f"Excel has cut a cell at {_CELL_LIMIT:,} characters. Export the table as CSV.")
-        elif any(map(str.strip, cells)) and cells != header:
-            yield layout.row(place, cells + [""] * (len(header) - len(cells)))
+        if any(map(str.strip, cells)) and cells != header:
+            yield layout.row(f"{source}, row {number}", cells + [""] * (len(header) - len(cells)))
 
 
 def _text(cell: Any) -> str:

@@ -8,15 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from bs4.dammit import EncodingDetector
-
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.plain_text import refuse_binary
 from ocpipe.pipeline.note import MAX_NOTE_CHARACTERS
-from ocpipe.pipeline.text_files import decode
+from ocpipe.pipeline.text_files import stated_encoding, wrong_encoding
 
 # JSON may spend six characters on one.
 MAX_ROW_CHARACTERS = 6 * MAX_NOTE_CHARACTERS
+START_BYTES = 1 << 15
 
 
 @contextmanager
@@ -30,21 +29,25 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         raise OcpipeError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
-    """Lines keep their ends. Each is decoded for itself, since only the millionth may show the file's encoding."""
+def start_of_text(start: bytes, path: Path, encoding: str | None) -> str:
+    """Returns a file's first bytes as text that is good enough to tell its kind. Refuses a binary file."""
+    text = start.decode(stated_encoding(start, encoding or "latin-1"), "replace")
+    refuse_binary(text, path)
+    return text
+
+
+def read_lines(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[str]:
+    """Yields the lines with their ends. `errors` is as for `open`."""
     with open_bytes(path) as file:
-        encoding = encoding or EncodingDetector.strip_byte_order_mark(file.read(4))[1]
+        start = file.read(START_BYTES)
+        start_of_text(start, path, encoding)
+        encoding = stated_encoding(start, encoding)
         file.seek(0)
-        # Latin-1 only carries the bytes to `decode`.
-        with io.TextIOWrapper(file, encoding or "latin-1", newline="") as text:
+        with io.TextIOWrapper(file, encoding, errors, newline="") as text:
             try:
-                line = text.readline(MAX_ROW_CHARACTERS).removeprefix("\ufeff")
-                refuse_binary(line, path)
-                while line:
+                while line := text.readline(MAX_ROW_CHARACTERS):
                     if len(line) == MAX_ROW_CHARACTERS:
                         raise OcpipeError(f"{path} has a line above the limit of {MAX_ROW_CHARACTERS:,} characters.")
-                    yield line if encoding or line.isascii() else decode(line.encode("latin-1"))
-                    line = text.readline(MAX_ROW_CHARACTERS)
+                    yield line
             except UnicodeError:
-                fix = "Give the right --encoding, or none."
-                raise OcpipeError(f"{path} is not in {encoding} throughout, and was not read whole. {fix}") from None
+                raise OcpipeError(f"{path} was not read whole. {wrong_encoding(encoding)}") from None

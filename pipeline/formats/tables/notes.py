@@ -8,9 +8,10 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.damage import is_spreadsheet_error
 from ocpipe.pipeline.formats.plain_text import make_plain
 from ocpipe.pipeline.formats.reader import ReadOptions
-from ocpipe.pipeline.formats.tables.columns import TEXT, Columns, MissingColumnError, Row
+from ocpipe.pipeline.formats.tables.columns import TEXT, Columns, MissingColumnError, Row, is_column_name
 from ocpipe.pipeline.formats.tables.dates import DateColumn
 from ocpipe.pipeline.formats.tables.split_notes import join_split_notes
 from ocpipe.pipeline.note import Note
@@ -24,7 +25,7 @@ COLUMN_NAMES: Mapping[str, Sequence[str]] = {
     "note_type": ("note_type", "note_title"),
 }
 # Names that are worth a hint, but too loose to rely on: SERVICE_DATE may be the note's date, and BIRTH_DATE is not.
-_LOOSE_NAMES = {
+LOOSE_NAMES = {
     "note_id": re.compile(r"accession|^(?:note|doc|document|report).?(?:id|num|no$|key|csn)", re.IGNORECASE),
     "patient_id": re.compile(r"mrn|^patient$|^pat(?:ient)?.?(?:num|no|key)", re.IGNORECASE),
     "date": re.compile(r"^(?!.*(?:birth|death|update)).*(?:date|_dttm$|_dt$)", re.IGNORECASE),
@@ -34,6 +35,9 @@ _NO_VALUE = frozenset(
     ("", "null", "(null)", "\\n", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "unknown", "-", ".", "?")
 )
 _ROUNDED_ID = re.compile(r"\d[.,]\d+e\+\d\d", re.IGNORECASE)  # 1.23457E+11
+_RUNNING_TEXT = re.compile(r"[^/\\]*[\r\n].*|(?:[^\s/\\]+ +){6}.*", re.DOTALL)
+_NO_TEXT = frozenset(("NULL", "null", "(null)", "\\N", "NaN", "nan", "<NA>", "#N/A"))
+_CUT_LENGTHS = (32_767, 65_535)  # where Excel and SQL Server Management Studio cut a cell
 
 
 def note_columns(options: ReadOptions, needed: str = TEXT) -> Columns:
@@ -51,18 +55,16 @@ def notes_of_rows(
     """`read` starts at the first row each time. A note without an id is named by `table_id` and its number."""
     dates = DateColumn(options.date_order, lambda: _date_cells(read()))
     try:
-        for number, row in enumerate(join_split_notes(read(), notices), 1):
+        for number, row in enumerate(join_split_notes(_noting(read(), notices), notices), 1):
             note = _note(row, dates)
             if _is_totals(row, note):
                 notices["Left out: a table's row of totals or units"] += 1
                 continue
             if not note.note_id:
-                note.note_id = f"{table_id}-{number}"
+                note.note_id, note.id_basis = f"{table_id}-{number}", "position"
                 if note.problem is None:
                     notices["Rows without a note_id were named by their table and number (see --column)"] += 1
-            if not (options.metadata or options.patient_from_folder):
-                for hint in _hints(tuple(row.fields), tuple(row.others)):
-                    notices[hint] += 1
+            _check_unnamed_columns(row, note, options, notices)
             make_plain(note, notices)
             yield note
     except MissingColumnError as error:
@@ -72,18 +74,39 @@ def notes_of_rows(
         raise MissingColumnError(f"{error} {advice}", error.field) from None
 
 
+def _noting(rows: Iterator[Row], notices: Counter[str]) -> Iterator[Row]:
+    for row in rows:
+        if row.notice:
+            notices[row.notice] += 1
+        else:
+            yield row
+
+
 def _is_totals(row: Row, note: Note) -> bool:
     unnamed = "note_id" in row.fields and note.note_id.lower() in ("", "total", "totals", "sum")
-    return unnamed and not note.text and not note.patient_id
+    return unnamed and not (note.text or note.patient_id or row.problem)
+
+
+def _check_unnamed_columns(row: Row, note: Note, options: ReadOptions, notices: Counter[str]) -> None:
+    hints = _hints(tuple(row.fields), tuple(row.others))
+    if not options.patient_from_folder:
+        notices.update([] if options.metadata else hints.values())
+    elif not note.patient_id and not options.metadata and ("patient_id" in row.fields or "patient_id" in hints):
+        # The folder of a table with many patients would make them one.
+        note.problem = note.problem or (
+            f"{row.place}: the table has a column for patients, so its folder is not taken for this row's patient. "
+            "Fill that column, and name it with --column patient_id=NAME."
+        )
 
 
 @lru_cache(maxsize=256)
-def _hints(fields: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
-    return [
-        f"Notes without a {field}. If the column '{name[:60]}' holds it, add --column {field}={shlex.quote(name[:60])}"
-        for field, pattern in _LOOSE_NAMES.items()
-        if field not in fields and (name := next(filter(pattern.search, others), None))
-    ]
+def _hints(fields: tuple[str, ...], others: tuple[str, ...]) -> dict[str, str]:
+    """Returns advice for each field that has no column, where one of the other columns may hold it."""
+    return {
+        field: f"Notes without a {field}. If the column '{name}' holds it, add --column {field}={shlex.quote(name)}"
+        for field, pattern in LOOSE_NAMES.items()
+        if field not in fields and (name := next(filter(pattern.search, filter(is_column_name, others)), None))
+    }
 
 
 def _date_cells(rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
@@ -93,22 +116,41 @@ def _date_cells(rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
 
 
 def _note(row: Row, dates: DateColumn) -> Note:
-    filled = {field: cell for field, cell in row.fields.items() if field == TEXT or cell.lower() not in _NO_VALUE}
+    filled = {field: cell for field, cell in row.fields.items() if field != TEXT and cell.lower() not in _NO_VALUE}
+    causes = []
+    for field in ("note_id", "patient_id"):
+        if cause := _fault_of_id(filled.get(field, "")):
+            causes.append(f"the {field} {cause}")
+            del filled[field]
+    text = row.fields.get(TEXT, "")
+    if len(text) in _CUT_LENGTHS:
+        causes.append(
+            f"Excel or an SQL client has cut the text at {len(text):,} characters. Export it with another tool."
+        )
     note = Note(
         filled.get("note_id", ""),
-        filled.get(TEXT, ""),
+        "" if text in _NO_TEXT else text,
         patient_id=filled.get("patient_id"),
         note_type=filled.get("note_type"),
         columns=row.others,
         origin=row.place,
-        problem=row.problem,
     )
-    if _ROUNDED_ID.fullmatch(note.note_id) or _ROUNDED_ID.fullmatch(note.patient_id or ""):
-        note.problem = f"{row.place}: an id has been rounded to a number like 1.2E+11. Export the ids as text."
-    elif "date" in filled:
+    if "date" in filled:
         try:
             note.date = dates.parse(filled["date"])
         except ValueError:
             order = f" in the order {dates.order}" if dates.order else ""
-            note.problem = f"{row.place}: the date is not a valid date{order}. Write it as YYYY-MM-DD, or leave it out."
+            causes.append(f"the date is not a valid date{order}. Write it as YYYY-MM-DD, or leave it out.")
+    note.day_first = dates.day_first() if "date" in row.fields else None
+    note.problem = row.problem or (f"{row.place}: {causes[0]}" if causes else None)
     return note
+
+
+def _fault_of_id(cell: str) -> str | None:
+    if _ROUNDED_ID.fullmatch(cell):
+        return "has been rounded to a number like 1.2E+11. Export the ids as text."
+    if is_spreadsheet_error(cell):
+        return "is a spreadsheet's error, such as #REF!. Mend its formula."
+    if _RUNNING_TEXT.fullmatch(cell):
+        return "is running text. Check --column, and the quotes around this note and the one above it."
+    return None

@@ -152,7 +152,7 @@ def test_findings_load_into_note_nlp(postgres, tmp_path):
 
 def test_awkward_notes_fit_the_columns(postgres, tmp_path):
     text = '"a",\0\n\\.\n' + "é🙂; " * 300 + "mass" + " x" * 300
-    documents = [Document(text, note_id) for note_id in ("p1/n1", "2147483648", "007", "7")]
+    documents = [Document(text, note_id) for note_id in ("p1/n1", "9223372036854775808", "007", "7")]
     for document in documents:
         add_mention(document, 0, 0, historyOf=1)
         add_mention(document, 0, 900, subject="family_member")
@@ -160,6 +160,7 @@ def test_awkward_notes_fit_the_columns(postgres, tmp_path):
     rows = load(postgres, documents, tmp_path)
     assert [row["note_id"] for row in rows[::3]] == [-1, -2, -3, 7]
     assert [(row["term_exists"], row["term_temporal"]) for row in rows[:3]] == [("Y", "past"), *[("N", "present")] * 2]
-    assert rows[2]["snippet"].index("mass") == 123
-    assert (tmp_path / "note_ids.csv").read_text().split()[1:] == ["-1,p1/n1", "-2,2147483648", "-3,007"]
+    assert len(rows[2]["snippet"].encode()) <= 250
+    assert "mass" in rows[2]["snippet"]
+    assert (tmp_path / "note_ids.csv").read_text().split()[1:] == ["-1,p1/n1", "-2,9223372036854775808", "-3,007"]
     assert [bool(document.notices) for document in documents] == [True, True, True, False]

@@ -45,7 +45,7 @@ def facts(notes):
         CLEAN,
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", ", ")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", ",\n", "\n\n", "\n,,,\n", "\n  \n")),
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "windows-1252")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
         ("\ufeff" + CLEAN).encode("utf-16-be"),
         CLEAN.replace("mass\n", "mass,\n"),
         CLEAN.replace("text\n", "text,\n"),
@@ -78,10 +78,11 @@ def test_random_cells_come_back_exactly(read, separator):
     assert [note.text for note in read(file.getvalue())] == texts
 
 
-def test_a_windows_1252_byte_deep_in_a_file_reads_right(read):
-    content = ("id,text\n1,5 µm\n" + "2,No mass\n" * 20_000).encode() + b"3,\x93caf\xe9\x94\n"
-    notes = read(content)
-    assert (notes[0].text, notes[-1].text) == ("5 µm", "“café”")
+def test_a_byte_of_another_encoding_fails_its_row_alone_and_keeps_its_patient(read):
+    good, bad, last = read("id,patient_id,text\n1,p1,5 µm\n".encode() + b"2,p2,doesn\x92t\n3,p3,No mass\n")
+    assert (good.text, bad.note_id, bad.patient_id, last.text) == ("5 µm", "2", "p2", "No mass")
+    assert "line 3: The text is not in utf-8" in bad.problem
+    assert facts(read(CLEAN.encode("windows-1252"), encoding="windows-1252")) == NOTES
 
 
 def test_encoding_overrides(read):
@@ -206,18 +207,19 @@ def test_ambiguous_dates_need_an_order(read):
 
 def test_json_lines(read):
     lines = [
-        '{"id": 123456789012345678901234, "patient_id": 7.0, "date": 1615680000000, "text": "a\\ud83d b", "x": [1]}',
+        '{"id": 123456789012345678901234, "patient_id": 7.0, "date": 1615680000000, "text": "a b", "x": [1]}',
         "",
         '{"TEXT": null, "id": "n2", "patient_id": NaN}',
         '{"note_id": "n3", "body": "Secret"}',
         '{"note_id": "n4", "text": ["Secret"]}',
+        '{"text": "Secret \\ud83d"}',
         '{"text": "Secret',
         "[" * 100_000,
     ]
     notes = read("\n".join(lines), "notes.jsonl")
-    assert facts(notes[:2]) == [("123456789012345678901234", "7", "2021-03-14", "a\ufffd b"), ("n2", None, None, "")]
+    assert facts(notes[:2]) == [("123456789012345678901234", "7", "2021-03-14", "a b"), ("n2", None, None, "")]
     assert notes[0].columns == {"x": "[1]"}
-    for number, note in zip(range(4, 8), notes[2:], strict=True):
+    for number, note in zip(range(4, 9), notes[2:], strict=True):
         assert f"line {number}:" in note.problem
         assert "Secret" not in note.problem
 
@@ -284,7 +286,7 @@ def test_parquet_ids_that_became_floats(read):
     [
         ("text", ["Café", None], pyarrow.large_string()),
         ("text", ["Café", None], pyarrow.dictionary(pyarrow.int8(), pyarrow.string())),
-        ("text", [b"Caf\xe9", None], pyarrow.binary()),
+        ("text", ["Café".encode(), None], pyarrow.binary()),
         ("patient_id", [120, None], pyarrow.decimal128(38, 10)),
         ("patient_id", [120, None], pyarrow.float32()),
         ("date", [18700, None], pyarrow.date32()),
@@ -302,7 +304,7 @@ def test_parquet_reads_the_same_in_any_type(read, name, values, kind):
     ("columns", "cause"),
     [
         ({"text": [["Secret"]]}, "a list"),
-        ({"text": [gzip.compress(b"Secret")]}, "archive"),
+        ({"text": [gzip.compress(b"Secret")]}, "not in utf-8"),
         ({"text": ["Secret mass".encode("utf-16-le")]}, "--encoding utf-16-le"),
         ({"text": ["a"], "id": pyarrow.array([17000001.0], pyarrow.float32())}, "rounded"),
         ({"text": ["a"], "date": pyarrow.array([2**31 - 1], pyarrow.date32())}, "not a valid date"),
@@ -344,7 +346,7 @@ def test_a_workbooks_strings_are_read_whole_and_not_held_in_memory(read, tmp_pat
 def test_excel_line_ends_and_cut_cells(read):
     whole, cut = read(workbook_bytes([["id", "text"], ["a", "One_x000D_\ntwo"], ["b", "x" * 40_000]]), "notes.xlsx")
     assert whole.text == "One\r\ntwo"
-    assert "row 3: Excel has cut a cell" in cut.problem
+    assert "row 3: Excel or an SQL client has cut" in cut.problem
 
 
 def test_a_table_named_txt_is_a_table(read):

@@ -1,0 +1,55 @@
+"""Recognises text that an export has damaged, or has replaced by something else."""
+
+import base64
+import binascii
+import re
+
+_CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # the later bytes of a UTF-8 character, in Windows-1252
+_GARBLED = re.compile(
+    "|".join(
+        (
+            f"[ÂÃÎÏ]{_CONTINUATION}|[âï]{_CONTINUATION}{{2}}|â€",  # UTF-8 read as Windows-1252: doesnâ€™t
+            "‚[Äâ][ôòúùìî¢•§]|ΓÇ|[√├][óù]",  # UTF-8 read as Mac Roman or code page 437: doesn‚Äôt
+            "[\x91-\x97]",  # the quotes and dashes of Windows-1252 read as Latin-1
+            "[a-z][¿ÕÆ][a-z]",  # an apostrophe that Oracle, Mac Roman or code page 850 lost: doesn¿t
+            "[^\\s\ufffd][ \t]?\ufffd|\ufffd[a-z]",  # a lost character, unless it is a bullet that begins a line
+        )
+    )
+)
+# What database clients and spreadsheets show in place of a long text: (CLOB), <LOB>, System.Byte[], #NAME?
+_STAND_IN = re.compile(
+    r"[(<\[]?(?:HUGE|N)?[BC]?LOB[)>\]]?|(?:oracle|java|com)\.[\w.$]+@\w+|System\.Byte\[\]|<Binary data>|#{4,}",
+    re.IGNORECASE,
+)
+_SPREADSHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|NUM!|NULL!|DIV/0!|SPILL!|CALC!)|Err:\d{3}", re.IGNORECASE)
+_BASE64 = re.compile(r"[A-Za-z0-9+/]{11}[A-Za-z0-9+/\r\n]*+={0,2}\s*")
+_LONGEST_STAND_IN = 100
+
+
+def is_spreadsheet_error(cell: str) -> bool:
+    return _SPREADSHEET_ERROR.fullmatch(cell) is not None
+
+
+def damage_of(text: str) -> str | None:
+    """Returns the cause and the fix if the text would be misread, without quoting it."""
+    if not text.isascii() and (garbled := _GARBLED.search(text)):
+        return (
+            f"the text is garbled near character {garbled.start() + 1:,}, as when it was once read in the wrong "
+            "encoding. Check --encoding, or export the note again as UTF-8."
+        )
+    if len(text) < _LONGEST_STAND_IN and (_STAND_IN.fullmatch(text.strip()) or is_spreadsheet_error(text.strip())):
+        return "the export holds a placeholder or a spreadsheet's error in place of the text. Export the text itself."
+    if _is_base64(text):
+        return "the text is in base64. Decode it in the export."
+    return None
+
+
+def _is_base64(text: str) -> bool:
+    """A long word or a list of words is valid base64 too, but is not long and mixed, and does not decode to text."""
+    if not _BASE64.fullmatch(text) or text.islower() or text.isupper():
+        return False
+    try:
+        content = base64.b64decode(text)
+    except binascii.Error:
+        return False
+    return len(text.split(maxsplit=1)[0]) >= 60 or (content.isascii() and b" " in content)

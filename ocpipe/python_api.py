@@ -1,7 +1,10 @@
 """The pipeline as Python callers use it: their texts in; documents, records or tables out."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +32,10 @@ class Pipeline(pipeline.Pipeline):
     def pipe(self, texts: Iterable[Text], batch_size: int = pipeline.BATCH_SIZE) -> Iterator[Document]:
         """Streams the annotated documents, in order."""
         return super().pipe(_notes(texts), batch_size)
+
+    def annotate(self, documents: list[Document], on_start: Callable[[str], object] = lambda _: None) -> None:
+        with _one_torch_thread():
+            super().annotate(documents, on_start)
 
     def records(self, texts: Iterable[Text], workers: int = 1) -> Iterator[Record]:
         """Streams each note's record, in order. Each of several `workers` is a process that loads the pipeline."""
@@ -58,7 +65,27 @@ class Pipeline(pipeline.Pipeline):
 
 def load(descriptor: str | Path, settings: Mapping[str, Any] | None = None) -> Pipeline:
     """The pipeline of a descriptor file or a built-in one. `settings` are like `{"cui_mapper.lexicon": PATH}`."""
+    if not isinstance(descriptor, str | PathLike):
+        raise OcpipeError(
+            f"load takes a descriptor's name or path, and was given a {type(descriptor).__name__}. "
+            "Settings go second: load('frames.yaml', {'cui_mapper.lexicon': PATH})."
+        )
+    if isinstance(settings, str | PathLike):
+        raise OcpipeError("The settings of load must be a mapping, such as {'cui_mapper.lexicon': PATH}.")
     return Pipeline(load_descriptor(descriptor, settings or {}))
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """The networks are small, so threads gain little, and on a busy machine they spend their time waiting."""
+    if (torch := sys.modules.get("torch")) is None or (threads := torch.get_num_threads()) == 1:
+        yield
+        return
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _notes(texts: Iterable[Text]) -> Iterator[Note | Document]:

@@ -13,8 +13,8 @@ from ocpipe.pipeline.descriptor import Descriptor
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats import find_writer
-from ocpipe.pipeline.formats.writer import Rendered
-from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.formats.writer import Rendered, WriteOptions
+from ocpipe.pipeline.note import WITHDRAWN, Note
 from ocpipe.pipeline.pipeline import TIMEOUT_SECONDS, Pipeline
 from ocpipe.pipeline.record import to_record
 from ocpipe.typesystem import own
@@ -29,6 +29,7 @@ class Job:
     descriptor: Descriptor
     formats: tuple[str, ...]
     timeout: float = TIMEOUT_SECONDS
+    write_options: WriteOptions = field(default_factory=WriteOptions)
 
     def time_limit(self, notes: list[Note]) -> float:
         return self.timeout + max(note.size for note in notes) / _SLOWEST_CHARACTERS_A_SECOND
@@ -52,6 +53,12 @@ class Outcome:
     findings: dict[str, int] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     failure: Failure | None = None
+    patient_id: str | None = None
+    date: str | None = None
+
+
+def pack(entry: bytes) -> bytes:
+    return zstandard.compress(entry, level=1)
 
 
 def unpack(entry: bytes) -> bytes:
@@ -70,15 +77,19 @@ class BatchProcessor:
             raise OcpipeError(f"The pipeline could not be loaded: {cause_of(error)}: {error}") from None
         self.schema = self.pipeline.schema
         self._renderers = {
-            name: _render_record if name == RECORDS else find_writer(name)(self.schema).render for name in job.formats
+            name: _render_record if name == RECORDS else find_writer(name)(self.schema, job.write_options).render
+            for name in job.formats
         }
         self._compress = zstandard.ZstdCompressor(level=1).compress
         self._on_stage = on_stage
         self._stage = ""
 
     def __call__(self, notes: list[Note]) -> list[Outcome]:
+        if any(note.withdrawn for note in notes):  # these have no text, and would only make the batch fail
+            outcomes = iter(self([note for note in notes if not note.withdrawn]))
+            return [Outcome(failure=Failure("reader", WITHDRAWN)) if n.withdrawn else next(outcomes) for n in notes]
         try:
-            return self._process(notes)
+            return self._process(notes) if notes else []
         except Exception as error:
             if len(notes) == 1:
                 return [Outcome(failure=Failure(self._stage, cause_of(error)))]
@@ -89,7 +100,10 @@ class BatchProcessor:
         self._enter("reader")
         documents = [note.open() for note in notes]
         self.pipeline.annotate(documents, self._enter)
-        outcomes = [Outcome(findings=_count_findings(document), notices=document.notices) for document in documents]
+        outcomes = [
+            Outcome(findings=_count_findings(each), notices=each.notices, patient_id=each.patient_id, date=each.date)
+            for each in documents
+        ]
         for name, render in self._renderers.items():
             self._enter(f"{name} writer")
             for document, outcome in zip(documents, outcomes, strict=True):
@@ -124,6 +138,7 @@ def _render_record(document: Document) -> Rendered:
 def _count_findings(document: Document) -> dict[str, int]:
     return {
         "frames": len(document.select(own.FRAME)),
+        "events": len(document.select(own.EVENT)),
         "mentions": len(document.mentions()),
         "values": len(document.select(own.VALUE)),
         "labels": len(document.select(own.LABEL)),

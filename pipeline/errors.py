@@ -1,7 +1,11 @@
 """Errors that are meant for the user, and the wording that messages share."""
 
 import difflib
+import errno
+import os
 from collections.abc import Callable, Iterable
+
+_NO_ROOM = tuple(os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
 
 
 class OcpipeError(Exception):
@@ -20,3 +24,14 @@ def suggest(given: str, choices: Iterable[str], likeness: Callable[[str], str] =
 def counted(count: int, noun: str) -> str:
     """Such as "1 frame" and "1,200 frames"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_full_disk(error: BaseException | None) -> bool:
+    """Tells whether a write failed for lack of room. SQLite, safetensors and Arrow say so in errors of their own."""
+    while error is not None:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR_WRITE")):
+            return True
+        if any(words in str(error) for words in _NO_ROOM):
+            return True
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return False

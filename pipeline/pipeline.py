@@ -8,6 +8,7 @@ from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.pipeline.view import viewed
+from ocpipe.typesystem.finding_kinds import kinds_added
 from ocpipe.typesystem.schema import FrameSchema
 
 BATCH_SIZE = 64
@@ -25,6 +26,7 @@ class Pipeline:
         self.annotators = [step.build() for step in descriptor.steps]
         for annotator in self.annotators:
             annotator.prepare()
+        self._kinds = kinds_added(name for annotator in self.annotators for name in annotator.adds)
 
     @property
     def schema(self) -> FrameSchema:
@@ -49,6 +51,7 @@ class Pipeline:
         for document in documents:
             document.cache.clear()
             document.pre_annotated |= bool(self.annotators)
+            document.sought_kinds |= self._kinds
 
 
 def batched(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:

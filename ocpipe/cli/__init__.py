@@ -1,6 +1,7 @@
 """The command line. The command `train frames` is `command` in `train_frames.py`, imported only when it is needed."""
 
 import importlib
+import os
 import pkgutil
 from collections.abc import Iterator, Mapping
 from typing import Any, cast
@@ -8,12 +9,17 @@ from typing import Any, cast
 import click
 
 from ocpipe import OcpipeError, __version__
+from ocpipe.pipeline.errors import is_full_disk
 
 _GROUPS = {
     "train": "Train a frame model or a classifier.",
     "evaluate": "Score a model against labelled notes.",
     "lexicon": "Build a lexicon from UMLS or your own terms.",
 }
+_FULL_DISK = (
+    "A file could not be written: the disk is full, or a quota is used up. Make room where the output goes and in "
+    "TMPDIR, and run the command again."
+)
 
 
 class _Refusal(click.ClickException):
@@ -45,17 +51,24 @@ class _Commands(Mapping[str, click.Command]):
 
 
 class _Main(click.Group):
-    """Shows an error that the user can mend as a message, and not as a traceback."""
+    """Keeps what a command writes private, and shows an error that the user can mend as a message."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        umask = os.umask(0o077)  # nearly every file holds note text
         try:
             return super().invoke(ctx)
         except OcpipeError as error:
             raise _Refusal(str(error)) from None
         except BrokenPipeError:
             raise
-        except OSError as error:
-            raise _Refusal(f"{error.filename or 'A file'}: {error.strerror or type(error).__name__}.") from None
+        except Exception as error:
+            if is_full_disk(error):
+                raise _Refusal(_FULL_DISK) from None
+            if isinstance(error, OSError):
+                raise _Refusal(f"{error.filename or 'A file'}: {error.strerror or type(error).__name__}.") from None
+            raise
+        finally:
+            os.umask(umask)
 
 
 @click.group(

@@ -12,6 +12,7 @@ from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.errors import counted
 from ocpipe.pipeline.formats import format_names
 from ocpipe.pipeline.formats.reader import ReadOptions
+from ocpipe.pipeline.formats.writer import WriteOptions
 from ocpipe.pipeline.inputs import is_database
 from ocpipe.pipeline.pipeline import BATCH_SIZE, TIMEOUT_SECONDS
 
@@ -53,6 +54,19 @@ Examples:
 )
 @settings_option
 @click.option("--overwrite", is_flag=True, help="Remove what an earlier run wrote there, and start again.")
+@click.option(
+    "--replace",
+    "may_replace",
+    is_flag=True,
+    help="Let a note replace an earlier run's note with its id, even if its patient or file is another.",
+)
+@click.option(
+    "--crosswalk",
+    "crosswalks",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="A table that maps codes to OMOP's concepts, for --to omop. Repeat it for each.",
+)
 @read_options
 @workers_option
 @click.option("--batch-size", type=click.IntRange(min=1), default=BATCH_SIZE, help="Notes a worker takes at a time.")
@@ -76,6 +90,8 @@ def command(
     formats: tuple[str, ...],
     settings: tuple[str, ...],
     overwrite: bool,
+    may_replace: bool,
+    crosswalks: tuple[Path, ...],
     options: ReadOptions,
     workers: int,
     batch_size: int,
@@ -90,7 +106,9 @@ def command(
     """
     from tqdm import tqdm
 
+    from ocpipe.patients.folder import remove_summary
     from ocpipe.pipeline.batch import Job
+    from ocpipe.pipeline.crosswalk import read_crosswalks
     from ocpipe.pipeline.run.runner import RunStopped, run
 
     if (engine == "dask") != bool(scheduler):
@@ -98,7 +116,10 @@ def command(
     if options.query and not any(map(is_database, inputs)):
         raise click.UsageError("--query needs a database URL as INPUT, such as sqlite:///FILE.")
     _refuse_options_among(inputs)
-    job = Job(load_descriptor(descriptor, settings), tuple(dict.fromkeys(formats)), timeout)
+    if crosswalks and "omop" not in formats:
+        raise click.UsageError("--crosswalk serves --to omop. For the tumour tables, give it to ocpipe summarize.")
+    read_crosswalks(crosswalks)  # so that a bad one fails now, and not note by note
+    job = Job(load_descriptor(descriptor, settings), tuple(dict.fromkeys(formats)), timeout, WriteOptions(crosswalks))
     for remark in job.descriptor.remarks():
         click.echo(remark, err=True)
     if job.descriptor.has_study():
@@ -112,7 +133,9 @@ def command(
                 _engine(scheduler, workers),
                 options,
                 overwrite=overwrite,
+                may_replace=may_replace,
                 batch_size=batch_size,
+                on_overwrite=lambda: remove_summary(output),
                 on_progress=lambda report: bar.update(report.read - bar.n),
             )
     except RunStopped as error:
@@ -155,3 +178,9 @@ def _summarize(report: Report, output: Path) -> None:
     show_notices(report.notices)
     if report.failed:
         click.echo(f"{report.first_failure}\nEvery failure is in {output / ERRORS_FILE}.", err=True)
+    if report.failed_earlier:
+        click.echo(
+            f"Not yet mended: {counted(report.failed_earlier, 'failure')} of earlier commands, in "
+            f"{output / ERRORS_FILE}. To give one up, use ocpipe forget --failure.",
+            err=True,
+        )

@@ -1,13 +1,8 @@
 """Gives the findings of the text-reading summary the typed model, until linking and choosing replace it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
-
-import orjson
-import zstandard
 
 from ocpipe.patients import chart, model
 from ocpipe.patients.amendments import apply_amendments
@@ -24,7 +19,6 @@ from ocpipe.patients.treatments import Treatment, find_treatments
 from ocpipe.patients.tumour import Tumour, support
 from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.pipeline.record import Record
-from ocpipe.pipeline.run.reading import read_run
 
 _PER_FACT = 4  # How much each filled cell adds to a tumour's support.
 
@@ -63,24 +57,6 @@ def summarize_patient(patient_id: str, records: Iterable[Record]) -> Patient:
         find_recurrence(notes, tumours),
         find_distant_metastasis(notes, tumours, stage_iv),
     )
-
-
-class PackedRecord(NamedTuple):
-    note_id: str
-    patient_id: str | None
-    content: bytes
-
-
-def read_packed(run: Path, workers: int) -> Iterable[PackedRecord]:
-    return (
-        PackedRecord(r["note_id"], r["patient_id"], zstandard.compress(orjson.dumps(r), 1))
-        for r in read_run(run, workers)
-    )
-
-
-def missing_notes(run: Path) -> Counter[str | None]:
-    errors = run / "errors.jsonl"
-    return Counter(None for _ in errors.read_bytes().splitlines()) if errors.is_file() else Counter()
 
 
 def _cell(old: Cell, notes: list[chart.ChartNote]) -> model.Cell:

@@ -15,7 +15,6 @@ from tqdm import tqdm
 from ocpipe.patients.completion import fitted_to_run
 from ocpipe.patients.diagnosis_dates import RegistryDate, read_diagnosis_dates
 from ocpipe.patients.folder import MANIFEST, PAGES, check_nothing_is_lost, draft_in, move_in
-from ocpipe.patients.legacy import PackedRecord, missing_notes, read_packed
 from ocpipe.patients.model import Patient
 from ocpipe.patients.patient import PatientInput, Summarizer, failed_patient
 from ocpipe.patients.settings import Settings, load_settings
@@ -23,7 +22,9 @@ from ocpipe.patients.writers import Rendered, find_writer
 from ocpipe.pipeline.descriptor import SUMMARY_DESCRIPTOR
 from ocpipe.pipeline.folders import make_private_folder
 from ocpipe.pipeline.record_store import RecordStore
+from ocpipe.pipeline.run.reading import PackedRecord, missing_notes, read_packed
 from ocpipe.pipeline.run.stems import collision_key, distinct_stem_of, stem_of
+from ocpipe.pipeline.run.summaries import note_summary
 
 _NOTES, _ENTRIES, _JOB = "notes.sqlite", "entries.sqlite", "job.pickle"
 _NOTES_PER_BATCH = 128
@@ -57,6 +58,7 @@ class _Result(NamedTuple):
 
 def summarize_run(run: Path, folder: Path, request: Request, workers: int = 1) -> Counter[str]:
     settings = fitted_to_run(load_settings(request.descriptor, request.crosswalks), run)
+    note_summary(run, folder)
     return write_summary(read_packed(run, workers), folder, request, settings, missing_notes(run), workers)
 
 

@@ -6,125 +6,218 @@ The database stays locked while it is open, which keeps a second run out. The sy
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.inputs import RUN_MARK
+from ocpipe.pipeline.note import IdBasis
 from ocpipe.pipeline.run.stems import collision_key, distinct_stem_of, stem_of
 from ocpipe.pipeline.version import check_format_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LEDGER_FILE = f"{RUN_MARK}/ledger.sqlite"
 SHARED = 0  # owns the files that belong to no single note
 
-_TABLES = f"""
-BEGIN;
+_VERSION_1 = """
 CREATE TABLE settings (content TEXT NOT NULL);
 CREATE TABLE notes (
     id INTEGER PRIMARY KEY, note_id TEXT UNIQUE NOT NULL, stem TEXT NOT NULL, stem_key TEXT UNIQUE NOT NULL,
     position INTEGER UNIQUE NOT NULL, fingerprint BLOB NOT NULL, done INTEGER NOT NULL
 );
 CREATE TABLE files (note INTEGER, path TEXT, digest BLOB, PRIMARY KEY (note, path, digest)) WITHOUT ROWID;
-CREATE TABLE entries (note INTEGER, format TEXT, content BLOB, PRIMARY KEY (note, format));
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
+CREATE TABLE entries (note INTEGER, format TEXT, content BLOB, PRIMARY KEY (note, format))
+"""
+_VERSION_2 = """
+ALTER TABLE notes ADD content BLOB;
+ALTER TABLE notes ADD patient_id TEXT;
+ALTER TABLE notes ADD date TEXT;
+ALTER TABLE notes ADD version TEXT;
+ALTER TABLE notes ADD withdrawn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE notes ADD id_basis TEXT NOT NULL DEFAULT 'given';
+ALTER TABLE notes ADD source BLOB;
+ALTER TABLE settings ADD schema TEXT;
+CREATE INDEX rows_by_content ON notes (content, patient_id, date, position) WHERE id_basis = 'position';
+CREATE TABLE failures (
+    position INTEGER PRIMARY KEY, note_id TEXT NOT NULL, patient_id TEXT, annotator TEXT NOT NULL, cause TEXT NOT NULL,
+    origin TEXT NOT NULL, source TEXT NOT NULL, id_basis TEXT NOT NULL, content BLOB, neighbour INTEGER
+);
+CREATE INDEX failures_by_id ON failures (note_id);
+CREATE INDEX failures_by_content ON failures (content, patient_id);
+CREATE INDEX failures_by_file ON failures (source) WHERE id_basis = 'path';
+PRAGMA user_version = 2
 """
 # CROSS JOIN makes SQLite walk the notes in order, in place of sorting all the entries.
-_ENTRIES = "SELECT stem, content FROM notes CROSS JOIN entries ON note = id WHERE format = ? AND done ORDER BY position"
-_FILES = f"SELECT path, digest FROM files WHERE note != {SHARED} AND path GLOB ? ORDER BY note, path"
+_ENTRIES = """
+SELECT stem, entries.content FROM notes CROSS JOIN entries ON note = id WHERE format = ? AND done ORDER BY position
+"""
+_LAST_POSITION = "SELECT max((SELECT coalesce(max(position), 0) FROM notes), coalesce(max(position), 0)) FROM failures"
+
+
+class DamagedLedger(OcpipeError):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            f"{folder / LEDGER_FILE} is damaged or cut short. Copy it again, or start afresh with ocpipe process "
+            "--overwrite."
+        )
+
+
+class Facts(NamedTuple):
+    """What the ledger keeps of one version of a note. `fingerprint` is empty where an earlier release annotated it.
+
+    `content` and `source` are digests. A path is not kept, since it may name a patient who is later forgotten.
+    """
+
+    fingerprint: bytes
+    content: bytes | None
+    patient_id: str | None
+    date: str | None
+    version: str | None
+    withdrawn: bool
+    id_basis: IdBasis
+    source: bytes | None
 
 
 class Account(NamedTuple):
-    """What the books knew of a note when this run came to it."""
+    """A note's row in the ledger. `position` is its place in the output, and grows with each command that reads it."""
 
     id: int
+    note_id: str
     stem: str
-    unchanged: bool = False  # it was last seen with this fingerprint
-    done: bool = False
-    repeated: bool = False  # this run has seen its id before
+    position: int
+    done: bool
+    facts: Facts
 
 
-class Ledger:
-    def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path, timeout=0)
-        try:
-            self._open(path)
-        except BaseException:
-            self._database.close()
-            raise
-        self._position: int = self._run("SELECT coalesce(max(position), 0) FROM notes").fetchone()[0]
-        self._last_earlier_position = self._position
+_FACTS = ", ".join(Facts._fields)
+_ACCOUNTS = f"SELECT id, note_id, stem, position, done, {_FACTS} FROM notes"
+_SET_FACTS = f"UPDATE notes SET done = ?, ({_FACTS}) = ({', '.join('?' * len(Facts._fields))}) WHERE id = ?"
 
-    def _open(self, path: Path) -> None:
-        folder = path.parent.parent
-        try:
-            self._database.executescript(
-                "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "BEGIN EXCLUSIVE; COMMIT;"
-            )
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise OcpipeError(f"Another command is using {folder}. Wait, or choose another --output.") from None
-            raise
-        version = self._run("PRAGMA user_version").fetchone()[0]
-        if version == 0:
-            self._database.executescript(_TABLES)
-        else:
-            check_format_version(version, FORMAT_VERSION, folder)
+
+class Books:
+    """The queries that need no lock. `version` is 0 for an empty database."""
+
+    def __init__(self, database: sqlite3.Connection, folder: Path) -> None:
+        self._database = database
+        self.version: int = self.run("PRAGMA user_version").fetchone()[0]
+        if self.version not in (0, 1):
+            check_format_version(self.version, FORMAT_VERSION, folder)
+
+    def run(self, statement: str, *values: object) -> sqlite3.Cursor:
+        return self._database.execute(statement, values)
 
     def settings(self) -> Any:
-        row = self._run("SELECT content FROM settings").fetchone()
+        row = self.run("SELECT content FROM settings").fetchone()
         return row and json.loads(row[0])
 
-    def begin(self, settings: Any) -> None:
-        self._run("DELETE FROM settings")
-        self._run("INSERT INTO settings VALUES (?)", json.dumps(settings))
-        self.commit()
-
-    def forget_notes(self) -> None:
-        """The files stay on the books until they have been removed."""
-        for table in ("notes", "entries", "settings"):
-            self._run(f"DELETE FROM {table}")
-        self.commit()
-
-    def admit(self, note_id: str, fingerprint: bytes) -> Account:
-        """Gives a note the next place in the order of the output."""
-        self._position += 1
-        query = "SELECT id, stem, fingerprint = ?, done, position > ? FROM notes WHERE note_id = ?"
-        if row := self._run(query, fingerprint, self._last_earlier_position, note_id).fetchone():
-            account = Account(*row)
-            if not account.repeated:
-                update = "UPDATE notes SET position = ?, fingerprint = ?, done = ? WHERE id = ?"
-                self._run(update, self._position, fingerprint, account.done and account.unchanged, account.id)
-            return account
-        stem = stem_of(note_id)
-        if self._run("SELECT 1 FROM notes WHERE stem_key = ?", collision_key(stem)).fetchone():
-            stem = distinct_stem_of(note_id)
-        insert = "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, 0)"
-        cursor = self._run(insert, note_id, stem, collision_key(stem), self._position, fingerprint)
-        return Account(cursor.lastrowid or 0, stem)
-
-    def settle(self, note: int, entries: dict[str, bytes], done: bool) -> None:
-        self._run("DELETE FROM entries WHERE note = ?", note)
-        self._database.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(note, *item) for item in entries.items()])
-        self._run("UPDATE notes SET done = ? WHERE id = ?", done, note)
-
-    def count_absent(self) -> int:
-        """The notes of earlier runs that are in the output, though this run has not come to them."""
-        query = "SELECT count(*) FROM notes WHERE done AND position <= ?"
-        count: int = self._run(query, self._last_earlier_position).fetchone()[0]
-        return count
-
     def entries(self, format_name: str) -> Iterator[tuple[str, bytes]]:
-        return self._run(_ENTRIES, format_name)
+        """Yields the stem and the entry of each note that is done, in the order of the output."""
+        return self.run(_ENTRIES, format_name)
+
+    def entry(self, note: int, format_name: str) -> bytes | None:
+        row = self.run("SELECT content FROM entries WHERE note = ? AND format = ?", note, format_name).fetchone()
+        return row[0] if row else None
+
+    def accounts(self, condition: str, *values: object) -> Iterator[Account]:
+        """Yields the notes that meet an SQL condition."""
+        for number, note_id, stem, position, done, *facts in self.run(f"{_ACCOUNTS} WHERE {condition}", *values):
+            yield Account(number, note_id, stem, position, done, Facts(*facts))
 
     def owners(self) -> list[int]:
-        return [note for (note,) in self._run("SELECT DISTINCT note FROM files")]
+        return [note for (note,) in self.run("SELECT DISTINCT note FROM files")]
 
     def files(self, note: int) -> set[tuple[str, bytes]]:
-        return set(self._run("SELECT path, digest FROM files WHERE note = ?", note))
+        return set(self.run("SELECT path, digest FROM files WHERE note = ?", note))
+
+    def files_of_format(self, format_name: str) -> Iterator[tuple[str, bytes]]:
+        """Yields the path and the digest of each file that was written for a note."""
+        query = f"SELECT path, digest FROM files WHERE note != {SHARED} AND path GLOB ? ORDER BY note, path"
+        return self.run(query, f"{format_name}/*")
+
+
+class Ledger(Books):
+    """Opening it brings an older one to this version within a transaction, which `upgrade` must complete.
+
+    `version` stays the one that was found. The notes of earlier commands have positions up to `start`.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        database = sqlite3.connect(folder / LEDGER_FILE, timeout=0)
+        try:
+            database.executescript(
+                "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "PRAGMA secure_delete = ON; BEGIN EXCLUSIVE; COMMIT;"
+            )
+            super().__init__(database, folder)
+            self.run("BEGIN")
+            for script in (_VERSION_1, _VERSION_2)[self.version :]:
+                for statement in script.split(";"):
+                    self.run(statement)
+            self.start: int = self.run(_LAST_POSITION).fetchone()[0]
+        except BaseException as error:
+            database.close()
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise OcpipeError(f"Another command is using {folder}. Wait, or choose another --output.") from None
+            if is_damage(error):
+                raise DamagedLedger(folder) from None
+            raise
+        self._position = self.start
+
+    def is_sound(self) -> bool:
+        try:
+            return bool(self.run("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+        except sqlite3.DatabaseError:
+            return False
+
+    def schema(self) -> Any:
+        row = self.run("SELECT schema FROM settings").fetchone()
+        return row and json.loads(row[0])
+
+    def begin(self, settings: Any, schema: Any) -> None:
+        self.run("DELETE FROM settings")
+        self.run("INSERT INTO settings VALUES (?, ?)", json.dumps(settings), json.dumps(schema))
+        self.commit()
+
+    def clear(self) -> None:
+        """Drops every note. The files stay on the books until they have been removed."""
+        for table in ("notes", "entries", "failures", "settings"):
+            self.run(f"DELETE FROM {table}")
+        self.start = self._position = 0
+        self.commit()
+
+    def next_position(self) -> int:
+        self._position += 1
+        return self._position
+
+    def open_account(self, note_id: str, facts: Facts) -> Account:
+        stem = stem_of(note_id)
+        if self.run("SELECT 1 FROM notes WHERE stem_key = ?", collision_key(stem)).fetchone():
+            stem = distinct_stem_of(note_id)
+        row = (note_id, stem, collision_key(stem), self.next_position(), False, *facts)
+        columns = f"note_id, stem, stem_key, position, done, {_FACTS}"
+        cursor = self.run(f"INSERT INTO notes ({columns}) VALUES ({', '.join('?' * len(row))})", *row)
+        return Account(cursor.lastrowid or 0, note_id, stem, self._position, False, facts)
+
+    def move_to_end(self, account: Account) -> Account:
+        self.run("UPDATE notes SET position = ? WHERE id = ?", self.next_position(), account.id)
+        return account._replace(position=self._position)
+
+    def set_facts(self, note: int, facts: Facts, done: bool) -> None:
+        self.run(_SET_FACTS, done, *facts, note)
+
+    def settle(self, note: int, entries: dict[str, bytes], done: bool) -> None:
+        self.run("DELETE FROM entries WHERE note = ?", note)
+        self._database.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(note, *item) for item in entries.items()])
+        self.run("UPDATE notes SET done = ? WHERE id = ?", done, note)
+
+    def close_account(self, note: int) -> None:
+        self.run("DELETE FROM entries WHERE note = ?", note)
+        self.run("DELETE FROM notes WHERE id = ?", note)
+
+    def count(self, condition: str, *values: object) -> int:
+        count: int = self.run(f"SELECT count(*) FROM notes WHERE {condition}", *values).fetchone()[0]
+        return count
 
     def add_files(self, note: int, files: Iterable[tuple[str, bytes]]) -> None:
         self._database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", [(note, *file) for file in files])
@@ -136,32 +229,33 @@ class Ledger:
     def commit(self) -> None:
         self._database.commit()
 
+    def erase_free_space(self) -> None:
+        """Rewrites the database, since deleted rows can linger in its free pages and its log."""
+        self.commit()
+        self.run("VACUUM")
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
     def close(self) -> None:
         self._database.rollback()
         with suppress(sqlite3.Error):  # on a full disk the log stays, for the next run to take up
-            self._run("PRAGMA journal_mode = DELETE")  # a database in WAL mode cannot be read in a read-only folder
+            self.run("PRAGMA journal_mode = DELETE")  # a database in WAL mode cannot be read in a read-only folder
         self._database.close()
 
-    def _run(self, statement: str, *values: object) -> sqlite3.Cursor:
-        return self._database.execute(statement, values)
+
+def is_damage(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
-def read_entries(folder: Path, format_name: str) -> Iterator[tuple[str, bytes]]:
-    """The stem and entry of each note of a finished run."""
-    return _read(folder, _ENTRIES, format_name)
-
-
-def read_files(folder: Path, format_name: str) -> Iterator[tuple[str, bytes]]:
-    """The path and digest of each file that a finished run wrote for a note, in one format."""
-    return _read(folder, _FILES, f"{format_name}/*")
-
-
-def _read(folder: Path, query: str, value: str) -> Iterator[tuple[str, bytes]]:
-    """It writes nothing, so any number of commands may read."""
+@contextmanager
+def read_books(folder: Path) -> Iterator[Books]:
+    """Opens the ledger of a finished run. It writes nothing, so any number of commands may read."""
     address = f"{(folder / LEDGER_FILE).absolute().as_uri()}?mode=ro"
     try:
-        with closing(sqlite3.connect(address, uri=True)) as database:
-            check_format_version(database.execute("PRAGMA user_version").fetchone()[0], FORMAT_VERSION, folder)
-            yield from database.execute(query, [value])
+        with closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as database:
+            if not (books := Books(database, folder)).version:
+                raise DamagedLedger(folder)
+            yield books
     except sqlite3.Error as error:
+        if is_damage(error):
+            raise DamagedLedger(folder) from None
         raise OcpipeError(f"{folder / LEDGER_FILE} cannot be read: {error}.") from None

@@ -6,18 +6,20 @@ import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from ocpipe.pipeline.formats import find_writer, format_names
 from ocpipe.pipeline.inputs import RUN_MARK
-from ocpipe.pipeline.run.ledger import SHARED, Ledger, read_files
+from ocpipe.pipeline.run.ledger import SHARED, Books, Ledger
 
 # From a path below the run's folder to the content, or to a finished file that holds it.
 Files = Mapping[str, bytes | Path]
 
 _KEPT = "Kept as it was, since a person has changed it: a file in {}/"
+_writer_of = cache(find_writer)
 
 
 class Placement:
@@ -38,7 +40,7 @@ class Placement:
 
         A file is on the books before it is on the disk, so that ocpipe knows it for its own after any stop.
         """
-        digests = {o: {(path, _digest(new)) for path, new in files.items()} for o, files in files_by_owner.items()}
+        digests = {o: {(path, digest_of(new)) for path, new in files.items()} for o, files in files_by_owner.items()}
         for owner, new in digests.items():
             self._ledger.add_files(owner, new)
         self._ledger.commit()
@@ -50,8 +52,15 @@ class Placement:
                     self.write(path, content)
             outdated = ours - digests[owner]
             for path in {path for path, _ in outdated} - files.keys() - kept:
-                self._remove(path)
+                self.remove_file(path)
             self._ledger.forget_files(owner, outdated)
+
+    def remove(self, owner: int) -> None:
+        """Removes the owner's files, even those that a person has changed."""
+        files = self._ledger.files(owner)
+        for path, _ in files:
+            self.remove_file(path)
+        self._ledger.forget_files(owner, files)
 
     def write(self, path: str, content: bytes | Path) -> None:
         finished = content if isinstance(content, Path) else self._scratch / "file"
@@ -81,7 +90,7 @@ class Placement:
         kept: set[str] = set()
         guarded = {path for path, _ in ours if self._is_guarded(path)}
         for path in guarded:
-            if (self._folder / path).exists() and (path, _digest(self._folder / path)) not in ours:
+            if (self._folder / path).exists() and (path, _essence_digest(self._folder, path)) not in ours:
                 self._notices[_KEPT.format(path.partition("/")[0])] += 1
                 kept |= guarded if together else {path}
         return kept
@@ -92,23 +101,28 @@ class Placement:
             self._edited_by_people[name] = name in format_names() and find_writer(name).edited_by_people
         return self._edited_by_people[name]
 
-    def _remove(self, path: str) -> None:
+    def remove_file(self, path: str) -> None:
         (self._folder / path).unlink(missing_ok=True)
         with suppress(OSError):  # the folder holds more
             for parent in Path(path).parents[:-1]:
                 (self._folder / parent).rmdir()
 
 
-def edited_file(folder: Path, formats: Iterable[str]) -> str | None:
-    """A file of a finished run that a person has changed since, as a path below the folder."""
+def edited_file(books: Books, folder: Path, formats: Iterable[str]) -> str | None:
+    """Returns a file of a finished run that a person has changed since, as a path below the folder."""
     for name in (name for name in formats if find_writer(name).edited_by_people):
-        for path, files in groupby(read_files(folder, name), itemgetter(0)):
-            if (folder / path).exists() and (path, _digest(folder / path)) not in files:
+        for path, files in groupby(books.files_of_format(name), itemgetter(0)):
+            if (folder / path).exists() and (path, _essence_digest(folder, path)) not in files:
                 return str(path)
     return None
 
 
-def _digest(content: bytes | Path) -> bytes:
+def _essence_digest(folder: Path, path: str) -> bytes:
+    """A file that a program has merely opened and saved again has the digest that it was written with."""
+    return digest_of(_writer_of(path.partition("/")[0]).essence(Path(path).suffix, (folder / path).read_bytes()))
+
+
+def digest_of(content: bytes | Path) -> bytes:
     if isinstance(content, bytes):
         return hashlib.sha256(content).digest()[:8]
     with content.open("rb") as file:

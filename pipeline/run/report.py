@@ -11,9 +11,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
-from ocpipe.pipeline.run.ledger import FORMAT_VERSION
 from ocpipe.pipeline.run.settings import Settings
 
+FORMAT_VERSION = 1
 REPORT_FILE = "run.json"
 ERRORS_FILE = "errors.jsonl"
 _LIBRARIES = ("dkpro-cassis", "numpy", "scikit-learn", "spacy", "torch")
@@ -33,6 +33,7 @@ class Report:
     written: int = 0
     skipped: int = 0
     failed: int = 0
+    failed_earlier: int = 0  # in other commands, and not mended since
     first_failure: str | None = None
     findings: Counter[str] = field(default_factory=Counter)
     started: float = field(default_factory=time.time)
@@ -52,6 +53,7 @@ class Report:
             "started": datetime.fromtimestamp(self.started, UTC).isoformat(timespec="seconds"),
             "seconds": round(self.seconds, 2),
             "counts": {"read": self.read, "written": self.written, "skipped": self.skipped, "failed": self.failed},
+            "failed_earlier": self.failed_earlier,
             "findings": self.findings,
             "notices": self.notices,
             "inputs": [_SECRETS.sub("", source) if "://" in source else source for source in self.inputs],

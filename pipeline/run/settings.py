@@ -12,6 +12,7 @@ from ocpipe.pipeline.descriptor import Step
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.parameters import parameters_of
 from ocpipe.pipeline.reference import show_value
+from ocpipe.pipeline.registry import built_in_annotators
 from ocpipe.pipeline.version import __version__
 
 Settings = dict[str, Any]
@@ -22,6 +23,7 @@ _SPOKEN = {
     "id_column": "--column note_id",
     "typesystem": "--typesystem's hash",
     "patient_from_ctakes": "--patient-from-ctakes",
+    "crosswalk": "--crosswalk's hash",
 }
 
 
@@ -34,6 +36,7 @@ def describe(job: Job, options: ReadOptions) -> Settings:
         # These two act in the worker. What the other options change shows in each note's fingerprint.
         "typesystem": options.typesystem and _hash([options.typesystem]),
         "patient_from_ctakes": options.patient_from_ctakes,
+        "crosswalk": _hash(crosswalks) if (crosswalks := job.write_options.crosswalks) else None,
         "pipeline": [_describe_step(step) for step in job.descriptor.steps],
     }
     as_stored: Settings = json.loads(json.dumps(settings, default=str))
@@ -50,6 +53,33 @@ def changes(before: Settings, now: Settings) -> Iterator[str]:
         return
     for old, new in zip(before["pipeline"], now["pipeline"], strict=True):
         yield from _step_changes(old, new)
+
+
+def without_release_changes(before: Settings, now: Settings) -> Settings:
+    """Returns the earlier settings as this release would describe them, so that only the user's changes remain.
+
+    A release may change the code of built-in annotators, give them parameters, and add some to a descriptor.
+    """
+    earlier = {step["annotator"]: step for step in before["pipeline"]}
+    built_in = built_in_annotators()
+    pairs = ((earlier.get(step["annotator"]), step) for step in now["pipeline"] if step["annotator"] in built_in)
+    is_same_code = all(old["code_and_data_hash"] == new["code_and_data_hash"] for old, new in pairs if old)
+    names = [step["annotator"] for step in now["pipeline"] if step["annotator"] in earlier]
+    if (is_same_code and before["ocpipe"] == now["ocpipe"]) or names != [s["annotator"] for s in before["pipeline"]]:
+        return before | {"ocpipe": now["ocpipe"]}
+    steps = []
+    for new in now["pipeline"]:
+        old = earlier.get(new["annotator"])
+        if new["annotator"] in built_in:
+            steps.append(_as_in_this_release(old, new) if old else new)
+        elif old:
+            steps.append(old)
+    return before | {"ocpipe": now["ocpipe"], "pipeline": steps}
+
+
+def _as_in_this_release(old: Settings, new: Settings) -> Settings:
+    added = {name: digest for name, digest in new["hashes"].items() if name not in old["parameters"]}
+    return new | {"parameters": new["parameters"] | old["parameters"], "hashes": added | old["hashes"]}
 
 
 def _step_changes(old: Settings, new: Settings) -> Iterator[str]:

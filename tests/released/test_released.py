@@ -6,6 +6,8 @@ import pytest
 import ocpipe
 from ocpipe.pipeline.run.reading import read_run
 from tests.cohorts import read_csv, run
+from tests.formats import files_in
+from tests.traces import files_with
 
 
 def succeed(*arguments):
@@ -88,3 +90,38 @@ def test_a_classifier_labels_its_training_notes(released):
     succeed("process", "cohort.csv", "--descriptor=classify.yaml", "--set=classifier.model=classifier", "--to=csv")
     labels = {row["note_id"]: row["value"] for row in read_csv(released / "ocpipe-output/csv/labels.csv")}
     assert labels == {row["note_id"]: row["treatment_change"] for row in read_csv(released / "cohort.csv")}
+
+
+def test_a_run_is_resumed_and_ends_as_a_new_one_would(released):
+    formats = [f"--to={name}" for name in json.loads((released / "run/run.json").read_bytes())["settings"]["formats"]]
+    for folder in ("run", "new"):
+        succeed("process", "notes", "--metadata=notes.csv", *formats, f"--output={folder}")
+    for name in ("xmi", "jsonl", "csv", "html", "brat"):
+        assert files_in(released / "run" / name) == files_in(released / "new" / name)
+
+
+def test_a_resumed_run_keeps_its_patients_and_the_notes_that_have_left_the_input(released):
+    shutil.rmtree("notes/patient4")
+    assert run("process", "notes", "--descriptor=concepts.yaml", "--output=xmi-run").exit_code == 2
+    succeed("process", "notes", "--metadata=notes.csv", "--descriptor=concepts.yaml", "--output=xmi-run")
+    assert [record["patient_id"] for record in read_run("xmi-run")] == ["patient4", "patient1", "patient1"]
+
+
+def test_a_run_of_rows_without_ids_takes_the_next_export_and_remembers_its_failure(released):
+    (released / "next").mkdir()
+    (released / "next/export.csv").write_text("patient_id,text\nP3,Melanoma.\n")
+    printed = succeed("process", "next", "--descriptor=concepts.yaml", "--to=csv", "--output=table-run")
+    assert "Not yet mended: 1 failure" in printed
+    assert {row["patient_id"] for row in read_csv(released / "table-run/csv/mentions.csv")} == {"P1", "P2", "P3"}
+    (released / "export.csv").write_text((released / "export.csv").read_text().replace("never", ""))
+    succeed("process", "export.csv", "--descriptor=concepts.yaml", "--to=csv", "--output=table-run")
+    assert sorted(record["patient_id"] for record in read_run("table-run")) == ["P1", "P2", "P2", "P3"]
+    assert (released / "table-run/errors.jsonl").read_text() == ""
+
+
+@pytest.mark.parametrize("folder", ["run", "xmi-run"])
+def test_a_patient_is_forgotten(released, folder):
+    assert files_with(released / folder, "fibroadenoma")
+    succeed("forget", folder, "--patient=patient4")
+    assert files_with(released / folder, "patient4", "fibroadenoma") == []
+    assert [record["patient_id"] for record in read_run(folder)] == ["patient1", "patient1"]

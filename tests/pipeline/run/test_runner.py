@@ -102,12 +102,11 @@ def test_awkward_and_repeated_ids(workplace):
     rows = [{"note_id": note_id, "text": "Same" if note_id == "copy" else f"Note {n}"} for n, note_id in enumerate(ids)]
     (workplace.folder / "notes.jsonl").write_text("\n".join(map(json.dumps, rows)))
     workplace.run("--to=xmi", source="notes.jsonl", status=1)
-    assert workplace.counts() == {"written": 10, "skipped": 1, "failed": 1}
-    assert [(error["note_id"], "same id" in error["cause"]) for error in workplace.errors()] == [("twice", True)]
-    assert len({name.lower() for name in os.listdir(workplace.folder / "out/xmi") if name.endswith(".xmi")}) == 10  # noqa: PTH208
+    assert workplace.counts() == {"written": 9, "skipped": 1, "failed": 2}
+    assert [(error["note_id"], "have this id" in error["cause"]) for error in workplace.errors()] == [("twice", True)]
+    assert len({name.lower() for name in os.listdir(workplace.folder / "out/xmi") if name.endswith(".xmi")}) == 9  # noqa: PTH208
     texts = {record["note_id"]: record["text"] for record in read_run(workplace.folder / "out")}
-    assert texts.keys() == set(ids)
-    assert texts["twice"] == "Note 8"
+    assert texts.keys() == set(ids) - {"twice"}
 
 
 def test_a_run_of_tables_alone_can_be_read_back(workplace):

@@ -1,0 +1,73 @@
+"""Decides what a note is to one that the run already has under the same id: itself, a version of it, or another."""
+
+import hashlib
+from enum import Enum
+
+from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.run.ledger import Facts
+
+_REPLACE = "If it is meant to take that note's place, give --replace."
+
+
+class Relation(Enum):
+    SAME = "the same note"
+    NEWER = "a later version"
+    OLDER = "an earlier version"
+    RIVAL = "another version, and nothing says which of the two is later"
+
+
+def source_digest(source: str) -> bytes:
+    return hashlib.sha256(source.encode()).digest()[:8]
+
+
+def facts_of(note: Note) -> Facts:
+    identity = (note.patient_id, note.date, note.version, note.withdrawn, note.id_basis, source_digest(note.source))
+    return Facts(note.fingerprint(), note.content_digest(), *identity)
+
+
+def relation(new: Facts, known: Facts, same_command: bool) -> Relation:
+    """Orders two versions by their stated versions, or else by their dates, or else by the commands that read them."""
+    is_same = (new.fingerprint, new.withdrawn) == (known.fingerprint, known.withdrawn)
+    if new.version and known.version:
+        return Relation.OLDER if new.version < known.version else Relation.SAME if is_same else Relation.NEWER
+    if is_same or (same_command and _content_and_identity(new) == _content_and_identity(known)):
+        return Relation.SAME
+    # The same text under another date in a later command is a date that was corrected.
+    if new.date and known.date and new.date != known.date and (same_command or new.content != known.content):
+        return Relation.NEWER if new.date > known.date else Relation.OLDER
+    return Relation.RIVAL if same_command and not new.withdrawn else Relation.NEWER
+
+
+def loss(new: Facts, known: Facts) -> str | None:
+    """Returns the field that the known note has and the new one lacks, if that is no amendment's doing."""
+    if known.patient_id and not new.patient_id:
+        return "patient"
+    return "date" if known.date and not new.date and new.content == known.content else None
+
+
+def clash(new: Facts, known: Facts, same_command: bool, is_opened: bool) -> str | None:
+    """Returns the cause and the fix if the new note must not take the known one's place.
+
+    A note that brings annotations may bring its patient too, which is unknown until it `is_opened`.
+    """
+    if new.withdrawn or known.withdrawn or known.content is None:
+        return None
+    replace = "" if same_command else f" {_REPLACE}"
+    if new.patient_id and known.patient_id and new.patient_id != known.patient_id:
+        return f"Another patient has a note with this id. Each note needs an id of its own.{replace}"
+    if is_opened and (field := loss(new, known)):
+        return (
+            f"An earlier note with this id has a {field}, and this one has none. Give the --metadata, --column or "
+            f"--patient-from-folder that gave it.{replace}"
+        )
+    is_named_by_path = "path" in (new.id_basis, known.id_basis) and not (new.version and known.version)
+    if is_named_by_path and known.source not in (None, new.source) and new.content != known.content:
+        return (
+            "An earlier note from another file has the same id. Give as INPUT the one folder that holds both files, "
+            f"or rename one.{replace}"
+        )
+    return None
+
+
+def _content_and_identity(facts: Facts) -> tuple[object, ...]:
+    return facts.content, facts.patient_id, facts.date, facts.withdrawn

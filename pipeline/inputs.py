@@ -169,7 +169,8 @@ class _Walk:
             for note in reader.read(path, _writable(path_id)):
                 yield self._placed(note, path_id, source)
         except OcpipeError as error:
-            problem = f"{error}{'' if named else _advice_on_stray_file(error)}"
+            place = "" if str(path.with_suffix("")) in str(error) else f"{path}: "
+            problem = f"{place}{error}{'' if named else _advice_on_stray_file(error)}"
             yield self._placed(Note("", origin=str(path), problem=problem), path_id, source)
         except OSError as error:
             problem = f"{path} cannot be read: {error.strerror}."

@@ -74,3 +74,22 @@ def test_values_added_to_the_concepts_pipeline_are_assessed(tmp_path):
     (tmp_path / "mine.yaml").write_text("extends: concepts.yaml\npipeline: [values]")
     rows = ocpipe.load(tmp_path / "mine.yaml").table(["Her mother had stage IV breast cancer."], "values")
     assert [(row["text"], row["subject"]) for row in rows] == [("stage IV", "family_member")]
+
+
+@pytest.mark.parametrize("arguments", [({"pipeline": ["sentences"]},), (None,), ("concepts.yaml", "lexicon=a")])
+def test_load_says_what_it_takes(arguments):
+    with pytest.raises(ocpipe.OcpipeError, match="lexicon': PATH"):
+        ocpipe.load(*arguments)
+
+
+def test_torch_has_one_thread_while_a_pipeline_works_and_the_callers_afterwards(monkeypatch):
+    import torch
+
+    pipeline, threads, before = ocpipe.load("concepts.yaml"), [], torch.get_num_threads()
+    monkeypatch.setattr(pipeline.annotators[0], "process", lambda _: threads.append(torch.get_num_threads()))
+    torch.set_num_threads(2)
+    try:
+        pipeline("A mass")
+        assert (threads, torch.get_num_threads()) == ([1], 2)
+    finally:
+        torch.set_num_threads(before)

@@ -1,4 +1,4 @@
-description: Everything that needs no training. Sections, concepts, cancer frames and values, each with its assertion.
+description: Everything that needs no training. Sections, concepts, frames, values, events and diagnoses.
 pipeline:
   - sectionizer
   - sentences
@@ -7,3 +7,7 @@ pipeline:
   - frame_elements
   - values
   - assertion
+  - events
+  - specimens
+  - diagnoses
+  - amendments

@@ -39,6 +39,7 @@ def to_record(document: AnnotatedText) -> Record:
         "note_type": document.note_type,
         "text": text,
         "pre_annotated": document.pre_annotated,
+        "sought_kinds": sorted(document.sought_kinds),
         "reviewed": [
             {
                 "begin": span.begin,

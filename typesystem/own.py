@@ -18,6 +18,7 @@ PREFIX = "org.ocpipe.type."
 
 # Stands in XMI files only; a document has these as attributes.
 # `preAnnotated` says that ocpipe's annotators ran on the note: its frames are evidence only inside REVIEWED text.
+# `dateOrder` is dmy or mdy where the order of day and month in its source is known.
 # XML cannot carry every character: the text has a space at each of `replacedOffsets` for one of `replacedCodes`.
 NOTE = declare(
     PREFIX + "Note",
@@ -29,6 +30,7 @@ NOTE = declare(
     noteType=STRING,
     preAnnotated=BOOLEAN,
     soughtKinds=STRING,
+    dateOrder=STRING,
     textLength=INTEGER,
     replacedOffsets=INTEGER_ARRAY,
     replacedCodes=INTEGER_ARRAY,
@@ -112,6 +114,9 @@ METASTATIC, RECURRENT, RESIDUAL, NEW_PRIMARY = "metastatic", "recurrent", "resid
 # What a report takes back. A corrected side or site spans the new words, and has the old value in `was` if it is told.
 # `parts` are the labels of the specimen parts that it names, parted by spaces.
 AMENDMENT = declare(PREFIX + "Amendment", ANNOTATION, kind=STRING, value=STRING, was=STRING, parts=STRING)
+SIDE, SITE, REISSUE = "side", "site", "reissue"
+# A passage that corrects a detail, gives a new diagnosis, or replaces the report's cancer by something benign.
+CORRECTION, NEW_DIAGNOSIS, WITHDRAWAL = "correction", "diagnosis", "withdrawal"
 
 # A value is a `number` or else a string `value`. `part` names a specimen part; `details` is a JSON object.
 # It is said of a `diagnosis`, or of something at a `site` and `side`. `about` names what it describes, if no cancer.
@@ -134,7 +139,7 @@ VALUE = declare(
 CONCEPT_FACTS = declare(PREFIX + "ConceptFacts", TOP, code=STRING, details=STRING)
 # Words that a site's lexicon says to ignore. No mention, frame or event may stand on them.
 IGNORED = declare(PREFIX + "Ignored", ANNOTATION)
-# The words governed by a cue that a site added. `attribute` is as for CUE; `value` is the subject, if it is one.
+# Words whose assertion a site's cue file decides: the `attribute` of that file is "given" or "lifted", says `value`.
 CUE_SCOPE = declare(PREFIX + "CueScope", ANNOTATION, attribute=STRING, value=STRING)
 
 # The words that decided one `attribute` (negated, uncertain, historical, conditional, subject) of their target.

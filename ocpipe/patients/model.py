@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from ocpipe.patients.chart import ChartNote, Evidence
 from ocpipe.patients.reading import Diagnosis, Reading
+from ocpipe.pipeline.lexicon import Organ
 from ocpipe.pipeline.partial_date import PartialDate
 
 Value = str | int | float | PartialDate
@@ -81,6 +82,7 @@ class Tumour(Row):
     """
 
     number: int = 0
+    organ: Organ | None = None
     confidence: float | None = None
     diagnoses: list[Diagnosis] = field(default_factory=list, repr=False)
     readings: list[Reading] = field(default_factory=list, repr=False)

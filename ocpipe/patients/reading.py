@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ocpipe.patients.chart import Evidence
+from ocpipe.pipeline.lexicon import Histology, Site
 from ocpipe.pipeline.record import Record
 
 
@@ -20,7 +21,7 @@ class Rank(IntEnum):
 
 
 class Reading(NamedTuple):
-    """A value that a note gives a tumour. `finding` is its item in the record's values, with its part and details.
+    """A value that a note gives a tumour. `finding` is its item in the record's values, and `part` its specimen part.
 
     `guessed` means that the note names several tumours and does not say which one the value belongs to.
     """
@@ -34,11 +35,22 @@ class Reading(NamedTuple):
     in_situ: bool = False
     from_resection: bool = False
     from_needle: bool = False
+    part: Record | None = None
 
 
 class Diagnosis(NamedTuple):
-    """A note's statement that the patient has this tumour. `organ` is where it was found, if the note says so."""
+    """A note's statement that the patient has this tumour. `organ` is where it was found, if the note says so.
+
+    `site` is the primary site that it gives, if that lies in the tumour's organ. `is_secondary` means that it is of
+    a metastasis or a recurrence, and `is_revised` that an amendment gives it in place of the report's diagnosis.
+    """
 
     evidence: Evidence
     rank: Rank
     organ: str | None = None
+    site: Site | None = None
+    site_evidence: Evidence | None = None
+    histology: Histology | None = None
+    is_secondary: bool = False
+    is_revised: bool = False
+    from_resection: bool = False

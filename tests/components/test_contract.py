@@ -13,6 +13,8 @@ PIPELINES = {
     "tokens": "[tokens]",
     "weak_labeller": "[sentences, keyword_window, weak_labeller]",
 }
+# Texts for an annotator that finds nothing in the suite's own.
+TEXTS = {"amendments": ["FINAL DIAGNOSIS:\nLeft breast, biopsy: Carcinoma.\nADDENDUM: The side is corrected to right."]}
 
 
 # The classifier needs a trained model, so its own tests run the suite.
@@ -21,7 +23,7 @@ def test_built_in_annotator(name, tmp_path):
     if name == "spacy":
         pytest.importorskip("spacy").blank("en").to_disk(tmp_path / "blank")
     (tmp_path / "d.yaml").write_text(f"pipeline: {PIPELINES[name]}" if name in PIPELINES else "extends: frames.yaml")
-    check_annotator(tmp_path / "d.yaml", name)
+    check_annotator(tmp_path / "d.yaml", name, texts=TEXTS.get(name, ()))
 
 
 class Doubles(Annotator):

@@ -1,0 +1,103 @@
+"""Finds the side of the body on which a cancer arose."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from ocpipe.components.diagnoses.cancers import Cancer
+from ocpipe.components.diagnoses.findings import Findings, Side
+from ocpipe.components.diagnoses.sites import Choice
+from ocpipe.pipeline.document import Annotation
+from ocpipe.pipeline.lexicon import Organ
+from ocpipe.typesystem import own
+
+# What ends the side in "breast cancer, right," and "breast cancer (right)".
+_CLOSED = re.compile(r" ?(?:[,.;)]|\Z)")
+# How much a place's side says of the tumour's, by what the place is the site of. Any other place counts once.
+_VOTES = {
+    "fact metastasis site": 0,
+    "denied": 0,
+    "site field": 6,
+    "fact cancer site": 6,
+    "cancer_diagnosis": 4,
+    "fact surgery site": 3,
+    "tumor_description": 3,
+}
+_CLEAR_MAJORITY = 0.65
+
+
+class SideFinder:
+    """`roles` say what the note's places are the site of, by where they begin."""
+
+    def __init__(self, note: Findings, roles: Mapping[int, set[str]]) -> None:
+        self._note = note
+        self._roles = roles
+        self._of_organ: dict[Organ, Side | None] = {}
+
+    def find(self, cancer: Cancer, choice: Choice) -> Side | None:
+        """The side that is said of the cancer itself, or else the one that the note clearly gives its organ."""
+        if side := next(self._own_sides(cancer, choice), None):
+            return side
+        if choice.organ is None or not choice.organ.sides:
+            return None
+        if choice.organ not in self._of_organ:
+            self._of_organ[choice.organ] = self._side_of_organ(choice.organ)
+        return self._of_organ[choice.organ]
+
+    def _own_sides(self, cancer: Cancer, choice: Choice) -> Iterator[Side]:
+        note, is_local = self._note, cancer.status != own.METASTATIC
+        part = note.parts.at(cancer.begin)
+        for side in reversed(note.sides_in(cancer.lead, cancer.end)):
+            between = note.places.within(side.end, cancer.begin)
+            is_own = all(place.organ == choice.organ for place in between) and not (
+                part and side.begin < part.heading.end
+            )
+            if is_own and (side.end > cancer.begin or note.is_one_phrase(side.end, cancer.begin, 5)):
+                yield side
+        if choice.basis == own.NAMED or is_local:
+            in_text = [p for p in choice.places if p.begin >= cancer.lead and not (part and p.begin < part.heading.end)]
+            for place in in_text:
+                side_of_place = note.side_of(place)
+                # A bilateral mastectomy does not say that the cancer is bilateral.
+                if side_of_place and not (side_of_place.name == "bilateral" and place.category == "surgery"):
+                    yield side_of_place
+        for begin, end in cancer.site_elements if is_local else ():
+            if all(place.organ == choice.organ for place in note.places.overlapping(begin, end)):
+                yield from note.sides_in(begin, end)
+        for side in note.sides_in(cancer.end + 1, cancer.end + 12) if is_local else ():
+            if note.low[cancer.end : side.begin] in (", ", " (") and _CLOSED.match(note.low, side.end):
+                yield side
+        if part and part.side and is_local:
+            yield from self._sides_in_heading(part, choice.organ)
+
+    def _sides_in_heading(self, part: Annotation, organ: Organ | None) -> list[Side]:
+        """The side of that organ in a specimen's heading. A heading that names only other organs gives none."""
+        note = self._note
+        places = note.places.within(part.begin, part.heading.end)
+        own_places = [place for place in places if place.organ == organ]
+        sides = [side for place in own_places if (side := note.side_of(place))]
+        if len({side.name for side in sides}) == 1 or (places and not own_places):
+            return sides
+        return [side._replace(name=part.side) for side in sides or note.sides_in(part.begin, part.heading.end)]
+
+    def _side_of_organ(self, organ: Organ) -> Side | None:
+        note = self._note
+        stated = [
+            (Side(value.begin, value.end, value.value), 1)
+            for value in note.values
+            if value.kind == "laterality" and value.details
+        ]
+        placed = [
+            (side, min((_VOTES[role] for role in self._roles.get(place.begin, ()) if role in _VOTES), default=1))
+            for place in note.places.all
+            if place.organ == organ and (side := note.side_of(place)) and side.name != "bilateral"
+        ]
+        any_side = [(side, 1) for side in note.sides_in(0, len(note.low))] if note.is_pathology and not placed else []
+        candidates = stated or placed or any_side
+        votes: Counter[str] = Counter()
+        for side, weight in candidates:
+            votes[side.name] += weight
+        for name, count in votes.most_common(1):
+            if count and count >= _CLEAR_MAJORITY * votes.total():
+                return next(side for side, weight in candidates if side.name == name and weight)
+        return None

@@ -1,0 +1,55 @@
+"""Stores a note's diagnoses, each with the words that give its site and side."""
+
+from ocpipe.components.diagnoses.cancers import Cancer, find_cancers
+from ocpipe.components.diagnoses.findings import Findings, Side
+from ocpipe.components.diagnoses.sides import SideFinder
+from ocpipe.components.diagnoses.sites import Choice, SiteChooser
+from ocpipe.components.diagnoses.values import tie_values
+from ocpipe.components.diagnoses.words import Words
+from ocpipe.pipeline.document import Annotation, Document
+from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import FACT, SUSPECTED
+
+
+def add_diagnoses(document: Document, words: Words) -> None:
+    note = Findings(document, words)
+    cancers = find_cancers(note)
+    diagnoses = []
+    if cancers:
+        sites = SiteChooser(note, cancers)
+        sides = SideFinder(note, sites.roles)
+        for cancer in cancers:
+            if cancer.modality in (FACT, SUSPECTED):
+                choice = sites.choose(cancer)
+                diagnoses.append(_add(document, cancer, choice, sides.find(cancer, choice)))
+            else:
+                diagnoses.append(_add(document, cancer, sites.as_named(cancer), None))
+    tie_values(note, diagnoses)
+
+
+def _add(document: Document, cancer: Cancer, choice: Choice, side: Side | None) -> Annotation:
+    place, site = None, None
+    if choice.organ:
+        # The subsite, where one is stated.
+        place = max(choice.places, key=lambda place: len(place.site.within), default=None)
+        site = place.site.concept if place else choice.organ.concept
+    elements = [
+        document.add(own.DIAGNOSIS_ELEMENT, words.begin, words.end, role=role)
+        for role, words in (("SITE", place), ("SIDE", side))
+        if words
+    ]
+    return document.add(
+        own.DIAGNOSIS,
+        cancer.begin,
+        cancer.end,
+        modality=cancer.modality,
+        histology=cancer.histology.concept if cancer.histology else None,
+        site=site,
+        siteBasis=choice.basis if site else None,
+        confidence=round(choice.confidence, 3),
+        side=side.name if side else None,
+        status=cancer.status,
+        historical=bool(cancer.concept and cancer.concept.mention.historyOf == 1),
+        event=cancer.event,
+        frameElements=document.array(elements),
+    )

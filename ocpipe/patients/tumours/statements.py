@@ -1,0 +1,155 @@
+"""The diagnoses of a patient's notes as typed data, each with the reason why it does not count, if it does not."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ocpipe.patients.chart import Evidence
+from ocpipe.patients.reading import Rank
+from ocpipe.patients.tumours.sources import Source
+from ocpipe.pipeline.lexicon import Histology, Organ, Site
+from ocpipe.pipeline.partial_date import PartialDate
+from ocpipe.pipeline.record import Record
+from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED, UNREAL
+
+_REASONS = {
+    DENIED: "denied",
+    SUSPECTED: "only suspected",
+    UNREAL: "said in general, or only feared or looked for",
+    OTHER_PERSON: "another person's",
+}
+_WEIGHTS = {Rank.CLINIC: 2.0, Rank.PATHOLOGY: 3.0, Rank.FINAL: 8.0, Rank.ADDENDUM: 3.0}
+_OF_BASIS = {own.NAMED: 1.0, own.FOUND: 0.8, own.INFERRED: 0.4, None: 0.1}
+_IN_PASSING = 0.3
+
+
+@dataclass(eq=False, slots=True)
+class Statement:
+    """One cancer that a note names. `finding` is its item in the record's diagnoses, and `event` that of its event.
+
+    `site` and `side` are as amendments leave them. `excluded` says why it belongs to no tumour.
+    """
+
+    source: Source
+    finding: Record
+    event: Record | None
+    evidence: Evidence
+    rank: Rank
+    histology: Histology | None
+    site: Site | None
+    side: str | None
+    basis: str | None
+    status: str | None
+    excluded: str | None
+
+    @property
+    def organ(self) -> Organ | None:
+        return self.site.organ if self.site else None
+
+    @property
+    def lineage(self) -> str | None:
+        return self.histology.lineage if self.histology else None
+
+    @property
+    def written(self) -> PartialDate | None:
+        return self.source.note.date
+
+    @property
+    def date(self) -> PartialDate | None:
+        """The date that its sentence gives it, unless that is later than the note."""
+        date = PartialDate.parse(self.event["date"]) if self.event else None
+        return None if date and self.written and self.written.is_before(date) else date
+
+    @property
+    def is_secondary(self) -> bool:
+        return self.status in (own.METASTATIC, own.RECURRENT)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it is a pathologist's diagnosis of a cancer at its primary site."""
+        return self.rank == Rank.FINAL and self.status != own.METASTATIC
+
+    @property
+    def has_own_side(self) -> bool:
+        """Whether its side is said of it, and not only of its organ elsewhere in a clinician's note."""
+        if not self.side or self.source.is_pathology:
+            return bool(self.side)
+        begin, end = self.evidence.sentence_span
+        return begin <= self.words(own.SIDE).begin < end
+
+    @property
+    def weight(self) -> float:
+        """How much it adds to the support of a tumour at its site."""
+        in_passing = _IN_PASSING if self.event is None or (self.histology and self.histology.in_situ) else 1.0
+        return _WEIGHTS.get(self.rank, 1.0) * _OF_BASIS[self.basis] * in_passing * float(self.finding["confidence"])
+
+    def words(self, kind: str) -> Evidence:
+        """The words for its site or its side, or else its own."""
+        elements = (element for element in self.finding["elements"] if element["role"] == kind.upper())
+        return self.source.note.evidence(next(elements, self.finding))
+
+
+def read_statements(sources: Sequence[Source]) -> list[Statement]:
+    """Every cancer that the notes name, in the order of the chart."""
+    statements = [_statement(source, finding) for source in sources for finding in source.diagnoses]
+    if guesses := [each for each in statements if each.rank == Rank.PROVISIONAL and not each.excluded]:
+        _exclude_refuted(guesses, benign_reports(sources, statements))
+    return statements
+
+
+def benign_reports(sources: Sequence[Source], statements: Sequence[Statement]) -> dict[Source, set[str]]:
+    """The pathology reports that find no cancer, nor look for what is left of one, each with its regions."""
+    malignant = {
+        each.source
+        for each in statements
+        if each.rank >= Rank.GROSS and (not each.excluded or each.status == own.RESIDUAL)
+    }
+    return {source: source.regions() for source in sources if source not in malignant and _has_conclusion(source)}
+
+
+def distinct(statements: Iterable[Statement]) -> list[Statement]:
+    """Leaves out text that was copied forward."""
+    first: dict[tuple[object, ...], Statement] = {}
+    for each in statements:
+        first.setdefault((each.evidence.wording, each.rank, each.histology, each.side), each)
+    return list(first.values())
+
+
+def support(statements: Iterable[Statement]) -> float:
+    return sum(statement.weight for statement in distinct(statements))
+
+
+def _statement(source: Source, finding: Record) -> Statement:
+    histology, site = source.meanings.of_code(finding["histology"]).histology, source.site(finding)
+    return Statement(
+        source,
+        finding,
+        None if finding["event"] is None else source.note.record["events"][finding["event"]],
+        source.note.evidence(finding),
+        source.rank(finding["begin"]),
+        histology.in_organ(site.organ) if histology and site else histology,
+        site,
+        source.side(finding),
+        finding["site_basis"],
+        finding["status"],
+        None if finding["modality"] == FACT else _REASONS[finding["modality"]],
+    )
+
+
+def _has_conclusion(source: Source) -> bool:
+    sections = [(each["begin"], each["end"]) for each in source.note.record["sections"] if each["name"] == "diagnosis"]
+    spans = [*sections, *source.new_diagnoses, *((part["begin"], part["end"]) for part in source.parts)]
+    return source.is_pathology and any(source.rank(begin) >= Rank.FINAL for begin, _ in spans)
+
+
+def _exclude_refuted(guesses: list[Statement], reports: dict[Source, set[str]]) -> None:
+    """A surgeon's guess, a frozen section or a withdrawn diagnosis falls where that or a later report finds no cancer.
+
+    A report that names no organ, as an addendum may not, refutes a guess at any.
+    """
+    for guess in guesses:
+        region = guess.organ.region if guess.organ else None
+        later = (regions for report, regions in reports.items() if report.note.number > guess.source.note.number)
+        is_refuted = guess.source in reports or any(not regions or region in regions for regions in later)
+        if is_refuted and not guess.finding["historical"]:
+            guess.excluded = "refuted by pathology"

@@ -116,23 +116,23 @@ def negatives() -> list[Passage]:
 
 @cache
 def event_notes(name: str) -> list[Passage]:
-    """Returns the whole notes of corpora/events/NAME.jsonl."""
+    """Returns the notes, or the passages of notes, of corpora/events/NAME.jsonl."""
     split = "dev" if name == "dev" else "train"
     return [
-        Passage(
-            row["note_id"],
-            row.get("patient_id") or patient_of(row["note_id"]),
-            text := row.get("text") or text_of(row["note_id"], split),
-            frames=tuple(
-                Frame(e["type"], e["begin"], e["end"], tuple(Element(**each) for each in e["elements"]), e["modality"])
-                for e in row["events"]
-            ),
-            note=text,
-            kind=EVENTS,
-            note_type=row.get("note_type"),
-        )
+        _with_events(row, row.get("text") or text_of(row["note_id"], split))
         for row in read_rows(CORPORA / "events" / f"{name}.jsonl")
     ]
+
+
+def _with_events(row: dict[str, Any], note: str) -> Passage:
+    events = tuple(
+        Frame(e["type"], e["begin"], e["end"], tuple(Element(**each) for each in e["elements"]), e["modality"])
+        for e in row["events"]
+    )
+    begin, patient = row.get("begin", 0), row.get("patient_id") or patient_of(row["note_id"])
+    return Passage(
+        row["note_id"], patient, note[begin : row.get("end")], begin, events, note, EVENTS, row.get("note_type")
+    )
 
 
 def event_training_and_held_out() -> tuple[list[Passage], list[Passage]]:

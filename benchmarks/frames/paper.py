@@ -9,7 +9,6 @@ trained on the unlabelled notes, stand in for MIMIC-III's.
 
 import sys
 import time
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,15 +16,16 @@ import torch
 from spacy.vocab import Vocab
 
 from benchmarks.frames import data
+from benchmarks.frames.rebuild import examples_of
 from ocpipe.components.frames.architecture import PAPER_ARCHITECTURE, Architecture
 from ocpipe.components.frames.model import FrameModel, load_model
-from ocpipe.components.frames.training.examples import to_examples
+from ocpipe.components.frames.task import Task
 from ocpipe.components.frames.training.held_out import score
 from ocpipe.components.frames.training.loop import Training
 from ocpipe.components.frames.training.recipe import PAPER_RECIPE, Recipe
 from ocpipe.components.frames.vectors import Vectors, joined, read_vectors
 from ocpipe.pipeline.schema_files import load_schema
-from ocpipe.pipeline.sentences import split_sentences
+from ocpipe.typesystem.frame_kinds import FRAMES
 
 SMALLER = replace(PAPER_ARCHITECTURE, spelling=50, hidden=64, element_hidden=64)
 QUICKER = replace(PAPER_RECIPE, rate=3e-3, epochs=4, decay=0.7)
@@ -46,13 +46,10 @@ def general_and_domain(vocab_folder: Path, work: Path) -> tuple[Vectors, Vectors
 
 def train(vectors: Vectors, architecture: Architecture, recipe: Recipe, folder: Path, every: int = 1) -> None:
     torch.manual_seed(0)
-    model = FrameModel.untrained(load_schema(), architecture, vectors)
+    model = FrameModel.untrained({FRAMES: Task(load_schema())}, architecture, vectors)
     training, held_out = data.training_and_held_out()
     training = (training + data.passages("written") + data.negatives())[::every]
-    examples, stop_by, dev = (
-        to_examples(passages, model, split_sentences, Counter())
-        for passages in (training, held_out, data.passages("dev"))
-    )
+    examples, stop_by, dev = (examples_of(passages, model) for passages in (training, held_out, data.passages("dev")))
     Training(model, examples, stop_by, recipe, folder).run(
         lambda epoch: print(folder.name, epoch, f"{time.process_time():.0f} s", flush=True)
     )

@@ -134,7 +134,8 @@ def test_select_review_and_select_again(command, tmp_path):
     for page in pages[:10]:
         with page.with_suffix(".ann").open("a") as file:
             file.write(f"T900\tReviewed_note 0 1\t{page.read_text()[0]}\n")
-    assert [p.patient_id for p in read_passages([tmp_path / "first"])] == [row["patient_id"] for row in chosen[:10]]
+    patients = [passage.patient_id for passage in read_passages([tmp_path / "first"])]
+    assert patients == 2 * [row["patient_id"] for row in chosen[:10]]  # for frames, and for events
     assert "Element errors: none" in evaluate(command, "first")
     shutil.copytree(tmp_path / "first" / "brat", tmp_path / "copy")
     assert "Passages: 10." in evaluate(command, "first", "--compare", "copy")

@@ -111,10 +111,10 @@ class _Story:
         stop = bisect_left(self._begins, min(event.begin, element.begin))
         earlier = self._told[max(stop - _LOOKED_BACK, 0) : stop][::-1]
         date = None
-        if interval := read_interval(words):
-            date = self._counted(event, element, interval, earlier)
-        elif (month := read_month_alone(words)) and not self._written:
+        if (month := read_month_alone(words)) and not self._written:
             date = _in_year_of(next(filter(None, map(_last_date, earlier)), None), month)
+        elif interval := read_interval(words):
+            date = self._counted(event, element, interval, earlier)
         if date and PartialDate.parse(str(date)):
             setattr(event, feature, str(date))
 

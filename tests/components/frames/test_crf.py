@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import torch
 from torchcrf import CRF
 
@@ -29,8 +30,13 @@ def test_spans_survive_tagging():
         tags = [0] * 12
         for _, first, stop, label in spans:
             tag_span(tags, label, range(first, stop))
-        assert tagged_spans(torch.tensor([tags])) == spans
+        chances = np.array([[chance.random() for _ in tags]])
+        assert tagged_spans(np.array([tags]), chances) == [(*s, chances[0, s[1] : s[2]].min()) for s in spans]
 
 
 def test_a_stray_inside_tag_begins_a_span():
-    assert tagged_spans(torch.tensor([[2, 2, 4], [4, 0, 0]])) == [[0, 0, 2, 0], [0, 2, 3, 1], [1, 0, 1, 1]]
+    assert tagged_spans(np.array([[2, 2, 4], [4, 0, 0]]), np.ones((2, 3))) == [
+        (0, 0, 2, 0, 1),
+        (0, 2, 3, 1, 1),
+        (1, 0, 1, 1, 1),
+    ]

@@ -7,8 +7,8 @@ from ocpipe.components.frames.model import load_model
 from ocpipe.pipeline.errors import OcpipeError
 
 
-def test_the_shipped_weights_are_under_15_mb():
-    assert sum(path.stat().st_size for path in model_folder(None).iterdir()) < 15_000_000
+def test_the_shipped_weights_are_under_20_mb():
+    assert sum(path.stat().st_size for path in model_folder(None).iterdir()) < 20_000_000
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ def test_the_shipped_weights_are_under_15_mb():
         (WEIGHTS, lambda content: content[:100_000], "cut short"),
         (DESCRIPTION, lambda content: content[:1000], "damaged"),
         (DESCRIPTION, lambda content: b"[]", "damaged"),
-        (DESCRIPTION, lambda content: content.replace(b"frames-1", b"frames-9"), "format version 9"),
+        (DESCRIPTION, lambda content: content.replace(b"frames-2", b"frames-9"), "format version 9"),
         (DESCRIPTION, lambda content: content.replace(b'"words": [', b'"words": ["x", '), "does not fit"),
     ],
 )

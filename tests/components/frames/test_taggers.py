@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ocpipe.components.frames import FrameElements, LexicalUnitKeywords, LexicalUnits, documents, stretches
+from ocpipe.components.frames import FrameElements, LexicalUnitKeywords, LexicalUnits, reader, stretches
 from ocpipe.components.sectionizer import Sectionizer
 from ocpipe.components.sentences import Sentences
 from ocpipe.pipeline.document import Document
@@ -65,10 +65,8 @@ def test_other_meanings_are_no_frames(annotators):
 
 
 def test_a_sentence_without_a_likely_trigger_is_not_encoded(annotators, monkeypatch):
-    read, find_triggers = [], documents.find_triggers
-    monkeypatch.setattr(
-        documents, "find_triggers", lambda model, lines: read.extend(lines) or find_triggers(model, lines)
-    )
+    read, encode = [], reader.encode
+    monkeypatch.setattr(reader, "encode", lambda model, lines, kinds: read.extend(lines) or encode(model, lines, kinds))
     run(annotators, "She sleeps well. There is a firm mass. Her lungs are clear.")
     assert [" ".join(line.words) for line in read] == ["There is a firm mass ."]
 

@@ -18,9 +18,10 @@ from ocpipe.components.frames.training.examples import to_examples
 from ocpipe.components.frames.training.held_out import Agreement, split_by_patient
 from ocpipe.components.frames.training.job import TrainingJob
 from ocpipe.components.frames.training.recipe import Recipe
-from ocpipe.pipeline.sentences import split_sentences
+from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.record import to_record
 from ocpipe.pipeline.schema_files import load_schema
+from ocpipe.review.descriptors import annotators_before
 
 CONF = "[entities]\nAmount\n[events]\nTUMOR_DESCRIPTION\tLOCATION*:Amount\nDRUG\tDOSE?:Amount\n"
 
@@ -200,7 +201,7 @@ def test_a_long_passage_is_cut_between_sentences_but_not_through_a_frame():
     text = "She feels well today. " * 30 + "Left breast. No mass."
     elements = (Element("LOCATION", 1660, 1671), Element("AGENT", 1673, 1675))
     passage, left_out = Passage("n", None, text, 1000, (Frame("TUMOR_DESCRIPTION", 1676, 1680, elements),)), Counter()
-    *others, last = to_examples([passage], load_model(), split_sentences, left_out)
+    *others, last = to_examples([passage], load_model(), annotators_before(load_descriptor("frames.yaml")), left_out)
     assert len(others) == 30
     assert last.line.words == ["Left", "breast", ".", "No", "mass", "."]
     assert (last.triggers[0].span, last.triggers[0].elements) == (range(4, 5), [("LOCATION", range(2))])

@@ -46,6 +46,11 @@ def _address(url: str) -> sqlalchemy.URL:
         if not Path(address.database or "").is_file():  # SQLite would make an empty one
             raise OcpipeError(f"There is no SQLite file '{address.database or ''}'. Write sqlite:///FILE.")
         return address
+    if address.drivername.endswith("+mysqlconnector"):  # SQLAlchemy has turned its streaming off, for a bug in it
+        raise OcpipeError(
+            "The driver mysqlconnector would hold all notes in memory. Install PyMySQL, and write "
+            f"{address.get_backend_name()}+pymysql://."
+        )
     if address.drivername in ("postgres", "postgresql"):
         # Left to itself, the driver cannot talk to a database in SQL_ASCII.
         address = address.set(drivername="postgresql+psycopg", query={"client_encoding": "utf8", **address.query})

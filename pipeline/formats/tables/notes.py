@@ -35,6 +35,7 @@ _NO_VALUE = frozenset(
     ("", "null", "(null)", "\\n", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "unknown", "-", ".", "?")
 )
 _ROUNDED_ID = re.compile(r"\d[.,]\d+e\+\d\d", re.IGNORECASE)  # 1.23457E+11
+_AS_A_FLOAT = re.compile(r"\A(\d+)\.0\Z")  # as pandas writes ids if one is missing, which would split a patient
 _RUNNING_TEXT = re.compile(r"[^/\\]*[\r\n].*|(?:[^\s/\\]+ +){6}.*", re.DOTALL)
 _NO_TEXT = frozenset(("NULL", "null", "(null)", "\\N", "NaN", "nan", "<NA>", "#N/A"))
 _CUT_LENGTHS = (32_767, 65_535)  # where Excel and SQL Server Management Studio cut a cell
@@ -130,7 +131,7 @@ def _note(row: Row, dates: DateColumn) -> Note:
     note = Note(
         filled.get("note_id", ""),
         "" if text in _NO_TEXT else text,
-        patient_id=filled.get("patient_id"),
+        patient_id=_AS_A_FLOAT.sub(r"\1", filled.get("patient_id", "")) or None,
         note_type=filled.get("note_type"),
         columns=row.others,
         origin=row.place,

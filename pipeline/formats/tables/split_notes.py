@@ -92,6 +92,8 @@ class _SplitTable:
         first = rows[0]
         if problem := next((row.problem for row in rows if row.problem), None):
             return first._replace(problem=problem)
+        if len(rows) == 1 and not (first.fields.get(TEXT) or first.fields.get("patient_id")):  # a row of totals
+            return first
         # A join in the export's query may have repeated a line.
         lines = sorted({(_line_number(row), row.fields.get(TEXT, "")) for row in rows})
         if cause := self._fault(rows, [number for number, _ in lines]):

@@ -164,3 +164,8 @@ def test_awkward_notes_fit_the_columns(postgres, tmp_path):
     assert "mass" in rows[2]["snippet"]
     assert (tmp_path / "note_ids.csv").read_text().split()[1:] == ["-1,p1/n1", "-2,9223372036854775808", "-3,007"]
     assert [bool(document.notices) for document in documents] == [True, True, True, False]
+
+
+def test_a_driver_that_cannot_stream_is_refused_before_it_connects():
+    with pytest.raises(OcpipeError, match=r"write mysql\+pymysql://"):
+        read("mysql+mysqlconnector:///cdm")

@@ -141,3 +141,7 @@ def test_every_sheet_that_is_not_read_is_named(read, tmp_path):
     assert (read_one.text, "'Overflow'" in overflow.problem, "'Other'" in other.problem) == ("A mass", True, True)
     assert "Secret" not in overflow.problem + other.problem
     assert list(notices) == ["Left out: the sheet without notes 'About'", "Left out: the hidden sheet 'Old'"]
+
+
+def test_a_patient_whose_id_became_a_float_is_one_patient(read):
+    assert [note.patient_id for note in read("patient_id,text\n42,a\n42.0,b\n4.20,c\n")] == ["42", "42", "4.20"]

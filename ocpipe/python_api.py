@@ -12,6 +12,7 @@ from ocpipe.pipeline import pipeline
 from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError, suggest
+from ocpipe.pipeline.formats.damage import damage_of
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.record import Record, to_record
 
@@ -109,6 +110,8 @@ def _note(text: object, number: int) -> Note | Document:
     row = {str(column).lower(): cell for column, cell in text.items()}
     if not isinstance(row.get("text"), str):
         raise OcpipeError(f"Row number {number} has no string under the key 'text'.")
+    if damage := damage_of(row["text"]):
+        raise OcpipeError(f"Row number {number}: {damage}")
     columns = {str(name): _cell(cell) or "" for name, cell in text.items() if str(name).lower() not in _OWN_COLUMNS}
     return Note(text=row["text"], columns=columns, **_identity(row, number))
 

@@ -40,7 +40,10 @@ def wrong_encoding(encoding: str) -> str:
 
 def is_encodable(text: str) -> bool:
     """Tells whether the text is free of lone surrogates, which stand for undecodable bytes or half a character."""
-    return text.isascii() or not _SURROGATE.search(text)
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return False
 
 
 def encodable(text: str) -> str:

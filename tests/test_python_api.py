@@ -93,3 +93,8 @@ def test_torch_has_one_thread_while_a_pipeline_works_and_the_callers_afterwards(
         assert (threads, torch.get_num_threads()) == ([1], 2)
     finally:
         torch.set_num_threads(before)
+
+
+def test_a_garbled_row_is_refused():
+    with pytest.raises(ocpipe.OcpipeError, match="Row number 1: the text is garbled"):
+        ocpipe.load("convert.yaml")({"text": "She doesnâ€™t have liver metastases."})

@@ -14,6 +14,7 @@ from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.engines import count_if_few
 from ocpipe.pipeline.engines.local import LocalEngine
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.damage import damage_of
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import batched
 
@@ -52,7 +53,7 @@ def _annotate_partition(job: Job, tables: Iterable[Any]) -> Iterator[Any]:
     import pyarrow
 
     rows = (row for table in tables for row in table.to_pylist())
-    count, batches = count_if_few(batched(Note(**row | {"text": row["text"] or ""}) for row in rows))
+    count, batches = count_if_few(batched(map(_note, rows)))
     if count == 0:
         return
     schema = pyarrow.schema([(name, pyarrow.string()) for name in _OUTPUT])
@@ -61,6 +62,11 @@ def _annotate_partition(job: Job, tables: Iterable[Any]) -> Iterator[Any]:
         engine.start(job, count)
         for outcomes, notes in zip(engine.run(sent), batches, strict=True):
             yield pyarrow.RecordBatch.from_pylist(list(map(_row, notes, outcomes)), schema)
+
+
+def _note(row: dict[str, Any]) -> Note:
+    text = row.pop("text") or ""
+    return Note(**row, text=text, problem=damage_of(text))
 
 
 def _row(note: Note, outcome: Outcome) -> dict[str, str]:

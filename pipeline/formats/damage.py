@@ -16,6 +16,8 @@ _GARBLED = re.compile(
         )
     )
 )
+# Each pattern above needs one of these, and seeking them is many times quicker.
+_SIGNS = "ÂÃÎÏâï‚Γ√├\x91\x92\x93\x94\x95\x96\x97¿ÕÆ\ufffd"
 # What database clients and spreadsheets show in place of a long text: (CLOB), <LOB>, System.Byte[], #NAME?
 _STAND_IN = re.compile(
     r"[(<\[]?(?:HUGE|N)?[BC]?LOB[)>\]]?|(?:oracle|java|com)\.[\w.$]+@\w+|System\.Byte\[\]|<Binary data>|#{4,}",
@@ -32,7 +34,7 @@ def is_spreadsheet_error(cell: str) -> bool:
 
 def damage_of(text: str) -> str | None:
     """Returns the cause and the fix if the text would be misread, without quoting it."""
-    if not text.isascii() and (garbled := _GARBLED.search(text)):
+    if not text.isascii() and any(map(text.__contains__, _SIGNS)) and (garbled := _GARBLED.search(text)):
         return (
             f"the text is garbled near character {garbled.start() + 1:,}, as when it was once read in the wrong "
             "encoding. Check --encoding, or export the note again as UTF-8."

@@ -130,7 +130,8 @@ class _Run:
     def begin(self, overwrite: bool) -> None:
         # Without settings, the folder is new, or an overwriting run was stopped while it cleared it.
         is_fresh = overwrite or not self.ledger.settings()
-        self.ledger.commit()
+        if self.ledger.version == 0:  # a report beside an empty ledger would mean that the ledger was cut short
+            self.ledger.commit()
         self._write_report()
         if is_fresh:
             self.ledger.clear()

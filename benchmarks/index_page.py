@@ -10,7 +10,8 @@ from pathlib import Path
 
 import ocpipe
 from benchmarks.public_data import public_texts
-from ocpipe.pipeline.formats.pages.index import INDEX_FILE, TEXTS_FILE, index_entry, write_index
+from ocpipe.pipeline.formats.pages.index import INDEX_FILE, TEXTS_FILE, write_index
+from ocpipe.pipeline.formats.pages.index_entry import index_entry
 from ocpipe.pipeline.formats.writer import Entry
 from tests.chromium import Chromium
 

@@ -10,6 +10,7 @@ from itertools import count
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 _FLAGS = "--headless --no-sandbox --disable-gpu --disable-background-networking --no-first-run --remote-debugging-pipe"
+_KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32}
 
 
 class Chromium:
@@ -48,6 +49,12 @@ class Chromium:
         self.run(
             f"new Promise((done) => {{ const look = () => ({condition}) ? done() : setTimeout(look, 10); look() }})"
         )
+
+    def press(self, *keys):
+        """Presses keys such as "Tab" and "Enter", one after another."""
+        for key in keys:
+            for change in ("keyDown", "keyUp"):
+                self._call("Input.dispatchKeyEvent", type=change, key=key, windowsVirtualKeyCode=_KEY_CODES.get(key, 0))
 
     def resize(self, width, height):
         self._call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)

@@ -26,7 +26,7 @@ class CsvWriter(RecordWriter):
             for file, columns in zip(files, self.tables.columns.values(), strict=True):
                 file.write(csv_line(columns).encode())
             for entry in entries:
-                for file, lines in zip(files, self.tables.split_tables(entry.content), strict=True):
+                for file, lines in zip(files, entry.content.split(TABLE_SEPARATOR), strict=True):
                     file.write(lines)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ocpipe.pipeline.formats.pages.index import INDEX_FILE, index_entry, write_index
+from ocpipe.pipeline.formats.pages.index import INDEX_FILE, write_index
+from ocpipe.pipeline.formats.pages.index_entry import index_entry
 from ocpipe.pipeline.formats.pages.note import note_page
 from ocpipe.pipeline.formats.writer import Entry, RecordWriter, Rendered
 from ocpipe.pipeline.record import Record

@@ -31,7 +31,7 @@ class ParquetWriter(RecordWriter):
                 for name, columns in self.tables.columns.items()
             ]
             for entry in entries:
-                for file, lines in zip(files, self.tables.split_tables(entry.content), strict=True):
+                for file, lines in zip(files, entry.content.split(TABLE_SEPARATOR), strict=True):
                     file.add(lines)
 
 

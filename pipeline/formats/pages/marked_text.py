@@ -14,13 +14,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ocpipe.pipeline.formats.pages import wording
-from ocpipe.pipeline.record import Record
-
 # Each is replaced by one character, so that offsets still count in the page.
 _LINE_BREAK = re.compile("\r(?!\n)|[\x0b\x0c\x85\u2028\u2029]")
 _UNSHOWABLE = re.compile("[\x00-\x08\r\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_RESULTS = (*wording.TEST_RESULTS, "margins")
 _escaped = lru_cache(maxsize=4096)(escape)  # titles repeat
 
 
@@ -35,39 +31,10 @@ class Mark(NamedTuple):
     tags: tuple[str, ...] = ()
 
 
-def marks_of(record: Record) -> Iterator[Mark]:
-    for section in record["sections"]:
-        if section["heading_begin"] is not None:
-            title = f"Section: {wording.plain_name(section['name'])}"
-            yield Mark(section["heading_begin"], section["heading_end"], "heading", "heading", title)
-    for frame in record["frames"]:
-        kind, name = wording.frame_kind(frame), wording.plain_name(frame["frame"])
-        yield _finding(frame, "trigger", f"trigger {kind}", name.capitalize())
-        for element in frame["elements"]:
-            title = f"{wording.plain_name(element['role']).capitalize()} of the {name}"
-            yield Mark(element["begin"], element["end"], "element", f"element of-{kind}", title)
-    for value in record["values"]:
-        yield _finding(value, "value", "value", f"{wording.plain_name(value['kind'])}: {wording.value_text(value)}")
-    result_ends = {value["begin"]: value["end"] for value in record["values"] if value["kind"] in _RESULTS}
-    for mention in record["mentions"]:
-        # A tag in the middle of "PR negative" would read as a double negative.
-        if mention["end"] < result_ends.get(mention["begin"], 0):
-            mention = mention | {"negated": False}
-        title = f"{wording.concept_name(mention)} ({mention['cui'] or mention['code'] or mention['type']})"
-        yield _finding(mention, "mention", f"mention {wording.concept_kind(mention)}", title)
-
-
-def _finding(finding: Record, layer: str, classes: str, title: str) -> Mark:
-    tags = wording.assertion_tags(finding)
-    if "negated" in tags:
-        classes += " denied"
-    return Mark(finding["begin"], finding["end"], layer, classes, ", ".join((title, *tags)), tags)
-
-
 def mark_text(
     text: str, marks: Iterable[Mark], cuts: Iterable[int], anchors: Mapping[int, Iterable[str]]
 ) -> Iterator[tuple[int, str]]:
-    """Pieces of HTML with their offsets. One starts at each of `cuts`; `anchors` are element ids by offset."""
+    """Yields pieces of HTML with their offsets. One starts at each of `cuts`; `anchors` are element ids by offset."""
     text = _UNSHOWABLE.sub(" ", _LINE_BREAK.sub("\n", text))
     starting: defaultdict[int, list[Mark]] = defaultdict(list)
     ends: set[int] = set()
@@ -102,4 +69,4 @@ def mark_text(
 @cache
 def tag_marks(tags: tuple[str, ...]) -> Markup:
     """The stylesheet draws their words, which are then neither copied with the text nor counted in its offsets."""
-    return Markup("".join(f'<i class="tag" data-tag="{tag}"></i>' for tag in tags))
+    return Markup("".join(f'<i class="tag" data-tag="{escape(tag)}"></i>' for tag in tags))

@@ -33,15 +33,29 @@
     scrollBy(0, light("linked", note, [span]).getBoundingClientRect().top - innerHeight / 3);
   }
 
+  const cardAt = (event) => event.target.closest?.("[data-spans]");
+
+  // The address changes without a new step in the history, so that Back still leads to the index.
+  function goToWords(card) {
+    if (!card) return;
+    history.replaceState(null, "", `#${card.closest(".note").dataset.prefix}at-${card.dataset.spans.split(" ")[0]}`);
+    followLink();
+  }
+
   addEventListener("hashchange", followLink);
   addEventListener("load", followLink);
-  addEventListener("mouseover", (event) => {
-    const card = event.target.closest?.("[data-spans]");
-    light("pointed", card?.closest(".note"), card?.dataset.spans.split(" ", 100) ?? []);
-  });
-  addEventListener("click", (event) => {
-    const card = event.target.closest?.("[data-spans]");
-    if (card) location.replace(`#${card.closest(".note").dataset.prefix}at-${card.dataset.spans.split(" ")[0]}`);
+  for (const type of ["mouseover", "focusin"]) {
+    addEventListener(type, (event) => {
+      const card = cardAt(event);
+      light("pointed", card?.closest(".note"), card?.dataset.spans.split(" ", 100) ?? []);
+    });
+  }
+  addEventListener("click", (event) => goToWords(cardAt(event)));
+  addEventListener("keydown", (event) => {
+    if (cardAt(event) && ["Enter", " "].includes(event.key)) {
+      event.preventDefault();
+      goToWords(cardAt(event));
+    }
   });
   // A note whose id collides with another's lies at the top, under a name that ends in a hash.
   const back = document.querySelector('nav a[href$="../index.html"]');

@@ -3,7 +3,9 @@
 from functools import lru_cache
 
 from ocpipe.pipeline.record import Record
+from ocpipe.typesystem.frame_kinds import FACT
 from ocpipe.typesystem.semantic_types import mention_kind
+from ocpipe.typesystem.value_kinds import kind_of, written
 
 # Each is a colour of the stylesheet.
 _FRAME_KINDS = {
@@ -20,31 +22,16 @@ _NAMES = {
     "FAMILYHISTORY": "relative",
     "MARGINSTATUS": "margin",
     "SIZETREND": "trend",
-    "size_mm": "size",
-    "er": "ER",
-    "pr": "PR",
-    "her2": "HER2",
-    "ki67": "Ki-67",
-    "her2_fish": "HER2 FISH",
-    "pd_l1": "PD-L1",
-    "gleason": "Gleason",
-    "laterality": "side",
-    "tnm_t": "T",
-    "tnm_n": "N",
-    "tnm_m": "M",
-    "variant": "gene",
-    "msi": "MSI",
-    "mmr": "MMR",
+    "END": "end",
+    "WHY": "why",
 }
-_UNITS = {"size_mm": " mm", "ki67": "%"}
-# The detail of these is part of the result. That of other values says how they were worded.
-TEST_RESULTS = ("er", "pr", "her2", "her2_fish", "pd_l1", "variant")
 _SUBJECTS = {"family_member": "family", "other": "other person"}
 _ATTRIBUTES = ("negated", "uncertain", "conditional", "historical")
 
 
 @lru_cache(maxsize=1024)
 def plain_name(name: str | None) -> str:
+    """Returns the name of a frame, an event, a role or a section in plain words."""
     name = name or ""
     return _NAMES.get(name) or (name.lower() if name.isupper() and len(name) > 3 else name).replace("_", " ")
 
@@ -70,15 +57,22 @@ def concept_name(mention: Record) -> str:
 
 
 def value_text(value: Record) -> str:
-    """Such as "12 mm" or "positive (95%)"."""
-    text, detail = f"{value['value']}{_UNITS.get(value['kind'], '')}", value.get("detail")
-    return f"{text} ({detail})" if detail and value["kind"] in TEST_RESULTS else text
+    """Returns a value as in "12 mm" or "positive (95%)"."""
+    detail = value.get("detail")
+    return f"{written(value)} ({detail})" if detail and kind_of(value).shows_detail else written(value)
 
 
 def assertion_tags(finding: Record) -> tuple[str, ...]:
-    """None for what is affirmed of the patient now."""
+    """Returns a finding's modality or assertion in words. What is affirmed of the patient now has none."""
+    if "modality" in finding:
+        tags = () if finding["modality"] in (FACT, None) else (plain_name(finding["modality"]),)
+        return (*tags, "historical") if finding.get("historical") else tags
     tags = tuple(filter(finding.get, _ATTRIBUTES))
     return tags if finding["subject"] == "patient" else (*tags, _SUBJECTS[finding["subject"]])
+
+
+def is_denied(tags: tuple[str, ...]) -> bool:
+    return "negated" in tags or "denied" in tags
 
 
 def one_line(text: str, limit: int = 120) -> str:

@@ -24,7 +24,7 @@ _ELEMENT_TABLES = {FRAMES: ("elements", "frame_number"), EVENTS: ("event_element
 
 
 class TidyTables:
-    """`columns` gives each table's columns with their types. A new table goes last: see `split_tables`."""
+    """`columns` gives each table's columns with their types."""
 
     def __init__(self, schema: FrameSchema) -> None:
         concept = dict.fromkeys(("cui", "other_cuis", "tui", "name", "code", "type"), str)
@@ -71,11 +71,6 @@ class TidyTables:
             ]
         for table, columns in self.columns.items():
             yield [list(map((row | note).get, columns)) for row in tables[table]]
-
-    def split_tables(self, entry: bytes) -> list[bytes]:
-        """Returns the lines of each table in a note's entry. One that an earlier release made lacks the last ones."""
-        tables = entry.split(TABLE_SEPARATOR)
-        return tables + [b""] * (len(self.columns) - len(tables))
 
 
 def _other_cuis(mention: Record) -> Record:

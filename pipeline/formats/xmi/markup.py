@@ -73,4 +73,4 @@ def _depth_reached(node: Element) -> int:
 
 
 def _refuse_doctype(*_: object) -> None:
-    raise OcpipeError("The XML has a DOCTYPE, which could define entities. UIMA files have none: remove it.")
+    raise OcpipeError("The XML has a DOCTYPE, which could define entities. Remove it.")

@@ -17,7 +17,7 @@ def load(tmp_path):
     def load_pair(text, annotations, encoding="utf-8"):
         (tmp_path / "n.txt").write_bytes(text.encode(encoding))
         (tmp_path / "n.ann").write_bytes(annotations.encode(encoding))
-        (document,) = read(tmp_path)
+        (document,) = read(tmp_path, encoding="cp1252" if encoding == "cp1252" else None)
         return document
 
     return load_pair

@@ -1,42 +1,19 @@
-import json
 import random
 
 import lxml.html
-import pytest
 
 from ocpipe import Document, to_record
 from ocpipe.pipeline.formats.pages import index
+from ocpipe.pipeline.formats.pages.index_entry import index_entry
 from ocpipe.pipeline.formats.pages.note import anchor, note_fragment, render_note
 from ocpipe.typesystem import ctakes, own
-from tests.annotated import add_frame, add_mention, report, span_of
-from tests.chromium import CHROMIUM, Chromium
+from tests.annotated import add_event, add_frame, add_mention, clinic_note, report, span_of
 from tests.formats import write
+from tests.pipeline.formats.pages.searching import listed
 
 MARKUP = "</script><script>alert(1)</script><img src=x onerror=alert(1)><!--'\"&amp;"
 NOTE_TEXT = "[...document.querySelectorAll('.text')].map((text) => text.textContent).join('')"
 LIT = "[...CSS.highlights.get('{}')].map(String)"
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    if not CHROMIUM:
-        pytest.skip("needs Chromium")
-    started = Chromium(tmp_path_factory.mktemp("profile"))
-    yield started
-    started.close()
-
-
-@pytest.fixture
-def browser(chromium):
-    yield chromium
-    assert chromium.errors == []
-    assert all(url.startswith("file:") for url in chromium.requests)
-
-
-def listed(browser, **filters):
-    browser.run(f"for (const [k, v] of Object.entries({json.dumps(filters)})) filters[k].value = v; form.oninput()")
-    browser.until("texts !== 'loading'")
-    return browser.run("[...document.querySelectorAll('#rows a')].map((link) => link.textContent)")
 
 
 def test_random_overlapping_marks_cover_their_characters_and_keep_the_text():
@@ -77,6 +54,55 @@ def test_a_note_shows_its_findings_beside_their_sentence():
     assert "recurrence 0 (score 0.25)" in page.find_class("facts")[0].text_content()
 
 
+def cards_in(document, name):
+    page = lxml.html.fromstring(render_note(to_record(document)))
+    return [" ".join([*card.text_content().split(), *card.xpath(".//@data-tag")]) for card in page.find_class(name)]
+
+
+def test_an_event_shows_its_modality_concept_and_date():
+    document = clinic_note()
+    document.select(own.EVENT)[2].endDate = "2022-04"
+    document.select(own.EVENT)[0].date = "2019-01"
+    assert cards_in(document, "event-card") == [
+        "cancer carcinoma site Breast date 2019 → 2019-01",
+        "metastasis metastasis site liver suspected",
+        "drug Tamoxifen stop stopped end 2022-04",
+    ]
+
+
+def test_a_word_shows_the_modality_of_its_event_and_not_also_the_assertion_of_its_mention():
+    document = Document("No doubt of recurrence")
+    add_mention(document, 12, 22, polarity=ctakes.NEGATED)
+    add_event(document, "recurrence", "recurrence")
+    (text,) = lxml.html.fromstring(render_note(to_record(document))).find_class("text")
+    assert (text.find_class("denied"), text.find_class("tag")) == ([], [])
+
+
+def test_a_report_shows_its_parts_diagnoses_and_amendments():
+    document = Document("A. Breast, biopsy: carcinoma. Corrected: the side is left.")
+    document.cas.add(document.new(own.NOTE_KIND, kind=own.PATHOLOGY))
+    place = {"site": "site:breast", "side": "left"}
+    heading = document.add(own.SPECIMEN_HEADING, 0, 17)
+    document.add(own.SPECIMEN_PART, 0, 29, label="A", heading=heading, sampling=own.BIOPSY, **place)
+    event = add_event(document, "carcinoma", "cancer")
+    document.add(own.DIAGNOSIS, 19, 28, modality="fact", histology="cancer:carcinoma", event=event, **place)
+    document.add(own.AMENDMENT, 53, 57, kind="side", value="left", was="right")
+    assert cards_in(document, "part-card") == ["part A left breast sampling biopsy"]
+    assert cards_in(document, "event-card") == ["cancer carcinoma type carcinoma site left breast"]
+    assert cards_in(document, "amendment-card") == ["amendment side now left was right"]
+    assert cards_in(document, "facts") == ["Read as pathology"]
+
+
+def test_a_card_is_reached_and_used_by_keyboard(browser, tmp_path):
+    write("html", [clinic_note()], tmp_path)
+    browser.open(tmp_path / "43.html")
+    browser.run("document.querySelector('.show-concepts').focus()")
+    browser.press("Tab")
+    assert browser.run(LIT.format("pointed")) == ["carcinoma", "Breast", "2019"]
+    browser.press("Tab", "Enter")
+    assert browser.run(LIT.format("linked")) == ["metastasis"]
+
+
 def test_a_negative_result_is_not_also_struck_out():
     document = Document("PR negative. No PR.")
     document.add(own.VALUE, 0, 11, kind="pr", value="negative")
@@ -92,9 +118,11 @@ def test_markup_stays_text_everywhere(browser, tmp_path):
     add_frame(document, 5, 40, [(MARKUP, (0, len(MARKUP)))], frame=MARKUP)
     document.add(own.VALUE, 3, 9, kind=MARKUP, value=MARKUP)
     document.add_label(MARKUP, MARKUP)
+    add_event(document, "<img", MARKUP, MARKUP, [(MARKUP, "alert"), ("SITE", MARKUP)], date=MARKUP)
     write("html", [document], tmp_path)
     browser.open(tmp_path / "index.html")
     assert listed(browser, search="<img (1)") == [MARKUP]
+    assert listed(browser, scope="affirmed", search="") == [MARKUP]
     assert browser.run("document.images.length") == 0
     browser.follow("document.querySelector('#rows a').click()")
     assert browser.run(f"[document.title, {NOTE_TEXT}]") == [MARKUP, MARKUP]
@@ -135,7 +163,7 @@ def test_the_index_searches_and_filters(browser, tmp_path):
 
 def test_an_index_of_ten_thousand_notes_draws_a_page_at_a_time(browser, tmp_path):
     record = to_record(report())
-    entries = ((f"n{n}", index.index_entry(record | {"note_id": f"n{n}", "text": f"case{n}x"})) for n in range(10_000))
+    entries = ((f"n{n}", index_entry(record | {"note_id": f"n{n}", "text": f"case{n}x"})) for n in range(10_000))
     index.write_index(entries, tmp_path)
     browser.open(tmp_path / "index.html")
     assert len(listed(browser)) == 100

@@ -20,7 +20,7 @@ def random_document(seed):
         text += word + chance.choice(GAPS)
     note_id = chance.choice(["n", "a/b", "../x", 'é "q" & <r>', "CON"]) + str(seed)
     document = Document(text, note_id, patient_id="007", date="2021-03-04", note_type=chance.choice([None, "path"]))
-    document.pre_annotated, document.day_first = True, None
+    document.pre_annotated, document.day_first = True, chance.choice([None, True, False])
     document.sought_kinds = {"mentions", "frames", "events"}
 
     def add(type_name, **features):

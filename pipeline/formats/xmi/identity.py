@@ -26,6 +26,7 @@ def identity_of(document: Document) -> dict[str, Any]:
         "noteType": document.note_type,
         "preAnnotated": document.pre_annotated,
         "soughtKinds": kinds_feature(document.sought_kinds) or None,
+        "dateOrder": None if document.day_first is None else _DATE_ORDERS[document.day_first],
         "textLength": len(document.text),
         "replacedOffsets": [offsets.python_to_external(match.start()) for match in replaced] or None,
         "replacedCodes": [ord(match[0]) for match in replaced] or None,

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from ocpipe.components.diagnoses.cancers import Cancer
 from ocpipe.components.diagnoses.findings import Findings, Side
 from ocpipe.components.diagnoses.sites import Choice
-from ocpipe.pipeline.document import Annotation
+from ocpipe.pipeline.document import Annotation, members
 from ocpipe.pipeline.lexicon import Organ
-from ocpipe.typesystem import own
+from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.frame_kinds import FACT
 
 # What ends the side in "breast cancer, right," and "breast cancer (right)".
 _CLOSED = re.compile(r" ?(?:[,.;)]|\Z)")
@@ -20,10 +22,11 @@ _VOTES = {
     "site field": 6,
     "fact cancer site": 6,
     "cancer_diagnosis": 4,
+    "tumor_description": 4,
     "fact surgery site": 3,
-    "tumor_description": 3,
 }
-_CLEAR_MAJORITY = 0.65
+_UNNAMED_VOTES = 1
+_CLEAR_MAJORITY = 0.6
 
 
 class SideFinder:
@@ -81,23 +84,50 @@ class SideFinder:
         return [side._replace(name=part.side) for side in sides or note.sides_in(part.begin, part.heading.end)]
 
     def _side_of_organ(self, organ: Organ) -> Side | None:
-        note = self._note
-        stated = [
-            (Side(value.begin, value.end, value.value), 1)
-            for value in note.values
-            if value.kind == "laterality" and value.details
-        ]
-        placed = [
-            (side, min((_VOTES[role] for role in self._roles.get(place.begin, ()) if role in _VOTES), default=1))
-            for place in note.places.all
-            if place.organ == organ and (side := note.side_of(place)) and side.name != "bilateral"
-        ]
-        any_side = [(side, 1) for side in note.sides_in(0, len(note.low))] if note.is_pathology and not placed else []
-        candidates = stated or placed or any_side
-        votes: Counter[str] = Counter()
-        for side, weight in candidates:
-            votes[side.name] += weight
-        for name, count in votes.most_common(1):
-            if count and count >= _CLEAR_MAJORITY * votes.total():
-                return next(side for side, weight in candidates if side.name == name and weight)
+        """The side that a form states, or else the one that clearly has most votes. The first vote counts double."""
+        ballots = [(side, votes) for side, votes in self._ballots(organ) if votes]
+        if organ.sides == "separate":
+            ballots = [(side, votes) for side, votes in ballots if side.name != "bilateral"]
+        totals: Counter[str] = Counter()
+        for side, votes in ballots[:1] + ballots:
+            totals[side.name] += votes
+        for name, count in totals.most_common(1):
+            if count >= _CLEAR_MAJORITY * totals.total():
+                return next(side for side, _ in ballots if side.name == name)
         return None
+
+    def _ballots(self, organ: Organ) -> list[tuple[Side, int]]:
+        note = self._note
+        stated = [value for value in note.values if value.kind == "laterality" and value.details]
+        if stated and note.is_pathology:
+            return [(Side(value.begin, value.end, value.value), 1) for value in stated]
+        ballots = []
+        for place in note.places.all:
+            if place.organ == organ and (side := note.side_of(place)):
+                votes = [_VOTES[role] for role in self._roles.get(place.begin, ()) if role in _VOTES] or [1]
+                is_telling = all(votes) and (side.name != "bilateral" or max(votes) > _VOTES["fact surgery site"])
+                ballots.append((side, max(votes) if is_telling else 0))
+        if note.is_pathology and not ballots:
+            return [(side, 1) for side in note.sides_in(0, len(note.low))]
+        return sorted(ballots + self._of_unnamed_organs)
+
+    @cached_property
+    def _of_unnamed_organs(self) -> list[tuple[Side, int]]:
+        """The sides of tumours and operations whose site names no organ: "a mass in the left thigh"."""
+        note = self._note
+        findings = [
+            event for event in note.events.all if event.frame in ("cancer", "surgery") and event.modality == FACT
+        ]
+        findings += [frame for frame in note.frames.all if frame.polarity != ctakes.NEGATED]
+        spans = {
+            (element.begin, element.end)
+            for finding in findings
+            for element in members(finding.frameElements)
+            if element.role in ("SITE", "LOCATION")
+        }
+        return [
+            (side, _UNNAMED_VOTES)
+            for span in spans
+            if not note.places.overlapping(*span)
+            for side in note.sides_in(*span)
+        ]

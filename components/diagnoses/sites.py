@@ -30,6 +30,7 @@ _RELATIONS = (*_NAMING, *_FINDING, "previous sentence")
 # From a cancer to its organ: " in situ of the upper outer left ".
 _OF = re.compile(r"(?: \([^()]{0,30}\))?,? (?:of|(?:arising|originating) (?:in|from)|from)\b")
 _LABEL_END = re.compile(r"\)? ?:[\s\-]*")
+_UNKNOWN_PRIMARY = "cancer:cancer-of-unknown-primary"
 _NEAR = 120
 
 
@@ -55,7 +56,7 @@ class SiteChooser:
         self._related = {id(cancer): _related_places(note, cancer) for cancer in cancers}
         self.roles = _roles(note)
         self._of_note = self._note_features(cancers)
-        self._note_scores = {organ: weights().score(features) for organ, features in self._of_note.items()}
+        self._note_scores: dict[str, dict[Organ | None, float]] = {}
         # How often each histology is called, or is found to be, of each organ.
         self._told: Counter[tuple[str, Organ, Histology | None]] = Counter()
         self._previous: dict[int, Organ | None] = {}
@@ -67,8 +68,12 @@ class SiteChooser:
                 last = told[1]
 
     def choose(self, cancer: Cancer) -> Choice:
+        placement = self._placement(cancer)
+        if placement not in self._note_scores:
+            of_note = self._note_features_for(placement)
+            self._note_scores[placement] = {organ: weights().score(each) for organ, each in of_note.items()}
         scores = {
-            organ: weights().score(features) + self._note_scores.get(organ, 0.0)
+            organ: weights().score(features) + self._note_scores[placement].get(organ, 0.0)
             for organ, features in self._cancer_features(cancer).items()
         }
         organ = max(scores, key=scores.__getitem__)
@@ -89,7 +94,19 @@ class SiteChooser:
 
     def features(self, cancer: Cancer) -> dict[Organ | None, Features]:
         """All the features of each organ, for training."""
-        return {organ: each | self._of_note.get(organ, {}) for organ, each in self._cancer_features(cancer).items()}
+        of_note = self._note_features_for(self._placement(cancer))
+        return {organ: each | of_note.get(organ, {}) for organ, each in self._cancer_features(cancer).items()}
+
+    def _placement(self, cancer: Cancer) -> str:
+        """The rest of the note counts for less beside a cancer's own words, so each case has its own weights."""
+        is_named = any(relation in _NAMING for related in self._related[id(cancer)].values() for relation in related)
+        return "named" if is_named else "pathology" if self._note.is_pathology else "narrative"
+
+    def _note_features_for(self, placement: str) -> dict[Organ | None, Features]:
+        return {
+            organ: {f"{placement}: {name}": value for name, value in features.items()}
+            for organ, features in self._of_note.items()
+        }
 
     def _telling(self, cancer: Cancer) -> tuple[str, Organ, Histology | None] | None:
         if cancer.modality != FACT:
@@ -103,7 +120,6 @@ class SiteChooser:
 
     def _note_features(self, cancers: Sequence[Cancer]) -> dict[Organ | None, Features]:
         note = self._note
-        kind = "pathology" if note.is_pathology else "narrative"
         counts: defaultdict[Organ, Counter[str]] = defaultdict(Counter)
         for place in note.places.all:
             counts[place.organ].update((place.category, *self.roles.get(place.begin, ())))
@@ -114,11 +130,11 @@ class SiteChooser:
             for organ in BUILT_IN_KINDS[name].organs:
                 counts[organ_named(organ)][name] = 1
         most = max((roles["site"] for roles in counts.values()), default=0) or 1
-        features: dict[Organ | None, Features] = {None: {f"unknown in {kind}": 1.0}}
+        is_occult = any(each.concept and each.concept.meaning.concept == _UNKNOWN_PRIMARY for each in cancers)
+        features: dict[Organ | None, Features] = {None: {"called unknown" if is_occult else "unknown": 1.0}}
         for order, (organ, roles) in enumerate(counts.items()):
-            features[organ] = {f"{kind} {role}": math.log1p(count) for role, count in roles.items()}
-            features[organ] |= {f"{kind} share": roles["site"] / most, f"{kind} order": 1 / (1 + order)}
-            features[organ][f"{organ.name} in {kind}"] = 1.0
+            features[organ] = {role: math.log1p(count) for role, count in roles.items()}
+            features[organ] |= {"share": roles["site"] / most, "order": 1 / (1 + order), organ.name: 1.0}
             if organ.gives_way_to and organ_named(organ.gives_way_to) in counts:
                 features[organ]["has neighbour"] = 1.0
         return features
@@ -144,10 +160,10 @@ class SiteChooser:
         for told, count in self._told.items():
             if others := count - (told == itself):
                 how, organ, other = told
-                name = f"{how} for {_likeness(histology, other)}, {'placed' if itself else spread}"
+                name = f"{how} for {_likeness(histology, other)}, {itself[0] if itself else spread}"
                 features[organ][name] = features[organ].get(name, 0.0) + math.log1p(others)
         if previous := self._previous[id(cancer)]:
-            features[previous][f"previous cancer, {'placed' if itself else spread}"] = 1.0
+            features[previous][f"previous cancer, {itself[0] if itself else spread}"] = 1.0
         if any(concept.meaning.is_body_region for concept in self._note.concepts.within(*cancer.sentence)):
             features.setdefault(organ_named("skin"), {})[f"body region, skin {lineage}"] = 1.0
         return features

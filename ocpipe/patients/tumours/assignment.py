@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ocpipe.patients.reading import Rank
 from ocpipe.patients.tumours.primary import Primary
-from ocpipe.patients.tumours.statements import Statement
+from ocpipe.patients.tumours.statements import REASONS, Statement
 from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import SUSPECTED
 
 _TOO_LITTLE = "too little supports a primary tumour of its own"
 
@@ -26,7 +27,7 @@ def assign_statements(statements: Sequence[Statement], primaries: Sequence[Prima
             primary.statements.append(statement)
             previous = primary
         else:
-            statement.excluded = _TOO_LITTLE
+            statement.excluded = REASONS[SUSPECTED] if statement.is_suspected else _TOO_LITTLE
     for primary in primaries:
         primary.statements = primary.statements or primary.basis
 
@@ -47,7 +48,6 @@ def _meant_instead(statement: Statement, stated: Primary, primaries: Sequence[Pr
 
 
 def _likeliest(statement: Statement, primaries: Sequence[Primary], previous: Primary | None) -> Primary | None:
-    """None for a cancer that is called another organ's, and has no histology that ties it to a known tumour."""
     date = statement.date
 
     def likeness(primary: Primary) -> tuple[int, ...]:
@@ -63,6 +63,16 @@ def _likeliest(statement: Statement, primaries: Sequence[Primary], previous: Pri
         )
 
     best = primaries[0] if len(primaries) == 1 else max(primaries, key=likeness, default=None)
-    if best is None or best.lies_in(statement.organ) or statement.basis != own.NAMED:
-        return best
-    return best if statement.histology and best.histologies and best.fits(statement.histology) else None
+    return best if best and _may_speak_of(statement, best) else None
+
+
+def _may_speak_of(statement: Statement, primary: Primary) -> bool:
+    """False for a mere suspicion, for a stray word of another histology, and for what is called another's cancer."""
+    fits = primary.fits(statement.histology)
+    if statement.is_suspected or (statement.event is None and not fits):
+        return False
+    if primary.lies_in(statement.organ):
+        return True
+    if statement.basis == own.NAMED:
+        return bool(statement.histology and primary.histologies and fits)
+    return None in (statement.lineage, primary.lineage) or statement.lineage == primary.lineage

@@ -10,12 +10,11 @@ from math import log, log1p
 from ocpipe.patients.reading import Rank
 from ocpipe.patients.tumours.primary import Primary
 from ocpipe.patients.tumours.sources import Source
-from ocpipe.patients.tumours.statements import Statement, benign_reports, distinct
+from ocpipe.patients.tumours.statements import TREATMENTS, Statement, benign_reports, distinct
 from ocpipe.pipeline.weights import Features
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FACT
 
-_TREATMENTS = ("drug", "surgery", "radiation")
 _RIVALS = 5
 
 
@@ -55,7 +54,7 @@ class Chart:
                 features[f"{other.finding['modality']} {'later' if other.evidence.position > last else 'earlier'}"] += 1
         for kind in ("surgery", "metastasis", "recurrence", "radiation"):
             features[f"{kind} there"] = self._events[kind, region]
-        features["treatments"] = sum(self._events[kind] for kind in _TREATMENTS)
+        features["treatments"] = sum(self._events[kind] for kind in TREATMENTS)
         features["notes without it"] = self._notes - len({statement.source for statement in group.basis})
         features["notes after it"] = self._notes - 1 - last[0]
         if not group.report_dates:
@@ -105,6 +104,7 @@ def _of_statements(group: Primary) -> Features:
 def _traits(statement: Statement) -> Iterator[str]:
     traits = {
         "eventless": statement.event is None,
+        "suspected": statement.is_suspected,
         "historical": statement.finding["historical"],
         "dated": statement.event and (statement.event["date"] or statement.event["after"] is not None),
         "sided": statement.has_own_side,

@@ -8,12 +8,10 @@ from ocpipe.patients.chart import Evidence
 from ocpipe.patients.model import Cell, Tumour, When
 from ocpipe.patients.reading import Diagnosis, Rank
 from ocpipe.patients.tumours.primary import Primary
-from ocpipe.patients.tumours.statements import Statement, distinct
+from ocpipe.patients.tumours.statements import TREATMENTS, Statement, distinct
 from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FACT
-
-_TREATMENTS = ("drug", "surgery", "radiation")
 
 
 class _Said(NamedTuple):
@@ -134,5 +132,5 @@ def _dates(statement: Statement) -> Iterator[tuple[When, str]]:
     ]
     if sum(event["type"] == "cancer" for event in events) == 1:
         for event in events:
-            if event["type"] in _TREATMENTS and (treated := PartialDate.parse(event["date"])):
+            if event["type"] in TREATMENTS and (treated := PartialDate.parse(event["date"])):
                 yield When(treated, note.evidence(event), True), "no later than"

@@ -10,6 +10,7 @@ from ocpipe.patients.tumours.primary import Primary
 from ocpipe.patients.tumours.second_primaries import split
 from ocpipe.patients.tumours.sources import Source
 from ocpipe.patients.tumours.statements import Statement, support
+from ocpipe.pipeline.lexicon import Organ
 from ocpipe.pipeline.weights import Weights
 
 WEIGHTS = Path(__file__).with_name("primary_weights.txt")
@@ -29,26 +30,39 @@ def find_primaries(statements: Sequence[Statement], sources: Sequence[Source]) -
     for group, features in zip(groups, Chart(statements, sources).features(groups), strict=True):
         group.confidence = weights().probability(features)
     likeliest = max(groups, key=lambda group: group.confidence, default=None)
+    kept = [group for group in groups if group.confidence >= (_LIKELY_IF_ALONE if group is likeliest else _LIKELY)]
     primaries = []
-    for group in groups:
-        if group.confidence >= (_LIKELY_IF_ALONE if group is likeliest else _LIKELY):
-            first, *further = split(group)
-            first.confidence = group.confidence
-            for primary in further:
-                primary.confidence = group.confidence * weights().probability(split_features(primary, first))
-            primaries += [first, *further]
+    for group in kept:
+        first, *further = split(_with_loose_names(group, groups, kept))
+        first.confidence = group.confidence
+        for primary in further:
+            primary.confidence = group.confidence * weights().probability(split_features(primary, first))
+        primaries += [first, *further]
     return primaries
 
 
 def find_groups(statements: Sequence[Statement]) -> list[Primary]:
-    """A group for each region and lineage, the best-supported first. A bare "cancer" joins its region's best."""
-    regions: defaultdict[str | None, defaultdict[str | None, list[Statement]]] = defaultdict(lambda: defaultdict(list))
+    """A group for each organ and lineage, the best-supported first. A bare "cancer" joins its organ's best."""
+    organs: defaultdict[Organ | None, defaultdict[str | None, list[Statement]]] = defaultdict(lambda: defaultdict(list))
     for statement in statements:
         if not statement.excluded:
-            regions[statement.organ.region if statement.organ else None][statement.lineage].append(statement)
+            organs[statement.organ][statement.lineage].append(statement)
     groups = []
-    for lineages in regions.values():
+    for lineages in organs.values():
         bare = lineages.pop(None, [])
         best, *others = sorted(lineages.values(), key=support, reverse=True) or [[]]
-        groups += [Primary(sorted(best + bare, key=lambda each: each.evidence.position)), *map(Primary, others)]
+        groups += [_group(best + bare), *map(Primary, others)]
     return sorted(groups, key=lambda group: group.support, reverse=True)
+
+
+def _with_loose_names(group: Primary, groups: list[Primary], kept: list[Primary]) -> Primary:
+    """Adds the groups that were not kept and only name its organ loosely, as "colorectal" does the rectum."""
+    if next(each for each in kept if each is group or each.lies_in(group.organ)) is not group:
+        return group
+    loose = [each for each in groups if each not in kept and group.lies_in(each.organ) and each.organ != group.organ]
+    statements = [statement for each in loose if each.lineage == group.lineage for statement in each.basis]
+    return _group(group.basis + statements) if statements else group
+
+
+def _group(statements: list[Statement]) -> Primary:
+    return Primary(sorted(statements, key=lambda statement: statement.evidence.position))

@@ -12,7 +12,9 @@ from ocpipe.pipeline.record import Record
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED, UNREAL
 
-_REASONS = {
+TREATMENTS = ("drug", "surgery", "radiation")
+
+REASONS = {
     DENIED: "denied",
     SUSPECTED: "only suspected",
     UNREAL: "said in general, or only feared or looked for",
@@ -61,13 +63,17 @@ class Statement:
         return None if date and self.written and self.written.is_before(date) else date
 
     @property
+    def is_suspected(self) -> bool:
+        return bool(self.finding["modality"] == SUSPECTED)
+
+    @property
     def is_secondary(self) -> bool:
         return self.status in (own.METASTATIC, own.RECURRENT)
 
     @property
     def is_final(self) -> bool:
         """Whether it is a pathologist's diagnosis of a cancer at its primary site."""
-        return self.rank == Rank.FINAL and self.status != own.METASTATIC
+        return self.rank == Rank.FINAL and self.status != own.METASTATIC and not self.is_suspected
 
     @property
     def has_own_side(self) -> bool:
@@ -80,7 +86,8 @@ class Statement:
     @property
     def weight(self) -> float:
         """How much it adds to the support of a tumour at its site."""
-        in_passing = _IN_PASSING if self.event is None or (self.histology and self.histology.in_situ) else 1.0
+        is_weak = self.event is None or self.is_suspected or (self.histology and self.histology.in_situ)
+        in_passing = _IN_PASSING if is_weak else 1.0
         return _WEIGHTS.get(self.rank, 1.0) * _OF_BASIS[self.basis] * in_passing * float(self.finding["confidence"])
 
     def words(self, kind: str) -> Evidence:
@@ -94,6 +101,7 @@ def read_statements(sources: Sequence[Source]) -> list[Statement]:
     statements = [_statement(source, finding) for source in sources for finding in source.diagnoses]
     if guesses := [each for each in statements if each.rank == Rank.PROVISIONAL and not each.excluded]:
         _exclude_refuted(guesses, benign_reports(sources, statements))
+    _admit_treated_suspicions(statements, sources)
     return statements
 
 
@@ -132,8 +140,33 @@ def _statement(source: Source, finding: Record) -> Statement:
         source.side(finding),
         finding["site_basis"],
         finding["status"],
-        None if finding["modality"] == FACT else _REASONS[finding["modality"]],
+        None if finding["modality"] == FACT else REASONS[finding["modality"]],
     )
+
+
+def _admit_treated_suspicions(statements: list[Statement], sources: Sequence[Source]) -> None:
+    """A cancer that is never more than suspected may count if it is then treated, as registries have it."""
+    lineages = {each.lineage for each in statements if not each.excluded and each.event}
+    regions = {each.organ.region for each in statements if not each.excluded and each.event and each.organ}
+    suspicions = [each for each in statements if each.finding["modality"] == SUSPECTED and each.organ and each.event]
+    if not (
+        new := [
+            each
+            for each in suspicions
+            if each.organ and each.organ.region not in regions and (each.lineage not in lineages)
+        ]
+    ):
+        return
+    treatments = (
+        (source.note.number, event["begin"])
+        for source in sources
+        for event in source.note.findings("events")
+        if event["type"] in TREATMENTS and event["modality"] == FACT
+    )
+    last = max(treatments, default=(0, 0))
+    for statement in new:
+        if statement.evidence.position < last:
+            statement.excluded = None
 
 
 def _has_conclusion(source: Source) -> bool:

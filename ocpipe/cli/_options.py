@@ -3,6 +3,7 @@
 import codecs
 import dataclasses
 import functools
+import math
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -14,11 +15,17 @@ from ocpipe.pipeline.errors import suggest
 from ocpipe.pipeline.formats.reader import ReadOptions
 
 _FIELDS = ("text", "note_id", "patient_id", "date", "note_type")
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    try:
+        quota, period = map(int, _CPU_QUOTA.read_text(encoding="ascii").split())
+    except (OSError, ValueError):  # there is no container, or its quota is "max"
+        return cores
+    return min(cores, math.ceil(quota / period))
 
 
 def _columns(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -64,12 +71,12 @@ _READ_OPTIONS = (
     click.option("--patient-from-folder", is_flag=True, help="The top folder of each note names its patient."),
     click.option("--patient-from-ctakes", is_flag=True, help="Trust the patient id in cTAKES's XMI."),
     click.option(
-        "--encoding", callback=_encoding, help="The encoding of text files, if not UTF-8, UTF-16 or Windows-1252."
+        "--encoding", callback=_encoding, help="The encoding of text that is not UTF-8, such as windows-1252."
     ),
     click.option(
         "--date-order",
         type=click.Choice(["dmy", "mdy"]),
-        help="Whether dates such as 03/04/2021 begin with the day or the month.",
+        help="Whether dates such as 03/04/2021, in tables and in notes, begin with the day or the month.",
     ),
     click.option("--typesystem", type=_FILE, help="The UIMA type system of XMI input."),
     click.option("--query", help="The SQL that selects the notes of a database URL.  [default: OMOP's NOTE table]"),

@@ -135,7 +135,8 @@ class _Forgetting:
         self, accounts: list[Account], failures: list[KnownFailure], reviews: list[tuple[Path, SideFile]]
     ) -> None:
         found = [(account.note_id, account.facts.patient_id or account.note_id) for account in accounts]
-        found += [(each.note_id, each.patient_id or "") for each in (*failures, *(side for _, side in reviews))]
+        found += [(failure.note_id, failure.patient_id or "") for failure in failures]
+        found += [(side.note_id, side.patient_id or "") for _, side in reviews]
         patients = {patient_id for _, patient_id in found}.union(filter(self._forgotten.__contains__, self._patients))
         unknown = {
             "patient": self._patients - patients,
@@ -177,4 +178,5 @@ class _Forgetting:
             # What an annotator concluded cannot be made again without it. Its tables lose rows, and other files go.
             for path in {path for path, _ in self._ledger.files(SHARED) if "/" not in path and path.endswith(".csv")}:
                 if (self._folder / path).is_file():
-                    remove_rows(shutil.copy(self._folder / path, staging / path), patients)
+                    shutil.copy(self._folder / path, staging / path)
+                    remove_rows(staging / path, patients)

@@ -103,7 +103,11 @@ class Intake:
             self._skip(_OLDER)
             return None
         if kind is Relation.SAME and note.problem is None:
-            if repeated or note.withdrawn or (known.done and self._placement.is_whole(known.id)):
+            if (
+                repeated
+                or note.withdrawn
+                or (known.done and self._placement.is_whole(known.id, self._report.follows_a_crash))
+            ):
                 self._keep(note, known, repeated)
                 return None
         elif kind is Relation.RIVAL:

@@ -162,7 +162,7 @@ class Ledger(Books):
             if is_damage(error):
                 raise DamagedLedger(folder) from None
             raise
-        self._position = self.start
+        self._position: int = self.start
 
     def is_sound(self) -> bool:
         try:

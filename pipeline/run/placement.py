@@ -32,8 +32,16 @@ class Placement:
         self._scratch.mkdir()
         self._edited_by_people: dict[str, bool] = {}
 
-    def is_whole(self, note: int) -> bool:
-        return all(os.path.exists(f"{self._folder}/{path}") for path, _ in self._ledger.files(note))  # noqa: PTH110
+    def is_whole(self, note: int, thorough: bool) -> bool:
+        """Tells whether the note has all its files. `thorough` also reads them, except those that people edit."""
+        for path, digest in self._ledger.files(note):
+            try:
+                size = os.stat(f"{self._folder}/{path}").st_size  # noqa: PTH116 - a Path for each file costs too much
+            except FileNotFoundError:
+                return False
+            if (thorough or not size) and not self._is_guarded(path) and digest_of(self._folder / path) != digest:
+                return False
+        return True
 
     def replace(self, files_by_owner: Mapping[int, Files]) -> None:
         """Makes these the only files of each owner.

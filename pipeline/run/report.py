@@ -34,6 +34,7 @@ class Report:
     skipped: int = 0
     failed: int = 0
     failed_earlier: int = 0  # in other commands, and not mended since
+    follows_a_crash: bool = False  # the power may have failed, before the files were on the disk
     first_failure: str | None = None
     findings: Counter[str] = field(default_factory=Counter)
     started: float = field(default_factory=time.time)
@@ -66,3 +67,11 @@ class Report:
             },
         }
         return json.dumps(content, indent=2).encode() + b"\n"
+
+
+def was_cut_off(folder: Path) -> bool:
+    """Tells whether the last command in the folder had no time to say that it had ended."""
+    try:
+        return bool(json.loads((folder / REPORT_FILE).read_bytes())["status"] == "running")
+    except (OSError, ValueError, KeyError, TypeError):
+        return True

@@ -25,7 +25,7 @@ from ocpipe.pipeline.run.intake import Intake, refuse_stripping
 from ocpipe.pipeline.run.ledger import DamagedLedger, Ledger, is_damage
 from ocpipe.pipeline.run.placement import Placement
 from ocpipe.pipeline.run.reading import record_format
-from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE, Report
+from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE, Report, was_cut_off
 from ocpipe.pipeline.run.settings import Settings, changes, describe, without_release_changes
 from ocpipe.pipeline.run.shared_files import Entries, write_shared_files
 from ocpipe.pipeline.run.upgrade import upgrade
@@ -68,12 +68,12 @@ def run(
         job = dataclasses.replace(job, formats=(*job.formats, RECORDS))
     report = Report(job.descriptor.files[-1], list(map(str, sources)), describe(job, options), Counter())
     check_folder(folder, sources, job.formats, overwrite)
-    forgotten = Forgotten(folder)
     count, batches = count_if_few(batched(read_all_versions(sources, options, report.notices), batch_size))
     leading = list(chain.from_iterable(islice(batches, _LEADING_BATCHES)))
     with closing(engine):
         schema = engine.start(job, count)
         with closing(open_ledger(folder, overwrite)) as ledger:
+            forgotten, report.follows_a_crash = Forgotten(folder), was_cut_off(folder)
             try:
                 if overwrite:
                     on_overwrite()

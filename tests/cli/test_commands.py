@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from ocpipe.cli import main
+from ocpipe.cli import _options, main
 
 
 def installed(folder, entry_point):
@@ -62,3 +62,11 @@ def test_usual_mistakes_get_advice(arguments, advice):
 def test_check_looks_inside_a_study(tmp_path):
     (tmp_path / "d.yaml").write_text("extends: concepts.yaml\nstudy:\n  lable: outcome\n")
     assert "d.yaml:3: study.lable" in CliRunner().invoke(main, ["check", str(tmp_path / "d.yaml")]).stderr
+
+
+def test_the_workers_fit_a_containers_quota(tmp_path, monkeypatch):
+    monkeypatch.setattr(_options, "_CPU_QUOTA", tmp_path / "cpu.max")
+    monkeypatch.setattr(_options.os, "sched_getaffinity", lambda _: range(64), raising=False)
+    for quota, workers in (("max 100000", 64), ("250000 100000", 3)):
+        (tmp_path / "cpu.max").write_text(quota)
+        assert _options._all_cores() == workers

@@ -115,3 +115,12 @@ def test_what_a_command_writes_is_its_owners_alone(nights, exists):
         assert os.umask(umask) == 0o022
     assert stat.S_IMODE(nights.out.stat().st_mode) == (0o755 if exists else 0o700)
     assert [path for path in nights.out.rglob("*") if path.stat().st_mode & 0o077] == []
+
+
+@pytest.mark.parametrize(("status", "content"), [("finished", b""), ("running", bytes(500))])
+def test_files_that_a_power_cut_has_lost_are_written_again(nights, status, content):
+    nights.table(f"{HEADER}1,P1,,Melanoma\n2,P2,,Sarcoma\n")
+    report = (nights.out / "run.json").read_text()
+    nights.write({"out/xmi/1.xmi": content, "out/run.json": report.replace("finished", status)})
+    nights.process("export.csv")
+    assert (nights.counts(), nights.notes("text")) == ((1, 1, 0), [("Melanoma",), ("Sarcoma",)])

@@ -5,11 +5,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from ocpipe.patients.chart import ChartNote, chart_of
+from ocpipe.patients.choosing import choose_values
 from ocpipe.patients.completion import Completer
 from ocpipe.patients.diagnosis_dates import RegistryDate, apply_diagnosis_dates
-from ocpipe.patients.legacy import link_tumours, trace_course
+from ocpipe.patients.legacy import trace_course
 from ocpipe.patients.model import Cell, Patient
 from ocpipe.patients.settings import Settings
+from ocpipe.patients.tumours import link_tumours
 from ocpipe.pipeline.batch import cause_of
 from ocpipe.pipeline.record import Record
 
@@ -57,6 +59,7 @@ class Summarizer:
         patient.tumours, patient.not_counted = link_tumours(notes)
         for number, tumour in enumerate(patient.tumours, 1):
             tumour.number = number
+            choose_values(tumour, self._settings.crosswalk)
         apply_diagnosis_dates(patient.tumours, given.dates)
         patient.cells["tumors"] = Cell(len(patient.tumours))
         trace_course(patient)

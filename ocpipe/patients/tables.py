@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ocpipe.patients.chart import Evidence
-from ocpipe.patients.columns import COLUMNS
+from ocpipe.patients.choosing import COLUMNS
 from ocpipe.patients.model import Cell, Patient, Row, Therapy, TimelineEntry, Tumour, Value, When
 from ocpipe.pipeline.partial_date import PartialDate
 

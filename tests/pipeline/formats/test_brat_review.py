@@ -260,6 +260,35 @@ def test_brat_is_told_to_look_for_no_database(review):
     assert "\nUMLS\tDB:<NONE>, <URL>" in (review.folder / "tools.conf").read_text()
 
 
+def test_a_corrected_event_wins_and_is_linked_to_its_concept_and_date_again(tmp_path, pipeline):
+    text = "Tamoxifen was started in March 2019. She had a mastectomy."
+    ann = write("brat", [pipeline(Document(text, "n"))], tmp_path) / "n.ann"
+    kept = [line for line in ann.read_text().splitlines() if not re.search(r"\tsurgery[ :]", line)]
+    drug = next(line.split()[0] for line in kept if "\tdrug:" in line)
+    ann.write_text("\n".join([*kept, f"A90\tModality {drug} unreal"]))
+    record = to_record(pipeline(read(tmp_path)[0]))
+    (event,) = record["events"]
+    assert (event["type"], event["modality"], event["date"]) == ("drug", "unreal", "2019-03")
+    assert record["mentions"][event["mention"]]["code"] == "cancer-drug:tamoxifen"
+
+
+def test_text_that_was_reviewed_for_concepts_still_gets_its_frames_events_and_diagnoses(tmp_path, pipeline):
+    text = "Invasive ductal carcinoma of the left breast."
+    ann = write("brat", [ocpipe.load("concepts.yaml")(Document(text, "n"))], tmp_path) / "n.ann"
+    ann.write_text(f"{ann.read_text()}T90\tReviewed_note 0 8\tInvasive\n")
+    record = to_record(pipeline(read(tmp_path)[0]))
+    assert [len(record[key]) for key in ("reviewed", "frames", "events", "diagnoses")] == [1, 1, 1, 1]
+
+
+def test_parts_and_diagnoses_are_found_again_in_an_export(tmp_path, pipeline):
+    text = "FINAL DIAGNOSIS:\nA. Breast, left, mastectomy: Invasive ductal carcinoma.\nB. Skin, excision: Benign."
+    exported = pipeline(Document(text, "n", note_type="Pathology"))
+    before, after = to_record(exported), to_record(pipeline(read(write("brat", [exported], tmp_path))[0]))
+    assert (len(before["parts"]), len(before["diagnoses"])) == (2, 1)
+    for key in ("note_kind", "parts", "diagnoses", "amendments", "events"):
+        assert after[key] == before[key]
+
+
 def test_frames_from_a_scheme_without_assertion_are_assessed_and_none_is_added(pipeline, tmp_path):
     (tmp_path / "n.txt").write_text(TEXT)
     (tmp_path / "n.ann").write_text("T1\tCANCER_DIAGNOSIS 3 12\tcarcinoma\nE1\tCANCER_DIAGNOSIS:T1\n")

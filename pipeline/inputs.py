@@ -27,6 +27,7 @@ _KINDS_NAMED = 6
 # What systems and editors leave in folders: .DS_Store, Office's lock ~$a.xlsx, the backup a.txt~.
 _LITTER = re.compile(r"(\.|~\$).*|.*~|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
 _ABOUT_THE_FOLDER = re.compile(r"(read_?me|licen[sc]e)(\.txt|\.md)?", re.IGNORECASE)
+_OTHER_DOCUMENTS = (".doc", ".odt", ".wpd", ".pages", ".msg", ".eml")  # likely notes, which must not just go missing
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,4}")  # anything else after a dot may be part of an id
 
 
@@ -160,7 +161,7 @@ class _Walk:
         path_id, source = relative.removesuffix(path.suffix), f"{folder}{os.sep}{path.name}"
         try:
             reader = next((reader for reader in self._readers if reader.claims(path)), None)
-            if reader is None and named:
+            if reader is None and (named or path.suffix.lower() in _OTHER_DOCUMENTS):
                 raise OcpipeError(f"{path} is of no known kind. {_READABLE}")
             if reader is None:
                 suffix = path.suffix.lower()

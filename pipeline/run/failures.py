@@ -37,7 +37,9 @@ class KnownFailure(NamedTuple):
             return False
         if self.id_basis == "path" and self.source == note.source:
             return True
-        has_moved = self.id_basis == "path" and not os.path.exists(self.source)  # noqa: PTH110
+        # A file may have moved, or been saved in another kind. A row's number says nothing.
+        is_file = self.id_basis == "path" or (self.id_basis == "position" and note.id_basis == "path")
+        has_moved = is_file and not os.path.exists(self.source)  # noqa: PTH110 - it never raises
         return self.note_id == note.note_id and (self.id_basis == "given" or has_moved)
 
 
@@ -52,8 +54,9 @@ class Failures:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._any_earlier = ledger.run("SELECT 1 FROM failures").fetchone() is not None
-        self._tables = {source for (source,) in ledger.run("SELECT source FROM failures WHERE id_basis = 'position'")}
-        self._tables_read: set[str] = set()
+        self._sources = {source for (source,) in ledger.run("SELECT source FROM failures WHERE id_basis = 'position'")}
+        self._folders = [source for source in self._sources if os.path.isdir(source)]  # noqa: PTH112 - it never raises
+        self._read_again: set[str] = set()
 
     def __iter__(self) -> Iterator[KnownFailure]:
         return map(KnownFailure._make, self._ledger.run(f"{_SELECT} ORDER BY position"))
@@ -95,8 +98,10 @@ class Failures:
         self._ledger.run("DELETE FROM failures WHERE note_id = ? AND position < ?", note_id, position)
 
     def note_read(self, source: str) -> None:
-        if source in self._tables:
-            self._tables_read.add(source)
+        """Hears of each file that is read, and thereby of the folders that could not be entered before."""
+        if source in self._sources:
+            self._read_again.add(source)
+        self._read_again.update(folder for folder in self._folders if source.startswith(folder + os.sep))
 
     def conclude(self) -> None:
         """Drops the nameless failures of tables that were read again, and gives the new ones their neighbours."""
@@ -112,7 +117,7 @@ class Failures:
 
     def _was_read_again(self, failure: KnownFailure) -> bool:
         row = self._ledger.run("SELECT position FROM notes WHERE id = ?", failure.neighbour).fetchone()
-        return row[0] > self._ledger.start if row else failure.source in self._tables_read
+        return row[0] > self._ledger.start if row else failure.source in self._read_again
 
     def to_jsonl(self) -> bytes:
         fields = ("note_id", "patient_id", "annotator", "cause", "origin")

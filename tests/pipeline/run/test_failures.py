@@ -2,10 +2,12 @@ import errno
 import os
 import sqlite3
 import stat
+from types import SimpleNamespace
 
 import pytest
 
 from ocpipe.patients import summary
+from ocpipe.pipeline import inputs
 from ocpipe.pipeline.run.reading import missing_notes
 from tests.cohorts import read_csv
 
@@ -124,3 +126,28 @@ def test_files_that_a_power_cut_has_lost_are_written_again(nights, status, conte
     nights.write({"out/xmi/1.xmi": content, "out/run.json": report.replace("finished", status)})
     nights.process("export.csv")
     assert (nights.counts(), nights.notes("text")) == ((1, 1, 0), [("Melanoma",), ("Sarcoma",)])
+
+
+def test_a_document_of_another_kind_is_a_missing_note(nights):
+    nights.write({"in/P1/a.doc": b"\xd0\xcf\x11\xe0", "in/P1/b.txt": "Sarcoma"})
+    nights.process("in", "--patient-from-folder", status=1)
+    assert missing_notes(nights.out) == {"P1": 1}
+    (nights.folder / "in/P1/a.doc").unlink()
+    nights.write({"in/P1/a.txt": "Melanoma"})
+    nights.process("in", "--patient-from-folder")
+    assert not missing_notes(nights.out)
+
+
+def test_a_folder_that_could_not_be_entered_is_mended_by_reading_it(nights, monkeypatch):
+    def listdir(folder):
+        if folder.name == "P1":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return [path.name for path in folder.glob("*")]
+
+    nights.write({"in/P1/a.txt": "Melanoma", "in/P2/b.txt": "Sarcoma"})
+    with monkeypatch.context() as patch:
+        patch.setattr(inputs, "os", SimpleNamespace(**vars(os) | {"listdir": listdir}))
+        nights.process("in", "--patient-from-folder", status=1)
+    assert missing_notes(nights.out) == {"P1": 1}
+    nights.process("in", "--patient-from-folder")
+    assert not missing_notes(nights.out)

@@ -11,7 +11,7 @@ _GARBLED = re.compile(
             f"[ÂÃÎÏ]{_CONTINUATION}|[âï]{_CONTINUATION}{{2}}|â€",  # UTF-8 read as Windows-1252: doesnâ€™t
             "‚[Äâ][ôòúùìî¢•§]|ΓÇ|[√├][óù]",  # UTF-8 read as Mac Roman or code page 437: doesn‚Äôt
             "[\x91-\x97]",  # the quotes and dashes of Windows-1252 read as Latin-1
-            "[a-z][¿ÕÆ][a-z]",  # an apostrophe that Oracle, Mac Roman or code page 850 lost: doesn¿t
+            "n¿t\\b|[a-z][ÕÆ][a-z]",  # an apostrophe that Oracle, Mac Roman or code page 850 lost: doesn¿t
             "[^\\s\ufffd][ \t]?\ufffd|\ufffd[a-z]",  # a lost character, unless it is a bullet that begins a line
         )
     )

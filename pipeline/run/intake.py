@@ -103,11 +103,7 @@ class Intake:
             self._skip(_OLDER)
             return None
         if kind is Relation.SAME and note.problem is None:
-            if (
-                repeated
-                or note.withdrawn
-                or (known.done and self._placement.is_whole(known.id, self._report.follows_a_crash))
-            ):
+            if repeated or note.withdrawn or self._is_done(known):
                 self._keep(note, known, repeated)
                 return None
         elif kind is Relation.RIVAL:
@@ -119,6 +115,9 @@ class Intake:
         if kind is Relation.RIVAL:
             self._set_tally(account.position, _Tally.FAILED)
         return _Task(note, account, known.facts, repeated)
+
+    def _is_done(self, account: Account) -> bool:
+        return account.done and self._placement.is_whole(account.id, thorough=self._report.follows_a_crash)
 
     def _find(self, note: Note, facts: Facts) -> Account | None:
         """Finds the note's account. A row without an id is known by its content, and may be given another id."""

@@ -87,6 +87,7 @@ REPORT = "4.5 × 2.0 × 1.1 cm. ER–. She doesn’t have liver metastases."
         (REPORT + "”").encode()[:-1],
         *(REPORT.encode(encoding) for encoding in ("cp1252", "cp1250")),
         REPORT.replace("×", "x").encode("mac-roman"),
+        REPORT.replace("’", "¿").encode(),
         *(REPORT.encode().decode(wrong).encode() for wrong in ("cp1252", "latin-1", "mac-roman", "cp437")),
         *(REPORT.encode("cp1252").decode(wrong, "replace").encode() for wrong in ("latin-1", "utf-8", "cp850")),
     ],
@@ -104,7 +105,11 @@ def test_text_that_an_encoding_has_damaged_fails_alone_and_unquoted(tmp_path, da
 
 @pytest.mark.parametrize(
     "text",
-    ["Sézary, São João, Œdème, ¿Dolor?, AÑO, 5 µm, β2, ≥3 ± 1°", "Plan:\n\ufffd CT\n  \ufffd MRI", "Melanoma\nLeft"],
+    [
+        "Sézary, São João, Œdème, ¿Dolor?, Tumor¿pT2, AÑO, 5 µm, β2, ≥3 ± 1°",
+        "Plan:\n\ufffd CT\n  \ufffd MRI",
+        "Melanoma\nLeft",
+    ],
 )
 def test_sound_text_is_not_taken_for_damaged(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
@@ -130,7 +135,9 @@ def test_a_folder_names_a_patient_only_where_nothing_else_can_be_meant(tmp_path)
         (tmp_path / name).write_text(content)
     notes = read_notes(tmp_path, ReadOptions(patient_from_folder=True))
     assert {note.note_id: (note.patient_id, bool(note.problem)) for note in notes} == {
-        "p1/a": ("p1", False), "b": ("p2", False), "c": ("p3", False),
+        "p1/a": ("p1", False),
+        "b": ("p2", False),
+        "c": ("p3", False),
         **dict.fromkeys(("flat", "d", "e"), (None, True)),
     }
     with pytest.raises(OcpipeError, match="a folder for each patient"):

@@ -101,9 +101,12 @@ class Records:
         other_lines = self.taken[1:] if self.id_at < self.text_at else self.taken[:-1]
         for line in filter(str.strip, other_lines):
             inner = line.rstrip("\r\n").split(self.header.separator)
-            if len(inner) != width:
+            has_long_text = len(inner) > width > 2 and self.text_at == width - 1  # with separators of its own
+            if len(inner) != width and not has_long_text:
                 return False
-            is_code = width > 2 and _CODE.fullmatch(inner[self.id_at]) and _CODE.fullmatch(cells[self.id_at])
+            is_code = (
+                len(inner) == width > 2 and _CODE.fullmatch(inner[self.id_at]) and _CODE.fullmatch(cells[self.id_at])
+            )
             if not (is_code or _is_sibling_id(inner[self.id_at], cells[self.id_at])):
                 return False
             # With one separator in the line, "5,000 units" and "2, left breast" are likelier than a row.

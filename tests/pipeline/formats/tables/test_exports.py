@@ -145,3 +145,10 @@ def test_every_sheet_that_is_not_read_is_named(read, tmp_path):
 
 def test_a_patient_whose_id_became_a_float_is_one_patient(read):
     assert [note.patient_id for note in read("patient_id,text\n42,a\n42.0,b\n4.20,c\n")] == ["42", "42", "4.20"]
+
+
+@pytest.mark.parametrize("between", ["SP-77,p2,,Melanoma", "2,p2,,Melanoma, left"])
+def test_stray_quotes_do_not_give_one_patient_the_notes_of_others(read, between):
+    notes = read(f'{HEADER}0,p0,,Cyst\n1,p1,,"Mass\n{between}\n3,p3,,Scar of 2"\n')
+    assert any(note.problem for note in notes)
+    assert not any("Melanoma" in note.text for note in notes if note.patient_id == "p1")

@@ -43,11 +43,13 @@ _BARE_NUMBER = re.compile(
     (?![\w/+]|[.,]\d|[ ]?(?:{_UNIT}|x\b)|\)[ ]\w)""",
     re.VERBOSE,
 )
+_AFTER_ITEM_NUMBER = re.compile(r"[.)] ?[A-Za-z]")
 _RESULT_COLUMN = re.compile(r"\b(?:results?|interpretation|status|findings?|value|outcome)\b")
 _MEASURE_COLUMN = re.compile(r"(?:percent(?:age)?|%|score)(?: [a-z]+)*|")
 _METHOD_COLUMN = re.compile(r"control|reference|range|normal|cut-? ?off|clone|vendor|dilution|prior|previous")
 _UNIT_IN_CELL = re.compile(rf"[(\[] ?(?:in )?(?P<unit>{_UNIT})[^()]*[)\]]|^(?P<percent>%|percent\w*)")
 
+_SIGNS = {"+": "positive", "-": "negative"}
 _SAID = r"(?:(?:strongly|weakly|low)[ ])?(?:pos(?:itive)?|neg(?:ative)?|equivocal|borderline|pending|[+\-]ve|mutated"
 _SAID += r"|wild[ \-]?type|wt|intact|retained|lost|(?:not[ ]|non-?)?(?:amplified|detected))\b(?![ ]for\b)"
 _SIGN = r"\([+\-]\)|\+{1,3}|-(?![\w])"
@@ -75,9 +77,14 @@ def field_named_at(layout: Layout, position: int) -> Field | None:
     return Field(name.rstrip(), "", low[slice(*answer_span)], (begin, begin + len(name.rstrip())), answer_span)
 
 
+def is_item_number(layout: Layout, name_end: int, begin: int, end: int) -> bool:
+    """Whether a number that follows a name opens the next item of a list, below a field that was left empty."""
+    return "\n" in layout.cased[name_end:begin] and bool(_AFTER_ITEM_NUMBER.match(layout.cased, end))
+
+
 def parted_fields(layout: Layout) -> list[Field]:
     """The cells of tables, and the fields whose unit stands in their name, as in "Tumour size (mm): 23"."""
-    fields = [field for table in find_tables(layout) for field in _table_fields(layout, table)]
+    fields = [field for table in find_tables(layout) for field in _with_signs_spelt(list(_table_fields(layout, table)))]
     taken = {field.answer_span[0] for field in fields}
     return fields + [field for field in _with_unit_in_name(layout) if field.answer_span[0] not in taken]
 
@@ -108,6 +115,8 @@ def _with_unit_in_name(layout: Layout) -> Iterator[Field]:
     for start in starts:
         unit = _UNIT_IN_NAME.search(low, max(done, start - 5), start + 12)
         if unit and unit.start("unit") == start and (found := _BARE_NUMBER.match(low, unit.end())):
+            if is_item_number(layout, unit.end(), *found.span("answer")):
+                continue
             begin, done = layout.clause_start(unit.start(), _LONGEST_NAME), found.end()
             if begin == unit.start():  # the unit opens a line, below its name
                 begin = layout.clause_start(begin - 1, _LONGEST_NAME)
@@ -130,19 +139,27 @@ def _table_fields(layout: Layout, table: Table) -> Iterator[Field]:
         label = low[slice(*row[0])] if table.has_row_names else ""
         if _METHOD_COLUMN.search(label):
             continue
+        label = label and f"{columns[0]} {label}"
         if label and result:
             last = next(index for index in range(result, len(row)) if index + 1 not in used)
-            yield _cell(layout, label, "", row[0], (row[result][0], row[last][1]), columns[0])
+            yield _cell(layout, label, "", row[0], (row[result][0], row[last][1]))
             continue
         for index in used:
             if index or not label:
                 name_span = row[0] if label else table.header[index]
-                yield _cell(layout, label, columns[index], name_span, row[index], columns[0] if label else "")
+                yield _cell(layout, label, columns[index], name_span, row[index])
 
 
-def _cell(layout: Layout, label: str, column: str, name_span: Span, answer_span: Span, heading: str) -> Field:
+def _with_signs_spelt(cells: list[Field]) -> list[Field]:
+    """A dash is a minus only in a table that has a plus. Elsewhere it marks an empty cell."""
+    if not any(cell.answer == "+" for cell in cells):
+        return cells
+    return [cell._replace(answer=_SIGNS.get(cell.answer, cell.answer)) for cell in cells]
+
+
+def _cell(layout: Layout, label: str, column: str, name_span: Span, answer_span: Span) -> Field:
     answer = layout.low[slice(*answer_span)]
     unit = _UNIT_IN_CELL.search(column) or _UNIT_IN_CELL.search(label)
     words = [_UNIT_IN_CELL.sub("", label), "" if _MEASURE_COLUMN.fullmatch(column) else _UNIT_IN_CELL.sub("", column)]
     given = _standard(unit["unit"] or unit["percent"]) if unit and answer[-1:].isdigit() else ""
-    return Field(" ".join(" ".join(words).split()), given, answer, name_span, answer_span, heading)
+    return Field(" ".join(" ".join(words).split()), given, answer, name_span, answer_span)

@@ -12,7 +12,7 @@ from ocpipe.pipeline.spans import Span
 from ocpipe.pipeline.tick_boxes import blank_unticked
 
 _LOOKALIKES = tuple(zip("–—−‒‐‑×≥≤\xa0’“”Ⅰ¦│•…", '------x>< \'""I||-:', strict=True))
-_DOT_LEADER = re.compile(r"\.\.\.+")
+_LEADERS = {"...": re.compile(r"\.\.\.+"), "____": re.compile("____+")}
 _EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*))")
 # What de-identification leaves of a name or a number: "[**Last Name (STitle) 2010**]". It keeps dates, as "[**2145**]".
 _PLACEHOLDER = re.compile(r"\[\*\*(?![\d\-/]+\*\*\])[^\[\]]{1,80}\*\*\]")
@@ -93,8 +93,9 @@ def _plain(text: str) -> str:
         for lookalike, plain in _LOOKALIKES:
             text = text.replace(lookalike, plain)
         text = text.encode("ascii", "replace").decode()
-    if "..." in text:
-        text = _DOT_LEADER.sub(lambda dots: ":".ljust(len(dots[0])), text)
+    for sign, leader in _LEADERS.items():
+        if sign in text:
+            text = leader.sub(lambda found: ":".ljust(len(found[0])), text)
     if "pecify" in text:
         text = _PROMPT.sub(lambda prompt: " " * len(prompt[0]), text)
     if "*" in text:

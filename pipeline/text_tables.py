@@ -25,6 +25,7 @@ _ANSWER = re.compile(
     r"[<>(]?\d|[+\-(]+$|(?:pos|neg|positive|negative|present|absent|yes|no|not|none|nil|pending|equivocal|involved"
     r"|uninvolved|clear|free|intact|lost|y?[pc][tnm][\dx]\w*)\b"
 ).match
+_ENDS_TEXT = re.compile(r":|\w{3}\.\Z").search
 _COUNTS = re.compile(r"total|examined|number|removed|nodes").search
 
 
@@ -46,7 +47,7 @@ def _blocks(text: str) -> Iterator[list[list[Span]]]:
             cells = _cells(line, begin)
             if len(block) == 1 and len(cells) == len(block[0]) + 1 and _is_indented(text, block[0][0][0]):
                 block[0].insert(0, (block[0][0][0], block[0][0][0]))
-            if block and len(cells) != len(block[0]):
+            if block and (len(cells) != len(block[0]) or _is_text(text, block[0])):
                 yield block
                 block = []
             block.append(cells)
@@ -54,6 +55,11 @@ def _blocks(text: str) -> Iterator[list[list[Span]]]:
             yield block
             block = []
     yield block
+
+
+def _is_text(text: str, cells: list[Span]) -> bool:
+    """Whether a line holds fields or sentences, and so is no header."""
+    return any(end - begin > _LONGEST_HEADER_CELL or _ENDS_TEXT(text, begin, end) for begin, end in cells)
 
 
 def _is_indented(text: str, position: int) -> bool:
@@ -74,9 +80,9 @@ def _cells(line: str, offset: int) -> list[Span]:
 
 
 def _table(layout: Layout, block: list[list[Span]]) -> Table | None:
-    """The first line is a header if it holds only short names. "Positive" is one only above a count."""
+    """The first line is a header if it holds only names. "Positive" is one only above a count."""
     names = [layout.spaced[begin:end].lower() for begin, end in block[0]]
-    if len(names) < 2 or any(len(name) > _LONGEST_HEADER_CELL or ":" in name or name[-1:] == "." for name in names):
+    if len(names) < 2:
         return None
     answers = [name for name in names if _ANSWER(name)]
     if answers and not (all(name[0].isalpha() for name in answers) and len(names) > 2 and _COUNTS(" ".join(names))):

@@ -8,20 +8,27 @@ _EMPTY = r"\[[ _]{0,3}\]|[☐□❏]"
 _SQUARES = "☐□❏☒☑⊠"
 _BRACKETS = re.compile(r"\[(?:[ _]{0,3}| ?[xX✓✔] ?)\]")
 # De-identification also leaves "( )" and "___", so these are boxes only beside a ticked one of their shape, or in a
-# column. Each pattern starts with a literal, which `re` finds quickly.
-_TICK_ON_LINE = r"[xX✓✔](?![^\W_])"  # after the "_" of "_X_ Present"
-_COLUMN_OF_LINES = r"(?:(?<=\n_)|(?<=\n _))_+ ?[^\W\d][^\n]{0,80}\n ?__+ ?[^\W\d]"  # "__ Absent" above "__ Present"
-_AMBIGUOUS = (  # the first character, the proof, and the empty box
-    ("(", re.compile(r"\( ?[xX✓✔] ?\)"), r"\( {0,3}\)"),
-    ("_", re.compile(rf"_(?:{_TICK_ON_LINE}|{_COLUMN_OF_LINES})"), r"_{2,8}"),
+# column of options. Each pattern starts with a literal, which `re` finds quickly.
+_TICKED_ROUND = re.compile(r"\( ?[xX✓✔] ?\)")
+_TICKED_LINE = re.compile(r"_[xX✓✔](?![^\W_])")
+# "__ Absent" above "__ Present"
+_COLUMN = re.compile(r"_(?:(?<=\n_)|(?<=\n _))_+ ?[^\W\d][^\n]{0,80}(?:\n ?__+ ?[^\W\d][^\n]{0,80})+")
+_FORM_OPTION = re.compile(
+    r"_ ?(?:absent|present|yes|no\b|none|not |cannot|other|positive|negative|(?:un)?involved|y?p[tnm][\dx]|g[\dx])"
+    r"|specify",
+    re.IGNORECASE,
 )
+# A history whose dates were blanked: "___ Diagnosed with colon cancer"
+_NARRATIVE = re.compile(r"[a-z]{3}ed\b|s/p|ectomy|biopsy|\b(?:began|underwent|CT|MRI|PET|cycles?)\b|[a-z,:] ___[ .,]")
 _OPTION_END = re.compile(r"\n|\.(?: |$)|$")
 _LONGEST_OPTION = 200
 
 
 def unticked_spans(text: str) -> Iterator[tuple[int, int]]:
     """The boxes of a form and its unticked options: all of "[ ] Positive [x] Negative" but the last word."""
-    proven = [box for sign, proof, box in _AMBIGUOUS if sign in text and proof.search(text)]
+    proven = [r"\( {0,3}\)"] if "(" in text and _TICKED_ROUND.search(text) else []
+    if "_" in text and (_TICKED_LINE.search(text) or any(map(_holds_options, _COLUMN.findall(text)))):
+        proven.append("_{2,8}")
     has_squares = not text.isascii() and any(square in text for square in _SQUARES)
     if not (proven or has_squares or ("[" in text and _BRACKETS.search(text))):
         return
@@ -36,6 +43,10 @@ def unticked_spans(text: str) -> Iterator[tuple[int, int]]:
                 yield (row[index - 1].end() if index else _option_start(text, box.start())), box.end()
             else:
                 yield box.start(), (row[index + 1].start() if index + 1 < len(row) else _option_end(text, box.end()))
+
+
+def _holds_options(column: str) -> bool:
+    return bool(_FORM_OPTION.search(column)) or not _NARRATIVE.search(column)
 
 
 def _rows(text: str, boxes: Sequence[re.Match[str]]) -> list[list[re.Match[str]]]:

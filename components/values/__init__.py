@@ -1,6 +1,7 @@
 """Tumour facts as normalised values. A module parses each family of values; this annotator stores them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.document import Document
@@ -8,18 +9,20 @@ from ocpipe.typesystem import own
 
 
 class Values(Annotator):
-    """Parses tumour size, TNM, stage, grade, node counts, margins, side, biomarkers, gene variants and dates."""
+    """Parses tumour size, TNM, stage, grade, nodes, margins, invasion, side, biomarkers, dates and your own fields."""
 
     name = "values"
     adds = (own.VALUE,)
 
     day_first: bool = parameter(False, help="Read 03/04/2021 as 3 April, unless the note's other dates show its order.")
+    wording: tuple[Path, ...] = parameter((), help="YAML files of further wording and of your own fields.")
 
     def prepare(self) -> None:
-        from ocpipe.components.values.store import add_values
+        from ocpipe.components.values.store import Store
+        from ocpipe.components.values.wording import Wording
 
-        self._add_values = add_values
+        self._store = Store(Wording(self.wording), self.day_first)
 
     def process(self, documents: Sequence[Document]) -> None:
         for document in documents:
-            self._add_values(document, self.day_first)
+            self._store.add_values(document)

@@ -1,38 +1,102 @@
-"""Every value of a note."""
+"""Finds every value of a note."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from itertools import accumulate
+from operator import attrgetter
 
-from ocpipe.components.values.dates import find_dates
-from ocpipe.components.values.genes import find_variants
-from ocpipe.components.values.gleason import find_gleason
-from ocpipe.components.values.grades import find_grades
-from ocpipe.components.values.margins import find_margins
-from ocpipe.components.values.nodes import find_nodes
-from ocpipe.components.values.receptors import find_receptors
-from ocpipe.components.values.repair import find_repair
-from ocpipe.components.values.sides import find_sides
-from ocpipe.components.values.sizes import find_sizes
-from ocpipe.components.values.staging import find_stages, find_tnm
+from ocpipe.components.values.choices import Choices
+from ocpipe.components.values.dates import Dates
+from ocpipe.components.values.findings import Findings
+from ocpipe.components.values.genes import Variants
+from ocpipe.components.values.gleason import Gleason
+from ocpipe.components.values.grades import Grades
+from ocpipe.components.values.margins import Margins
+from ocpipe.components.values.measurements import Measurements
+from ocpipe.components.values.nodes import Nodes
+from ocpipe.components.values.receptors import Receptors
+from ocpipe.components.values.repair import Repair
+from ocpipe.components.values.sides import Sides
+from ocpipe.components.values.sizes import Sizes
+from ocpipe.components.values.stages import Stages
+from ocpipe.components.values.tnm import find_tnm
+from ocpipe.components.values.uicc_codes import find_codes
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import CHOICE, FINDING, NUMBER, Wording
+from ocpipe.pipeline.fields import Field, parted_fields
 from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.withdrawal import WITHDRAWING
 
-PARSERS = (
-    *(find_sizes, find_tnm, find_stages, find_grades, find_gleason, find_nodes, find_margins, find_sides),
-    *(find_receptors, find_variants, find_repair),
-)
+_Parser = Callable[[Layout], Iterable[Value]]
+
 _WITHDRAWN = re.compile(rf"{WITHDRAWING} \Z")
+_BY_SPAN = attrgetter("begin", "end")
 
 
-def find_values(layout: Layout, written: date | None = None, day_first: bool = False) -> list[Value]:
-    """The values in order, with the note's own offsets. `written` is the note's date."""
-    values = [value for parser in PARSERS for value in parser(layout)]
-    values = [value for value in values if not _is_withdrawn(layout, value)] + find_dates(layout, written, day_first)
-    return [
-        Value(value.kind, value.value, *layout.span_in_note(value.begin, value.end), value.detail)
-        for value in sorted(dict.fromkeys(values), key=lambda value: (value.begin, value.end))
-    ]
+class Finder:
+    def __init__(self, wording: Wording) -> None:
+        self._dates = Dates(wording)
+        self._parsers: list[_Parser] = [
+            *(Sizes(wording).find, find_tnm, Stages(wording).find, Grades(wording).find, Gleason(wording).find),
+            *(Nodes(wording).find, Margins(wording).find, find_codes, Sides(wording).find),
+            *(Receptors(wording).find, Variants(wording).find, Repair(wording).find),
+        ]
+        for entry in wording.entries.values():
+            if entry.type == NUMBER:
+                self._parsers.append(Measurements(entry, wording).find)
+            elif entry.type == CHOICE:
+                self._parsers.append(Choices(entry, wording).find)
+            elif entry.type == FINDING:
+                self._parsers.append(Findings(entry, wording).find)
+
+    def find(self, layout: Layout, today: date | None = None, day_first: bool | None = None) -> list[Value]:
+        """The values in order, with the note's own offsets. `today` is the note's date."""
+        values = self._parse(layout)
+        if fields := parted_fields(layout):
+            values = _with_fields(values, fields, list(self._read_fields(fields)))
+        values = [value for value in values if not _is_withdrawn(layout, value)]
+        values += self._dates.find(layout, today, day_first)
+        return [
+            Value(kind, value, *layout.span_in_note(begin, end), *rest)
+            for kind, value, begin, end, *rest in sorted(dict.fromkeys(values), key=_BY_SPAN)
+        ]
+
+    def _parse(self, layout: Layout) -> list[Value]:
+        return [value for parser in self._parsers for value in parser(layout)]
+
+    def _read_fields(self, fields: Sequence[Field]) -> Iterator[tuple[Field, Value]]:
+        """Parses each field as if it were written "name: answer unit". A value's span lies in the field's answer."""
+        names = [f"{field.heading}\n{field.name}: " for field in fields]
+        texts = [f"{name}{field.answer} {field.unit}\n\n" for name, field in zip(names, fields, strict=True)]
+        starts = list(accumulate(map(len, texts), initial=0))
+        layout = Layout("".join(texts), sentences=())
+        for value in self._parse(layout):
+            begin, end = layout.span_in_note(value.begin, value.end)
+            index = bisect_right(starts, end - 1) - 1
+            answer_start, (first, last) = starts[index] + len(names[index]), fields[index].answer_span
+            if begin >= starts[index] and end > answer_start:
+                begin, end = first + max(0, begin - answer_start), min(last, first + end - answer_start)
+                yield fields[index], value._replace(begin=min(begin, end - 1), end=end)
+
+
+def _with_fields(values: list[Value], fields: Sequence[Field], read: Sequence[tuple[Field, Value]]) -> list[Value]:
+    """A field's own reading replaces that of the running text, which may pair its answer with another name."""
+    kinds = {(field, value.kind) for field, value in read}
+    fields = sorted(fields, key=attrgetter("answer_span"))
+    answer_ends = [field.answer_span[1] for field in fields]
+
+    def is_replaced(value: Value) -> bool:
+        index = bisect_left(answer_ends, value.begin + 1)
+        if index == len(fields) or value.end <= min(fields[index].name_span[0], fields[index].answer_span[0]):
+            return False
+        field = fields[index]
+        is_own = any(begin <= value.begin < end for begin, end in (field.name_span, field.answer_span))
+        takes_answer = value.end > field.answer_span[0]
+        return ((field, value.kind) in kinds and (is_own or takes_answer)) or (takes_answer and not is_own)
+
+    return [value for value in values if not is_replaced(value)] + [value for _, value in read]
 
 
 def _is_withdrawn(layout: Layout, value: Value) -> bool:

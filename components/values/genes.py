@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from ocpipe.components.values.results import Result, Wording, find_names, read_results
+from ocpipe.components.values.names import find_names
+from ocpipe.components.values.phrases import Phrases
+from ocpipe.components.values.results import Grammar, Result, read_results
 from ocpipe.components.values.value import Value
-from ocpipe.pipeline.anchors import Anchors
+from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.layout import Layout
-from ocpipe.pipeline.yaml_files import read_yaml
 
-_LISTED = read_yaml(Path(__file__).with_name("genes.yaml"))
-_ONLY_IN_CAPITALS = _LISTED["only_in_capitals"].lower().split()
-_GENES = _LISTED["genes"].lower().split() + _ONLY_IN_CAPITALS
-_ALSO_STAINED = _LISTED["also_stained"].lower().split()
-_ANCHORS = Anchors(*(f" {gene} " for gene in _GENES), " k ras ", " n ras ", " b raf ", " ros 1 ", " brafv")
+_HYPHENATED = ("k ras", "n ras", "b raf", "ros 1", "brafv*", "idh 1", "idh 2", "brca 1", "brca 2")
 _AMINO = "[acdefghiklmnpqrstvwy]"
 # "V600E", "p.E746_A750del", "exon 19 deletion", "c.68_69delAG"
 _CHANGE = (
@@ -24,18 +20,13 @@ _CHANGE = (
     r"|c\.\d[\w>+\-]{2,20}|\d{2,4}(?:del|ins)[acgt]+|itd\b|tkd\b"
 )
 _ALTERATION = r"(?:mutations?|variants?|alterations?|rearrangements?|fusions?|translocations?|amplification|deletion)"
-_GENE = re.compile(
-    r"(?P<gene>[knb]-ra[sf]|ros-1|brca[ \-]?[12](?: ?(?:/|and|or) ?2\b)?|(?:idh|ntrk)[ \-]?[123](?:/2)?"
-    rf"|{'|'.join(sorted(_GENES, key=len, reverse=True))})"
-    rf"(?:[ \-:(]{{0,3}}(?P<change>{_CHANGE})\)?|\b)"
-)
 _PASSED_WORDS = rf"""
     {_ALTERATION} | mutational | gene | genetic | germline | somatic | pathogenic | activating | promoter | status
     | analysis | test | testing | results? | by | pcr | fish | ngs | ihc | immuno\w+ | stain\w* | sequencing
     | is | was | are | were | has | been | a | an | the | all | both | showed | shows | revealed | came | back
 """
 _PASSED = rf"(?:[\s:=,\-]|\([^()]{{0,40}}\)|(?:{_PASSED_WORDS})\b)"
-_WORDING = Wording(
+_GRAMMAR = Grammar(
     # "did not show an activating ", "no mutations were detected in "
     lead=re.compile(
         rf"""\b(?: (?P<negative>negative[ ]+for | no(?:[ ]evidence(?:[ ]of)?)? | without | absence[ ]of
@@ -49,7 +40,7 @@ _WORDING = Wording(
         re.VERBOSE,
     ),
     result=re.compile(
-        rf"""[ ]?(?P<plus>\+|\(\+\))|(?P<minus>[ ]?\(-\)|-(?=[,;/)\n]))
+        rf"""[ ]?(?P<plus>\+|\(\+\))|(?P<minus>[ ]?\(-\)|-(?=[,;/)\n]|\Z))
            | (?:{_PASSED}|(?:exon|codon)s?[ ]\d+(?:/\d+)?\b){{0,24}}?
              (?: (?P<negative>neg(?:ative)? | wild[ \-]?type | wt | absent | unmutated | non-?mutated
                     | not[ ]+(?:detected|identified|found|present|mutated|rearranged|amplified|seen)
@@ -93,25 +84,58 @@ _SIGNS = {"plus": "positive", "minus": "negative"}
 _CONTEXT = 110
 
 
-def find_variants(layout: Layout) -> Iterator[Value]:
+class Variants:
     """The value is the gene and its result, as in "BRAF positive"; the detail is the change, such as V600E."""
-    names = [name for name in find_names(layout, _ANCHORS, _GENE) if _is_gene(layout, name)]
-    results = list(read_results(layout, names, _WORDING))
-    tested = set()
-    for result in results:
-        status = result.wording.lastgroup or ""
-        if status != "pending" and not _is_about_testing(layout, result) and not _is_background(layout, result):
-            tested.add(_symbol(result.name))
-            yield _variant(layout, result.name, _SIGNS.get(status, status), result.begin, result.end)
-    settled = {result.name.start() for result in results}
-    for name in names:
-        # Beside a gene's stated result, a bare "KRAS mutation" is the name of the test or a remark on it.
-        if name.start() not in settled and (name["change"] or _symbol(name) not in tested):
-            yield from _named_without_result(layout, name)
+
+    def __init__(self, wording: Wording) -> None:
+        entry = wording.entries["variant"]
+        self._only_in_capitals, self._also_stained = entry.weak_names, wording.words["also_stained"]
+        genes = sorted([*entry.names, *entry.weak_names], key=len, reverse=True)
+        self._anchors = Phrases([*genes, *_HYPHENATED]).anchors()
+        self._gene = re.compile(
+            r"(?P<gene>[knb]-ra[sf]|ros-1|brca[ \-]?[12](?: ?(?:/|and|or) ?2\b)?|(?:idh|ntrk)[ \-]?[123](?:/2)?"
+            rf"|{'|'.join('[ -]'.join(map(re.escape, gene.split())) for gene in genes)})"
+            rf"(?:[ \-:(]{{0,3}}(?P<change>{_CHANGE})\)?|\b)"
+        )
+
+    def find(self, layout: Layout) -> Iterator[Value]:
+        names = [name for name in find_names(layout, self._anchors, self._gene) if self._is_gene(layout, name)]
+        results = list(read_results(layout, names, _GRAMMAR))
+        tested = set()
+        for result in results:
+            status = result.said.lastgroup or ""
+            if (
+                status != "pending"
+                and not self._is_about_testing(layout, result)
+                and not _is_background(layout, result)
+            ):
+                tested.add(_symbol(result.name))
+                yield _variant(layout, result.name, _SIGNS.get(status, status), result.begin, result.end)
+        settled = {result.name.start() for result in results}
+        for name in names:
+            # Beside a gene's stated result, a bare "KRAS mutation" is the name of the test or a remark on it.
+            if name.start() not in settled and (name["change"] or _symbol(name) not in tested):
+                yield from _named_without_result(layout, name)
+
+    def _is_gene(self, layout: Layout, name: re.Match[str]) -> bool:
+        written = layout.cased[name.start() : name.end("gene")]
+        return name["gene"] not in self._only_in_capitals or (
+            written.isupper() and not layout.low.startswith((" phos", " in ", " of "), name.end())
+        )
+
+    def _is_about_testing(self, layout: Layout, result: Result) -> bool:
+        """Whether it is like "no EGFR testing was done", or a stain for the protein, which says nothing of the gene."""
+        low, name = layout.low, result.name
+        if result.begin < name.start() and low.startswith((" test", " inhibitor", " analysis", " result"), name.end()):
+            return True
+        if name["gene"] not in self._also_stained or name["change"]:
+            return False
+        sentence = layout.clause_start(name.start(), 80), layout.clause_end(result.end, 20)
+        return not _ANY_ALTERATION.search(low, name.end(), result.end) and bool(_STAINED.search(low, *sentence))
 
 
 def _named_without_result(layout: Layout, name: re.Match[str]) -> Iterator[Value]:
-    """ "BRAF V600E" and "an EGFR mutation" say that there is one."""
+    """Words such as "BRAF V600E" and "an EGFR mutation" say that the variant is there."""
     altered = _BARE_ALTERATION.match(layout.low, name.end())
     if (altered or name["change"]) and not layout.before(_NO_RESULT_YET, name.start(), 60):
         end = (altered or name).end()
@@ -123,34 +147,12 @@ def _variant(layout: Layout, name: re.Match[str], status: str, begin: int, end: 
     return Value("variant", f"{_symbol(name)} {status}", begin, end, _change(layout, name, end))
 
 
-def _is_gene(layout: Layout, name: re.Match[str]) -> bool:
-    written = layout.cased[name.start() : name.end("gene")]
-    return name["gene"] not in _ONLY_IN_CAPITALS or (
-        written.isupper() and not layout.low.startswith((" phos", " in ", " of "), name.end())
-    )
-
-
-def _is_about_testing(layout: Layout, result: Result) -> bool:
-    """ "No EGFR testing was done", and a stain for the protein, which says nothing of the gene."""
-    name = result.name
-    is_led = result.begin < name.start()
-    if is_led and layout.low.startswith((" test", " inhibitor", " analysis", " result"), name.end()):
-        return True
-    if (
-        name["gene"] not in _ALSO_STAINED
-        or name["change"]
-        or _ANY_ALTERATION.search(layout.low, name.end(), result.end)
-    ):
-        return False
-    return bool(_STAINED.search(layout.low, layout.clause_start(name.start(), 80), layout.clause_end(result.end, 20)))
-
-
 def _is_background(layout: Layout, result: Result) -> bool:
     if _NO_FINDING_AFTER.match(layout.low, result.end) or layout.low.endswith("% of cells ", 0, result.begin):
         return True
     if layout.low.startswith("amplified by pcr", result.end - len("amplified")):
         return True
-    is_loosely_worded = result.wording.lastgroup == "plus" or result.wording[0].startswith("harbo")
+    is_loosely_worded = result.said.lastgroup == "plus" or result.said[0].startswith("harbo")
     return is_loosely_worded and _is_in_background(layout, result.begin, result.end)
 
 

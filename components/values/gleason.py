@@ -3,38 +3,72 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.names import Names
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.layout import Layout
 
-_ANCHORS = Anchors(" gleason", " grade group", " gs ", " gl ")
+_ANCHORS = Anchors(" gleason", " gs ", " gl ", *(f" {short}{first}" for short in ("gs", "gl") for first in "3456789"))
 # "Gleason 3+4=7", "Gleason score 7 (3+4)", "Gleason's grade: 4 + 5", "Total Gleason score: 8"
 _GLEASON = re.compile(
     r"""gleason(?:[\s:=\-(,]|'?s\b|score|sum|grades?|patterns?|combined|total|of\b|is\b|was\b|\([a-z +]{1,40}\)){0,14}?
-        (?:(?P<sum>[2-9]|10)(?:/10|[ ]of[ ]10)?(?:[\s,=(]|grades?|patterns?){1,5})??
+        (?:(?P<sum>[2-9]|10)[ab]?(?:/10|[ ]of[ ]10)?(?:[\s,=(]|grades?|patterns?){1,5})??
         (?:(?P<primary>[1-5])\s{0,2}\+\s{0,2}(?P<secondary>[1-5])(?(sum)\)?|(?:\)?[ ]?=[ ]?(?:10|\d))?))(?!\d)
       | gleason(?:[\s:=\-(]|'?s\b|score|sum|grade|combined|total|of\b|is\b|was\b){0,10}?(?P<only>[6-9]|10)
             (?![\d%]|\.\d)""",
     re.VERBOSE,
 )
-_PATTERN_FIELDS = re.compile(
-    r"primary (?:gleason )?(?:pattern|grade)\D{0,22}([1-5])(?:/5)?\D{0,30}secondary (?:gleason )?"
-    r"(?:pattern|grade)\D{0,22}([1-5])\b"
-)
 _SHORT_GLEASON = re.compile(r"(?:gs|gl) ?(?:\d+ ?\()?([3-5]) ?\+ ?([3-5])\b")
-_GRADE_GROUP = re.compile(r"grade group[ :=]{1,3}([1-5])\b")
+_PRIMARY_ANCHORS = Anchors(" primary gleason", " primary pattern", " primary grade", " primary  pre", " predominant")
+_PATTERN = r"(?: \([a-z ]{1,24}\))? (?:gleason )?(?:pattern|grade)(?:[\s:=\-]|gleason|pattern|grade|is\b)*"
+# "Primary Gleason Pattern: Grade 4. Secondary Gleason Pattern: Grade 3"
+_PATTERN_FIELDS = re.compile(
+    rf"(?:primary|predominant){_PATTERN}([1-5])(?:/5)?(?: ?\(\d\d ?%\))?\D{{0,30}}secondary{_PATTERN}([1-5])\b"
+)
+_TOTAL_REACH = 140
+_GROUP_NUMBER = re.compile(
+    r"(?:[\s:=\-)]|\([^()]{0,30}\)|grade|group|is\b|of\b){0,8}?(?P<number>[1-5]|iv|v|i{1,3})(?![\w%+]|\.\d| ?[\-+] ?\d)"
+)
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5"}
 
 
-def find_gleason(layout: Layout) -> Iterator[Value]:
+class Gleason:
     """The score as "3+4=7", or as "7" where the patterns are not given; and the grade group."""
+
+    def __init__(self, wording: Wording) -> None:
+        self._group_names = Names(wording.entries["grade_group"])
+
+    def find(self, layout: Layout) -> Iterator[Value]:
+        scores = list(_scores(layout))
+        for start in layout.starts(_PRIMARY_ANCHORS):
+            if fields := _PATTERN_FIELDS.match(layout.low, start):
+                scores = _with_patterns(scores, Value("gleason", _score(*fields.groups()), *fields.span()))
+        yield from scores
+        done = 0
+        for name in self._group_names.find(layout):
+            is_unqualified = name[0] == "group" and not layout.low.endswith((": ", ") "), 0, name.start())
+            if name.start() >= done and not is_unqualified and (found := _GROUP_NUMBER.match(layout.low, name.end())):
+                done = found.end()
+                yield Value("grade_group", _ROMAN.get(found["number"], found["number"]), name.start(), done)
+
+
+def _score(primary: str, secondary: str) -> str:
+    return f"{primary}+{secondary}={int(primary) + int(secondary)}"
+
+
+def _scores(layout: Layout) -> Iterator[Value]:
     for start in layout.starts(_ANCHORS):
-        if group := _GRADE_GROUP.match(layout.low, start):
-            yield Value("grade_group", group[1], start, group.end())
-        elif short := _SHORT_GLEASON.match(layout.low, start):
-            yield Value("gleason", f"{short[1]}+{short[2]}={int(short[1]) + int(short[2])}", start, short.end())
+        if short := _SHORT_GLEASON.match(layout.low, start):
+            yield Value("gleason", _score(*short.groups()), *short.span())
         elif found := _GLEASON.match(layout.low, start):
-            patterns = found.group("primary", "secondary")
-            if found["only"] and (fields := layout.before(_PATTERN_FIELDS, start, 140)):
-                patterns = fields.groups() if int(fields[1]) + int(fields[2]) == int(found["only"]) else patterns
-            score = f"{'+'.join(patterns)}={sum(map(int, patterns))}" if patterns[0] else found["only"]
-            yield Value("gleason", score, start, found.end())
+            yield Value("gleason", found["only"] or _score(found["primary"], found["secondary"]), *found.span())
+
+
+def _with_patterns(scores: list[Value], patterns: Value) -> list[Value]:
+    """A form's two patterns replace the total that follows them, if they add up to it."""
+
+    def is_total(score: Value) -> bool:
+        return 0 <= score.begin - patterns.end < _TOTAL_REACH and str(patterns.value).endswith(f"={score.value}")
+
+    return [*(score for score in scores if not is_total(score)), patterns]

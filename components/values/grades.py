@@ -1,14 +1,15 @@
-"""Histological grade and Gleason score."""
+"""Histological grade."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from ocpipe.components.values.forms import without_legends
+from ocpipe.components.values.legends import without_legends
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.fields import is_item_number
+from ocpipe.pipeline.invasion import IN_SITU, find_in_situ, find_invasive
 from ocpipe.pipeline.layout import Layout
-from ocpipe.pipeline.yaml_files import read_yaml
 
 _LEVEL = r"(?:iv|[il]{1,3}|[1-4])"
 _NAMED = r"(?:low|intermediate|high)"
@@ -27,17 +28,13 @@ _NAMED_BEFORE = re.compile(
 _DIFFERENTIATION_ANCHORS = Anchors("differentiated")
 _DEGREE = r"(?:well|[a-z]oderately|moderate|mod|poorly|poor)"
 _DIFFERENTIATION = re.compile(rf"\b(?:(?P<first>{_DEGREE})[ \-]*(?:to|/|-)[ \-]*)?(?P<degree>{_DEGREE}|un)[ \-]*\Z")
-_G_CODE_ANCHORS = Anchors(" g1 ", " g2 ", " g3 ", " g4 ", " nhg", " g ii ", " g iii ", " gii ", " giii ")
-_G_CODE = re.compile(r"(?:nh)?g ?(?P<level>[1-4]|i{1,3}|iv)(?:-g?(?P<upper>[1-4]))?\b(?!-)")
-_G_CONTEXT = re.compile(
-    r"pt ?[1-4li]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|(?:carcinoma|idc|ilc|dcis"
-    r"|cancer)[ ,(]+\Z"
+_G_CODE_ANCHORS = Anchors(
+    " g1 ", " g2 ", " g3 ", " g4 ", " nhg", " g ii ", " g iii ", " gii ", " giii ", *(f" g{grade}pt" for grade in "123")
 )
-_NOT_TUMOUR = "|".join(read_yaml(Path(__file__).with_name("other_diseases.yaml"))["graded"])
-_NOT_TUMOUR_AFTER = re.compile(rf"[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}(?:{_NOT_TUMOUR})")
-_NOT_TUMOUR_BEFORE = re.compile(
-    rf"\b(?:{_NOT_TUMOUR}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*"
-    rf"(?:\W{{1,3}}(?:is|was|now|sum|score))?[ ,(:\-]*\Z"
+_G_CODE = re.compile(r"(?:nh)?g ?(?P<level>[1-4]|i{1,3}|iv)(?:-g?(?P<upper>[1-4]))?(?:\b(?!-)|(?=pt))")
+_G_CONTEXT = re.compile(
+    r"pt ?[1-4lia]|\bp?n[0-3ox]\b.{0,12}\bp?m[01ox]|differentiated \(|\b[lvr][01]\b|(?:carcinoma|idc|ilc|dcis"
+    r"|cancer)[ ,(]+\Z"
 )
 _NOUN_AFTER = re.compile(
     r" (?!(?:of|out|with|and|or|in|on|by|to|at|per|is|was|for|the|no|not|type|based|s/p"
@@ -49,22 +46,36 @@ _OF_A_TUMOUR = re.compile(
     r"|comedo|solid|cribri|breast|triple|\b(?:[a-z]{1,2}c[cs]?|[dl]cis|gist|net|nhl|ca|er|pr|her2|y?[pc]?t\d\w*)\b"
 )
 _OPENS_PHRASE = re.compile(r"(?:\A|[\n,;]|\b(?:with|has|had|and|of|for|to|developed|reports|some)) *\Z")
-_IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal")
-_INVASIVE = re.compile(r"(?<!non-)(?<!non)invasive|infiltrating")
-_IN_SITU_AFTER = re.compile(
-    r"[ ,]+(?:(?:ductal|lobular|carcinoma|solid|cribriform|comedo) +){0,4}(?:in[ \-]+situ|dcis|intraductal)"
-)
+_IN_SITU_AFTER = re.compile(rf"[ ,]+(?:(?:ductal|lobular|carcinoma|solid|cribriform|comedo) +){{0,4}}{IN_SITU}")
 _DIGITS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "well": "1", "poor": "3", "poorly": "3", "un": "4"}
 
 
-def find_grades(layout: Layout) -> list[Value]:
+class Grades:
     """Grades 1 to 4, a range such as 2-3, or low, intermediate or high. Differentiation counts as G1 to G4 do."""
-    found = sorted([*_stated(layout), *_differentiation(layout), *_codes(layout)], key=lambda value: value.begin)
-    values: list[Value] = []
-    for value in found:
-        if (not values or value.begin >= values[-1].end) and _grades_a_tumour(layout, value):
-            values.append(value._replace(detail=_detail(layout, value)))
-    return without_legends(layout.low, values)
+
+    def __init__(self, wording: Wording) -> None:
+        others = wording.words["graded"]
+        self._other_after = re.compile(rf"[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}{others}")
+        self._other_before = re.compile(
+            rf"\b(?:{others}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*"
+            r"(?:\W{1,3}(?:is|was|now|sum|score))?[ ,(:\-]*\Z"
+        )
+
+    def find(self, layout: Layout) -> list[Value]:
+        found = sorted([*_stated(layout), *_differentiation(layout), *_codes(layout)], key=lambda value: value.begin)
+        values: list[Value] = []
+        for value in found:
+            if (not values or value.begin >= values[-1].end) and self._grades_a_tumour(layout, value):
+                values.append(value._replace(detail=_detail(layout, value)))
+        return without_legends(layout.low, values)
+
+    def _grades_a_tumour(self, layout: Layout, value: Value) -> bool:
+        if value.detail == "differentiation":
+            return True
+        if self._other_after.match(layout.low, value.end) or _grades_another_noun(layout, value):
+            return False
+        earlier = layout.low[max(0, value.begin - 30) : value.begin]
+        return not (self._other_before.search(earlier) or earlier.rstrip().endswith("pattern"))
 
 
 def _digit(level: str) -> str:
@@ -78,16 +89,17 @@ def _range(lower: str, upper: str | None) -> str:
 def _stated(layout: Layout) -> Iterator[Value]:
     for start in layout.starts(_GRADE_ANCHORS):
         found = _GRADE.match(layout.low, start)
-        if found and layout.low.startswith("grade group", start):
+        if layout.low.startswith("grade group", start) or _is_grade_group(layout, start):
             continue
         if named := layout.before(_NAMED_BEFORE, start, 50):
             yield Value("grade", named["named"], named.start(), start + len("grade"))
-        elif found and not _is_item_number(layout, found):
+        elif found and not is_item_number(layout, start, found.end() - 1, found.end()):
             yield Value("grade", found["named"] or _range(found["level"], found["upper"]), start, found.end())
 
 
-def _is_item_number(layout: Layout, found: re.Match[str]) -> bool:
-    return "\n" in found[0] and layout.cased.startswith((". ", ") "), found.end())
+def _is_grade_group(layout: Layout, start: int) -> bool:
+    """An ISUP grade is a grade in the kidney, and a grade group in the prostate."""
+    return layout.low.endswith("isup ", 0, start) and ("prostat" in layout.low or "gleason" in layout.low)
 
 
 def _differentiation(layout: Layout) -> Iterator[Value]:
@@ -98,7 +110,7 @@ def _differentiation(layout: Layout) -> Iterator[Value]:
 
 
 def _codes(layout: Layout) -> Iterator[Value]:
-    """ "G2" is also a tissue block and a count of pregnancies, so it needs staging words beside it."""
+    """The code "G2" is also a tissue block and a count of pregnancies, so it needs staging words beside it."""
     for start in layout.starts(_G_CODE_ANCHORS):
         found = _G_CODE.match(layout.low, start)
         if found and (
@@ -107,15 +119,6 @@ def _codes(layout: Layout) -> Iterator[Value]:
             or _G_CONTEXT.search(layout.low, found.end(), found.end() + 8)
         ):
             yield Value("grade", _range(found["level"], found["upper"]), start, found.end())
-
-
-def _grades_a_tumour(layout: Layout, value: Value) -> bool:
-    if value.detail == "differentiation":
-        return True
-    if _NOT_TUMOUR_AFTER.match(layout.low, value.end) or _grades_another_noun(layout, value):
-        return False
-    earlier = layout.low[max(0, value.begin - 30) : value.begin]
-    return not (_NOT_TUMOUR_BEFORE.search(earlier) or earlier.rstrip().endswith("pattern"))
 
 
 def _grades_another_noun(layout: Layout, value: Value) -> bool:
@@ -130,8 +133,8 @@ def _grades_another_noun(layout: Layout, value: Value) -> bool:
 
 def _detail(layout: Layout, value: Value) -> str | None:
     clause = layout.low[layout.clause_start(value.begin, 100) : value.begin]
-    in_situ = _IN_SITU.search(clause)
-    if (in_situ and not _INVASIVE.search(clause, in_situ.end())) or _IN_SITU_AFTER.match(layout.low, value.end):
+    in_situ = find_in_situ(clause)
+    if (in_situ and not find_invasive(clause, in_situ.end())) or _IN_SITU_AFTER.match(layout.low, value.end):
         return "in situ"
     if (
         "nuclear" in layout.low[max(0, value.begin - 10) : value.end]

@@ -3,33 +3,28 @@
 import re
 from collections.abc import Iterator
 
+from ocpipe.components.values.names import find_names
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.invasion import is_in_situ
 from ocpipe.pipeline.layout import Layout
 
-_ANCHORS = Anchors(" margin ", " margins ")
+_STATUSES = ("negative", "positive", "close")
 _LINKS = (
     r"[ ,:;\-]|(?<=:)\s|\n(?=\s*(?:-|free|neg|pos|un|inv))|\([^()]{0,40}\)"
     r"|(?:of|resection|excision|status|for|tumou?r|are|is|was|were|all|the|examined|appears?"
     r"|remains?|microscopically|histologically|widely|technically|focally|extensively|surgical|final|specimen|also"
-    r"|both|again|now|show)\b"
+    r"|both|again|now|show|well|comfortably)\b"
 )
-_AFTER = re.compile(
-    rf"""margin(?:s|\(s\))?(?:{_LINKS}){{0,20}}?
-         (?: (?P<negative>neg(?:ative)?|free|clear|clean|uninvolved|not[ ](?:involved|positive)|benign
-                 |without[ ](?:tumou?r|carcinoma)|r0
-                         |no[ ](?:evidence[ ]of[ ])?(?:tumou?r|carcinoma|malignancy))
-           | (?P<positive>pos(?:itive)?|involved|compromised|not[ ](?:free|clear|negative)|r[12])
-           | (?P<close>close(?![ ]to)) )\b(?P<rest>[^\n:;]{{0,45}}:?)""",
-    re.VERBOSE,
-)
-_WHICH = r"(?:(?!with|and|but|from|node|for)[a-z\-/]+,?[ ]+)"
+_WHICH = r"(?:(?!with|and[ ](?!deep)|but|from|node|for)[a-z\-/]+,?[ ]+)"
 _BEFORE = re.compile(
-    rf"""\b(?: (?P<negative>(?:negative|clear|clean|free|uninvolved)[ ]+{_WHICH}{{0,2}}
+    rf"""\b(?: (?P<negative>(?:negative|(?<!not[ ])(?:clear|clean|free)|uninvolved)[ ]+{_WHICH}{{0,2}}
+                 | (?<!not[ ])clear[ ]of[ ]{_WHICH}{{0,4}}
                  | negative[ ]for[ ][a-z]+[ ]at[ ](?:the[ ])?{_WHICH}{{0,3}}
                  | (?:no|not)[ ][a-z ]{{0,40}}?\b(?:at|involv\w+|reach\w*|extend\w*[ ]to)[ ]+(?:the[ ])?{_WHICH}{{0,3}})
-             | (?P<positive>(?:positive|involved)[ ]+{_WHICH}{{0,2}}
-                 | (?:(?:present|identified|seen|tumou?r|carcinoma|is)[ ](?:focally[ ])?at|extend(?:s|ing)?[ ]
+             | (?P<positive>(?:positive|involved)[ ]+{_WHICH}{{0,2}} | not[ ]clear[ ]of[ ]{_WHICH}{{0,4}}
+                 | (?:(?:present|identified|seen|tumou?r|carcinoma|is|dcis|situ)[ ](?:focally[ ])?at|extend(?:s|ing)?[ ]
                        (?:focally[ ])?to|involv(?:es|ing)|reach(?:es|ing))
                    [ ]+(?!within|less|about|approx)(?:the[ ])?{_WHICH}{{0,3}})
              | (?P<close>close[ ]+(?!to){_WHICH}{{0,2}}) )\Z""",
@@ -37,56 +32,87 @@ _BEFORE = re.compile(
 )
 _LEAD_WORDS = re.compile(r"negative|clear|clean|free|involv|positive| at |extend|reach|close ")
 _NONE_OF = re.compile(r"\b(?:none of|neither(?: of)?|no) (?:(?:the|surgical|resection|inked|examined) ){0,3}\Z")
-_EXCEPTION = re.compile(r"[a-z ,]{0,25}\b(?:except|apart from|other than|with the exception)")
+_EXCEPTION = r"\b(?:except|apart from|aside from|other than|with the exception|save for)"
+_EXCEPTION_AFTER = re.compile(rf"[a-z ,(]{{0,45}}{_EXCEPTION}")
+_EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^\n;]*\Z|\ball but\b[^\n;]{{0,30}}\Z")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
-_IN_SITU = re.compile(r"in[ \-]+situ|dcis|lcis|intraductal|dysplasia")
-_RESIDUAL_ANCHORS = Anchors(" r0 ", " r1 ", " r2 ")
-_RESIDUAL = re.compile(r"r([012]) (?:resection|excision)|r([012])\b(?!-\w)")
-_STAGING_BEFORE = re.compile(r"(?:\b|(?<=\d))y?p?[tn] ?[0-4xo][a-c]?\b.{0,30}[ ,;]\Z", re.DOTALL)
-_STAGING_AFTER = re.compile(r"[\s,;]+y?p[tn] ?[0-4xo]")
+_FINAL = re.compile(r"\bfinal (?:\w+ )?\Z")
+_NAMES_A_MARGIN = ("yes", "present", "anter", "poster", "later", "medial", "deep", "super", "infer")
+# British reports say "completely excised", "excision appears complete" and "the excision is incomplete".
+_EXCISION_ANCHORS = Anchors(" completely excised", " incompletely excised", " fully excised", " excision ")
+_EXCISION = re.compile(
+    r"(?:(?P<partly>in)?completely|fully) excised"
+    r"|excision(?:[ :\-]|is\b|appears?|to be|seems|margins?|status){1,6}(?P<short>in|not )?complete\b"
+)
+_EXCISION_DENIED = re.compile(r"\bnot (?:been |appear )?\Z")
+_EXCISION_UNREAL = re.compile(r"\b(?:be|if|once|when|until|unless|whether|ensure|was|were|then)\b[^\n,;]{0,25}\Z")
+_CANCER = re.compile(r"carcinoma|melanoma|sarcoma|\b(?:[bs]cc|dcis)\b")
 
 
-def find_margins(layout: Layout) -> Iterator[Value]:
-    """Negative, positive or close. The detail is "in situ" where only the in-situ part is meant."""
-    done = 0
-    for start in layout.starts(_ANCHORS):
-        if start < done:
-            continue
-        clause = layout.clause_start(start, 90)
-        if (found := _AFTER.match(layout.low, start)) and not _is_field_name(found):
-            status = next(name for name in ("negative", "positive", "close") if found[name])
-            begin, done, words = start, found.end(status), found["rest"]
-            if status == "negative" and _EXCEPTION.match(words):
+class Margins:
+    """Negative, positive or close. The detail is "in situ" where only the in-situ part is meant, or else "final"."""
+
+    def __init__(self, wording: Wording) -> None:
+        entry = wording.entries["margins"]
+        self._anchors = entry.names.anchors()
+        self._name = re.compile(rf"{entry.names}(?:\(s\))?")
+        answers = "|".join(f"(?P<{status}>{entry.answers[status]})" for status in _STATUSES)
+        self._answer = re.compile(rf"(?:{_LINKS}){{0,20}}?(?!close to)(?:{answers})(?P<rest>[^\n:;]{{0,45}}:?)")
+
+    def find(self, layout: Layout) -> Iterator[Value]:
+        done = 0
+        for name in find_names(layout, self._anchors, self._name):
+            if name.start() < done:
                 continue
-            if status == "positive" and (denial := layout.before(_NONE_OF, start, 40)):
-                status, begin = "negative", denial.start()
-        elif _LEAD_WORDS.search(layout.low, clause, start) and (found := _BEFORE.search(layout.low, clause, start)):
-            if _DISTANCE.search(layout.low, clause, found.start()):
-                continue
-            status = found.lastgroup or ""
-            begin, done = found.start(), start + (7 if layout.low.startswith("margins", start) else 6)
-            words = layout.low[clause:start]
-        else:
-            continue
-        in_situ = _IN_SITU.search(words) and "invasive" not in words
-        yield Value("margins", status, begin, done, "in situ" if in_situ else None)
-    yield from _residual_tumour(layout)
+            answer = self._answer.match(layout.low, name.end())
+            value = _answered(layout, name, answer) if answer and not _is_question(answer) else _led(layout, name)
+            if value and not (value.value == "negative" and _has_exception(layout, value)):
+                done = value.end
+                is_final = layout.before(_FINAL, name.start(), 24) and name[0].endswith("s")
+                yield value._replace(detail="final") if is_final and not value.detail else value
+        yield from _excisions(layout)
 
 
-def _is_field_name(found: re.Match[str]) -> bool:
-    """ "Margins involved by carcinoma: No" asks a question."""
-    if not found["positive"] or not found["rest"].endswith(":"):
+def _is_question(answer: re.Match[str]) -> bool:
+    """Whether it is the name of a field such as "Margins involved by carcinoma: No"."""
+    if not answer["positive"] or not answer["rest"].endswith(":"):
         return False
-    answer = found.string[found.end() : found.end() + 12].strip(" -\n")
-    return not answer.startswith(("yes", "present", "anter", "poster", "later", "medial", "deep", "super", "infer"))
+    return not answer.string[answer.end() : answer.end() + 12].strip(" -\n").startswith(_NAMES_A_MARGIN)
 
 
-def _residual_tumour(layout: Layout) -> Iterator[Value]:
-    """The R classification. "R1" is also a tissue block and a nodal station."""
-    for start in layout.starts(_RESIDUAL_ANCHORS):
-        found = _RESIDUAL.match(layout.low, start)
-        if found and (
-            found[1] or layout.before(_STAGING_BEFORE, start, 40) or _STAGING_AFTER.match(layout.low, found.end())
-        ):
-            level = found[1] or found[2]
-            yield Value("margins", "negative" if level == "0" else "positive", start, start + 2, f"R{level}")
+def _answered(layout: Layout, name: re.Match[str], answer: re.Match[str]) -> Value:
+    """The value of "margins are free of tumour"."""
+    status = next(status for status in _STATUSES if answer[status])
+    begin, end = name.start(), answer.end(status)
+    if status == "positive" and (denial := layout.before(_NONE_OF, begin, 40)):
+        status, begin = "negative", denial.start()
+    label = layout.low[max(layout.clause_start(begin, 18), layout.low.rfind(",", 0, begin) + 1) : end]
+    return Value("margins", status, begin, end, _part(label + answer["rest"]))
+
+
+def _led(layout: Layout, name: re.Match[str]) -> Value | None:
+    """The value of "carcinoma extends to the deep margin"."""
+    low, clause = layout.low, layout.clause_start(name.start(), 90)
+    found = _LEAD_WORDS.search(low, clause, name.start()) and _BEFORE.search(low, clause, name.start())
+    if not found or _DISTANCE.search(low, clause, found.start()):
+        return None
+    return Value("margins", found.lastgroup or "", found.start(), name.end(), _part(low[clause : name.start()]))
+
+
+def _part(words: str) -> str | None:
+    return "in situ" if is_in_situ(words) or ("dysplasia" in words and "invasive" not in words) else None
+
+
+def _has_exception(layout: Layout, value: Value) -> bool:
+    return bool(_EXCEPTION_AFTER.match(layout.low, value.end) or layout.before(_EXCEPTION_BEFORE, value.begin, 80))
+
+
+def _excisions(layout: Layout) -> Iterator[Value]:
+    for found in find_names(layout, _EXCISION_ANCHORS, _EXCISION):
+        begin, end = found.span()
+        is_of_cancer = _CANCER.search(layout.low, max(0, begin - 300), layout.clause_end(end, 40))
+        if is_of_cancer and not layout.before(_EXCISION_UNREAL, begin, 35):
+            denial = layout.before(_EXCISION_DENIED, begin, 12)
+            status = "positive" if denial or found["partly"] or found["short"] else "negative"
+            words = layout.low[layout.clause_start(begin, 90) : begin]
+            yield Value("margins", status, denial.start() if denial else begin, end, _part(words))

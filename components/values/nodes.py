@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ocpipe.components.values.node_fields import Count, NodeFields
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.numerals import COUNT, SPELT, count_of, roman_number
@@ -20,7 +21,7 @@ _ROMAN_ANCHORS = Anchors(" lymphonod", " lymph nodes no ", " lymph nodes  no ")
 _ROMAN_FRACTION = re.compile(r"\b([ivx]{1,7}|[01])/([ivx]{1,7})\b")
 _NOT_NODES_BEFORE = re.compile(
     r"(?:grade|score|\bae|\bck|keratin|level|station|levels|page|pain|strength|murmur|tubules?|nuclei|mitoses|\bon"
-    r"|dated?|since|blocks?|parts?|cycle|cores?|#)[\s:(]*\Z"
+    r"|dated?|since|blocks?|parts?|cycle|cores?|#|allred|\b(?:er|pg?r)\b(?: ?[+\-]| pos\w*| neg\w*)?(?:ve)?)[\s:(]*\Z"
 )
 _NODE = re.compile(
     r"node|nodal|\bs?lns?\b|lymphadenec|\bs?lnb|\balnd|sentinel|axillary (?:diss|cont)|\bp?n[0-3o][a-c]? ?\("
@@ -32,7 +33,9 @@ _LEADS_TO_COUNT = re.compile(
 )
 _RESULT_AFTER = re.compile(r" ?(?:\+|(?:were |are )?(?:pos|involv|with (?:metasta|tumo|carcinoma)))")
 _SCORE_AFTER = re.compile(r" (?:strength|motor|power|pain|systolic|murmur|pulses?)")
-_NODES_ARE_CLEAN = re.compile(r" (?:[a-z]+ ){0,2}nodes (?:are |were )?(?:negative|benign)(?! margin)")
+_NODES_ARE_CLEAN = re.compile(
+    r"(?: (?:[a-z]+ ){0,2}(?:nodes|lns))? (?:are |were )?(?:negative|benign|free|uninvolved|clear)(?! (?:\w+ )?margin)"
+)
 # "two (2) lymph nodes out of fourteen"
 _OF = re.compile(
     rf"(?<![\w.#/])({COUNT}|no\b){_ECHO}(?: (?:[a-z]+ ){{0,3}}?(?:nodes?|positive|involved))? \(?(?:out )?of "
@@ -75,49 +78,46 @@ _TOTAL = re.compile(
     r"(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]{0,9})\Z"
 )
 _ALL_CLEAN = re.compile(r"[a-z ]{0,40}?(?:negative|benign|free of|uninvolved)")
-
-# "Number of lymph nodes examined: 12", "Lymph nodes with macrometastases (>2 mm): 1"
-_FIELD_ANCHORS = Anchors(
-    *(" examined", " involved", " positive", "metasta", " evaluated", " received", " sampled", " removed"),
-    *(" total ", " submitted", " identified"),
+# "all but one", "negative except for two"
+_EXCEPTION = re.compile(r"\ball but\b|\b(?:except|exception|apart from|aside from|other than|save for)\b")
+# "Lymph nodes (examined/positive): "
+_EXAMINED_FIRST = re.compile(
+    r"(?:examined|total|removed|retrieved|sampled)(?: nodes)? ?/ ?(?:(?:number|no\.?|nodes) )?(?:positive|involved)"
+    r"(?: nodes)?[\s:=)(]*\Z"
 )
-_FIELD_VALUE = re.compile(
-    rf"(?:[a-z ,\-]{{0,45}}?)(?:\s{{0,2}}\([^()]{{0,70}}\))?(?:\s{{0,2}}specify)?"
-    rf"(?:\s{{0,2}}[:;=][\s:\-]{{0,6}}| is | )({COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
+_CLEAN_BEFORE = re.compile(
+    r"(?:(?:free of|negative for|no) (?:\w+ )?(?:disease|tumou?r|carcinoma|malignancy|metastas[ie]s)|negative|benign)"
+    r"(?: (?:in|are))?[ :]+\Z"
 )
-_FIELD_NAME = re.compile(r"(?:n[uo]mber|total|\bno\b\.? of|#|nodes?(?:\(s\))?)[a-z \-()]{0,60}\Z")
-_FIELD_OF_OTHER = re.compile(
-    r"block|slide|core|cassette|extra|isolated|size|largest|diameter|margin|deposit|cell|slice|signal|foci|station"
-    r"|level|dimension"
-)
-_FIELD_POSITIVE = re.compile(r"involved|positive|metasta")
 
 
-class _Count(NamedTuple):
-    positive: int | None
-    examined: int | None
-    begin: int
-    end: int
-    detail: str | None = None
-
-
-def find_nodes(layout: Layout) -> Iterator[Value]:
+class Nodes:
     """Counts as each statement gives them; the detail is "field" for a form's, and "total" for one beside pN."""
-    nouns = layout.starts(_NODE_ANCHORS)
-    counts = [*_fractions(layout), *_roman_fractions(layout)]
-    if nouns:
-        counts = _add_new(layout, counts, _fields(layout))
-        counts = _add_new(layout, counts, _out_of(layout, nouns))
-        counts = _add_new(layout, counts, _counted(layout, nouns))
-    for count in counts:
-        detail = count.detail or ("total" if layout.before(_TOTAL, count.begin, 45) else None)
-        for kind, number in (("nodes_positive", count.positive), ("nodes_examined", count.examined)):
-            if number is not None and number <= _MOST_NODES:
-                yield Value(kind, number, count.begin, count.end, detail)
+
+    def __init__(self, wording: Wording) -> None:
+        self._fields = NodeFields(wording)
+
+    def find(self, layout: Layout) -> Iterator[Value]:
+        nouns = layout.starts(_NODE_ANCHORS)
+        counts = [*_fractions(layout), *_roman_fractions(layout)]
+        if nouns:
+            counts = _add_new(layout, counts, self._fields.find(layout, nouns))
+            counts = _add_new(layout, counts, _out_of(layout, nouns))
+            counts = _add_new(layout, counts, _counted(layout, nouns))
+        for count in counts:
+            detail = count.detail or ("total" if layout.before(_TOTAL, count.begin, 45) else None)
+            for kind, number in (("nodes_positive", count.positive), ("nodes_examined", count.examined)):
+                if number is not None and number <= _MOST_NODES:
+                    yield Value(kind, number, count.begin, count.end, detail, count.bound)
 
 
-def _add_new(layout: Layout, known: list[_Count], found: Iterator[_Count]) -> list[_Count]:
-    """ "Two of nine nodes (2/9)" is one count, so words give way to the figures that follow them."""
+def _has_exception(layout: Layout, begin: int, end: int) -> bool:
+    """Whether the sentence is like "all but one of 12 nodes are negative", whose numbers are not the positive count."""
+    return bool(_EXCEPTION.search(layout.low, layout.clause_start(begin, 60), layout.clause_end(end, 90)))
+
+
+def _add_new(layout: Layout, known: list[Count], found: Iterator[Count]) -> list[Count]:
+    """Words give way to the figures that follow them, since "two of nine nodes (2/9)" is one count."""
     known = sorted(known, key=lambda count: count.begin)
     ends = [count.end for count in known]
     new = []
@@ -128,7 +128,7 @@ def _add_new(layout: Layout, known: list[_Count], found: Iterator[_Count]) -> li
     return known + new
 
 
-def _repeats(layout: Layout, count: _Count, other: _Count) -> bool:
+def _repeats(layout: Layout, count: Count, other: Count) -> bool:
     if other.begin < count.end and count.begin < other.end:
         return True
     if count.detail == "field" or other.detail == "field" or other.begin - count.end > 130:
@@ -141,7 +141,7 @@ def _repeats(layout: Layout, count: _Count, other: _Count) -> bool:
     return nouns <= 1 and (same or not ("\n" in between or ";" in between))
 
 
-def _fractions(layout: Layout) -> Iterator[_Count]:
+def _fractions(layout: Layout) -> Iterator[Count]:
     slash = layout.low.find("/")
     while slash >= 0:
         found = layout.low[slash + 1 : slash + 4].lstrip()[:1].isdigit() and _FRACTION.search(
@@ -152,10 +152,12 @@ def _fractions(layout: Layout) -> Iterator[_Count]:
         slash = layout.low.find("/", slash + 1)
 
 
-def _fraction(layout: Layout, found: re.Match[str]) -> _Count | None:
+def _fraction(layout: Layout, found: re.Match[str]) -> Count | None:
     positive, examined = count_of(found[1]), int(found[2])
     begin, end = found.span()
-    if positive > examined or not examined or layout.before(_NOT_NODES_BEFORE, begin, 14):
+    if layout.before(_EXAMINED_FIRST, begin, 40):
+        positive, examined = examined, positive
+    if positive > examined or not examined or layout.before(_NOT_NODES_BEFORE, begin, 16):
         return None
     bracketed = "(" in layout.low[max(0, begin - 8) : begin] and layout.low[end : end + 2].lstrip().startswith(")")
     near = layout.before(_NODE, begin, 160) if bracketed or not positive else layout.before(_NODE, begin, 45)
@@ -163,12 +165,17 @@ def _fraction(layout: Layout, found: re.Match[str]) -> _Count | None:
         return None
     if positive and not (bracketed or _counts_nodes(layout, begin, end)):
         return None
-    if positive < examined and positive and _NODES_ARE_CLEAN.match(layout.low, end):
-        return _Count(None, examined, begin, end)
+    if 0 < positive < examined and not bracketed and _counts_the_clean(layout, begin, end):
+        return Count(None, examined, begin, end)
     clean = positive == examined and not bracketed and _ALL_CLEAN.match(layout.low, end)
     if positive and (clean or _ISOLATED_CELLS.search(layout.low, layout.clause_start(begin, 100), begin)):
         positive = 0
-    return _Count(positive, examined, begin, end)
+    return Count(positive, examined, begin, end)
+
+
+def _counts_the_clean(layout: Layout, begin: int, end: int) -> bool:
+    """Whether it is like "17 of 18 nodes are negative", which does not say what the last one is."""
+    return bool(_NODES_ARE_CLEAN.match(layout.low, end) or layout.before(_CLEAN_BEFORE, begin, 45))
 
 
 def _counts_nodes(layout: Layout, begin: int, end: int) -> bool:
@@ -182,37 +189,11 @@ def _counts_nodes(layout: Layout, begin: int, end: int) -> bool:
     )
 
 
-def _roman_fractions(layout: Layout) -> Iterator[_Count]:
+def _roman_fractions(layout: Layout) -> Iterator[Count]:
     """Some European laboratories write "metastases in lymph nodes (No III/XIV)"."""
     for start in layout.starts(_ROMAN_ANCHORS):
         if found := _ROMAN_FRACTION.search(layout.low, start, start + 45):
-            yield _Count(roman_number(found[1]), roman_number(found[2]), *found.span())
-
-
-def _fields(layout: Layout) -> Iterator[_Count]:
-    done = 0
-    for start in layout.starts(_FIELD_ANCHORS):
-        if start >= done and (count := _field(layout, start)):
-            done = count.end
-            yield count
-
-
-def _field(layout: Layout, start: int) -> _Count | None:
-    name_end = start + len("total") if layout.low.startswith("total", start) else start
-    name = _FIELD_NAME.search(layout.low, layout.clause_start(start, 70), name_end)
-    found = name and _FIELD_VALUE.match(layout.low, start)
-    if not name or not found or "node" not in layout.low[max(0, start - 200) : found.end()]:
-        return None
-    label = layout.low[layout.clause_start(name.start(), 25) : found.start(1)].rpartition(":")[0] or name[0] + found[0]
-    label = label.rpartition(":")[2].rpartition(";")[2].partition("(")[0]
-    has_colon = any(mark in found[0] for mark in ":;=")
-    if _FIELD_OF_OTHER.search(label) or not (has_colon or ("umber" in label and len(found[0]) < 32)):
-        return None
-    number, span = count_of(found[1]), (name.start(), found.end())
-    detail = "sentinel field" if "sentinel" in label and "non" not in label else "field"
-    if _FIELD_POSITIVE.search(label):
-        return _Count(number, None, *span, detail)
-    return None if "negative" in label else _Count(None, number, *span, detail)
+            yield Count(roman_number(found[1]), roman_number(found[2]), *found.span())
 
 
 def _says_clean(words: str) -> bool:
@@ -228,7 +209,7 @@ def _clauses(layout: Layout, nouns: list[int]) -> Iterator[tuple[int, int]]:
             yield begin, done
 
 
-def _out_of(layout: Layout, nouns: list[int]) -> Iterator[_Count]:
+def _out_of(layout: Layout, nouns: list[int]) -> Iterator[Count]:
     for begin, end in _clauses(layout, nouns):
         if layout.low.find("of ", begin, end) < 0:
             continue
@@ -243,22 +224,26 @@ def _out_of(layout: Layout, nouns: list[int]) -> Iterator[_Count]:
                 continue
             statement = layout.low[max(begin, found.start() - 50) : found.start()].rpartition(":")[2]
             statement += layout.low[found.start() : layout.clause_end(found.end(), 130)]
+            if _has_exception(layout, *found.span()) or (
+                0 < positive < examined and _counts_the_clean(layout, *found.span())
+            ):
+                yield Count(None, examined, *found.span())
+                continue
             if (positive == examined and _says_clean(statement)) or _ISOLATED_CELLS.search(statement):
                 positive = 0
             elif positive and not _INVOLVED.search(
                 statement + layout.low[max(begin, found.start() - 50) : found.start()]
             ):
                 continue
-            yield _Count(positive, examined, *found.span())
+            yield Count(positive, examined, *found.span())
 
 
-def _counted(layout: Layout, nouns: list[int]) -> Iterator[_Count]:
+def _counted(layout: Layout, nouns: list[int]) -> Iterator[Count]:
     for noun in nouns:
-        if layout.low.startswith(_UNCOUNTED, noun):
-            yield _Count(0, None, noun, noun + len("node-negative"))
-            continue
         clause = layout.clause_start(noun, 130)
         found = _COUNTED.search(layout.low, max(clause, noun - 60), noun)
+        if not found and layout.low.startswith(_UNCOUNTED, noun):
+            yield Count(0, None, noun, noun + len("node-negative"))
         if not found or (found[1].isdigit() and layout.before(_LABEL_BEFORE, found.start(), 10)):
             continue
         if layout.before(_DENOMINATOR, found.start(), 24):
@@ -266,8 +251,11 @@ def _counted(layout: Layout, nouns: list[int]) -> Iterator[_Count]:
         number, end = count_of(found[1]), noun + len(re.split(r"\W", layout.low[noun : noun + 10])[0])
         if number > 1 and layout.low[end - 1] != "s" and found[1].isdigit():
             continue  # "4 lymph node" is a station or a specimen's number.
+        if _has_exception(layout, found.start(), end):
+            yield from [Count(None, number, found.start(), end)] if layout.low[end - 1] == "s" else ()
+            continue
         if removed := _REMOVED.match(layout.low, end):
-            yield _Count(count_of(removed[1]), number, found.start(), removed.end())
+            yield Count(count_of(removed[1]), number, found.start(), removed.end())
             continue
         earlier = layout.low[clause : found.start()].rpartition(":")[2].rpartition(";")[2].rpartition("node")[2]
         later = layout.low[end : layout.clause_end(end, 90)].partition(";")[0].partition("node")[0]
@@ -275,9 +263,9 @@ def _counted(layout: Layout, nouns: list[int]) -> Iterator[_Count]:
             later = layout.low[end : layout.clause_end(end + 3, 50)].partition("node")[0]
         for words in (found[0], later, earlier):
             if _says_clean(words) or _ISOLATED_CELLS.search(words):
-                yield _Count(0, number, found.start(), end)
+                yield Count(0, number, found.start(), end)
             elif _INVOLVED.search(words) and not _CLEAN.search(earlier) and not _HEDGE.search(words):
-                yield _Count(number, None, found.start(), end)
+                yield Count(number, None, found.start(), end)
             else:
                 continue
             break

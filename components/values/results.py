@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.fields import answers_in_turn
 from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.spans import Span
 
 
-class Wording(NamedTuple):
+class Grammar(NamedTuple):
     """`lead` ends where a name begins ("negative for "), and `result` starts where it ends (": negative")."""
 
     lead: re.Pattern[str]
@@ -16,14 +17,18 @@ class Wording(NamedTuple):
 
 
 class Result(NamedTuple):
+    """`said` has the groups of the grammar's lead or result. Nothing past `limit` belongs to this result."""
+
     name: re.Match[str]
-    wording: re.Match[str]
+    said: re.Match[str]
     begin: int
     end: int
+    limit: int
 
 
 _LIST_JOIN = re.compile(
-    r"(?:[ ,/&]|\([^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?|the\b)*"
+    r"(?:[ ,/&]|\((?![<> ]*\d|[+\-]\))[^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?"
+    r"|the\b)*"
 )
 _REFERENCE_TITLE = re.compile(
     r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)"
@@ -34,23 +39,16 @@ _CLOSED_REFERENCE = re.compile(r"\)|\n\s*\n|result")
 _DEFINITION = re.compile(
     r"[ :]*(?:is|are)? ?(?:defined|if\b|when\b|control|means|requires)|[\s:=]*[<>][= ]*\d+\.\d"
     r"|[ :=(]*(?:[<>=]+ ?\d+ ?%|0 ?(?:-|or|to) ?1\+|[23]\+)[\s,;)]+(?:positive|negative|equivocal)[ :=(]*"
-    r"(?:[<>=]|\d\+|0 ?-)"
+    r"(?:[<>=]|\d\+|0 ?-)| ?/ ?(?:positive|negative)\b"
 )
 # "Cases with intense staining are reported as positive for "
 _CLASS_OF_CASES = re.compile(r"s with [^\n]*\bare (?:considered|interpreted|regarded|reported)[^\n]*\Z")
 _REACH = 170
+_LONGEST_LIST = 8
 
 
-def find_names(layout: Layout, anchors: Anchors, pattern: re.Pattern[str]) -> list[re.Match[str]]:
-    names: list[re.Match[str]] = []
-    for start in layout.starts(anchors):
-        if (not names or start >= names[-1].end()) and (name := pattern.match(layout.low, start)):
-            names.append(name)
-    return names
-
-
-def read_results(layout: Layout, names: Sequence[re.Match[str]], wording: Wording) -> Iterator[Result]:
-    """ "Positive for ER and PR" and "ER and PR positive" both give two results. Reference ranges give none."""
+def read_results(layout: Layout, names: Sequence[re.Match[str]], grammar: Grammar) -> Iterator[Result]:
+    """Both "positive for ER and PR" and "ER and PR positive" give two results. Reference ranges give none."""
     lead: re.Match[str] | None = None
     waiting: list[re.Match[str]] = []
     for index, name in enumerate(names):
@@ -60,19 +58,29 @@ def read_results(layout: Layout, names: Sequence[re.Match[str]], wording: Wordin
         if _under_reference_title(layout, name.start()) or layout.before(_CLASS_OF_CASES, name.start(), 130):
             continue
         limit = min(names[index + 1].start() if index + 1 < len(names) else len(layout.low), name.end() + _REACH)
-        own = wording.result.match(layout.low, name.end(), limit)
-        new_lead = wording.lead.search(layout.low, max(floor, name.start() - 60), name.start())
-        lead = new_lead or lead
+        lead = grammar.lead.search(layout.low, max(floor, name.start() - 60), name.start()) or lead
+        listed, waiting = [*waiting[-_LONGEST_LIST:], name], []
+        if len(listed) > 1 and (answers := answers_in_turn(layout, name.end())):
+            yield from _in_turn(layout, listed, answers, grammar)
+            continue
+        own = grammar.result.match(layout.low, name.end(), limit)
         if own and _DEFINITION.match(layout.low, own.end()):
-            waiting = []
-        elif own and not (lead and ("\n" in own[0] or _completes(lead, own))):
-            for listed in (*waiting, name):
-                yield Result(listed, own, listed.start(), own.end())
-            waiting = []
+            continue
+        if own and not (lead and ("\n" in own[0] or _completes(lead, own))):
+            yield from (Result(each, own, each.start(), own.end(), limit) for each in listed)
         elif lead:
-            yield Result(name, lead, lead.start(), name.end())
+            yield Result(name, lead, lead.start(), name.end(), limit)
         else:
-            waiting = [*waiting[-7:], name]
+            waiting = listed
+
+
+def _in_turn(layout: Layout, names: list[re.Match[str]], answers: list[Span], grammar: Grammar) -> Iterator[Result]:
+    """Each name gets the answer at its own place, and none does unless there are as many answers as names."""
+    for name, (begin, end) in zip(names, answers, strict=True) if len(names) == len(answers) else ():
+        # In "90 and 0%", the last answer's sign is that of both.
+        sign = "%" if layout.low[begin:end].isdigit() and layout.low[answers[-1][1] - 1] == "%" else ""
+        if said := grammar.result.match(layout.low[begin:end] + sign):
+            yield Result(name, said, begin, min(end, begin + said.end()), end)
 
 
 def _completes(lead: re.Match[str], own: re.Match[str]) -> bool:

@@ -4,58 +4,54 @@ import re
 from collections.abc import Iterator
 
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.sides import SIDE_WORDS
 
-_SIDES = {
-    "left": "left",
-    "lt": "left",
-    "l": "left",
-    "right": "right",
-    "rt": "right",
-    "r": "right",
-    "bilateral": "bilateral",
-}
 _LOBES = {"rul": "right", "rml": "right", "rll": "right", "lul": "left", "lll": "left"}
-_ANCHORS = Anchors(*(f" {word} " for word in (*_SIDES, *_LOBES)))
-_ORGANS = (
-    r"(?:breast|mamma|lung|lobe|kidney|renal|ovar|adnex|test[ie]|adrenal|thyroid|tonsil|parotid|submandibular|pleura"
-    r"|bronch|ureter|fallopian|eye|orbit|choroid|frontal|temporal|parietal|occipital|cerebell|vocal|tongue|ear\b"
-    r"|axill|neck|arm\b|leg\b|thigh|shoulder|chest wall|forearm|foot|hand\b"
-    r"|[a-z]*(?:mast|lump|nephr|orchi|orchid|oophor|pneumon|lob|adrenal)ectomy|quadrant(?! pain))"
-)
+_ANCHORS = Anchors(*(f" {word} " for word in (*SIDE_WORDS, *_LOBES)))
 _QUALIFIERS = (
     r"(?:upper|lower|middle|mid|outer|inner|simple|total|modified|radical|partial|segmental|sided?|skin|sparing|main"
     r"|true|invasive|ductal|lobular)"
 )
-_ORGAN_AFTER = re.compile(rf"[\s\-]+(?:{_QUALIFIERS}[ \-]+){{0,4}}{_ORGANS}")
-_ORGAN_BEFORE = re.compile(rf"\b{_ORGANS}[a-z]*(?: gland)?\s?[,(:\-]\s*\Z")
-_FIELD = re.compile(r"(?:laterality|\bside)[\s:\-]+\Z")
-_WORD = re.compile(r"[a-z]+")
-_BOTH = re.compile(r" ?(?:and|&|/) ?(?:left|right)\b")
+_WORD = re.compile(r"(?P<word>b/l|[a-z]+)(?P<both> ?(?:and|&|/) ?(?:left|right)\b|(?<=\b[rl]) ?(?:and|&|/) ?[rl]\b)?")
+_FIELD_NAMES = ("laterality", "side")
 
 
-def find_sides(layout: Layout) -> Iterator[Value]:
+class Sides:
     """Left, right or bilateral where it is said of a paired organ. The detail is "stated" after "Laterality:"."""
-    done = 0
-    for start in layout.starts(_ANCHORS):
-        word = _WORD.match(layout.low, start)
-        if not word or start < done:
-            continue
-        if word[0] in _LOBES:
-            yield Value("laterality", _LOBES[word[0]], *word.span())
-            continue
-        both = _BOTH.match(layout.low, word.end())
-        side, done = ("bilateral", both.end()) if both else (_SIDES[word[0]], word.end())
-        if len(word[0]) == 1 and layout.low[done : done + 1] != " ":
-            continue  # A specimen's letter.
-        if layout.before(_FIELD, start, 16):
-            yield Value("laterality", side, start, done, "stated")
-        elif _ORGAN_AFTER.match(layout.low, done) or (len(word[0]) > 1 and _follows_organ(layout, start)):
-            yield Value("laterality", side, start, done)
+
+    def __init__(self, wording: Wording) -> None:
+        organs = wording.words["sided"]
+        self._organ_after = re.compile(rf"[\s\-)]+(?:{_QUALIFIERS}[ \-]+){{0,4}}(?!quadrant pain){organs}")
+        self._organ_before = re.compile(rf"\b{organs}(?: gland)?\s?[,(:\-]\s*\Z")
+
+    def find(self, layout: Layout) -> Iterator[Value]:
+        low, done = layout.low, 0
+        for start in layout.starts(_ANCHORS):
+            if start < done or not (found := _WORD.match(low, start)):
+                continue
+            word, done = found["word"], found.end()
+            if word in _LOBES:
+                yield Value("laterality", _LOBES[word], start, found.end("word"))
+            elif len(word) > 1 or _is_side_letter(layout, found):
+                side = "bilateral" if found["both"] else SIDE_WORDS[word]
+                earlier = low[max(0, start - 16) : start]
+                if earlier.rstrip(" \n:-").endswith(_FIELD_NAMES) and not earlier.rstrip(" \n:-").endswith("tside"):
+                    yield Value("laterality", side, start, done, "stated")
+                elif self._organ_after.match(low, done) or (len(word) > 1 and self._follows_organ(layout, start)):
+                    yield Value("laterality", side, start, done)
+
+    def _follows_organ(self, layout: Layout, start: int) -> bool:
+        """Whether it is like the side in "Breast, left"."""
+        punctuated = layout.low[max(0, start - 3) : start].rstrip().endswith((",", "(", ":", "-"))
+        return punctuated and bool(layout.before(self._organ_before, start, 24))
 
 
-def _follows_organ(layout: Layout, start: int) -> bool:
-    """ "Breast, left" """
-    punctuated = layout.low[max(0, start - 3) : start].rstrip().endswith((",", "(", ":", "-"))
-    return punctuated and bool(layout.before(_ORGAN_BEFORE, start, 24))
+def _is_side_letter(layout: Layout, found: re.Match[str]) -> bool:
+    """A letter with a stop labels a specimen, and so does "(L)" in a report that has a "(K)"."""
+    after = layout.cased[found.end() : found.end() + 2]
+    if layout.low[found.start() - 1 : found.start()] == "(" and after[:1] == ")":
+        return f"({chr(ord(found['word']) - 1)})" not in layout.low
+    return after[:1] == " " or layout.low.startswith("-sided", found.end())

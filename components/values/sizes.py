@@ -4,129 +4,172 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ocpipe.components.values.value import Value, plain_number
-from ocpipe.pipeline.anchors import Anchors
+from ocpipe.components.values.lengths import UNIT_ANCHORS, Length, length_at
+from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
+from ocpipe.pipeline.invasion import find_in_situ, find_invasive, is_in_situ
 from ocpipe.pipeline.layout import Layout
 
-_UNIT_ANCHORS = Anchors(
-    *(" cm ", " mm ", " cms ", "centimet", "millimet"),
-    *(f"{digit}{unit}" for digit in range(10) for unit in ("cm", "mm")),
-)
-_NUMBER = r"(?:\d{1,3}(?:[.,]\d{1,2})?|\.\d{1,2})"
-_UNIT = r"(?:cms?|mm|centimet(?:er|re)s?|millimet(?:er|re)s?)"
-# "2.5 x 1.8 x 1 cm", "12 mm by 1.4 cm", "3-4 mm"
-_MEASURE = re.compile(
-    rf"(?<![\d.,/a-z]){_NUMBER}(?:(?:[ ]?{_UNIT})?[\s:]{{0,2}}(?:x|by|-|to"
-    rf"|and)\s{{0,3}}{_NUMBER}){{0,3}}[\s:\-]{{0,2}}{_UNIT}(?![a-wyz2-9]|[ ]?hg|/)"
-)
-_DIMENSION = re.compile(rf"({_NUMBER})[\s:\-]{{0,2}}([cm](?=[mei]))?")
-_GROWTH = (
-    r"(?:tumou?rs?|mass(?:es)?|lesions?|nodules?|lump|neoplasm|cancer|malignancy|idc|ilc|dcis|gist"
-    r"|[a-z]*(?:carcin|sarc|melan|blast|gli|cyt|thym|semin|theli)oma"
-    r"|invasive (?:focus|component)|large(?:r|st) focus|invasion)"
-)
-_GROWTH_ANCHORS = Anchors(
-    *("tumor", "tumour", " mass", "lesion", "nodul", " lump ", "neoplasm", "cancer", "malignancy", "oma "),
-    *(" idc ", " ilc ", " dcis ", " gist ", "invasi", " focus "),
-)
-_LAST_GROWTH = re.compile(rf"(?s:.*)\b{_GROWTH}\b")
-_OTHER_THINGS = (
-    r"specimen|margin|nodes?\b|nodal|lymph|ellipse|fragment|portion|piece|segment\b|aggregate|cavity|cyst\b|scar"
-    r"|polyp\b|cores?\b|incision|cortex|ulcer\b|tissue|section|biopsy site|clip|deposit|metasta|ectomy"
-)
-# " from the margin", " in depth", " or less"
+# " from the margin", " in depth", " or less", " FN" (from the nipple)
 _DISTANCE_AFTER = re.compile(
-    r"[ )]*(?:\n (?=from|away))?(?:\w+ly )?(?:from|of (?:\w+ )?(?:depth|thick|normal)|away|of (?:the|a|an)\b|to "
-    r"(?:the )?(?:\w+ ){0,2}margin|(?:\w+ ){0,2}margin|proximal|distal|above|below|beyond|into"
-    r"|(?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent) to|deep\b|thick|in (?:\w+ )?"
-    r"(?:depth|thickness)|depth|apart"
-    r"|or (?:less|more|smaller|greater|larger)|but\b|clear|free)"
+    r"""[ )]*(?:\n[ ](?=from|away))?(?:\w+ly[ ])?
+    (?: from(?![ ]\.?\d) | away | of[ ](?:\w+[ ])?(?:depth|thick|normal) | of[ ](?:the|a|an)\b
+      | (?:to[ ](?:the[ ])?)?(?:\w+[ ]){0,2}margin | proximal | distal | above | below | beyond | into
+      | (?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent|cranial|caudal)[ ]to
+      | apart | f/?n\b | ab[ ]ano
+      | or[ ](?:less|more|smaller|greater|larger) | and[ ](?:above|over|larger) | but\b | clear | free
+      | (?:larger|smaller|bigger|increase|decrease|growth|reduction|threshold)\b
+      | (?:previously|before|earlier|prior[ ]*[,)\n]|on[ ](?:the[ ])?(?:prior|previous|last|earlier|baseline)) )""",
+    re.VERBOSE,
 )
-# " in diameter, firm, tan-white mass"
-_GROWTH_AFTER = re.compile(
-    rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{_OTHER_THINGS}|with|of|in|is|the|a|an|at|to|on|that"
-    rf"|which|for|no|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
-    rf"[ ,)]+{_GROWTH}\b(?![ \-](?:bed|cavity|free|specimen)|: \d)"
+# A limit, a place, a change or an earlier measurement: "larger than", "located at", "grew by", "previously measuring"
+_NOT_A_SIZE_BEFORE = re.compile(
+    r"""(?: [<>]=? | \b(?:than|within|exceeds?|exceeding|over|under|less|n[ ]?\+
+              |(?<!stable[ ])(?<!unchanged[ ])(?<!measured[ ])at
+              |located|by|from|versus|vs|(?:increase|decrease|growth|change)[ ]of|grew|grown|shrank|increased|decreased)
+          | \b(?:previous(?:ly)?|prior|formerly|earlier|before|initially|baseline|compar(?:ed|ison)[ ](?:with|to))
+              (?:[ :]+(?:exam\w*|study|scan|size|it|was|measur\w+|an?|the|prior|previous|of|on|seen|noted|described))*
+          | \b(?:previous(?:ly)?|prior|formerly)\b(?:(?!now)[^\n;\d])*\b(?:measured|was) | [,(;][ ]?was
+          | \bfor[ ](?:\w+[ ]){0,2}(?:nodules|lesions|masses|tumou?rs)(?:[ ]measuring|[ ]of)? )
+    [ (:]*(?:or[ ]equal[ ]to[ ]|approximately[ ]|about[ ]|up[ ]to[ ])?\Z""",
+    re.VERBOSE,
 )
-# Between a tumour and a length, these show that the length is of something else.
-_NOT_ITS_SIZE = re.compile(
-    rf"\b(?:{_OTHER_THINGS}|distance|depth|deep|thick|breslow|within|closest|nearest|invad|extend|penetrat|free"
-    r"|negative|away|weigh|received|label|consist|submitted|additional dim|other dim|width|bank|bed\b"
-    r"|previous|prior|from|formerly|was\b.*\bnow"
-    r"|an?\b(?! (?:\w+ )?(?:diam|dimen|size|area|span|max|great)))|[;\"]|[cm]m (?:si|ml|ap) x"
+_DEPTH_AFTER = re.compile(r"[ )]*(?:deep\b|thick|depth|in (?:\w+ )?(?:depth|thickness))")
+# The earlier length in "2.1 cm (3.4 cm on 3/1/2020)".
+_DATED_ASIDE = re.compile(
+    r"(?<=m \()[^()\n]{3,30}m (?:on|in) (?:\d|jan|feb|ma[ry]\b|march|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
-_LIMIT_BEFORE = re.compile(
-    r"(?:[<>]=?|than|within|exceeds?|over|under|less|at|located|by|previously|from|was previously)[ (]*"
-    r"(?:or equal to |approximately |about )?\Z"
+_NOW_AFTER = re.compile(r"[^\n;]{0,60}?\b(?:now|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \.?\d")
+# "The mass has decreased from 3.4 cm to "
+_CHANGED_TO = re.compile(
+    r"(?:(?:creased|grown|grew|shr[ua]nk|reduced|enlarged|size|changed) from \.?\d[^\n;]{0,30}\bto"
+    r"|\bnow|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \Z"
 )
-# "Size of invasive carcinoma (greatest dimension): "
-_SIZE_FIELD = re.compile(
-    r"(?:(?:tumou?r|lesion|mass|carcinoma|cancer|invasive)[a-z ]{0,12} (?:size|dimensions?|diameter)|size of "
-    r"(?:the )?(?:[a-z]+ ){0,2}(?:tumou?r|lesion|mass|carcinoma|invasi\w+))"
-    r"(?:[\s:=\-]|\([^()]{0,40}\)|greatest|largest|maxim\w+|dimensions?|diameter|length|invasive|invasion|component"
-    r"|focus|of\b|is\b|in\b|about|approximately|at least|up to|over 0.1 cm|gross\w*|microscopic\w*)*\Z"
-    r"|greatest dimension \(pt\)[ :]*\Z"
+_CLOCK_BEFORE = re.compile(r"(?:\d:[03]0|o'? ?clock)(?: position| axis)?[ ,]+\Z")
+_LANDMARK = re.compile(r"\bfrom (?:the )?(?:nipple|anal verge|anus|incisors)[ ,]+(?:and |which |that )?measur")
+_DIMENSION_AFTER = re.compile(r" (?:in (?:\w+ ){0,2}?(?:diameter|dimension|size|extent|length)|diameter|across)")
+# "with 7 mm midline shift"
+_ACCOMPANIES = re.compile(r"\b(?:with|causing|producing|resulting in|and)(?: (?:an?|up to|about|approximately))* \Z")
+_OTHER_NOUN_AFTER = re.compile(r" (?!in |at |on |and |with |is |was |respectively|greatest|maxim|diam)[a-z]{2}")
+# " (greatest dimension): ", between the name of a size and the length
+_TO_SIZE = (
+    r"(?:[\s:=\-]|\((?:[^()]|\([^()]*\)){0,80}\)|greatest|largest|maxim\w+|dimensions?|diameter|length|invasive"
+    r"|invasion|component|focus|of\b|is\b|in\b|about|approximately|at least|up to|(?:over|greater than) (?:0.1 cm|1 mm)"
+    r"|gross\w*|microscopic\w*|(?:cent|mill)imet\w+|the\b|tumou?r|carcinoma)*+"
 )
 _OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")
-_IN_SITU = re.compile(r"in[ \-]+situ|dcis|intraductal")
+_WHOLE = re.compile(r"\bwhole\b|\+ ?(?:invasive|dcis)|including (?:the )?(?:dcis|in.situ)")
+_LENGTH_BEFORE = re.compile(r"\d ?[cm]m\b")
 _REACH = 130
 _LARGEST_MM = 600
 
 
-def find_sizes(layout: Layout) -> Iterator[Value]:
-    """The greatest dimension in mm. The detail is "stated" after a field such as "Tumor size:", or "in situ"."""
-    for measure in _measures_near_growths(layout):
-        begin, end = measure.span()
-        if _DISTANCE_AFTER.match(layout.low, end) or layout.before(_LIMIT_BEFORE, begin, 28):
-            continue
+class Sizes:
+    """The greatest dimension in mm, as it is now: an earlier measurement gives no value.
+
+    The detail is "stated" after a field such as "Tumor size:", "in situ", or "whole" with the in-situ part.
+    """
+
+    def __init__(self, wording: Wording) -> None:
+        tumours, others = wording.words["tumours"], wording.words["other_things"]
+        self._tumour_anchors = tumours.anchors()
+        self._name_anchors = wording.names("size_mm").anchors()
+        self._last_tumour = re.compile(rf"(?s:.*)\b{tumours}")
+        # " in diameter, firm, tan-white mass"
+        self._tumour_after = re.compile(
+            rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{others}|with|of|in|is|the|a|an|at|to|on|that"
+            rf"|which|for|no|and an?|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
+            rf"[ ,)]+{tumours}(?![ \-](?:bed|cavity|free|specimen|effect)|: \d)"
+        )
+        # Between a tumour and a length, these show that the length is of something else.
+        self._other_between = re.compile(
+            rf"\b(?:{others}|distance|depth|deep|thick|breslow|within|close[st]+|nearest|invad|extend|penetrat|free"
+            r"|negative|away|weigh|received|label|consist|submitted|additional dim|other dim|width|bank|bed\b"
+            r"|previous|prior|from|formerly|an?\b(?! (?:\w+ )?(?:diam|dimen|size|area|span|max|great)))|[;\"]"
+        )
+        self._other_thing = re.compile(rf"\b{others}")
+        self._field = re.compile(
+            rf"(?:{wording.names('size_mm')}|(?:tumou?r|lesion|mass|carcinoma|invasive)[a-z\d ]{{0,12}} size"
+            rf"|(?:size|dimension) of (?:the )?(?:[a-z]+ ){{0,2}}(?:tumou?r|lesion|mass|carcinoma|invasi\w+)"
+            rf"|greatest dimension(?= \(pt\))){_TO_SIZE}\Z"
+        )
+
+    def find(self, layout: Layout) -> Iterator[Value]:
+        for length in self._lengths_near_tumours(layout):
+            if not 0 < length.millimetres <= _LARGEST_MM or _is_no_size(layout, length):
+                continue
+            field = self._field_before(layout, length.begin)
+            subject = _field_subject(layout, field) if field else self._subject(layout, length)
+            if subject is not None and not _OF_ANOTHER.search(subject):
+                detail = "in situ" if is_in_situ(subject) else "stated" if field else None
+                bound = ">" if layout.low.endswith("at least ", 0, length.begin) else None
+                detail = "whole" if field and _WHOLE.search(subject) else detail
+                yield Value("size_mm", length.millimetres, length.begin, length.end, detail, bound)
+
+    def _lengths_near_tumours(self, layout: Layout) -> Iterator[Length]:
+        units = layout.starts(UNIT_ANCHORS)
+        tumours = sorted(layout.starts(self._tumour_anchors) + layout.starts(self._name_anchors)) if units else []
+        done = 0
+        for unit in units:
+            if unit >= done and _is_near(layout, tumours, unit) and (length := length_at(layout, unit, done)):
+                done = length.end
+                yield length
+
+    def _field_before(self, layout: Layout, position: int) -> re.Match[str] | None:
+        names = layout.starts(self._name_anchors)
+        earlier = layout.low[max(0, position - _REACH) : position]
+        is_named = bisect_left(names, position - _REACH) < bisect_left(names, position)
+        may_be_named = is_named or "size" in earlier or "dimension of" in earlier or "(pt)" in earlier
+        return layout.before(self._field, position, _REACH) if may_be_named else None
+
+    def _subject(self, layout: Layout, length: Length) -> str | None:
+        """The words about the tumour that the length measures, if it measures one."""
+        low, begin = layout.low, length.begin
         clause = layout.clause_start(begin, _REACH)
-        if field := _field_before(layout, begin):
-            subject = layout.low[layout.clause_start(field.start(), 30) : begin]
-        elif growth := _GROWTH_AFTER.match(layout.low, end):
-            subject = layout.low[max(clause, begin - 25) : growth.end() + 8]
-        elif (growth := _LAST_GROWTH.match(layout.low, clause, begin)) and not _NOT_ITS_SIZE.search(
-            layout.low, growth.end(), begin
-        ):
-            subject = layout.low[max(clause, growth.end() - 45) : begin].rpartition(";")[2]
-            if _IN_SITU.search(subject):  # "invasive carcinoma, 8 mm, with DCIS spanning 45 mm"
-                subject = _MEASURE.split(subject)[-1]
-        else:
-            continue
-        size = _greatest_mm(measure[0])
-        if 0 < size <= _LARGEST_MM and not _OF_ANOTHER.search(subject):
-            in_situ = _IN_SITU.search(subject) and "invasive" not in subject
-            yield Value("size_mm", size, begin, end, "in situ" if in_situ else "stated" if field else None)
+        if tumour := self._tumour_after.match(low, length.end):
+            return _after_last_length(low[max(clause, begin - 25) : begin]) + low[begin : tumour.end() + 8]
+        tumour = self._last_tumour.match(low, clause, begin)
+        if not tumour or not self._measures(layout, tumour.end(), length):
+            return None
+        subject = low[max(clause, tumour.end() - 45) : begin].rpartition(";")[2]
+        # "invasive carcinoma, 8 mm, with DCIS spanning 45 mm"
+        is_mixed = find_in_situ(subject) and find_invasive(subject)
+        return _after_last_length(subject) if is_mixed else subject
+
+    def _measures(self, layout: Layout, tumour_end: int, length: Length) -> bool:
+        """Whether nothing between a tumour and a later length shows that to be of something else."""
+        low, begin = layout.low, length.begin
+        if layout.before(_ACCOMPANIES, begin, 30) and _OTHER_NOUN_AFTER.match(low, length.end):
+            return False
+        if not self._other_between.search(low, tumour_end, begin):
+            return True
+        is_resumed = layout.before(_CHANGED_TO, begin, 65) or _LANDMARK.search(low, tumour_end, begin)
+        return bool(is_resumed) and not self._other_thing.search(low, tumour_end, begin)
 
 
-def _field_before(layout: Layout, position: int) -> re.Match[str] | None:
-    earlier = layout.low[max(0, position - _REACH) : position]
-    return (
-        layout.before(_SIZE_FIELD, position, _REACH)
-        if "size" in earlier or "dimension" in earlier or "diameter" in earlier
-        else None
-    )
+def _is_near(layout: Layout, tumours: list[int], unit: int) -> bool:
+    """Whether a word for a tumour stands in the length's sentence, or shortly before it as a field's name."""
+    nearest = bisect_left(tumours, max(unit - _REACH - 30, layout.clause_start(unit, _REACH + 30) - 60))
+    if nearest < len(tumours) and tumours[nearest] < layout.clause_end(unit, 100):
+        return True
+    return layout.low.find("(pt)", max(0, unit - 30), unit) >= 0
 
 
-def _measures_near_growths(layout: Layout) -> Iterator[re.Match[str]]:
-    units = layout.starts(_UNIT_ANCHORS)
-    growths = layout.starts(_GROWTH_ANCHORS) if units else []
-    done = 0
-    for unit in units:
-        nearest = bisect_left(growths, unit - _REACH - 30)
-        near = nearest < len(growths) and growths[nearest] < layout.clause_end(unit, 100)
-        if unit < done or not (near or "(pt)" in layout.low[max(0, unit - 30) : unit]):
-            continue
-        for measure in _MEASURE.finditer(layout.low, max(done, unit - 30), unit + 50):
-            if measure.end() > unit:
-                if measure.start() <= unit:
-                    done = measure.end()
-                    yield measure
-                break
+def _is_no_size(layout: Layout, length: Length) -> bool:
+    """Whether the words next to a length make it a distance, a limit, a change or an earlier measurement."""
+    low = layout.low
+    if _DISTANCE_AFTER.match(low, length.end) or _NOW_AFTER.match(low, length.end):
+        return True
+    if _DATED_ASIDE.match(low, length.begin) or (length.dimensions < 3 and _DEPTH_AFTER.match(low, length.end)):
+        return True
+    if length.dimensions == 1 and layout.before(_CLOCK_BEFORE, length.begin, 22):
+        return not _DIMENSION_AFTER.match(low, length.end)
+    return bool(layout.before(_NOT_A_SIZE_BEFORE, length.begin, 50))
 
 
-def _greatest_mm(measure: str) -> int | float:
-    sizes, factor = [], 1
-    for number, unit in reversed(_DIMENSION.findall(measure)):
-        factor = {"c": 10, "m": 1}.get(unit, factor)
-        sizes.append(float(number.replace(",", ".")) * factor)
-    return plain_number(max(sizes))
+def _field_subject(layout: Layout, field: re.Match[str]) -> str:
+    return layout.low[layout.clause_start(field.start(), 30) : field.end()]
+
+
+def _after_last_length(words: str) -> str:
+    return _LENGTH_BEFORE.split(words)[-1]

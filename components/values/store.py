@@ -1,75 +1,62 @@
-"""Puts a note's values in its document, each tied to its frame and specimen part."""
+"""Puts a note's values in its document, each tied to its frame."""
 
-import json
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from datetime import date
-from functools import lru_cache
 from operator import itemgetter
 
-from ocpipe.components.values.finder import find_values
-from ocpipe.components.values.parts import find_parts
+from ocpipe.components.values.finder import Finder
 from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.pipeline.layout import Layout, layout_of
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS, ValueKind
 
-# The wording of these holds its own yes or no: "ER negative" is an affirmed result, "no tumour in 3 nodes" a count.
-_SELF_ASSERTING = {
-    *("er", "pr", "her2", "her2_fish", "ki67", "pd_l1", "msi", "mmr", "variant"),
-    *("margins", "nodes_positive", "nodes_examined", "date", "laterality"),
-}
 _TUMOUR_FRAMES = ("CANCER_DIAGNOSIS", "TUMOR_DESCRIPTION")
 _DENIAL = re.compile(r"\b(?:not|no|non|without)[ \-](?:a |any )?\Z", re.IGNORECASE)  # "not triple negative"
 _NEAR = 150
 
 
-def add_values(document: Document, day_first: bool) -> None:
-    layout = layout_of(document)
-    known = {(value.kind, value.begin, value.end) for value in document.select(own.VALUE)}
-    values = [
-        value
-        for value in find_values(layout, _day(document.date), day_first)
-        if (value.kind, value.begin, value.end) not in known
-    ]
-    if not values:
-        return
-    parts = find_parts(layout, [section.begin for section in document.sections()])
-    part_starts = [part.begin for part in parts]
-    frames = _Frames(document.select(own.FRAME), layout)
-    for value in values:
-        index = bisect_right(part_starts, value.begin) - 1
-        is_text = isinstance(value.value, str)
-        document.add(
-            own.VALUE,
-            value.begin,
-            value.end,
-            kind=value.kind,
-            value=value.value if is_text else None,
-            number=None if is_text else float(value.value),
-            details=_details(value.detail),
-            part=parts[index].label if index >= 0 and value.begin < parts[index].end else None,
-            frame=frames.of(value),
-            polarity=ctakes.AFFIRMED if _asserts_itself(value, document.text) else None,
-        )
+class Store:
+    """`day_first` is the order of day and month for a note whose source and own dates do not show it."""
+
+    def __init__(self, wording: Wording, day_first: bool) -> None:
+        self._finder = Finder(wording)
+        self._kinds = BUILT_IN_KINDS | {name: entry.kind for name, entry in wording.entries.items()}
+        self._day_first = day_first or None
+
+    def add_values(self, document: Document) -> None:
+        layout = layout_of(document)
+        day_first = self._day_first if document.day_first is None else document.day_first
+        known = {(value.kind, value.begin, value.end) for value in document.select(own.VALUE)}
+        found = self._finder.find(layout, _day(document.date), day_first)
+        values = [value for value in found if (value.kind, value.begin, value.end) not in known]
+        if not values:
+            return
+        frames = _Frames(document.select(own.FRAME), layout)
+        for value in values:
+            kind = self._kinds[value.kind]
+            document.add(
+                own.VALUE,
+                value.begin,
+                value.end,
+                frame=frames.of(value),
+                polarity=ctakes.AFFIRMED if _asserts_itself(kind, value, document.text) else None,
+                **kind.features(value.value, detail=value.detail, bound=value.bound, group=value.group),
+            )
 
 
-def _asserts_itself(value: Value, text: str) -> bool:
-    """So does the pathologist's category in "negative for tumour (pN0)", though not that in "no N2 disease"."""
-    if not value.kind.startswith("nodes") and _DENIAL.search(text, max(0, value.begin - 12), value.begin):
+def _asserts_itself(kind: ValueKind, value: Value, text: str) -> bool:
+    """Whether no denial around the value reaches it, as none reaches the pN0 of "negative for tumour (pN0)"."""
+    is_denied = _DENIAL.search(text, max(0, value.begin - 12), value.begin)
+    if is_denied and not value.kind.startswith("nodes") and value.value != "absent":
         return False
-    return value.kind in _SELF_ASSERTING or (
-        value.kind.startswith("tnm") and any(mark in str(value.value) for mark in "p0X")
-    )
+    return kind.self_asserting or (value.kind.startswith("tnm") and any(mark in str(value.value) for mark in "p0X"))
 
 
 def _day(iso: str | None) -> date | None:
     return date.fromisoformat(iso[:10]) if iso and len(iso) >= 10 else None
-
-
-@lru_cache(maxsize=256)
-def _details(detail: str | None) -> str | None:
-    return json.dumps({"detail": detail}) if detail else None
 
 
 class _Frames:

@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 
 class Value(NamedTuple):
-    """A normalised value and the span that states it."""
+    """A normalised value and the span that states it.
+
+    `bound` is "<" or ">" where a number is only a limit. `group` names the nodes that a count is of.
+    """
 
     kind: str
     value: str | int | float
     begin: int
     end: int
     detail: str | None = None
-
-
-def plain_number(number: float) -> int | float:
-    """12.000000001 is 12, and 2.5 stays."""
-    rounded = round(number, 3)
-    return int(rounded) if rounded == int(rounded) else rounded
+    bound: str | None = None
+    group: str | None = None

@@ -13,6 +13,8 @@ from ocpipe.pipeline.tick_boxes import blank_unticked
         ("☐ Recurrence ☒ Seroma", "Seroma"),
         ("( ) Left (X) Right", "Right"),
         ("Necrosis\n___ Absent\n_X_ Present", "Necrosis Present"),
+        ("Procedure\n___ Mastectomy\n___ Other (specify)", "Procedure"),
+        ("History:\n___ Colectomy\n___ FOLFOX started", "History: ___ Colectomy ___ FOLFOX started"),
         ("Seen by ( ) on ___ for a mass", "Seen by ( ) on ___ for a mass"),
     ],
 )

@@ -2,6 +2,7 @@ from ocpipe.components.values import Values
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.record import to_record
 from ocpipe.typesystem import own
+from ocpipe.typesystem.value_kinds import written
 
 
 def annotate(document, times=1, **settings):
@@ -21,15 +22,6 @@ def test_a_second_run_adds_nothing():
     assert len(annotate(Document("pT2 pN0, ER negative"), times=2)) == 3
 
 
-def test_values_know_their_specimen_part():
-    text = (
-        "PART 1: BREAST, MASTECTOMY\nA. Carcinoma, grade 3\nB. Margins negative\n"
-        "PART 2: AXILLA, DISSECTION\nA. Two lymph nodes, negative (0/2)\nSynoptic report\npT2"
-    )
-    parts = {value["kind"]: value["part"] for value in annotate(Document(text))}
-    assert parts == {"grade": "1", "margins": "1", "nodes_positive": "2", "nodes_examined": "2", "tnm_t": None}
-
-
 def test_a_value_is_tied_to_the_frame_whose_element_it_is():
     document = Document("A mass beside a 2 cm tumor. Stage II.")
     size = document.add(own.FRAME_ELEMENT, 16, 20, role="SIZE")
@@ -41,3 +33,19 @@ def test_a_value_is_tied_to_the_frame_whose_element_it_is():
 def test_dates_follow_the_note_and_the_setting():
     document = Document("Biopsy on 03/04/2020, two days ago.", date="2020-04-05T10:30:00")
     assert [value["value"] for value in annotate(document, day_first=True)] == ["2020-04-03", "2020-04-03"]
+
+
+def test_the_order_of_the_notes_source_wins_over_the_setting_and_its_own_dates_over_both():
+    def dates(text, source, setting):
+        document = Document(text)
+        document.day_first = source
+        return [value["value"] for value in annotate(document, day_first=setting)]
+
+    assert dates("Diagnosed on 03/04/2019.", source=True, setting=False) == ["2019-04-03"]
+    assert dates("Diagnosed on 03/04/2019.", source=False, setting=True) == ["2019-03-04"]
+    assert dates("03/04/2019 and 03/25/2019", source=True, setting=True) == ["2019-03-04", "2019-03-25"]
+
+
+def test_a_limit_is_kept_with_its_number():
+    [ki67] = annotate(Document("Ki-67 <10%"))
+    assert (ki67["value"], ki67["bound"], written(ki67)) == (10, "<", "<10%")

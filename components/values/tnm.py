@@ -1,35 +1,34 @@
-"""TNM categories and stage groups."""
+"""TNM categories."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from ocpipe.components.values.forms import without_legends
+from ocpipe.components.values.legends import without_legends
 from ocpipe.components.values.value import Value
 from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.layout import Layout
-from ocpipe.pipeline.yaml_files import read_yaml
 
-_PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", "u")
+_PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", "u", "mr", "ymr")
 _LEVELS = tuple(letter + gap + level for letter in "tnm" for gap in ("", " ") for level in "01234x")
 _MISREAD_LEVELS = ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")
 _TNM_ANCHORS = Anchors(
     *(f" {prefix}{level}" for prefix in (*_PREFIXES, "p ") for level in _LEVELS),
     *(f" {prefix}{level}" for prefix in _PREFIXES[1:] for level in _MISREAD_LEVELS),
-    *(" tis ", " tla", " tlb", " tlc", " ta "),
+    *(f"{grade}pt" for grade in "1234"),
+    *(" pt m ", " ct m ", " ypt m ", " t m ", " tis ", " tla", " tlb", " tlc", " ta "),
 )
 # Scanning turns 1 into l or I, and 0 into O: "pTlb NO MO".
 _CATEGORY = re.compile(
-    r"""(?P<prefix>[yr]?m?[pc]|ap|[yru]|)[ ]?
-        (?: t[ ]?(?P<t>is|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
+    r"""(?P<prefix>y?mr|[yr]?m?[pc]|ap|[yru]|)[ ]?
+        (?: t(?P<multiple>\(m\))?[ ]?(?P<t>is|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
           | n[ ]?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
-          | m[ ]?(?P<m>[1l][a-d]?|[0ox]) )
-        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|[lvrg][0-4ox]|sn|m\b)(?![.,]\d|%)
+          | m[ ]?(?P<m>[1l](?:[a-d][12]?)?|[0ox]) )
+        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|(?:[lvrgs]|p[ln])[0-4ox]|sn|m\b)(?![.,/]\d|%)
         (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|m\b(?![ ]?[01ox]\b)
               |[ ]?i[+-])*)""",
     re.VERBOSE,
 )
-_BETWEEN = re.compile(r"(?:[\s,;/\-]|\(\d{1,3} ?/ ?\d{1,3}\)|[lvrg][0-4ox]|and ){0,14}")
+_BETWEEN = re.compile(r"(?:[\s,;/\-]|\([^()\n]{1,12}\)|(?:[lvrg]|pl)[0-4ox]|and ){0,14}")
 _WORD_FOLLOWS = re.compile(
     r" (?!y?[pc]?m ?[01oxl]|[lvrg][0-4ox]\b|stage|and m)[a-z]{2}|\n (?:evidence|residual|tumor|lymph)"
 )
@@ -40,7 +39,7 @@ _STAGING_CUE = re.compile(
 )
 _CANCER = re.compile(r"(?:oma|cancer)\b[^\n]*\Z")  # "CARCINOMA, PT3A"
 _STAGED_THING = re.compile(
-    r"\)? (?:(?!hyper|hypo|iso|weight|signal|bright|vertebr|level|spin|metasta|with|and|from|for|in "
+    r"\)? (?:(?!hyper|hypo|iso|weight|signal|bright|vertebr|level|spin|segment|metasta|with|and|from|for|in "
     r"|of )[a-z\-]+,? ){0,3}"
     r"(?:disease|cancer|[a-z]*carcinoma|melanoma|nsclc|scc|idc)\b"
 )
@@ -66,10 +65,11 @@ _MISREAD = str.maketrans("lio", "110")
 
 
 def find_tnm(layout: Layout) -> Iterator[Value]:
-    """Each category with its prefix and suffixes. A prefix holds for the whole formula: "ypT2 N0" has ypN0."""
+    """Finds each category with its prefix and suffixes. A prefix holds for the whole formula: "ypT2 N0" has ypN0."""
     values: list[Value] = []
     done = 0
-    for start in layout.starts(_TNM_ANCHORS):
+    for anchor in layout.starts(_TNM_ANCHORS):
+        start = anchor + layout.low[anchor].isdigit()  # after the grade in "G2pTa"
         if start >= done and (formula := _formula(layout, start)) and _is_staging(layout, formula):
             values += _categories(layout, formula)
             done = formula[-1].end()
@@ -122,6 +122,8 @@ def _is_staging(layout: Layout, formula: list[re.Match[str]]) -> bool:
     """A lone "T2" is as often an MRI sequence, a vertebra or a tissue block."""
     first = formula[0]
     written = layout.cased[first.start() : first.end()]
+    if _is_scan(layout, formula):
+        return False
     if len(formula) > 1:
         return True
     if _CLASS_OF_TUMOURS.match(layout.low, first.end()):
@@ -140,15 +142,26 @@ def _is_staging(layout: Layout, formula: list[re.Match[str]]) -> bool:
     return " " not in written and bool(_STAGED_THING.match(layout.low, first.end()))
 
 
+def _is_scan(layout: Layout, formula: list[re.Match[str]]) -> bool:
+    """Whether it is the "CT 2" of "staging CT 2 weeks ago". A category in capitals needs a letter or an N after it."""
+    first = formula[0]
+    written = layout.cased[first.start() : first.end()]
+    if not written.lower().startswith("ct") or written.startswith("cT"):
+        return False
+    is_bare = len(formula) == 1 and first["t"].isdigit() and not _STAGED_THING.match(layout.low, first.end())
+    return written[2] == " " or is_bare
+
+
 def _categories(layout: Layout, formula: list[re.Match[str]]) -> Iterator[Value]:
     basis = None if formula[0]["prefix"] else layout.before(_BASIS, formula[0].start(), 50)
     prefix = (basis.lastgroup or "") if basis else "p" * (len(formula) > 1 and formula[1]["prefix"] == "p")
     for category in formula:
         letter = _letter(category)
         suffixes = re.findall(r"[a-z0-9+-]+", category["suffixes"].replace(" ", ""))
-        if "m" in category["prefix"]:
+        own_prefix = category["prefix"].replace("mr", "c")  # A category by MRI is a clinical one.
+        if "m" in own_prefix or category["multiple"]:
             suffixes.insert(0, "m")
-        prefix = category["prefix"].replace("m", "") or prefix
+        prefix = own_prefix.replace("m", "") or prefix
         level = category[letter].replace(" ", "").replace("mic", "mi")
         if level != "is":
             level = level[0].translate(_MISREAD).replace("x", "X") + level[1:]
@@ -156,47 +169,3 @@ def _categories(layout: Layout, formula: list[re.Match[str]]) -> Iterator[Value]
             level, suffixes = "1mi", suffixes[1:]
         name = prefix + letter.upper() + level + "".join(f"({suffix})" for suffix in suffixes)
         yield Value(f"tnm_{letter}", name, category.start(), category.end())
-
-
-_STAGE_ANCHORS = Anchors(" stage", " figo i")
-_STAGE = re.compile(
-    r"""(?:stage(?:[ ]group(?:ing)?)?|figo(?=[ ](?:iv|i{1,3})[abc]))
-        (?:[\s:=\-]|\([^()]{0,30}\)|is\b|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|pathologic(?:al)?
-              |clinical){0,12}?
-        (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
-        (?:(?:[ \-](?=[abc](?![ ][a-z]{3}ly|[.\-]\w)))?(?P<letter>[abc][1-3]?|e))?
-        (?![a-z0-9%]|[ ]status(?![ ]post)|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)""",
-    re.VERBOSE,
-)
-_OTHER_DISEASES = "|".join(read_yaml(Path(__file__).with_name("other_diseases.yaml"))["staged"])
-_OTHER_BEFORE = re.compile(
-    rf"(?:{_OTHER_DISEASES}|\b[tnm]\b(?<!\.m))\w*(?:[ ,(:\-]+(?:protocol|disease|is|at|grade \w+)\b)*[ ,(:\-]*\Z"
-)
-_OTHER_AFTER = re.compile(rf"[ )]+(?:(?!with|and|cancer|ca\b|\w*oma\b)[a-z\-]+ ){{0,2}}(?:{_OTHER_DISEASES})")
-_STAGE_BASIS = re.compile(r"(?P<clinical>clinical)|(?P<pathological>patholog|surgical)")
-_ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two": "II", "three": "III", "four": "IV"}
-
-
-def find_stages(layout: Layout) -> list[Value]:
-    """Stage groups in Roman numerals: "stage 2a" is IIA. Not those of kidney disease, ulcers or fibrosis."""
-    values: list[Value] = []
-    for start in layout.starts(_STAGE_ANCHORS):
-        found = _STAGE.match(layout.low, start)
-        if not found or (values and start < values[-1].end):
-            continue
-        if layout.before(_OTHER_BEFORE, start, 40) or _OTHER_AFTER.match(layout.low, found.end()):
-            continue
-        letter, end = found["letter"] or "", found.end()
-        if letter and layout.cased[found.start("letter") - 1 : end] == " a":
-            letter, end = "", found.end("number")
-        if found["number"].isdigit() and "\n" in found[0] and layout.low.startswith(("\n", ")"), end):
-            continue  # An empty field, and then the next item's number.
-        number = _ROMAN.get(found["number"]) or found["number"].replace("l", "i").upper()
-        basis = _STAGE_BASIS.search(layout.low, layout.clause_start(start, 22), end)
-        detail = (
-            {"c": "clinical", "p": "pathological"}[found["prefix"][-1]]
-            if found["prefix"]
-            else basis and basis.lastgroup
-        )
-        values.append(Value("stage", number + letter.upper(), start, end, detail))
-    return without_legends(layout.low, values)

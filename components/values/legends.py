@@ -1,4 +1,4 @@
-"""Text that is printed on every form and says nothing of this patient: legends."""
+"""Legends, which are printed on every form and say nothing of the patient."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ _LEGEND_GAP = 400
 
 
 def without_legends(low: str, values: Sequence[Value]) -> list[Value]:
-    """Drop values of one kind that are listed in rising order, each as an entry: "pT1: … pT2: … pT3: …"."""
+    """Drops values of one kind that are listed in rising order, each as an entry: "pT1: … pT2: … pT3: …"."""
     runs: list[list[Value]] = []
     for value in values:
         last = runs[-1][-1] if runs else None

@@ -1,0 +1,135 @@
+"""Findings that a report calls present or absent, such as lymphovascular invasion."""
+
+import re
+from collections.abc import Iterator
+
+from ocpipe.components.values.names import Names
+from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Entry, Wording
+from ocpipe.pipeline.layout import Layout
+
+PRESENT, ABSENT, INDETERMINATE, _UNANSWERED = _STATUSES = ("present", "absent", "indeterminate", "unanswered")
+
+# From a name to its answer: " (large vessel) by tumor is ", " or necrosis: "
+_TO_ANSWER = r"""(?:[ :=?'",]|-(?![ ]?[,;/)])|\([^()\n]{0,40}\)(?<![+\-]\))
+    | (?:is|are|was|were|also|both|status|focally|definitely|clearly|extensively|microscopically|histologically)\b
+    | (?:by|of|in|through)[ ](?:the[ ])?(?:(?:tumou?r|[a-z]*carcinoma|neoplas\w+|metasta\w+|invasive|lymph|nodes?|nodal
+        |cells|capsule|through|the|in)\b[ ]?)+
+    | (?:and/or|and|or|nor)[ ](?!no)(?:[a-z\-]+[ ]){0,2}?(?:invasion|extension|necrosis|involvement)\b ){0,14}"""
+_ENDS_ANSWER = re.compile(r" ?(?:[\n,;.:()\-]|\Z|evidence|definit|identified|seen)")
+_NEXT_FINDING = re.compile(r" (?:for|margins?|lymph|nodes?)\b")
+_CUE = re.compile(
+    r"""\b(?: (?P<unanswered>with[ ]or[ ]without|presence[ ](?:or|/)[ ]?absence|if|whether|risk[ ]of|defined|to[ ]rule
+                | (?:evaluat|assess|look|examin|search)\w*[ ](?:for|of)|to[ ](?:evaluate|assess|exclude)
+                | [yr]?p?t[1-4l][a-c]?(?=[ ]?:))
+            | (?P<indeterminate>(?:suspicious|suspicion|worrisome|concerning|suggestive|indeterminate|equivocal
+                  |indefinite)[ ](?:for|of)|possible|probable|questionable|suspected|equivocal|(?:may|might)[ ]\w+
+                | (?:cannot|can[ ]not)[ ](?:\w+[ ])?(?:exclude|rule[ ]out))
+            | (?P<absent>no(?![ ]special)|without|w/o|negative[ ]for|absence[ ]of|absent|free[ ](?:of|from)|neither|nil
+                | lacks?|lacking|not[ ](?:show|demonstrate|reveal|identify|see|have|exhibit|associated[ ]with|find)\w*)
+            | (?P<present>with|positive[ ]for|presence[ ]of|show(?:s|ed|ing)?|there[ ](?:is|are|was|were)|has|had
+                | (?:demonstrat|reveal|exhibit)\w+) )\b
+    | (?P<stop>[;:]|[ ]-[ ]|\b(?:but|however|although)\b)""",
+    re.VERBOSE,
+)
+_NEW_PHRASE = re.compile(r",| and |.{25}")
+_DEGREE = re.compile(
+    r"(?:\b(?:extensive|(?:multi)?focal|widespread|prominent|massive|abundant|definit\w+|positive|foci of|evidence of"
+    r"|microscopic|marked|frequent|rare)[ ,]+|\+ ?)\Z"
+)
+_MINUS_BEFORE = re.compile(r"(?:\(-\) ?|[,;] -|\bneg(?:ative)? )\Z")
+_ITEM_BEFORE = re.compile(r"(?:\A|[\n,]) ?(?:- ?|\w{1,2}[\n)] ?)?(?:tumou?r )?\Z")
+_STATED_AFTER = re.compile(r" (?:by|in|within|into|involving|at)\b| \(")
+_OPTIONS = re.compile(r"[\s:(]*(?:select|yes ?/ ?no\b|present ?/ ?(?:absent|not)|1\W+yes)")
+_VESSELS = (("lymphatic", re.compile(r"lymph(?:atic|angio| vessel)")), ("venous", re.compile("ven|blood|large|emvi")))
+_ALL_VESSELS = re.compile("vascular|angiolymph|angio lymph|capillary|small")
+
+
+class Findings:
+    """The value is present, absent or indeterminate. A form's answer follows the name; prose mostly leads up to it."""
+
+    def __init__(self, entry: Entry, wording: Wording) -> None:
+        self._kind, self._names = entry.kind.name, Names(entry, shares_last_word=True)
+        answers = "|".join(f"(?P<{status}>{wording.words[status]})" for status in reversed(_STATUSES))
+        self._answer = re.compile(
+            rf"""[ ]?(?P<plus>\(\+\)|\+) | (?P<minus>[ ]?\(-\)|[ ]?-ve\b|-(?=[ ]?[,;/)]|\Z))
+               | {_TO_ANSWER}?(?P<below>\n[\s\-:]{{0,4}})?(?:{answers})""",
+            re.VERBOSE,
+        )
+
+    def find(self, layout: Layout) -> Iterator[Value]:
+        for name in self._names.find(layout):
+            status, begin, end = self._read(layout, name)
+            if status != _UNANSWERED:
+                yield Value(self._kind, status, begin, end, _vessels(name[0]))
+
+    def _read(self, layout: Layout, name: re.Match[str]) -> tuple[str, int, int]:
+        """The status, and the span of the words that give it."""
+        low, (begin, end) = layout.low, name.span()
+        cue, own = _cue_before(layout, begin), self._own_answer(layout, name)
+        said = cue.lastgroup if cue else None
+        if own:
+            status = {"plus": PRESENT, "minus": ABSENT}.get(own.lastgroup or "") or own.lastgroup or ""
+            if cue and said != PRESENT and status == PRESENT and _governs(low, cue, name, own):
+                return said or "", cue.start(), own.end()
+            return status, begin, own.end()
+        if low.startswith((":", " :"), end) or _OPTIONS.match(low, end):
+            return _UNANSWERED, begin, end
+        if cue and said:
+            return said, cue.start(), end
+        if minus := layout.before(_MINUS_BEFORE, begin, 10):
+            return ABSENT, minus.start(), end
+        return PRESENT if _stands_as_finding(layout, name) else _UNANSWERED, begin, end
+
+    def _own_answer(self, layout: Layout, name: re.Match[str]) -> re.Match[str] | None:
+        """An answer on the next line must end there: "No lymph nodes" is the next finding."""
+        own = self._answer.match(layout.low, name.end(), name.end() + 120)
+        if not own or own.lastgroup in ("plus", "minus", _UNANSWERED):
+            return own
+        words = own[own.lastgroup or 0]
+        must_end = own["below"] or words == "no" or "," in layout.low[name.end() : own.start(own.lastgroup or 0)]
+        if (must_end and not _ENDS_ANSWER.match(layout.low, own.end())) or layout.low.startswith(":", own.end()):
+            return None
+        is_of_next = (
+            words in ("positive", "negative") and ":" not in own[0] and _NEXT_FINDING.match(layout.low, own.end())
+        )
+        return None if is_of_next or _OPTIONS.match(layout.low, own.start(own.lastgroup or 0)) else own
+
+
+def _cue_before(layout: Layout, position: int) -> re.Match[str] | None:
+    """The words that lead up to a name. A denial or a doubt holds until a new phrase has a cue of its own."""
+    cue = None
+    for found in _CUE.finditer(layout.low, layout.clause_start(position, 110), position):
+        if found.lastgroup == _UNANSWERED:
+            return found
+        if found.lastgroup == "stop":
+            cue = None
+        elif not cue or cue.lastgroup == PRESENT or _NEW_PHRASE.search(layout.low, cue.end(), found.start()):
+            cue = found
+    return cue
+
+
+def _governs(low: str, cue: re.Match[str], name: re.Match[str], own: re.Match[str]) -> bool:
+    """Whether a denial or a doubt reaches the last word of "no necrosis or perineural invasion is identified"."""
+    between = low[cue.end() : name.start()]
+    if ":" in own[0] or own.lastgroup == "plus" or own["below"]:
+        return False
+    is_one_list = " or " in between + name[0] + own[0] or " nor " in between + name[0] + own[0]
+    return is_one_list or not ("," in between or " and " in between)
+
+
+def _stands_as_finding(layout: Layout, name: re.Match[str]) -> bool:
+    """A name alone is a finding where it has a degree or a place, or is an item that ends with a stop.
+
+    Otherwise it may be a heading, or a line of a form whose ticks were lost.
+    """
+    if layout.before(_DEGREE, name.start(), 16) or _STATED_AFTER.match(layout.low, name.end()):
+        return True
+    item = layout.before(_ITEM_BEFORE, name.start(), 14)
+    return bool(item and item[0].strip() and layout.cased[name.end() : name.end() + 2].strip() in (".", ",", ""))
+
+
+def _vessels(name: str) -> str | None:
+    """The detail "lymphatic" or "venous", where a name means only the one kind of vessel."""
+    named = [detail for detail, pattern in _VESSELS if pattern.search(name)]
+    return named[0] if len(named) == 1 and not _ALL_VESSELS.search(name.partition("(")[0]) else None

@@ -1,0 +1,75 @@
+"""Lengths in one to four dimensions, such as "2.5 x 1.8 cm", "12 mm by 1.4 cm" or "4.2 (AP) x 3.1 (TR) cm"."""
+
+import re
+from typing import NamedTuple
+
+from ocpipe.components.values.quantities import DECIMAL, LENGTH_UNIT, MILLIMETRES, number_of, plain_number
+from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.numerals import SPELT
+
+
+class Length(NamedTuple):
+    """`millimetres` is the greatest of the dimensions."""
+
+    millimetres: int | float
+    dimensions: int
+    begin: int
+    end: int
+
+
+UNIT_ANCHORS = Anchors(
+    *(" cm ", " mm ", " cms ", "centimet", "millimet"),
+    *(f"{digit}{unit}" for digit in range(10) for unit in ("cm", "mm")),
+)
+_AXES = (
+    r"ap|tr|trv|trans|tv|cc|si|ml|rl|[lwhdt]|transverse(?:ly)?|cranio-?caudal(?:ly)?|antero-?posterior(?:ly)?|axial"
+    r"|sagittal|coronal|length|width|height|depth|long|wide|high|tall|thick(?:ness)?"
+)
+_AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ])?(?:{_AXES})(?:[ ](?:dimension|diameter|axis))?\b)"
+_LENGTH = re.compile(
+    rf"""(?<![\d.,/a-z])
+    (?:{DECIMAL}(?:(?:[ ]?{LENGTH_UNIT})?{_AXIS}?[\s:]{{0,2}}(?:x|by|\*)[\s:]{{0,3}}|[ ]?(?:-|to|and)[ ]?)){{0,3}}
+    {DECIMAL}(?:[ ]?\([a-z]{{1,5}}\))?[\s:\-]{{0,2}}(?P<unit>{LENGTH_UNIT})(?![a-wyz2-9]|[ ]?hg|/)""",
+    re.VERBOSE,
+)
+_DIMENSION = re.compile(rf"({DECIMAL})[\s:\-]{{0,2}}([cm](?=[m]|ent|ill))?")
+_SPELT = re.compile(rf"\b(?!none|single)(?P<number>{SPELT})(?P<half> and (?:a|one)[ \-]half)?[ \-]\Z")
+_UNIT = re.compile(LENGTH_UNIT)
+# A scanner splits "1.3" into "1. 3" or "1 .3", whose second half is no length of its own.
+_SPLIT_NUMBER = re.compile(r"[ (x]\d(?:\. \d(?![\d.,])| \.\d)")
+# "from 34 to 21 mm" is two lengths, and no range.
+_FROM_TO = re.compile(r"(?P<from>from [\d.x ]+ to )[\d.x ]+\Z")
+_REACH = 75
+
+
+def length_at(layout: Layout, unit: int, floor: int) -> Length | None:
+    """The length whose unit is at the position, or next to it. It begins at `floor` or later."""
+    low = layout.low
+    floor = max(floor, unit - _REACH)
+    if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 30)):
+        floor = max(floor, change.end("from"))
+    for found in _LENGTH.finditer(low, floor, unit + _REACH):
+        if found.start() > unit:
+            break
+        if found.end() > unit:
+            return None if _is_split(layout, found) else _measured(found)
+    spelt, written = layout.before(_SPELT, unit, 30), _UNIT.match(low, unit)
+    if not spelt or not written:
+        return None
+    number = number_of(spelt["number"]) + (0.5 if spelt["half"] else 0)
+    return Length(plain_number(number * MILLIMETRES[written[0][0]]), 1, spelt.start(), written.end())
+
+
+def _is_split(layout: Layout, found: re.Match[str]) -> bool:
+    split = _SPLIT_NUMBER.search(layout.cased, max(0, found.start() - 4), found.start() + 2)
+    return bool(split and split.end() > found.start())
+
+
+def _measured(found: re.Match[str]) -> Length:
+    """A dimension without a unit has that of the next one."""
+    sizes, factor = [], MILLIMETRES[found["unit"][0]]
+    for number, unit in reversed(_DIMENSION.findall(found[0])):
+        factor = MILLIMETRES.get(unit, factor)
+        sizes.append(number_of(number) * factor)
+    return Length(plain_number(max(sizes)), len(sizes), *found.span())

@@ -1,0 +1,88 @@
+"""Node counts that answer a form's field, such as "Number of lymph nodes examined: 12"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ocpipe.components.values.phrases import Phrases
+from ocpipe.components.values.wording import Wording
+from ocpipe.pipeline.fields import Field, field_named_at, is_item_number
+from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.numerals import COUNT, count_of
+
+
+class Count(NamedTuple):
+    """What one statement says of the nodes. It may give either number or both."""
+
+    positive: int | None
+    examined: int | None
+    begin: int
+    end: int
+    detail: str | None = None
+    bound: str | None = None
+
+
+_COUNTING_WORDS = ("number", "nomber", "total")
+_IS_COUNT = re.compile(r"n[uo]mber|total|\bno\b\.? (?:of|positive|examined|involved)|#|nodes?\b|\bs?lns?\b")
+_ANSWER = re.compile(
+    rf"(?P<bound>at least:? ?)?(?P<number>{COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
+)
+# Without a colon: "Number of nodes examined 12", "the total number of regional nodes examined is 24"
+_UNMARKED = re.compile(r"(?P<name>number [a-z \-()]{3,70}?) (?:is |was |- ?)?(?=\d)")
+_OF_OTHER = re.compile(
+    r"block|slide|core|cassette|extra|isolated|\bitcs?\b|size|largest|diameter|margin|deposit|cell|slice|signal|foci"
+    r"|station|level|dimension|follows|mito|score|weight|negative|uninvolved|without|accession|\bcase|specimen number"
+)
+_NODE_NOUNS = r"(?:(?:lymph|regional|sentinel|non-?sentinel|axillary) )*node(?:s|\(s\))?"
+_ALL_NODES = re.compile(rf"(?:total )?(?:number|no\.?) of {_NODE_NOUNS}")
+_ASIDE = re.compile(r" ?\((?!s\)|positive\)|examined\))[^()]*\)")
+_CONTEXT = 200
+
+
+class NodeFields:
+    """The detail is "field", or "sentinel field" where only the sentinel nodes are counted."""
+
+    def __init__(self, wording: Wording) -> None:
+        positive, examined = wording.names("nodes_positive"), wording.names("nodes_examined")
+        self._positive, self._examined = re.compile(rf"\b{positive}"), re.compile(rf"\b{examined}")
+        self._anchors = Phrases([*_COUNTING_WORDS, "no of", "no. of", "no positive", "no examined"]).anchors()
+
+    def find(self, layout: Layout, nouns: list[int]) -> Iterator[Count]:
+        """`nouns` are where the words for a node begin."""
+        done = 0
+        for start in sorted(nouns + layout.starts(self._anchors)):
+            if start >= done and (field := field_named_at(layout, start) or _unmarked(layout, start)):
+                done = field.answer_span[0]
+                if count := self._count(layout, field):
+                    yield count
+
+    def _count(self, layout: Layout, field: Field) -> Count | None:
+        answer = _ANSWER.match(layout.low, *field.answer_span)
+        if not answer or "node" not in layout.low[max(0, field.name_span[0] - _CONTEXT) : field.name_span[1]]:
+            return None
+        name = _ASIDE.sub("", field.name)
+        counted = _IS_COUNT.search(name)
+        if not counted or _OF_OTHER.search(name) or is_item_number(layout, field.name_span[1], *answer.span()):
+            return None
+        number, span = count_of(answer["number"]), (_own_start(field), answer.end())
+        detail = "sentinel field" if "sentinel" in name and "non" not in name else "field"
+        bound = ">" if answer["bound"] else None
+        if self._positive.search(name):
+            return Count(number, None, *span, detail, bound)
+        if self._examined.search(name) or _ALL_NODES.search(name):
+            return Count(None, number, *span, detail, bound)
+        return None
+
+
+def _unmarked(layout: Layout, position: int) -> Field | None:
+    found = _UNMARKED.match(layout.low, position)
+    if not found:
+        return None
+    answer_span = found.end(), layout.clause_end(found.end(), 20)
+    return Field(found["name"], "", layout.low[slice(*answer_span)], found.span("name"), answer_span)
+
+
+def _own_start(field: Field) -> int:
+    """Where the name begins, without words that a scanner ran into it."""
+    counting = re.search(r"(?:total )?n[uo]mber|total", field.name)
+    return field.name_span[0] + (counting.start() if counting and counting.start() > 30 else 0)

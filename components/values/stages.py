@@ -1,0 +1,80 @@
+"""Stage groups."""
+
+import re
+
+from ocpipe.components.values.legends import without_legends
+from ocpipe.components.values.names import find_names
+from ocpipe.components.values.phrases import Phrases
+from ocpipe.components.values.value import Value
+from ocpipe.components.values.wording import Wording
+from ocpipe.pipeline.fields import is_item_number
+from ocpipe.pipeline.layout import Layout
+
+# What follows the name: ": IIIC1", " (AJCC 8th edition) 2a", " III-B", " IIBX". Hodgkin's E, S and X are left out.
+_GROUP = r"""(?:[\s:=\-]|\([^()]{0,30}\)|is[ ]|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|(?:19|20)\d\d\b
+          |pathologic(?:al)?|clinical){0,12}
+    (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
+    (?:(?:[ \-](?=[abc](?![ ][a-z]{3}ly|[.\-]\w)))?(?P<letter>[abc][1-3]?|[des]|is))?
+    (?(letter)(?:[esx]{1,2}|[rp]|i+)?|x?)
+    (?![a-z0-9%]|[ ]status(?![ ]post)|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)"""
+_BASIS = re.compile(r"(?P<clinical>clinical)|(?P<pathological>patholog|surgical)")
+_PREFIXES = {"c": "clinical", "p": "pathological"}
+_ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two": "II", "three": "III", "four": "IV"}
+# "At this stage I have arranged a scan" and "at a later stage one may operate" speak of a time.
+_POINT_IN_TIME = re.compile(
+    r"\b(?:at|by|to|from|until) (?:(?:this|that|some|which|any|what|the|an?) (?:\w+ )?|one |present )\Z"
+)
+_VERB_AFTER_I = re.compile(r"'| (?:am|have|had|would|will|shall|should|do|did|can|could|think|feel|suggest|advise)\b")
+# "in stage II, node-positive breast cancer patients"
+_CLASS_OF_PATIENTS = re.compile(r"(?:[ ,]+(?!with|in\b|and\b|as\b)[a-z\-]+){0,5}? (?:patients|women|men|cases)\b")
+
+
+class Stages:
+    """Stage groups in Roman numerals: "stage 2a" is IIA. Those of kidney disease, ulcers or fibrosis are left out."""
+
+    def __init__(self, wording: Wording) -> None:
+        names, others = wording.names("stage"), wording.words["staged"]
+        self._anchors = Phrases([*names, "figo"]).anchors()
+        self._stage = re.compile(rf"(?:{names}|stage(?=i)|(?P<figo>figo)){_GROUP}", re.VERBOSE)
+        self._other_before = re.compile(
+            rf"(?:\b{others}|\b[tnm]\b(?<!\.m))"
+            r"(?:[ ,(:\-]+(?:protocol|disease|is|at|grade \w+|stain|positive|shows?|score)\b)*[ ,(:\-]*\Z"
+        )
+        self._other_after = re.compile(rf"[ )]+(?:(?!with|and|cancer|ca\b|\w*oma\b)[a-z\-]+ ){{0,2}}{others}")
+
+    def find(self, layout: Layout) -> list[Value]:
+        stages = find_names(layout, self._anchors, self._stage)
+        return without_legends(layout.low, [_value(layout, each) for each in stages if self._is_stage(layout, each)])
+
+    def _is_stage(self, layout: Layout, found: re.Match[str]) -> bool:
+        low, (begin, end) = layout.low, found.span()
+        if layout.before(self._other_before, begin, 40) or self._other_after.match(low, end):
+            return False
+        if found["figo"] and not (found["letter"] and found["number"].isalpha()):
+            return False  # "FIGO 2" is as often a grade.
+        if found["letter"] in ("s", "is"):
+            return _is_stage_s(layout, found)
+        is_word = found["number"] in ("i", "one") and not found["letter"]
+        if is_word and (layout.before(_POINT_IN_TIME, begin, 30) or _VERB_AFTER_I.match(low, end)):
+            return False
+        if found["number"].isdigit() and is_item_number(layout, begin, *found.span("number")):
+            return False
+        return not _CLASS_OF_PATIENTS.match(low, end)
+
+
+def _is_stage_s(layout: Layout, found: re.Match[str]) -> bool:
+    """Whether it is the "stage IS" of a testicular cancer, and not "the stage is unknown"."""
+    if found["number"] != "i":
+        return True
+    is_in_capitals = layout.cased[found.start("number") : found.end()] == "IS"
+    return is_in_capitals and not layout.cased[found.start() : found.start("number")].isupper()
+
+
+def _value(layout: Layout, found: re.Match[str]) -> Value:
+    letter, end = found["letter"] or "", found.end()
+    if letter and layout.cased[found.start("letter") - 1 : end] == " a":
+        letter, end = "", found.end("number")
+    number = _ROMAN.get(found["number"]) or found["number"].replace("l", "i").upper()
+    basis = _BASIS.search(layout.low, layout.clause_start(found.start(), 22), end)
+    detail = _PREFIXES[found["prefix"][-1]] if found["prefix"] else basis and basis.lastgroup
+    return Value("stage", number + (letter if letter == "is" else letter.upper()), found.start(), end, detail)

@@ -1,0 +1,73 @@
+"""The ways in which the result of a stain or of FISH is written."""
+
+import re
+
+from ocpipe.components.values.quantities import BOUND
+from ocpipe.components.values.results import Grammar
+from ocpipe.components.values.wording import Wording
+
+# "<1", "10-20", "more than 90"
+AMOUNT = (
+    rf"(?P<bound>{BOUND})?[ ]*"
+    r"(?P<lower>\d{1,3}(?:\.\d+)?)(?:[ ]?%?[ ]?(?:-|to)[ ]?(?P<upper>\d{1,3}))?"
+)
+PERCENT = re.compile(AMOUNT + r"[ ]?(?:%|percent)")
+# "0", "0 or 1+", "3+"
+SCORE = r"(?<![\w.])(?P<score>(?:0|zero)(?:[ ]?(?:or|to|-|/)[ ]?1[ ]?\+|\+)?(?![\w%]|[ ]%|\.\d)|[123][ ]?\+|\+[123])"
+
+# Only these may stand between a name and its result, so that the result of the next field is never taken.
+_PASSED_WORDS = r"""
+    receptors? | status | assay | protein | oncoprotein | antigen | gene | results? | response | interpret(?:ation|ed)
+    | scored? | stain(?:s|ing|ed)? | immuno[a-z]+ | study | studies | test(?:ing)? | analysis | ihc | [fcs]?ish
+    | d{1,2}ish | by | is | was | are | were | as | of | on | with | at | in | to | the | an? | it | both | also | again | all
+    | came | back | shows? | showed | reveals? | performed | another | specimen | prior | previous | core | biopsy
+    | tumou?r | neoplastic | invasive | carcinoma | cells? | nuclei | nuclear
+    | (?:strong|weak|moderate|diffuse|focal)(?:ly)? | highly | essentially | completely
+    | clone | sp\d+ | 1e2 | 6f11 | 1d5 | ep1 | cb11 | 30-9 | 22c3 | 28-8 | 4b5
+    | percentage | dako | ventana'?s? | pathway | rabbit | monoclonal | antibody | using | t?m
+    | fluorescen[a-z]+ | chromogenic | dual | situ | hybridi[sz]ation | proliferati[a-z]+ | label+ing | index | rate
+    | fraction | estimated | approx(?:imately)? | about | around | up | proportion | combined
+    | (?:(?:over-?)?expression|amplification)(?![ ]in)
+"""
+_BRACKETED_ASIDE = r"\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score|allred|[0-8]/8|\+)[^()]{0,45}\)"
+_PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|/[ ]?cep[ \-]?17|{_BRACKETED_ASIDE}|(?:{_PASSED_WORDS})\b)"
+# A hyphen is a minus in "ER-, PR-" and in "HER2- breast cancer", but not in "ER-positive".
+_MINUS = r"""
+    [ ]?\(-\) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)])
+    | -(?=\n(?!\s*(?:pos|neg)) | [ ]*\Z
+          | [ ](?:and|breast|invasive|idc|ilc|tumou?r|cancer|disease|dcis|left|right|stage|with|metastatic|grade
+                  |s/p|status[ ]post|on|who|treated|diagnosed|dx)\b)
+"""
+_NEW_CLAUSE = r"(?:(?<=[,;)+\n][ ])|(?<=but[ ])|(?<=and[ ]))"  # "HER2 2+, amplified by FISH"
+_OTHER_STAIN = r"(?:[a-z]{1,4}-?\d[\d/]{0,3}|mammaglobin|e-cadherin|napsin(?:[ ]a)?|vimentin)"  # "GATA3", "CK5/6"
+_EXPRESSION = r"(?:over-?)?expression"
+
+_SCALE = r"(?:allred|quick|q(?=[ \-]?score)|qs|h(?=[ \-]?score))"
+# "8/8", "Allred score 5+2=7", "H-score 280"
+_SCORED = rf"""(?P<scoring>{_SCALE})(?:[ :=\-]|total|score|of\b|is\b)*+(?:\d[ ]?\+[ ]?\d[ ]?=[ ]?)?
+        (?P<points>\d{{1,3}})(?:[ ]?/[ ]?(?:8|300)\b)?(?![\d%+]|[ ]?[+\-][ ]?\d)
+    | (?P<eighths>[0-8])[ ]?(?:/|out[ ]of)[ ]?8\b(?![/.]\d)"""
+
+
+def stain_grammar(wording: Wording) -> Grammar:
+    """The words for positive, negative and equivocal come from the wording."""
+    lead = rf"""\b(?: (?P<negative>negative[ ]for(?:[ ]{_EXPRESSION}[ ]of)? | not[ ]express
+                | not[ ](?:amplified|positive)[ ]for
+                | no[ ](?:(?:immuno)?reactivity|{_EXPRESSION}|amplification|staining)[ ](?:for|of)
+                | {_NEW_CLAUSE}(?:negative|no[nt][ \-]amplified)[ ](?:by|on))
+            | (?P<equivocal>(?:equivocal|indeterminate)[ ]for)
+            | (?P<positive>positive[ ]for(?:[ ]{_EXPRESSION}[ ]of)? | (?<=cells[ ])express
+                | {_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)
+                | (?:(?<![a-z][ \-])|(?:strong|weak|moderate)[ ]){_EXPRESSION}[ ]of) )
+        [ ](?:(?:both|the)[ ]|(?:{_OTHER_STAIN}(?:,[ ]and|,|[ ]and|[ ]or)[ ]){{1,6}})?\Z"""
+    result = rf"""(?: [ ]?(?P<plus>\(\+{{1,3}}\)|\+(?![123])\+*(?:ve\b)?)
+        | (?P<minus>{_MINUS})
+        | {_PASSED}{{0,60}}?(?:\({_PASSED}{{0,12}}?)?
+          (?: (?P<negative>{wording.words["negative"]}|-ve\b) | (?P<equivocal>{wording.words["equivocal"]})
+            | (?P<positive>{wording.words["positive"]}|(?:found|detected|expression)(?=[ ]in)|\+ve\b)
+            | (?P<low>low|high|intermediate)\b
+            | (?:(?P<scale>tps|cps)[ :=]*(?:of[ ]|is[ ])?)?{AMOUNT}[ ]?(?:%|percent|(?(scale)|(?!)))
+            | ratio[ :=]*(?:of[ ]|is[ ])?(?P<ratio>\d+\.\d+)
+            | {_SCORED} | {SCORE} )
+          (?![ ]for[ ](?!her|amplif|gene|protein|over-?expr|expression|staining)) )"""
+    return Grammar(re.compile(lead, re.VERBOSE), re.compile(result, re.VERBOSE))

@@ -1,0 +1,30 @@
+"""Helpers for tests of values. A case is a line: a text, "=>", and all its values of the kinds in question."""
+
+from datetime import date
+
+import pytest
+
+from ocpipe.components.values.finder import Finder
+from ocpipe.components.values.wording import Wording
+from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.view import View
+
+WRITTEN = date(2021, 3, 4)
+find_values = Finder(Wording()).find
+
+
+def found(text, *kinds, written=WRITTEN, details=False):
+    """The values as "value", "kind=value" where several kinds are asked for, or "value/detail"."""
+    values = [value for value in find_values(Layout(View(text).text), written) if value.kind.startswith(kinds)]
+    named = len({*kinds}) > 1
+    return "; ".join(
+        f"{f'{v.kind}=' * named}{v.bound or ''}{v.value}" + (f"/{v.detail}" if details and v.detail else "")
+        for v in values
+    )
+
+
+def cases(table):
+    """⏎ is a line break, and ⇥ a tab."""
+    rows = [line.strip().rpartition(" =>") for line in table.strip().splitlines()]
+    plain = [(text.strip().replace("⏎", "\n").replace("⇥", "\t"), right.strip()) for text, _, right in rows]
+    return pytest.mark.parametrize(("text", "right"), plain)

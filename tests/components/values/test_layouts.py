@@ -1,0 +1,51 @@
+from tests.components.values.reading import cases, found
+
+
+@cases("""
+    ER PR HER2⏎Positive Negative Negative => er=positive; pr=negative; her2=negative
+    | ER | PR | HER2 |⏎|---|---|---|⏎| Positive | Negative | 3+ | => er=positive; pr=negative; her2=positive
+    ER    PR    HER2    Ki-67⏎90%    0%    1+    20% => er=positive; pr=negative; her2=negative; ki67=20
+    ER⇥PR⇥HER2⏎Positive⇥⇥Negative => er=positive; her2=negative
+    ER    PR    HER2⏎Positive    Pending    Pending => er=positive
+    ER    PR    HER2⏎Positive    Negative =>
+    Test      ER     PR⏎Result    Negative   Positive⏎Control   Positive   Positive => er=negative; pr=positive
+    ER  |  PR⏎+  |  - => er=positive; pr=negative
+    ER, PR and HER2 were positive, negative and negative. => er=positive; pr=negative; her2=negative
+    ER, PR, HER2: pos, pos, neg => er=positive; pr=positive; her2=negative
+    ER, PR and Ki-67 were respectively 90%, 0% and 20%. => er=positive; pr=negative; ki67=20
+    ER and PR were 90 and 0%, respectively => er=positive; pr=negative
+    Estrogen and progesterone receptors are negative and positive respectively. => er=negative; pr=positive
+    ER/PR/HER2 (+/+/-) => er=positive; pr=positive; her2=negative
+    ER/PR/HER2: 95%/neg/2+ => er=positive; pr=negative; her2=equivocal
+    ER/PR: +/- => er=positive; pr=negative
+    ER/PR -/+ => er=negative; pr=positive
+    ER/PR/HER2: positive/negative =>
+    ER and PR positive, 90% and 80%; HER2 negative => er=positive; pr=positive; her2=negative
+    ER/PR positive, negative for HER2 => er=positive; pr=positive; her2=negative
+""")
+def test_results_by_position(text, right):
+    assert found(text, "er", "pr", "her2", "ki67") == right
+
+
+@cases("""
+    Marker | Control | Result⏎ER | Positive | Negative => er=negative
+    Antibody⇥Clone⇥Result⇥Reference⏎ER⇥6F11⇥Negative⇥Positive⏎PR⇥16⇥Positive⇥Positive => er=negative; pr=positive
+    Marker   % positive   Intensity⏎ER   95   Strong⏎PR   0   None => er=positive; pr=negative
+    Histologic type   Ductal⏎ER   Positive⏎PR   Negative => er=positive; pr=negative
+    ER⇥Positive⏎PR⇥Negative⏎Tumor size⇥2 cm => er=positive; pr=negative; size_mm=20
+    **ER:** positive⏎**Tumor size:** 2 cm => er=positive; size_mm=20
+    ER ----- Positive⏎PR _____ Negative⏎Ki-67 . . . . 20% => er=positive; pr=negative; ki67=20
+    Tumor size (cm): 2.1 x 1.5 x 3.0 => size_mm=30
+    Tumour size, mm: 23 => size_mm=23
+    Tumour size in mm: 23 => size_mm=23
+    Tumor size [cm] = 2.3 => size_mm=23
+    Tumor Size⏎Greatest dimension (Centimeters): 2.3 => size_mm=23
+    Tumour size (mm) | 23 => size_mm=23
+    Lesion | Size (mm)⏎Tumour 1 | 23⏎Node | 12 => size_mm=23
+    Specimen size (mm): 80⏎Distance to margin (mm): 3 =>
+    Tumour size (mm):⏎2. Grade: 3 =>
+    PR (%): <1⏎Ki-67 index (percent) 15 => pr=negative; ki67=15
+    ER (% positive cells): 90 => er=positive
+""")
+def test_rows_and_units(text, right):
+    assert found(text, "er", "pr", "her2", "ki67", "size_mm") == right

@@ -1,0 +1,139 @@
+from tests.components.values.reading import cases, found
+
+
+@cases("""
+    Metastatic carcinoma in 2/14 axillary nodes => 2; 14
+    Metastatic carcinoma in two of fourteen lymph nodes (2/14). => 2; 14
+    Twenty-one lymph nodes, negative for tumor. => 0; 21
+    No tumor in three sentinel nodes. => 0; 3
+    Fifteen lymph nodes are free. of metastatic carcinoma. => 0; 15
+    Three of three lymph nodes are negative for carcinoma. => 0; 3
+    3/3 sentinel nodes negative => 0; 3
+    None of 12 lymph nodes is involved. => 0; 12
+    Multiple (4 of 19) axillary lymph nodes are positive. => 4; 19
+    Two lymph nodes positive for carcinoma. => 2
+    Number of lymph nodes examined: 12⏎Number involved: 3 => 12; 3
+    LYMPH NODES POSITIVE: 0. LYMPH NODES EXAMINED: 2. => 0; 2
+    Two (of 3) sentinel lymph nodes are positive. => 2; 3
+    Carcinoma in seven of eight lymph nodes. With extension (7/8). => 7; 8
+    Fourteen lymph nodes were removed with one positive. => 1; 14
+    Metastases in lymph nodes (No IV/XIX) => 4; 19
+    pN2a: Metastasis in 4 to 9 axillary lymph nodes =>
+    node-negative breast cancer => 0
+    Isolated tumor cells in one of two lymph nodes. => 0; 2
+    Level 2 lymph node, negative for tumor. Sentinel node biopsy on 3/12. =>
+    Lymph node biopsy 3/12/2019. Nodes stained with AE1/3. Grade 2/3. =>
+    Carcinoma in 3 of 12 cores. Pain 2/10. Four lymph nodes are submitted. =>
+    Sentinel node biopsy. ER+ (8/8) =>
+    Nodes: ER positive (7/8), PR 6/8 =>
+    Number of lymph node(s) involved:: 13. Number of lymph node(s) examined:: 40. => 13; 40
+    The nodes are entirely submitted as follows: 20: one bisected node. =>
+    Single lymph node negative for metastatic tumor. => 0; 1
+    Number of Lymph Nodes with Tumor: At least 3 => >3
+    Number of Lymph Nodes with Isolated Tumor Cells: 2⏎Number of negative nodes: 9 =>
+    Number of Lymph Nodes Examined: Cannot be determined⏎2. Liver: benign =>
+    Total nodes: 18⏎Positive nodes: 3 => 18; 3
+    No. of lymph nodes present: 18⏎No. of nodes involved: 3 => 18; 3
+    Number of lymph nodes examined    12⏎Number of positive lymph nodes    2 => 12; 2
+    Lymph nodes examined | 12⏎Lymph nodes positive | 2 => 12; 2
+    Lymph nodes (positive/total): 2/14 => 2; 14
+    Lymph nodes total/involved: 14/2 => 2; 14
+    Lymph nodes | Examined | Positive⏎Left pelvic | 9 | 1⏎Right pelvic | 7 | 0 => 9; 1; 7; 0
+    Eleven of twelve lymph nodes are negative for carcinoma. => 12
+    Negative for carcinoma in 11 of 12 lymph nodes. => 12
+    Fourteen lymph nodes are benign, with the exception of one. => 14
+    Apart from one, all 12 lymph nodes are free of tumor. => 12
+""")
+def test_nodes(text, right):
+    assert found(text, "nodes") == right
+
+
+@cases("""
+    Surgical margins are free of tumor. => negative
+    Margins:⏎- Uninvolved by invasive carcinoma => negative
+    lumpectomy with negative margins => negative
+    No tumor is seen at the inked margin. => negative
+    Carcinoma does not extend to the deep margin. => negative
+    Carcinoma extends to the deep margin. => positive
+    The posterior margin is focally positive for DCIS. => positive/in situ
+    close anterior margin => close
+    G2, R0, pN0 => negative/R0
+    R1 resection => positive/R1
+    Margins involved by carcinoma: No =>
+    Tumor extends to within 1 mm of the margin. The margin is inked. Block R1. =>
+    Cut in two, in cassettes R1-R8. =>
+    Margins: [ ] Involved [x] Uninvolved => negative
+    Negative for tumor at margins. => negative
+    The margins are not free of tumor. => positive
+    None of the margins are involved. => negative
+    All margins negative except the radial margin. =>
+    - Metastatic carcinoma in three of twenty-two lymph nodes (3/22).⏎- Margins negative. => negative
+    Margins negative for invasive carcinoma. Noninvasive carcinoma is at the margin. => negative; positive/in situ
+    Margin Status for DCIS: DCIS present at margin => positive/in situ
+    Margin Status for Invasive Carcinoma: All margins negative for invasive carcinoma => negative
+    The final margins are negative. => negative/final
+    Apart from the deep margin, the margins are clear. =>
+    All margins are clear, other than the superior. =>
+    Basal cell carcinoma, incompletely excised. => positive
+    Melanoma. The lesion is not completely excised. => positive
+    Squamous cell carcinoma. Excision is incomplete. => positive
+    The carcinoma is clear of all margins. => negative
+    The tumour is not clear of the deep margin. => positive
+    CRM: not involved => negative
+    The cyst was completely excised. The carcinoma should be completely excised. =>
+""")
+def test_margins(text, right):
+    assert found(text, "margins", details=True) == right
+
+
+@cases("""
+    Left breast cancer 2012; new right breast cancer 2019 => left; right
+    Breast, left, mastectomy => left
+    Laterality: Right => right/stated
+    R breast IDC, RUL nodule => right; right
+    right and left ovaries; bilateral mastectomy => bilateral; bilateral
+    She left the clinic right away. Right-handed. =>
+    (L) breast; Rt. lung; bilat ovarian masses; L-sided breast pain => left; right; bilateral; left
+    (K) Skin (L) Breast. Outside: left clinic. =>
+""")
+def test_sides(text, right):
+    assert found(text, "laterality", details=True) == right
+
+
+@cases("""
+    Lymphovascular invasion: Present => lymphovascular_invasion=present
+    LYMPH-VASCULAR INVASION:⏎- Not identified. => lymphovascular_invasion=absent
+    Lymphatic and / or Vascular Invasion: Not identified => lymphovascular_invasion=absent
+    No angiolymphatic or perineural invasion is seen. => lymphovascular_invasion=absent; perineural_invasion=absent
+    Perineural and lymphovascular invasion are present. => perineural_invasion=present; lymphovascular_invasion=present
+    Perineural invasion present; negative for LVSI. => perineural_invasion=present; lymphovascular_invasion=absent
+    No necrosis, perineural invasion present. => perineural_invasion=present
+    Margins free of tumor, with extensive perineural invasion. => perineural_invasion=present
+    There is no definite evidence of perineural invasion. => perineural_invasion=absent
+    Foci suspicious for lymphovascular invasion are identified. => lymphovascular_invasion=indeterminate
+    Perineural invasion cannot be excluded. => perineural_invasion=indeterminate
+    +LVI, -PNI => lymphovascular_invasion=present; perineural_invasion=absent
+    LVI+, PNI- => lymphovascular_invasion=present; perineural_invasion=absent
+    Venous (large vessel) invasion (V): Absent => lymphovascular_invasion=absent/venous
+    pT3 pN1 L1 Pn0 R0 => lymphovascular_invasion=present/lymphatic; perineural_invasion=absent
+    Lymphatic invasion: Not specified. Perineural invasion: Cannot be determined =>
+    VASCULAR INVASION:⏎SURGICAL MARGIN: Negative =>
+    Perineural invasion:⏎No lymph nodes submitted. =>
+    pT2: Solitary tumor with vascular invasion. Tumors with or without perineural invasion. =>
+    Necrosis⏎Vascular invasion⏎Fibrosis =>
+    pT2 N0, metastasis at L1. Perineural invasion: Yes/No =>
+""")
+def test_invasion(text, right):
+    assert found(text, "lymphovascular", "perineural", details=True) == right
+
+
+@cases("""
+    Metastatic carcinoma in one node (1/3), with extracapsular extension. => present
+    Two positive nodes. No ECE. => absent
+    Extranodal extension: Not identified => absent
+    Prostate: adenocarcinoma with extracapsular extension. =>
+    Lymph nodes: negative. Prostatic adenocarcinoma. Extracapsular extension: present =>
+    Extranodal marginal zone lymphoma with extranodal involvement. =>
+""")
+def test_extranodal_extension(text, right):
+    assert found(text, "extranodal") == right

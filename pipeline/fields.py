@@ -31,7 +31,7 @@ class Field(NamedTuple):
 _LONGEST_NAME = 130
 _LONGEST_ANSWER = 200
 # The rest of a name, and what leads from it to the answer. A colon inside brackets belongs to the name.
-_TO_ANSWER = re.compile(r"(?P<name>(?:[^\n:;=()]|\((?:[^()\n]|\([^()\n]*\))*\)|[()])*+)[:=;][\s:\-]{0,9}")
+_TO_ANSWER = re.compile(r"(?P<name>(?:[^\n:;=()]|\((?:[^()\n]|\([^()\n]*\))*\)|[()])*+)(?:\n\s*:|[:=;])[\s:\-]{0,9}")
 _UNITS = {"mm": "mm", "mil": "mm", "cm": "cm", "cen": "cm", "%": "%", "per": "%", "ng/": "ng/ml"}
 _UNIT = r"(?:[cm]m\b|(?:cent|mill)imet(?:er|re)s?|%|percent(?:age)?|ng/ml)"
 _UNIT_ANCHORS = Anchors(" mm ", " cm ", " millimet", " centimet", " percent", " ng ml ")

@@ -13,12 +13,19 @@ from ocpipe.pipeline.tick_boxes import blank_unticked
 
 _LOOKALIKES = tuple(zip("–—−‒‐‑×≥≤\xa0’“”Ⅰ¦│•…", '------x>< \'""I||-:', strict=True))
 _LEADERS = {"...": re.compile(r"\.\.\.+"), "____": re.compile("____+")}
-_EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*))")
+_EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?! ?\d))")
 # What de-identification leaves of a name or a number: "[**Last Name (STitle) 2010**]". It keeps dates, as "[**2145**]".
 _PLACEHOLDER = re.compile(r"\[\*\*(?![\d\-/]+\*\*\])[^\[\]]{1,80}\*\*\]")
 # What a CAP form prints between a question and its answer: "Exact number (specify):", "Specify percentage:".
 _PROMPT = re.compile(
     r"(?:[Ee]xact (?:number|distance|size|percentage) )?\([Ss]pecify\)|Specify(?: (?:number|percentage))?(?= ?#?:)"
+)
+# A scanner splits 2.5 into "2 .5", or into "2. 5", which is one number only where a length is expected.
+_SPLIT_DECIMAL = re.compile(
+    r"""\.(?: (?<=\d[ ]\.)(?P<parted>\d+)
+        | (?<=\d\.)(?:(?<=[:(x]\d\.)|(?<=[:x][ ]\d\.)|(?<=(?:of|ng|es)[ ]\d\.))[ ](?P<stopped>\d)
+          (?=[ ]?(?:[cm]m|x)) )""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _SPACES = re.compile("  +")
 # Up to here a stop belongs to the sentence's number or letter: "12. Liver".
@@ -101,7 +108,15 @@ def _plain(text: str) -> str:
     if "*" in text:
         text = _PLACEHOLDER.sub(lambda placeholder: "[?]".ljust(len(placeholder[0])), text)
         text = _EMPHASIS.sub(lambda stars: " " * len(stars[0]), text)
-    return text.replace("\r\n", " \n").replace("\r", "\n")
+    return _with_whole_decimals(text).replace("\r\n", " \n").replace("\r", "\n")
+
+
+def _with_whole_decimals(text: str) -> str:
+    pieces, done = [], 0
+    for split in _SPLIT_DECIMAL.finditer(text):
+        pieces += [text[done : split.start() - bool(split["parted"])], f".{split['parted'] or split['stopped']} "]
+        done = split.end()
+    return "".join([*pieces, text[done:]])
 
 
 def _unwrapped(low: str, sentences: Sequence[Span]) -> str:

@@ -21,7 +21,7 @@ _GLEASON = re.compile(
 )
 _SHORT_GLEASON = re.compile(r"(?:gs|gl) ?(?:\d+ ?\()?([3-5]) ?\+ ?([3-5])\b")
 _PRIMARY_ANCHORS = Anchors(" primary gleason", " primary pattern", " primary grade", " primary  pre", " predominant")
-_PATTERN = r"(?: \([a-z ]{1,24}\))? (?:gleason )?(?:pattern|grade)(?:[\s:=\-]|gleason|pattern|grade|is\b)*"
+_PATTERN = r"(?: \([a-z ]{1,24}\))? (?:gleason )?(?:pattern|grade)(?:[\s:;=\-]|gleason|pattern|grade|is\b)*"
 # "Primary Gleason Pattern: Grade 4. Secondary Gleason Pattern: Grade 3"
 _PATTERN_FIELDS = re.compile(
     rf"(?:primary|predominant){_PATTERN}([1-5])(?:/5)?(?: ?\(\d\d ?%\))?\D{{0,30}}secondary{_PATTERN}([1-5])\b"

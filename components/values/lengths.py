@@ -36,10 +36,9 @@ _LENGTH = re.compile(
 _DIMENSION = re.compile(rf"({DECIMAL})[\s:\-]{{0,2}}([cm](?=[m]|ent|ill))?")
 _SPELT = re.compile(rf"\b(?!none|single)(?P<number>{SPELT})(?P<half> and (?:a|one)[ \-]half)?[ \-]\Z")
 _UNIT = re.compile(LENGTH_UNIT)
-# A scanner splits "1.3" into "1. 3" or "1 .3", whose second half is no length of its own.
-_SPLIT_NUMBER = re.compile(r"[ (x]\d(?:\. \d(?![\d.,])| \.\d)")
-# "from 34 to 21 mm" is two lengths, and no range.
-_FROM_TO = re.compile(r"(?P<from>from [\d.x ]+ to )[\d.x ]+\Z")
+CHANGED_FROM = r"(?:creased|grown|grew|shr[ua]nk|reduced|enlarged|changed)(?: in size)? from"
+# "decreased from 34 to 21 mm" has two lengths, and no range.
+_FROM_TO = re.compile(rf"(?P<from>{CHANGED_FROM} [\d.x ]+ to )[\d.x ]+\Z")
 _REACH = 75
 
 
@@ -47,23 +46,18 @@ def length_at(layout: Layout, unit: int, floor: int) -> Length | None:
     """The length whose unit is at the position, or next to it. It begins at `floor` or later."""
     low = layout.low
     floor = max(floor, unit - _REACH)
-    if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 30)):
+    if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 50)):
         floor = max(floor, change.end("from"))
     for found in _LENGTH.finditer(low, floor, unit + _REACH):
         if found.start() > unit:
             break
         if found.end() > unit:
-            return None if _is_split(layout, found) else _measured(found)
+            return _measured(found)
     spelt, written = layout.before(_SPELT, unit, 30), _UNIT.match(low, unit)
     if not spelt or not written:
         return None
     number = number_of(spelt["number"]) + (0.5 if spelt["half"] else 0)
     return Length(plain_number(number * MILLIMETRES[written[0][0]]), 1, spelt.start(), written.end())
-
-
-def _is_split(layout: Layout, found: re.Match[str]) -> bool:
-    split = _SPLIT_NUMBER.search(layout.cased, max(0, found.start() - 4), found.start() + 2)
-    return bool(split and split.end() > found.start())
 
 
 def _measured(found: re.Match[str]) -> Length:

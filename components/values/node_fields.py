@@ -22,13 +22,13 @@ class Count(NamedTuple):
     bound: str | None = None
 
 
-_COUNTING_WORDS = ("number", "nomber", "total")
+_COUNTING_WORDS = ("number*", "nomber", "total")
 _IS_COUNT = re.compile(r"n[uo]mber|total|\bno\b\.? (?:of|positive|examined|involved)|#|nodes?\b|\bs?lns?\b")
 _ANSWER = re.compile(
     rf"(?P<bound>at least:? ?)?(?P<number>{COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
 )
 # Without a colon: "Number of nodes examined 12", "the total number of regional nodes examined is 24"
-_UNMARKED = re.compile(r"(?P<name>number [a-z \-()]{3,70}?) (?:is |was |- ?)?(?=\d)")
+_UNMARKED = re.compile(r"(?P<name>number[a-z \-()]{3,70}?) (?:i[sa] |was |- ?)?(?=\d|o\b)")
 _OF_OTHER = re.compile(
     r"block|slide|core|cassette|extra|isolated|\bitcs?\b|size|largest|diameter|margin|deposit|cell|slice|signal|foci"
     r"|station|level|dimension|follows|mito|score|weight|negative|uninvolved|without|accession|\bcase|specimen number"
@@ -36,6 +36,9 @@ _OF_OTHER = re.compile(
 _NODE_NOUNS = r"(?:(?:lymph|regional|sentinel|non-?sentinel|axillary) )*node(?:s|\(s\))?"
 _ALL_NODES = re.compile(rf"(?:total )?(?:number|no\.?) of {_NODE_NOUNS}")
 _ASIDE = re.compile(r" ?\((?!s\)|positive\)|examined\))[^()]*\)")
+_OWN_NAME = re.compile(r"(?:total )?n[uo]mber|lymph nodes (?:examined|positive)")
+_SENTENCE = re.compile(r"\b(?:is|are|was|were) (?!examined|involved|positive)|\d[.+]\d|\d\Z|\"|.{85}")
+_LONGEST_QUALIFIER = 30
 _CONTEXT = 200
 
 
@@ -60,11 +63,13 @@ class NodeFields:
         answer = _ANSWER.match(layout.low, *field.answer_span)
         if not answer or "node" not in layout.low[max(0, field.name_span[0] - _CONTEXT) : field.name_span[1]]:
             return None
-        name = _ASIDE.sub("", field.name)
-        counted = _IS_COUNT.search(name)
-        if not counted or _OF_OTHER.search(name) or is_item_number(layout, field.name_span[1], *answer.span()):
+        own = _OWN_NAME.search(field.name)
+        start = own.start() if own and own.start() > _LONGEST_QUALIFIER else 0  # A scanner runs lines together.
+        name = _ASIDE.sub("", field.name[start:])
+        is_count = _IS_COUNT.search(name) and not _SENTENCE.search(name)
+        if not is_count or _OF_OTHER.search(name) or is_item_number(layout, field.name_span[1], *answer.span()):
             return None
-        number, span = count_of(answer["number"]), (_own_start(field), answer.end())
+        number, span = count_of(answer["number"]), (field.name_span[0] + start, answer.end())
         detail = "sentinel field" if "sentinel" in name and "non" not in name else "field"
         bound = ">" if answer["bound"] else None
         if self._positive.search(name):
@@ -80,9 +85,3 @@ def _unmarked(layout: Layout, position: int) -> Field | None:
         return None
     answer_span = found.end(), layout.clause_end(found.end(), 20)
     return Field(found["name"], "", layout.low[slice(*answer_span)], found.span("name"), answer_span)
-
-
-def _own_start(field: Field) -> int:
-    """Where the name begins, without words that a scanner ran into it."""
-    counting = re.search(r"(?:total )?n[uo]mber|total", field.name)
-    return field.name_span[0] + (counting.start() if counting and counting.start() > 30 else 0)

@@ -44,7 +44,9 @@ _NOT_A_YEAR = re.compile(
     r"ajcc|uicc|edition|act of|amendments|et al|who\b|figo|guideline|asco|count|dose|level|suite|room|image"
     r"|series|\bext\b"
 )
-_OPENS_ENTRY = re.compile(r":| ?- ?[a-z]| (?![a-z ]{0,20}\b(?:street|st|road|rd|ave|avenue|drive|blvd)\b)[a-z]{3}")
+_OPENS_ENTRY = re.compile(
+    r":| ?- ?[a-z]| (?!stag|who|figo|ajcc|[a-z ]{0,20}\b(?:street|st|road|rd|ave|avenue|drive|blvd)\b)[a-z]{3}"
+)
 _FORMAT = re.compile(r"(?P<day>dd[/.\-]mm)|mm[/.\-]dd")
 _EARLIEST_YEAR = 1920
 

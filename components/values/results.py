@@ -27,7 +27,7 @@ class Result(NamedTuple):
 
 
 _LIST_JOIN = re.compile(
-    r"(?:[ ,/&]|\((?![<> ]*\d|[+\-]\))[^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?"
+    r"(?:[ ,/&]|\((?![<> ]*\d+[%+/]|[+\-])[^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?"
     r"|the\b)*"
 )
 _REFERENCE_TITLE = re.compile(

@@ -50,8 +50,9 @@ class Sides:
 
 
 def _is_side_letter(layout: Layout, found: re.Match[str]) -> bool:
-    """A letter with a stop labels a specimen, and so does "(L)" in a report that has a "(K)"."""
-    after = layout.cased[found.end() : found.end() + 2]
+    """A letter with a stop before a capital labels a specimen, and so does "(L)" in a report that has a "(K)"."""
+    after = layout.cased[found.end() : found.end() + 3]
+    is_abbreviation = after.startswith(". ") and after.islower()
     if layout.low[found.start() - 1 : found.start()] == "(" and after[:1] == ")":
         return f"({chr(ord(found['word']) - 1)})" not in layout.low
-    return after[:1] == " " or layout.low.startswith("-sided", found.end())
+    return after[:1] == " " or is_abbreviation or layout.low.startswith("-sided", found.end())

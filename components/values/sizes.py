@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ocpipe.components.values.lengths import UNIT_ANCHORS, Length, length_at
+from ocpipe.components.values.lengths import CHANGED_FROM, UNIT_ANCHORS, Length, length_at
+from ocpipe.components.values.phrases import Phrases
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.invasion import find_in_situ, find_invasive, is_in_situ
@@ -42,7 +43,7 @@ _DATED_ASIDE = re.compile(
 _NOW_AFTER = re.compile(r"[^\n;]{0,60}?\b(?:now|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \.?\d")
 # "The mass has decreased from 3.4 cm to "
 _CHANGED_TO = re.compile(
-    r"(?:(?:creased|grown|grew|shr[ua]nk|reduced|enlarged|size|changed) from \.?\d[^\n;]{0,30}\bto"
+    rf"(?:{CHANGED_FROM} \.?\d[^\n;]{{0,30}}\bto"
     r"|\bnow|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \Z"
 )
 _CLOCK_BEFORE = re.compile(r"(?:\d:[03]0|o'? ?clock)(?: position| axis)?[ ,]+\Z")
@@ -73,12 +74,12 @@ class Sizes:
     def __init__(self, wording: Wording) -> None:
         tumours, others = wording.words["tumours"], wording.words["other_things"]
         self._tumour_anchors = tumours.anchors()
-        self._name_anchors = wording.names("size_mm").anchors()
+        self._name_anchors = Phrases([*wording.names("size_mm"), "size", "dimension of", "dimension (pt"]).anchors()
         self._last_tumour = re.compile(rf"(?s:.*)\b{tumours}")
         # " in diameter, firm, tan-white mass"
         self._tumour_after = re.compile(
             rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{others}|with|of|in|is|the|a|an|at|to|on|that"
-            rf"|which|for|no|and an?|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
+            rf"|which|for|no|none|by|and an?|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
             rf"[ ,)]+{tumours}(?![ \-](?:bed|cavity|free|specimen|effect)|: \d)"
         )
         # Between a tumour and a length, these show that the length is of something else.
@@ -117,10 +118,8 @@ class Sizes:
 
     def _field_before(self, layout: Layout, position: int) -> re.Match[str] | None:
         names = layout.starts(self._name_anchors)
-        earlier = layout.low[max(0, position - _REACH) : position]
         is_named = bisect_left(names, position - _REACH) < bisect_left(names, position)
-        may_be_named = is_named or "size" in earlier or "dimension of" in earlier or "(pt)" in earlier
-        return layout.before(self._field, position, _REACH) if may_be_named else None
+        return layout.before(self._field, position, _REACH) if is_named else None
 
     def _subject(self, layout: Layout, length: Length) -> str | None:
         """The words about the tumour that the length measures, if it measures one."""
@@ -150,9 +149,7 @@ class Sizes:
 def _is_near(layout: Layout, tumours: list[int], unit: int) -> bool:
     """Whether a word for a tumour stands in the length's sentence, or shortly before it as a field's name."""
     nearest = bisect_left(tumours, max(unit - _REACH - 30, layout.clause_start(unit, _REACH + 30) - 60))
-    if nearest < len(tumours) and tumours[nearest] < layout.clause_end(unit, 100):
-        return True
-    return layout.low.find("(pt)", max(0, unit - 30), unit) >= 0
+    return nearest < len(tumours) and tumours[nearest] < layout.clause_end(unit, 100)
 
 
 def _is_no_size(layout: Layout, length: Length) -> bool:

@@ -50,7 +50,7 @@ class Stages:
         low, (begin, end) = layout.low, found.span()
         if layout.before(self._other_before, begin, 40) or self._other_after.match(low, end):
             return False
-        if found["figo"] and not (found["letter"] and found["number"].isalpha()):
+        if found["figo"] and "stage" not in found[0] and not (found["letter"] and found["number"].isalpha()):
             return False  # "FIGO 2" is as often a grade.
         if found["letter"] in ("s", "is"):
             return _is_stage_s(layout, found)

@@ -19,9 +19,9 @@ SCORE = r"(?<![\w.])(?P<score>(?:0|zero)(?:[ ]?(?:or|to|-|/)[ ]?1[ ]?\+|\+)?(?![
 _PASSED_WORDS = r"""
     receptors? | status | assay | protein | oncoprotein | antigen | gene | results? | response | interpret(?:ation|ed)
     | scored? | stain(?:s|ing|ed)? | immuno[a-z]+ | study | studies | test(?:ing)? | analysis | ihc | [fcs]?ish
-    | d{1,2}ish | by | is | was | are | were | as | of | on | with | at | in | to | the | an? | it | both | also | again | all
-    | came | back | shows? | showed | reveals? | performed | another | specimen | prior | previous | core | biopsy
-    | tumou?r | neoplastic | invasive | carcinoma | cells? | nuclei | nuclear
+    | d{1,2}ish | by | is | was | are | were | as | of | on | with | at | in | to | the | an? | it | both | also
+    | again | all | came | back | shows? | showed | reveals? | performed | another | specimen | prior | previous
+    | core | biopsy | tumou?r | neoplastic | invasive | carcinoma | cells? | nuclei | nuclear
     | (?:strong|weak|moderate|diffuse|focal)(?:ly)? | highly | essentially | completely
     | clone | sp\d+ | 1e2 | 6f11 | 1d5 | ep1 | cb11 | 30-9 | 22c3 | 28-8 | 4b5
     | percentage | dako | ventana'?s? | pathway | rabbit | monoclonal | antibody | using | t?m
@@ -33,7 +33,7 @@ _BRACKETED_ASIDE = r"\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score|allr
 _PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|/[ ]?cep[ \-]?17|{_BRACKETED_ASIDE}|(?:{_PASSED_WORDS})\b)"
 # A hyphen is a minus in "ER-, PR-" and in "HER2- breast cancer", but not in "ER-positive".
 _MINUS = r"""
-    [ ]?\(-\) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)])
+    [ ]?\(-(?:\)|(?=,)) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)])
     | -(?=\n(?!\s*(?:pos|neg)) | [ ]*\Z
           | [ ](?:and|breast|invasive|idc|ilc|tumou?r|cancer|disease|dcis|left|right|stage|with|metastatic|grade
                   |s/p|status[ ]post|on|who|treated|diagnosed|dx)\b)
@@ -60,7 +60,7 @@ def stain_grammar(wording: Wording) -> Grammar:
                 | {_NEW_CLAUSE}(?:positive|amplified)[ ](?:by|on)
                 | (?:(?<![a-z][ \-])|(?:strong|weak|moderate)[ ]){_EXPRESSION}[ ]of) )
         [ ](?:(?:both|the)[ ]|(?:{_OTHER_STAIN}(?:,[ ]and|,|[ ]and|[ ]or)[ ]){{1,6}})?\Z"""
-    result = rf"""(?: [ ]?(?P<plus>\(\+{{1,3}}\)|\+(?![123])\+*(?:ve\b)?)
+    result = rf"""(?: [ ]?(?P<plus>\(\+{{1,3}}(?:\)|(?=,))|\+(?![123])\+*(?:ve\b)?)
         | (?P<minus>{_MINUS})
         | {_PASSED}{{0,60}}?(?:\({_PASSED}{{0,12}}?)?
           (?: (?P<negative>{wording.words["negative"]}|-ve\b) | (?P<equivocal>{wording.words["equivocal"]})

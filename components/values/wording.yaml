@@ -35,7 +35,8 @@ values:
     names: "{progesterone|progesteron|progesteroni} {receptor|receptors|}, pr, pgr"
   her2:
     names: >
-      {her 2|erb b 2|c erb b 2}{|/neu|/ neu| neu|/ncu| ncu}, herceptest, h2n, human epidermal growth factor receptor 2
+      {her 2|erb b 2|c erb b 2}{|/neu|/ neu| neu|/ncu| ncu}, herceptest, herceptesttm, h2n,
+      human epidermal growth factor receptor 2
   her2_fish:
     names: fish, ish, cish, sish, dish, ddish, d dish
   ki67:

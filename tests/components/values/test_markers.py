@@ -40,6 +40,7 @@ from tests.components.values.reading import cases, found
     Ki-67 proliferation index of about 20-30% => ki67=30/20-30%
     PD-L1 TPS 60% => pd_l1=positive/TPS 60%
     PD-L1 (22C3): CPS <1 => pd_l1=negative/CPS <1
+    ER (+, 90%), PR (-), HER2 (2+) => er=positive/90%; pr=negative; her2=equivocal/2+
     Ki-67 <10% => ki67=<10/<10%
     ER+ (8/8) => er=positive
     ER Allred 5+3=8; PR Allred score 2 => er=positive/Allred 8/8; pr=negative/Allred 2/8

@@ -44,7 +44,8 @@ def test_sizes(text, right):
     The tumour measures 23x15mm. => 23
     The tumor measures .8 cm. => 8
     Tumor size: at least 2.0 cm => >20
-    The tumor has a diameter of 1. 3 cm. =>
+    The tumor has a diameter of 1. 3 cm. => 13
+    Tumor size: 2 .5 x 1 .8 cm => 25
 """)
 def test_notation(text, right):
     assert found(text, "size_mm") == right

@@ -8,6 +8,7 @@ pipeline:
   - values
   - assertion
   - events
+  - event_qualifiers
   - specimens
   - diagnoses
   - amendments

@@ -105,3 +105,9 @@ def note_date(record: Record) -> PartialDate | None:
     stated = {value.get("detail"): value["value"] for value in reversed(record["values"]) if value["kind"] == "date"}
     dates = (stated.get("collected"), record["date"], stated.get("note"))
     return next(filter(None, map(PartialDate.parse, dates)), None)
+
+
+def name_of(finding: Record) -> str:
+    """What to call a finding in a table: its concept's name, or else its own words. Only acronyms keep their case."""
+    words = (finding.get("name") or finding["text"]).split()
+    return " ".join(word.lower() if word[1:].islower() else word for word in words)

@@ -111,6 +111,7 @@ class TimelineEntry:
     """One thing that happened, however often it was told: a row of events.csv.
 
     `type` is "diagnosis", or a type of event such as "surgery". `conflicts` are other dates that notes give it.
+    An entry of the type "drug" is the start of its `therapy`.
     """
 
     type: str
@@ -119,6 +120,7 @@ class TimelineEntry:
     evidence: list[Evidence]
     tumour: Tumour | None = field(default=None, repr=False)
     conflicts: list[When] = field(default_factory=list)
+    therapy: Therapy | None = field(default=None, repr=False)
 
 
 @dataclass(eq=False, kw_only=True)

@@ -1,0 +1,105 @@
+"""Why each course of drugs ended. A change for progression, toxicity or a molecular result is a treatment change."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple, get_args
+
+from ocpipe.patients.chart import Evidence
+from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
+from ocpipe.patients.course.events import Event, Events, between, qualifiers_of
+from ocpipe.patients.course.therapies import Course
+from ocpipe.patients.model import EndReason
+from ocpipe.typesystem.frame_kinds import FACT
+
+CHANGES: tuple[EndReason, ...] = ("progression", "toxicity", "molecular")
+_SETBACKS = ("progression", "recurrence", "metastasis")
+_STATED: dict[str, EndReason] = {"for_progression": "progression", "for_molecular": "molecular", "for_other": "other"}
+
+
+class Ending(NamedTuple):
+    """`change` is the chance that the course ended for one of `CHANGES`."""
+
+    course: Course
+    reason: EndReason | None
+    evidence: list[Evidence]
+    change: float
+
+
+def endings_of(courses: list[Course], events: Events, decisions: Decisions) -> list[Ending]:
+    return [_ending(course, following, events, decisions) for course, following in zip_longest(courses, courses[1:])]
+
+
+def _ending(course: Course, following: Course | None, events: Events, decisions: Decisions) -> Ending:
+    during = _during(course, following, events)
+    features = list(_features(course, following, during))
+    chances = {
+        reason: decisions.chance(f"end_{reason or 'untold'}", features, course)
+        for reason in (*get_args(EndReason), None)
+    }
+    change = sum(chances[reason] for reason in CHANGES) / sum(chances.values())
+    reason = max((each for each in chances if (each in CHANGES) == (change >= 0.5)), key=chances.__getitem__)
+    return Ending(course, reason, _evidence(reason, course, following, during) if reason else [], change)
+
+
+def _during(course: Course, following: Course | None, events: Events) -> list[Event]:
+    """What happened from its start to that of the next course, with what the next one's first sentence tells."""
+    found = between(events.all, course.order, following.order if following else None)
+    if following:
+        first = following.events[0]
+        found += [event for event in between(events.all, following.order)[:8] if event.shares_sentence(first)]
+    return [event for event in found if event.type != "drug"]
+
+
+def _stated_reason(event: Event) -> EndReason | None:
+    """A reason that is of no other kind is a side effect: there are too many of those to list."""
+    if "WHY" not in event.roles:
+        return None
+    return next((reason for name, reason in _STATED.items() if name in event.qualifiers), "toxicity")
+
+
+def _stops(course: Course) -> list[Event]:
+    own = sorted(course.events + course.others, key=lambda event: event.order)
+    return [event for event in own if "STOP" in event.roles or ("WHY" in event.roles and "START" not in event.roles)]
+
+
+def _starts(course: Course | None) -> list[Event]:
+    return [event for event in course.events + course.others if "STOP" not in event.roles] if course else []
+
+
+def _features(course: Course, following: Course | None, during: list[Event]) -> Iterator[str]:
+    place = "followed" if following else "last"
+    own, stops = course.events + course.others, _stops(course)
+    yield place
+    yield from prefixed(place, (each for each in qualifiers_of(own) if not each.startswith(("after_", "for_"))))
+    yield from (f"drug:{drug}" for drug in course.drugs)
+    yield from (f"stop:{_stated_reason(event)}" for event in stops)
+    for stop in stops[-1:]:
+        yield f"last_stop:{_stated_reason(stop)}:{place}"
+        yield from prefixed("last_stop", stop.qualifiers)
+        yield from that_hold(resumed_after=any("resumed" in e.qualifiers and e.order > stop.order for e in own))
+    facts = [event for event in during if event.modality == FACT]
+    yield from (f"{place}:during:{event.type}:{event.modality}" for event in during)
+    yield from (f"{place}:first:{event.type}" for event in facts[:1])
+    yield from (f"{place}:final:{event.type}" for event in facts[-1:])
+    for setback in [event for event in facts if event.type in _SETBACKS][-1:]:
+        yield from prefixed(f"setback:{setback.type}", setback.qualifiers)
+        yield from that_hold(told_after=any(event.order > setback.order and "STOP" not in event.roles for event in own))
+    yield from that_hold(unnamed=not course.drugs, ended=course.end, dated_note=course.events[0].note.date)
+    yield from at_least("days", course.events[-1].order.day - course.order.day, (200, 700))
+    if following:
+        yield from (f"next:{_stated_reason(event)}" for event in _starts(following))
+        yield from prefixed("next", following.events[0].qualifiers)
+        yield from that_hold(
+            next_keeps_all=course.drugs and set(course.drugs) <= set(following.drugs),
+            next_keeps_some=not set(course.drugs).isdisjoint(following.drugs),
+            next_at_once=following.events[0].shares_sentence(course.events[0]),
+        )
+
+
+def _evidence(reason: EndReason, course: Course, following: Course | None, during: list[Event]) -> list[Evidence]:
+    stops = _stops(course)
+    stated = [event.roles["WHY"] for event in stops + _starts(following) if _stated_reason(event) == reason]
+    setbacks = [event for event in during if event.modality == FACT and event.type in _SETBACKS]
+    shown = [event.evidence for event in setbacks if event.type == "progression"] or [e.evidence for e in setbacks[-1:]]
+    stopped = [event.roles.get("STOP", event.evidence) for event in stops[-1:]]
+    return stated + (shown if reason == "progression" else []) + stopped or [course.events[-1].evidence]

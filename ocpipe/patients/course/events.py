@@ -1,0 +1,238 @@
+"""The events of a patient's notes as typed data: each once, with its tumour, in the order in which they happened."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
+
+from ocpipe.patients.chart import ChartNote, Evidence, name_of
+from ocpipe.patients.model import Tumour, When
+from ocpipe.pipeline.lexicon import Meaning, Meanings, Site
+from ocpipe.pipeline.partial_date import PartialDate
+from ocpipe.pipeline.record import Record
+from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import FACT, SUSPECTED
+
+_WORK_UP_DAYS = 90
+_HISTORY_SECTIONS = ("clinical_history", "clinical_diagnosis", "indication", "past_medical_history", "problem_list")
+
+
+class Order(NamedTuple):
+    """Sorts events by time. `day` is an estimate, and events of one day keep the order in which they are told."""
+
+    day: int
+    note: int
+    begin: int
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    """`start` and `end` are the dates that the text gives. `retold` are the later copies of its sentence."""
+
+    type: str
+    modality: str
+    evidence: Evidence
+    order: Order
+    confidence: float = 1.0
+    qualifiers: frozenset[str] = frozenset()
+    name: str = ""
+    meaning: Meaning = field(default_factory=Meaning)
+    sites: list[tuple[Site, Evidence]] = field(default_factory=list)
+    roles: dict[str, Evidence] = field(default_factory=dict)
+    start: When | None = None
+    end: When | None = None
+    days_after: int | None = None
+    side: str | None = None
+    tumour: Tumour | None = None
+    retold: list[Evidence] = field(default_factory=list)
+
+    @property
+    def note(self) -> ChartNote:
+        return self.evidence.note
+
+    @property
+    def is_reported(self) -> bool:
+        """Whether it is a pathologist's or a radiologist's own finding, and not the history that they were given."""
+        is_report = self.note.record.get("note_kind") in (own.PATHOLOGY, own.RADIOLOGY)
+        return is_report and self.evidence.section not in _HISTORY_SECTIONS
+
+    @property
+    def when(self) -> When | None:
+        """Its stated date. Failing that, it happened by its end, or by the date of its note."""
+        if self.start or not (self.end or self.note.date):
+            return self.start
+        if self.end:
+            return self.end._replace(is_bound=True)
+        return self.note.date and When(self.note.date, self.evidence, is_bound=True)
+
+    @property
+    def clears(self) -> bool:
+        """Whether it is a treatment or a finding that may leave no known cancer."""
+        if self.type == "response":
+            return "complete" in self.qualifiers and "partial" not in self.qualifiers
+        is_palliative = not self.qualifiers.isdisjoint(("incomplete", "palliative"))
+        return self.type in ("surgery", "radiation", "disease_free") and not is_palliative
+
+    def shares_sentence(self, other: "Event") -> bool:
+        return self.note is other.note and self.evidence.sentence_span == other.evidence.sentence_span
+
+
+class Events:
+    """A patient's events in order of time."""
+
+    def __init__(self, events: Iterable[Event]) -> None:
+        self.all = sorted(events, key=attrgetter("order"))
+        self._by_kind: defaultdict[tuple[str, str], list[Event]] = defaultdict(list)
+        for event in self.all:
+            self._by_kind[event.type, event.modality].append(event)
+
+    def of(self, *types: str, modality: str = FACT) -> list[Event]:
+        found = [event for each in types for event in self._by_kind[each, modality]]
+        return sorted(found, key=attrgetter("order")) if len(types) > 1 else found
+
+
+def between(events: list[Event], first: Order | None = None, last: Order | None = None) -> list[Event]:
+    """Those of a list in order of time that come from `first` on, and before `last`."""
+    start = bisect_left(events, first, key=attrgetter("order")) if first else 0
+    return events[start : bisect_left(events, last, key=attrgetter("order")) if last else None]
+
+
+def qualifiers_of(events: Iterable[Event]) -> set[str]:
+    return {qualifier for event in events for qualifier in event.qualifiers}
+
+
+def evidence_of(events: Iterable[Event]) -> list[Evidence]:
+    return [event.evidence for event in events]
+
+
+def read_events(notes: list[ChartNote]) -> list[Event]:
+    """Text that was copied forward counts once, in its first note: "two months ago" would else move with each copy."""
+    first_told: dict[tuple[int, str, int], Event] = {}
+    events = []
+    for note in notes:
+        told_here: Counter[tuple[int, str]] = Counter()
+        new = []
+        for found in note.findings("events"):
+            evidence = note.evidence(found)
+            kind = evidence.wording, found["type"]
+            told_here[kind] += 1
+            if (earlier := first_told.get(key := (*kind, told_here[kind]))) and not _is_news(earlier, note):
+                earlier.retold.append(evidence)
+            else:
+                first_told[key] = _event(note, found)
+                new.append(first_told[key])
+        _estimate_days(new, note)
+        events += new
+    return events
+
+
+def _is_news(earlier: Event, note: ChartNote) -> bool:
+    """Each scan that says "No metastatic disease" is a new finding, though its words are the same."""
+    return earlier.is_reported and note.record.get("note_kind") == earlier.note.record.get("note_kind")
+
+
+def _event(note: ChartNote, found: Record) -> Event:
+    meanings, mentions = Meanings.of_record(note.record), note.record["mentions"]
+    evidence = note.evidence(found)
+    mention = None if found["mention"] is None else mentions[found["mention"]]
+    event = Event(
+        found["type"],
+        found["modality"],
+        evidence,
+        Order(0, note.number, found["begin"]),
+        1.0 if found["confidence"] is None else found["confidence"],
+        frozenset(found.get("qualifiers", ())),
+        name_of(mention or found),
+        days_after=found["days_after"],
+    )
+    if mention:
+        event.meaning = meanings.of_mention(mention)
+    for element in found["elements"]:
+        event.roles.setdefault(element["role"], note.evidence(element))
+        if element["mention"] is not None and (site := meanings.of_mention(mentions[element["mention"]]).site):
+            event.sites.append((site, note.evidence(element)))
+    if event.meaning.site and event.meaning.category == "metastasis" and not event.sites:
+        event.sites.append((event.meaning.site, evidence))
+    if event.type == "surgery":
+        event.side = _side(note, event.roles.get("SITE", evidence))
+    event.start = _stated(found["date"], event.roles.get("DATE", evidence))
+    event.end = _stated(found["end_date"], event.roles.get("END") or event.roles.get("DATE", evidence))
+    return event
+
+
+def _side(note: ChartNote, words: Evidence) -> str | None:
+    """The side that stands in the words, or right before them."""
+    sides = (value for value in note.record["values"] if value["kind"] == "laterality")
+    return next((each["value"] for each in sides if words.begin - 2 <= each["end"] <= words.end), None)
+
+
+def _stated(iso: str | None, evidence: Evidence) -> When | None:
+    """A date after that of its note is a plan or a slip."""
+    date, written = PartialDate.parse(iso), evidence.note.date
+    return When(date, evidence) if date and not (written and written.is_before(date)) else None
+
+
+def _estimate_days(events: list[Event], note: ChartNote) -> None:
+    """An undated event follows the latest dated one before it, or is of the note's day if no dated one comes after it.
+
+    A story without dates thus keeps its order, and a history keeps its place before the day of the visit.
+    """
+    written = note.date.middle.toordinal() if note.date else None
+    last_dated = {event.evidence.section: event for event in events if _own_day(event)} if written else {}
+    latest, previous, section = 0, None, None
+    for event in events:
+        if written and event.evidence.section != section:
+            section, latest = event.evidence.section, 0
+        day = _own_day(event)
+        if not day and previous and _own_day(previous) and event.shares_sentence(previous) and not written:
+            day = previous.order.day
+        latest = max(latest, day)
+        is_history = section in last_dated and latest and event.order < last_dated[section].order._replace(day=0)
+        event.order = event.order._replace(day=day or (latest if is_history or not written else written))
+        previous = event
+
+
+def _own_day(event: Event) -> int:
+    stated = event.start or event.end
+    if not stated or event.modality not in (FACT, SUSPECTED):
+        return 0
+    written = event.note.date
+    return min(stated.date.middle, written.middle if written else stated.date.middle).toordinal()
+
+
+def assign_tumours(events: list[Event], tumours: list[Tumour]) -> None:
+    """An event is of the tumour that its sentence names, or else its note names most, or else was last written of."""
+    if len(tumours) < 2:
+        for event in events:
+            event.tumour = tumours[0] if tumours else None
+        return
+    named: defaultdict[int, list[tuple[int, Tumour]]] = defaultdict(list)
+    for tumour in tumours:
+        for diagnosis in tumour.diagnoses:
+            named[diagnosis.evidence.note.number].append((diagnosis.evidence.begin, tumour))
+    topics = {number: Counter(map(itemgetter(1), own)).most_common(1)[0][0] for number, own in named.items()}
+    for event in events:
+        earlier = max((number for number in topics if number <= event.note.number), default=None)
+        candidates = [*_named_beside(event, named[event.note.number]), topics.get(earlier or 0), *tumours]
+        possible = [tumour for tumour in candidates if tumour and not _predates(event, tumour)]
+        event.tumour = next((tumour for tumour in possible if _removes(event, tumour)), (possible or tumours)[0])
+
+
+def _named_beside(event: Event, named: list[tuple[int, Tumour]]) -> Iterator[Tumour]:
+    """The tumours that its sentence names, the nearest first."""
+    first, last = event.evidence.sentence_span
+    near = sorted((each for each in named if first <= each[0] < last), key=lambda e: abs(e[0] - event.evidence.begin))
+    return map(itemgetter(1), near)
+
+
+def _predates(event: Event, tumour: Tumour) -> bool:
+    first, when = tumour.value("first_date"), event.when
+    if not (when and isinstance(first, PartialDate)) or tumour.value("first_date_basis") == "no later than":
+        return False
+    return when.date.gap_until(first) > _WORK_UP_DAYS
+
+
+def _removes(event: Event, tumour: Tumour) -> bool:
+    return event.type == "surgery" and bool(event.meaning.site and event.meaning.site.organ == tumour.organ)

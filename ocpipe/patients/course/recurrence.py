@@ -1,0 +1,147 @@
+"""Recurrence as a registrar means it: the cancer came back after treatment had left none known, by any word or none."""
+
+from collections import Counter
+from collections.abc import Iterator
+from operator import attrgetter
+
+from ocpipe.patients.course.dating import SAME_OCCASION_DAYS, first_date
+from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
+from ocpipe.patients.course.events import Event, Events, Order, between, evidence_of, qualifiers_of
+from ocpipe.patients.course.metastasis import is_blood_cancer, is_distant
+from ocpipe.patients.course.support import Finding, support
+from ocpipe.patients.model import Cell, Patient, When
+from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED
+
+_GAP_STEPS = (1, 60, 150, 365, 730)
+_WORK_UP_DAYS = 120
+_TYPES = ("distant", "regional", "local", "biochemical")
+
+
+def find_recurrence(patient: Patient, events: Events, metastasis: Finding, decisions: Decisions) -> Finding:
+    named = events.of("recurrence")
+    cleared = first_clearance(events)
+    returned = _returned(events, metastasis, cleared)
+    features = list(support(named, events, patient.notes, "recurrence"))
+    case = "named" if named else "unnamed"
+    late = decisions.chance("late", _history(returned, events, metastasis)) if returned else 0.0
+    features += prefixed(case, at_least("late", late, (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)))
+    features += prefixed(case, _history(named, events, metastasis) if named or not returned else ())
+    features += prefixed(case, that_hold(blood=is_blood_cancer(events), cleared=cleared, returned=returned))
+    chance = decisions.chance("recurrence", features)
+    claims = sorted(named + returned, key=attrgetter("order")) if late >= 0.5 else named or returned
+    return Finding.weighed(chance, claims or metastasis.events or events.of("recurrence", modality=SUSPECTED))
+
+
+def first_clearance(events: Events) -> Event | None:
+    """The first treatment or finding that may have left no known cancer."""
+    return next((event for event in events.all if event.clears and event.modality == FACT), None)
+
+
+def _returned(events: Events, metastasis: Finding, cleared: Event | None) -> list[Event]:
+    """The signs of cancer that come after a clearance, but for those that belong to the first work-up."""
+    if cleared is None:
+        return []
+    nearby = [
+        event
+        for event in events.of("nodal_spread", "progression") + events.of("recurrence", modality=SUSPECTED)
+        if event.type == "recurrence" or not event.qualifiers.isdisjoint(("later", "new"))
+    ]
+    signs = sorted([e for e in metastasis.events if e.type != "recurrence"] + nearby, key=attrgetter("order"))
+    return [event for event in between(signs, cleared.order) if not _is_of_work_up(event, cleared)]
+
+
+def _is_of_work_up(event: Event, cleared: Event) -> bool:
+    gap = _days_between(cleared, event)
+    return gap is not None and gap < SAME_OCCASION_DAYS
+
+
+def _days_between(first: Event, second: Event) -> int | None:
+    """None where nothing shows how far apart they are."""
+    if second.start and first.when:
+        return second.order.day - first.order.day
+    if second.days_after is not None:
+        return second.days_after + second.order.day - first.order.day
+    is_dated_by_note = second.when and first.when and second.note is not first.note
+    return second.order.day - first.order.day if is_dated_by_note else None
+
+
+def _history(claims: list[Event], events: Events, metastasis: Finding) -> Iterator[str]:
+    """What came before the first sign of a recurrence, and how long before."""
+    yield from prefixed("cancer", qualifiers_of(events.of("cancer")))
+    if metastasis.events:
+        first = metastasis.events[0]
+        yield from prefixed("metastasis", ["any", *first.qualifiers])
+        yield from prefixed("with_metastasis", qualifiers_of(events.of("cancer", "surgery")))
+    if not claims:
+        return
+    first = claims[0]
+    before = between(events.all, last=first.order)
+    treatments = [event for event in before if event.modality == FACT and event.type in ("surgery", "radiation")]
+    yield from prefixed(first.type, ["first", *first.qualifiers, *that_hold(dated="DATE" in first.roles)])
+    yield from prefixed("before", (f"{event.type}:{event.modality}" for event in before))
+    yield from prefixed("just_before", (f"{event.type}:{event.modality}" for event in before[-2:]))
+    yield from prefixed("treated", qualifiers_of(treatments))
+    yield from prefixed("drugs", qualifiers_of(between(events.of("drug", "response"), last=first.order)) & _INTENTS)
+    yield from at_least("signs", len(claims))
+    if treatments:
+        yield from at_least("days", _days_between(treatments[0], first) or 0, _GAP_STEPS)
+        yield from that_hold(same_sentence=treatments[-1].shares_sentence(first))
+    yield from that_hold(spread_before=between(metastasis.events, last=first.order), untreated=not treatments)
+
+
+_INTENTS = {"adjuvant", "neoadjuvant", "first_line", "later_line", "complete", "partial", "completed", "maintenance"}
+
+
+def recurrence_type(recurrence: Finding, metastasis: Finding) -> Cell | None:
+    """Where the first recurrence was: the farthest place that is named at its time."""
+    first = recurrence.events[0]
+    at_the_time = [e for e in recurrence.events if e is first or _is_same_occasion(first, e)]
+    for events in (at_the_time, recurrence.events):
+        by_type = Counter(kind for event in events for kind in _types(event, metastasis))
+        if kind := next((each for each in _TYPES if by_type[each]), None):
+            return Cell(kind, evidence_of(event for event in events if kind in _types(event, metastasis)))
+    return None
+
+
+def _is_same_occasion(first: Event, other: Event) -> bool:
+    gap = _days_between(first, other)
+    return other.evidence.begin - first.evidence.begin < 400 if gap is None else gap < _WORK_UP_DAYS
+
+
+def _types(event: Event, metastasis: Finding) -> Iterator[str]:
+    organs = {site.organ.name for site, _ in event.sites}
+    is_spread = bool(metastasis.events) and (event.type == "metastasis" or is_distant(event))
+    yield from that_hold(
+        distant=is_spread,
+        regional=event.type == "nodal_spread" or "lymph node" in organs or "regional" in event.qualifiers,
+        local="local" in event.qualifiers or (not is_spread and organs - {"lymph node"}),
+        biochemical="biochemical" in event.qualifiers,
+    )
+
+
+def date_established(recurrence: Finding) -> When | None:
+    return first_date([event for event in recurrence.events if event.modality == FACT] or recurrence.events)
+
+
+def first_suspected(recurrence: Finding, events: Events, established: When | None) -> When | None:
+    """The first suspicion that no later note laid to rest, or else the date on which it was established."""
+    first = recurrence.events[0]
+    since = max((event.order for event in _all_clear(events, first.order)), default=None)
+    suspicions = events.of("recurrence", "metastasis", "nodal_spread", modality=SUSPECTED)
+    cleared = first_clearance(events)
+    since = since or (cleared.order if cleared else first.order)
+    dates = filter(None, (first_date(between(suspicions, since, first.order)), established))
+    return min(dates, key=lambda when: when.date.last, default=None)
+
+
+def last_disease_free(recurrence: Finding, events: Events) -> When | None:
+    """The last day before any recurrence on which a note found no cancer. A later "no evidence of disease" is stale."""
+    found = _all_clear(events, recurrence.events[0].order if recurrence.events else None)
+    dates = [event.when._replace(is_bound=False) for event in found if event.when]
+    return max(dates, key=attrgetter("date"), default=None)
+
+
+def _all_clear(events: Events, before: Order | None) -> list[Event]:
+    found = events.of("disease_free") + events.of("recurrence", modality=DENIED)
+    found += [event for event in events.of("response") if event.clears]
+    return between(sorted(found, key=attrgetter("order")), last=before)

@@ -1,0 +1,155 @@
+"""The timeline: one entry for each thing that happened, however often it was told, in an order that the notes allow."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ocpipe.patients.course.dating import SAME_OCCASION_DAYS, agreed_date, first_date, stated_dates
+from ocpipe.patients.course.events import Event, Order, between, evidence_of
+from ocpipe.patients.model import TimelineEntry, Tumour, When
+from ocpipe.pipeline.partial_date import PartialDate
+
+# Two dates for one of these are two operations. An organ is taken out only once, so its two dates are a conflict.
+_REPEATABLE = ("excision", "resection", "lumpectomy", "surgery", "dissection", "hepatectomy", "craniotomy", "debulking")
+_SAME_OPERATION = {"partial mastectomy": "lumpectomy", "breast-conserving surgery": "lumpectomy"}
+_SAME_OPERATION_DAYS = 7
+
+Fits = Callable[[Event, Event], bool]
+
+
+@dataclass
+class Placed:
+    """An entry with its place in time."""
+
+    order: Order
+    entry: TimelineEntry
+
+
+def occasions(events: list[Event], breaks: list[Event], fits: Fits | None = None) -> list[list[Event]]:
+    """Groups the events that tell of one occasion. `breaks` are those after which an undated one tells of a new one."""
+    groups: list[list[Event]] = []
+    for event in sorted(events, key=lambda each: (not _has_own_date(each), each.order)):
+        fitting = [group for group in groups if not fits or all(fits(event, other) for other in group)]
+        group = _same_date(event, fitting) if _has_own_date(event) else _retold(event, fitting, breaks)
+        if group is None:
+            groups.append([event])
+        else:
+            group.append(event)
+    return sorted(groups, key=lambda group: group[0].order)
+
+
+def _has_own_date(event: Event) -> bool:
+    return event.start is not None
+
+
+def _same_date(event: Event, groups: list[list[Event]]) -> list[Event] | None:
+    most = _SAME_OPERATION_DAYS if event.type == "surgery" else SAME_OCCASION_DAYS
+    for group in reversed(groups):
+        one, other = sorted(when.date for when in stated_dates((event, group[0])))
+        if one.overlaps(other) or one.days_until(other) <= most or _happens_once(event, group[0]):
+            return group
+    return None
+
+
+def _retold(event: Event, groups: list[list[Event]], breaks: list[Event]) -> list[Event] | None:
+    """The latest occasion before it, unless that is over. Failing that, a dated one that the note may look back on."""
+    if earlier := [group for group in groups if group[0].order <= event.order]:
+        latest = max(earlier, key=lambda group: group[0].order)
+        is_news = not event.note.date or event.is_reported or "new" in event.qualifiers or event.type in _FINDINGS
+        is_over = between(breaks, latest[0].order, event.order) and not _happens_once(event, latest[0])
+        return None if is_over and is_news and "recalled" not in event.qualifiers else latest
+    written = event.note.date
+    later = (g for g in groups if not between(breaks, event.order, g[0].order))
+    return next(
+        (g for g in later if not written or g[0].order.day <= written.last.toordinal() + SAME_OCCASION_DAYS), None
+    )
+
+
+_FINDINGS = ("response", "stable", "disease_free")
+
+
+def _happens_once(event: Event, other: Event) -> bool:
+    if event.type == "surgery":
+        return _operation(event) == _operation(other) and _operation(event) not in ("", *_REPEATABLE)
+    return event.type == "death"
+
+
+def _operation(event: Event) -> str:
+    """The kind of an operation: a modified radical mastectomy is a mastectomy. "Resected" names none."""
+    if not event.meaning.site:
+        return ""
+    words = _SAME_OPERATION.get(event.name, event.name).split()
+    return next((word for word in reversed(words) if word.endswith("ectomy") or word in _REPEATABLE), words[-1])
+
+
+def same_operation(event: Event, other: Event) -> bool:
+    kinds, sides = {_operation(event), _operation(other)}, {event.side, other.side}
+    return len(kinds - {""}) < 2 and not sides >= {"left", "right"}
+
+
+def same_radiation(event: Event, other: Event) -> bool:
+    return ("ablation" in event.qualifiers) == ("ablation" in other.qualifiers)
+
+
+def entry_of(group: list[Event], detail: str | None = None, entry_type: str | None = None) -> Placed:
+    """Of several dates for one operation or death the most agreed wins, and the others are conflicts."""
+    first, stated = group[0], stated_dates(group)
+    when, conflicts = first_date(group), list[When]()
+    if first.type in ("surgery", "death", "transplant", "radiation"):
+        when = min(filter(None, (event.when for event in group)), key=lambda each: each.date.last, default=None)
+    if stated and first.type in ("surgery", "death"):
+        when, conflicts = agreed_date(stated)
+    elif stated and first.type == "radiation":
+        when = first_date([event for event in group if event.start])
+    entry = TimelineEntry(entry_type or first.type, detail, when, evidence_of(group), first.tumour, conflicts)
+    return Placed(min(event.order for event in group), entry)
+
+
+def operation_name(group: list[Event]) -> str:
+    """The most exact of its names, with its side."""
+    named = [event for event in group if event.meaning.category == "surgery"]
+    best = max(named, key=lambda event: (bool(event.meaning.site), event.is_reported, len(event.name)), default=None)
+    name = best.name if best else "surgery"
+    sides = Counter(event.side for event in group if event.side)
+    return " ".join([*(side for side, _ in sides.most_common(1) if side not in name), name])
+
+
+def radiation_name(group: list[Event]) -> str:
+    names = (
+        event.name for event in group if event.meaning.category and event.meaning.concept != "therapy:chemoradiotherapy"
+    )
+    return max(names, key=len, default="ablation" if "ablation" in group[0].qualifiers else "radiation therapy")
+
+
+def diagnoses(tumours: list[Tumour], events: list[Event]) -> Iterator[Placed]:
+    """A diagnosis comes before all that happened to its tumour, whenever a note first tells of it."""
+    for tumour in tumours:
+        cell = tumour.cells.get("first_date") or next(iter(tumour.cells.values()), None)
+        evidence = cell.evidence if cell else []
+        when = None
+        if cell and isinstance(cell.value, PartialDate):
+            when = When(cell.value, next(iter(evidence), None), tumour.value("first_date_basis") == "no later than")
+        orders = [event.order._replace(begin=-1) for event in events if event.tumour is tumour]
+        orders = [Order(when.date.first.toordinal(), -1, -1)] if when and not when.is_bound else orders
+        detail = " ".join(
+            str(tumour.value(each)) for each in ("laterality", "site", "histology") if each in tumour.cells
+        )
+        yield Placed(min(orders, default=Order(0, -1, -1)), TimelineEntry("diagnosis", detail, when, evidence, tumour))
+
+
+def in_order(placed: list[Placed]) -> list[TimelineEntry]:
+    """By date where it is known, else as told. What is known only to be by some day comes before what was on it."""
+
+    def key(each: Placed) -> tuple[bool, int, bool, Order]:
+        when = each.entry.when
+        day = each.order.day
+        if when and (not when.is_bound or when.date.last.toordinal() < day) and each.entry.type != "diagnosis":
+            day = min(max(day, when.date.first.toordinal()), when.date.last.toordinal())
+        return (
+            each.entry.type == "death",
+            day,
+            bool(when and not when.is_bound) and each.entry.type != "diagnosis",
+            each.order,
+        )
+
+    return [each.entry for each in sorted(placed, key=key)]

@@ -11,6 +11,7 @@ from ocpipe.pipeline.errors import OcpipeError, counted, suggest
 from ocpipe.pipeline.parameters import parameters_of
 from ocpipe.pipeline.registry import built_in_annotators, find_annotator
 from ocpipe.pipeline.yaml_files import LinedDict, LinedList, parse_yaml, read_yaml
+from ocpipe.typesystem import own
 from ocpipe.typesystem.declaration import is_a, short_name
 
 # `study` belongs to `ocpipe experiment` and `summary` to `ocpipe summarize`, which read them from `Descriptor.files`.
@@ -270,8 +271,9 @@ def _advice_on_entry(item: Any) -> str:
 
 
 def _belongs_before(annotator: type[Annotator], assessor: type[Annotator]) -> bool:
-    """It adds what the other assesses, and needs nothing that the other adds."""
-    is_assessed = any(_adding(assessed, [annotator]) for assessed in assessor.assesses)
+    """It adds what the other assesses, and needs nothing that the other adds. An event has a modality of its own."""
+    added = [each for each in annotator.adds if not is_a(each, own.EVENT)]
+    is_assessed = any(is_a(each, assessed) for each in added for assessed in assessor.assesses)
     return is_assessed and not any(_adding(needed, [assessor]) for needed in annotator.needs)
 
 

@@ -30,6 +30,7 @@ class RecordStore:
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(path)
         self._database.executescript(
+            "PRAGMA secure_delete = ON;"  # A removed record must not stay in the file's free pages.
             "CREATE TABLE IF NOT EXISTS records (key TEXT, content BLOB);"
             "CREATE INDEX IF NOT EXISTS by_key ON records (key);"
         )

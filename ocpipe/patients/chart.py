@@ -103,7 +103,7 @@ def chart_of(records: Iterable[Record], sections_left_out: Collection[str] = ())
 def note_date(record: Record) -> PartialDate | None:
     """The day on which the specimen was collected, or else the date that came with the note, or else its header's."""
     stated = {value.get("detail"): value["value"] for value in reversed(record["values"]) if value["kind"] == "date"}
-    dates = (stated.get("collected"), record["date"], stated.get("note"))
+    dates = (stated.get("collected"), record["date"], stated.get("note"), stated.get("reported"))
     return next(filter(None, map(PartialDate.parse, dates)), None)
 
 

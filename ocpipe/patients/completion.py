@@ -25,7 +25,6 @@ class Completer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._pipeline: Pipeline | None = None
-        self._adds_kind = any(own.NOTE_KIND in step.annotator.adds for step in settings.descriptor.steps)
 
     def prepare(self, records: Iterable[Record]) -> None:
         if self._pipeline is None and any(map(self._needs, records)):
@@ -33,7 +32,7 @@ class Completer:
 
     def _needs(self, record: Record) -> bool:
         """The annotator that gives a note its kind reads what the others found, so the kind shows that they ran."""
-        return self._settings.annotate_all or (self._adds_kind and "note_kind" not in record)
+        return self._settings.annotate_all or "note_kind" not in record
 
     def complete(self, records: list[Record]) -> list[Record]:
         if self._pipeline is None:

@@ -31,7 +31,7 @@ class When(NamedTuple):
 class Cell:
     """A table's cell with its evidence, the best first. An unknown fact has no cell.
 
-    `conflicts` are the values that were not chosen. A cell that lists several things has a cell for each in `items`.
+    `conflicts` are the values that were not chosen. A list or a sum has a cell for each of its parts in `items`.
     `guessed` means that no note says which tumour the value belongs to. `confidence` is the chance that the value
     is right. Where a table or a person overruled the notes, `source` says who, and `machine` is what the notes gave.
     """

@@ -11,6 +11,7 @@ from ocpipe.pipeline.errors import OcpipeError, suggest
 from ocpipe.pipeline.formats.tables.columns import column_key
 from ocpipe.pipeline.parameters import parameters_of
 from ocpipe.pipeline.yaml_files import LinedDict, read_yaml
+from ocpipe.typesystem import own
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class Settings:
 
 def load_settings(name: str | Path = SUMMARY_DESCRIPTOR, crosswalks: Iterable[str | Path] = ()) -> Settings:
     descriptor = load_descriptor(name)
+    added = {type_name for step in descriptor.steps for type_name in step.annotator.adds}
+    if not added >= {own.EVENT, own.NOTE_KIND, own.DIAGNOSIS}:
+        raise OcpipeError(
+            f"{name} lacks annotators that a summary needs. Begin it with 'extends: {SUMMARY_DESCRIPTOR}', "
+            "and leave none of them out."
+        )
     return Settings(descriptor, read_options(descriptor), read_crosswalks([Path(path) for path in crosswalks]))
 
 

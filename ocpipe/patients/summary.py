@@ -18,7 +18,7 @@ from ocpipe.patients.folder import MANIFEST, PAGES, check_nothing_is_lost, draft
 from ocpipe.patients.model import Patient
 from ocpipe.patients.patient import PatientInput, Summarizer, failed_patient
 from ocpipe.patients.settings import Settings, load_settings
-from ocpipe.patients.writers import Rendered, find_writer
+from ocpipe.patients.writers import PatientWriter, Rendered, find_writer
 from ocpipe.pipeline.descriptor import SUMMARY_DESCRIPTOR
 from ocpipe.pipeline.folders import make_private_folder
 from ocpipe.pipeline.record_store import RecordStore
@@ -88,10 +88,14 @@ def write_summary(
         (draft / _JOB).write_bytes(pickle.dumps((settings, request.formats)))
         workers = min(workers, 1 + notes.total() // _NOTES_PER_WORKER)
         results = _results(_batches(notes, missing, dates), draft, workers)
-        totals = _write(results, draft, request.formats, notes.total())
+        totals = _write(results, draft, _writers(request.formats, settings), notes.total())
         totals.update(notes_missing=sum(missing.values()), dates_given=sum(map(len, dates.values())))
         move_in(draft, folder, outputs, {"request": asdict(request), "options": asdict(settings.options)})
     return totals
+
+
+def _writers(formats: Iterable[str], settings: Settings) -> dict[str, PatientWriter]:
+    return {name: find_writer(name)(settings.crosswalk) for name in formats}
 
 
 def _key(patient_id: str | None, note_id: str) -> str:
@@ -160,7 +164,7 @@ class _Worker:
         settings, formats = pickle.loads((draft / _JOB).read_bytes())
         self._draft = draft
         self._summarizer = Summarizer(settings)
-        self._writers = {name: find_writer(name)() for name in formats}
+        self._writers = _writers(formats, settings)
 
     def __call__(self, tasks: list[_Task]) -> _Result:
         with closing(RecordStore(self._draft / _NOTES)) as store:
@@ -200,8 +204,7 @@ def _count(patient: Patient, given: PatientInput) -> dict[str, int]:
     }
 
 
-def _write(results: Iterable[_Result], draft: Path, formats: Sequence[str], notes: int) -> Counter[str]:
-    writers = {name: find_writer(name)() for name in formats}
+def _write(results: Iterable[_Result], draft: Path, writers: Mapping[str, PatientWriter], notes: int) -> Counter[str]:
     totals: Counter[str] = Counter()
     with closing(RecordStore(draft / _ENTRIES)) as entries:
         progress = tqdm(desc="Summarizing", total=notes, unit=" notes", disable=None, leave=False)

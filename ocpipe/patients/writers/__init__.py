@@ -10,6 +10,7 @@ from ocpipe.pipeline.errors import OcpipeError, suggest
 
 if TYPE_CHECKING:
     from ocpipe.patients.model import Patient
+    from ocpipe.pipeline.crosswalk import Crosswalk
 
 _SUFFIX = "_writer"
 
@@ -32,6 +33,9 @@ class PatientWriter:
     """
 
     outputs: ClassVar[tuple[str, ...]]
+
+    def __init__(self, crosswalk: "Crosswalk") -> None:
+        self.crosswalk = crosswalk
 
     def headers(self) -> Mapping[str, bytes]:
         """What shared files begin with. A file that is named here is written even if no patient adds to it."""

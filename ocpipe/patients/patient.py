@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ocpipe.patients.chart import ChartNote, chart_of
 from ocpipe.patients.choosing import choose_values
 from ocpipe.patients.completion import Completer
-from ocpipe.patients.diagnosis_dates import RegistryDate, apply_diagnosis_dates
 from ocpipe.patients.course import trace_course
+from ocpipe.patients.diagnosis_dates import RegistryDate, apply_diagnosis_dates
 from ocpipe.patients.model import Cell, Patient
 from ocpipe.patients.settings import Settings
 from ocpipe.patients.tumours import link_tumours

@@ -4,7 +4,7 @@ from typing import Any
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.xmi.markup import ILLEGAL
+from ocpipe.pipeline.formats.xmi.markup import ILLEGAL, illegal_characters
 from ocpipe.pipeline.offsets import Utf16Offsets
 from ocpipe.pipeline.version import check_format_version
 from ocpipe.typesystem.finding_kinds import kinds_feature
@@ -16,7 +16,7 @@ _CHANGED = "Its text has changed since ocpipe wrote it, so its offsets no longer
 
 
 def identity_of(document: Document) -> dict[str, Any]:
-    replaced = list(ILLEGAL.finditer(document.text))
+    replaced = illegal_characters(document.text)
     offsets = Utf16Offsets(document.text)
     return {
         "formatVersion": FORMAT_VERSION,

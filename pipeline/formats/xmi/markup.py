@@ -13,6 +13,7 @@ MAX_DEPTH = 50
 _CHUNK_BYTES = 1 << 20
 # XML 1.0 cannot carry these, even escaped.
 ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LEGAL_ASCII = bytes(code for code in range(128) if not ILLEGAL.match(chr(code)))
 # A parser would turn a raw line break or tab inside an attribute into a space.
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
@@ -23,6 +24,11 @@ def escape(text: str) -> str:
         if character in text:
             text = text.replace(character, escaped)
     return text if text.isprintable() else ILLEGAL.sub(" ", text)
+
+
+def illegal_characters(text: str) -> list[re.Match[str]]:
+    """Returns the characters that XML cannot carry. Few notes have any, which is quicker to see than to search."""
+    return [] if text.isascii() and not text.encode().translate(None, _LEGAL_ASCII) else list(ILLEGAL.finditer(text))
 
 
 def namespace_of(package: str) -> str:

@@ -41,7 +41,7 @@ def _whole_number(bits: int) -> Callable[[Any], str]:
 
 def _real_number(value: Any) -> str:
     if math.isfinite(value):
-        return repr(float(value) + 0.0)  # never -0.0, which a cache cannot tell from 0.0
+        return repr(float(value))
     return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
 
 
@@ -67,20 +67,21 @@ class _Plan:
         place = ("sofa", "begin", "end") if layout.has_offsets else ("sofa",) if layout.has_sofa else ()
         slots = [slot for slot in layout.slots.values() if slot.field not in place]
         slots = [slot for slot in slots if allowed is None or slot.field in allowed]
-        self._primitives = [slot for slot in slots if slot.primitive]
+        # Most structures repeat the values of an earlier one, but for a confidence or a measurement.
+        self._repeating = [slot for slot in slots if slot.primitive and slot.primitive not in (FLOAT, DOUBLE)]
+        self.reals = [(slot.name, slot.field) for slot in slots if slot.primitive in (FLOAT, DOUBLE)]
         self.links = [
             (slot.name, slot.field, slot.items) for slot in slots if not slot.primitive and slot.items != STRING
         ]
         self.string_lists = [slot for slot in slots if slot.items == STRING]
         # With one name, attrgetter would give no tuple.
-        fields = [slot.field for slot in self._primitives]
+        fields = [slot.field for slot in self._repeating]
         self.values_of = attrgetter(*fields, fields[0]) if fields else lambda _: ()
-        # Most mentions and concepts repeat the values of an earlier one.
         self.attributes_of = lru_cache(maxsize=4096)(self._attributes)
 
     def _attributes(self, values: tuple[Any, ...]) -> str:
         attributes = ""
-        for slot, value in zip(self._primitives, values, strict=False):
+        for slot, value in zip(self._repeating, values, strict=False):
             if value is not None:
                 try:
                     attributes += f' {slot.name}="{_FORMATS[slot.primitive](value)}"'
@@ -189,11 +190,14 @@ class _Serializer:
         """Runs for every annotation of every note, so the usual case calls as little as it can."""
         start, has_offsets = f'<{plan.tag} xmi:id="', plan.layout.has_offsets
         attributes_of, values_of, refer = plan.attributes_of, plan.values_of, self._refer
-        text, written = self._current_text, self._written
+        text, written, reals, links = self._current_text, self._written, plan.reals, plan.links
         sofa, in_sofa, limit = text.sofa, text.attribute, text.same_offsets_up_to
         for number, structure in by_id.items():
             rest = attributes_of(values_of(structure))
-            for name, field, item_type in plan.links:
+            for name, field in reals:
+                if (value := getattr(structure, field)) is not None:
+                    rest = f'{rest} {name}="{_real_number(value)}"'
+            for name, field, item_type in links:
                 if (value := getattr(structure, field)) is None:
                     continue
                 if item_type == STRUCTURES:

@@ -1,6 +1,7 @@
 """The cells of OMOP's NOTE_NLP table for the findings of a note."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ocpipe.pipeline.crosswalk import OMOP, Crosswalk
@@ -31,11 +32,11 @@ class _Term(NamedTuple):
 
 def rows_of(record: Record, crosswalk: Crosswalk) -> list[tuple[str, str]]:
     """Returns for each row the cells from section_concept_id to note_nlp_source_concept_id, and from term_exists on."""
-    context, rows = Context(record), []
-    for finding, what, details, codes in _terms(record, OMOP in crosswalk.systems):
+    context, has_concepts, rows = Context(record), OMOP in crosswalk.systems, []
+    for finding, what, details, codes in _terms(record, has_concepts):
         section = context.section(finding)
-        section_concept = crosswalk.find(OMOP, f"section:{section}") or _NO_CONCEPT
-        concept = crosswalk.find(OMOP, *codes) or _NO_CONCEPT
+        section_concept = (has_concepts and crosswalk.find(OMOP, f"section:{section}")) or _NO_CONCEPT
+        concept = (has_concepts and crosswalk.find(OMOP, *codes)) or _NO_CONCEPT
         snippet, variant = _quoted(_snippet(record["text"], context, finding)), _quoted(_cut(finding["text"]))
         modifiers = _modifiers([*what, *_pairs(finding, _OF_EVERY_ROW), ("section", section), *details])
         term = f"{section_concept},{snippet},{finding['begin']},{variant},{concept},{_NO_CONCEPT}"
@@ -84,8 +85,11 @@ def _temporal(finding: Record) -> str:
 def _snippet(text: str, context: Context, finding: Record) -> str:
     """Returns the sentence, or as much of it around the finding as fits. It does not begin like a formula."""
     first, last = context.sentence_span(finding)
-    begin, end, term = finding["begin"], finding["end"], _cut(finding["text"])
+    begin, end = finding["begin"], finding["end"]
+    if last - first <= _MAX_TEXT and text[first:last].isascii():
+        return text[first:begin].lstrip(_FORMULA_SIGNS) + text[begin:last]
     before, after = text[max(first, begin - _MAX_TEXT) : begin], text[end : min(last, end + _MAX_TEXT)]
+    term = _cut(finding["text"])
     room = _MAX_TEXT - _size(term)
     before = _cut(before[::-1], max(room // 2, room - _size(after)))[::-1].lstrip(_FORMULA_SIGNS)
     return before + term + _cut(after if term == finding["text"] else "", room - _size(before))
@@ -102,15 +106,22 @@ def _cut(text: str, size: int = _MAX_TEXT) -> str:
 
 def _modifiers(pairs: _Pairs) -> str:
     """Returns the pairs as in "row=mention;negated=true". Those that do not fit are left out whole."""
-    parts, size = [], -1
-    for name, value in pairs:
-        if value is not None:
-            words = str(value).lower() if isinstance(value, bool) else " ".join(str(value)[:_MAX_TEXT].split())
-            part = f"{name}={words}".replace(";", ",")
-            if (longer := size + 1 + _size(part)) <= _MAX_MODIFIERS:
-                parts.append(part)
-                size = longer
-    return ";".join(parts)
+    known = [pair for pair in pairs if pair[1] is not None]
+    parts = [_modifier(name, value if isinstance(value, bool) else str(value)) for name, value in known]
+    if _size(whole := ";".join(parts)) <= _MAX_MODIFIERS:
+        return whole
+    kept, size = [], -1
+    for part in parts:
+        if (longer := size + 1 + _size(part)) <= _MAX_MODIFIERS:
+            kept.append(part)
+            size = longer
+    return ";".join(kept)
+
+
+@lru_cache(maxsize=4096)
+def _modifier(name: str, value: str | bool) -> str:
+    words = str(value).lower() if isinstance(value, bool) else " ".join(value[:_MAX_TEXT].split())
+    return f"{name}={words}".replace(";", ",")
 
 
 def _quoted(text: str) -> str:

@@ -92,7 +92,7 @@ def labelled_frames(model: FrameModel) -> tuple[list[Example], list[Example]]:
 
 def labelled_events(model: FrameModel) -> list[Example]:
     labelled = examples_of(data.event_training_and_held_out()[0], model)
-    likely = trigger_words(labelled)
+    likely = trigger_words(labelled, EVENTS, rarest=0.02)
 
     def thinned(examples: Sequence[Example], shares: tuple[float, float]) -> list[Example]:
         return [

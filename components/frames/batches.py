@@ -1,5 +1,6 @@
 """Token sequences as padded tensors."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
@@ -18,6 +19,8 @@ GAPS = 5  # what stands before a token: nothing, a space, several, a line break,
 CASES = 4  # small letters, a lone capital, a first capital, all capitals
 GRAM_BUCKETS = 1 << 14
 _LONGEST_SPELLING = 24  # of a longer word, the start and the end are read
+# torch compiles an LSTM anew for each shape of batch, which takes as long as running it. So shapes are kept few.
+_ROUND = [1, 2, 4, 6, *(steps << doublings for doublings in range(1, 24) for steps in (4, 5, 6, 7))]
 _PRIME = np.uint32(0x01000193)
 _SCRAMBLE = np.uint32(0x9E3779B1)
 
@@ -161,22 +164,21 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
 
 
 def by_length(lengths: Sequence[float], most_tokens: int) -> Iterator[list[int]]:
-    """Groups of positions whose lengths are alike, so that little is padding."""
-    group: list[int] = []
-    total = 0.0
-    for position in sorted(range(len(lengths)), key=lengths.__getitem__):
-        padded = (len(group) + 1) * lengths[position]
-        if group and (padded > most_tokens or padded - total > most_tokens / 8 + lengths[position]):
-            yield group
-            group, total = [], 0
-        group.append(position)
-        total += lengths[position]
-    if group:
-        yield group
+    """Yields groups of positions whose lengths are alike, so that little is padding. Their sizes are round numbers."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
+    start = 0
+    while start < len(order):
+        rows = _ROUND[max(bisect_right(_ROUND, most_tokens / round_up(lengths[order[start]])) - 1, 0)]
+        yield order[start : start + rows]
+        start += rows
+
+
+def round_up(size: float) -> int:
+    return _ROUND[bisect_left(_ROUND, size)]
 
 
 def reverse(values: Tensor, mask: Tensor) -> Tensor:
-    """Each row backwards, its padding still on the right, where it cannot touch what is read before it."""
+    """Returns each row backwards, its padding still on the right, where it cannot touch what is read before it."""
     rows, width = mask.shape
     order = (mask.sum(1, keepdim=True) - 1 - torch.arange(width, device=mask.device)) % width
     order += torch.arange(rows, device=mask.device)[:, None] * width

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torchcrf import CRF
 
-from ocpipe.components.frames.batches import reverse
+_LEAST_SCORE = -25.0  # a smaller weight could become a denormal number, which is slow
 
 
 class Chain(CRF):  # type: ignore[misc]
@@ -19,14 +19,33 @@ class Chain(CRF):  # type: ignore[misc]
                 self.start_transitions[inside] = self.transitions[:, inside] = -6
                 self.transitions[inside - 1 : inside + 1, inside] = 0
 
-    def marginals(self, scores: Tensor, mask: Tensor) -> Tensor:
-        """The probability of each tag at each token, by the forward-backward algorithm."""
-        weights = self._with_ends(scores, mask).softmax(2)
-        transitions = self.transitions.exp()
-        both_ways = torch.stack([weights, reverse(weights, mask)])
-        forward, backward = _messages(both_ways, torch.stack([transitions, transitions.T]))
-        joint: Tensor = forward * weights * reverse(backward, mask)
-        return joint / joint.sum(2, keepdim=True)
+    def marginals(self, scores: Tensor, mask: Tensor) -> NDArray[np.float32]:
+        """Returns the probability of each tag by the forward-backward algorithm, indexed by step, tag and row.
+
+        NumPy is several times quicker than torch at these small steps, when the rows are the last axis.
+        """
+        lengths, rows = mask.sum(1).cpu().numpy(), np.arange(len(mask))
+        start, end, moves = (
+            each.detach().cpu().numpy() for each in (self.start_transitions, self.end_transitions, self.transitions)
+        )
+        weights = scores.detach().permute(1, 2, 0).cpu().numpy().copy()
+        weights[0] += start[:, None]
+        weights[lengths - 1, :, rows] += end
+        weights -= weights.max(1, keepdims=True)
+        np.exp(np.maximum(weights, _LEAST_SCORE, out=weights), out=weights)
+        moves = np.exp(moves)
+        joint, past_end = weights.copy(), np.arange(len(weights))[:, None] >= lengths
+        for step in range(1, len(joint)):
+            joint[step] *= (moves.T @ joint[step - 1]) / joint[step - 1].sum(0)
+        message = np.ones_like(weights[0])
+        for step in range(len(joint) - 1, 0, -1):
+            message *= weights[step]
+            message = moves @ message / message.sum(0)
+            if past_end[step].any():
+                message[:, past_end[step]] = 1
+            joint[step - 1] *= message
+        joint /= joint.sum(1, keepdims=True)
+        return joint
 
     def _with_ends(self, scores: Tensor, mask: Tensor) -> Tensor:
         rows = torch.arange(len(scores), device=scores.device)

@@ -30,8 +30,8 @@ class _Waiting(NamedTuple):
 
 class Tagger:
     def __init__(self, model: str, kind: FrameKind) -> None:
-        # torch's oneDNN would keep a kernel for each of 1,024 batch shapes: 300 MB, for no gain in speed.
-        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
+        # torch's oneDNN would keep a kernel for each of 1,024 batch shapes, which takes 300 MB.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "160")
         self._model, self._kind = load_model(model), kind
         if kind not in self._model.tasks:
             raise OcpipeError(f"The model in {model} finds events alone. Give it as events.model.")

@@ -13,9 +13,9 @@ from ocpipe.components.frames.shared_network import SharedNetwork
 from ocpipe.components.frames.vectors import normal_form
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.tokens import tokens_of
-from ocpipe.typesystem.frame_kinds import EVENTS, FRAME_KINDS, FrameKind
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAME_KINDS, FRAMES, FrameKind
 
-_LOWEST_LOG_ODDS = -2.5
+_LOWEST_LOG_ODDS = {FRAMES: -2.5, EVENTS: 0.0}  # many common words are an event once in a hundred times
 _MOST_REMEMBERED = 200_000
 _WORDS_AT_ONCE = 2000
 _TYPICAL = len(FRAME_KINDS)  # A verdict has a bit for each kind, and above those the word's typical event, from 1.
@@ -76,7 +76,7 @@ class Gate:
         embedded = network.embed(Words.of(words, model.vocabulary, model.device))
         verdicts = np.zeros(len(words), np.int64)
         for kind, task in model.tasks.items():
-            likely = (network.head(kind).gate(embedded)[:, 0] > _LOWEST_LOG_ODDS).cpu().numpy()
+            likely = (network.head(kind).gate(embedded)[:, 0] > _LOWEST_LOG_ODDS[kind]).cpu().numpy()
             verdicts += (likely | [form in task.trigger_words for form in forms]) << FRAME_KINDS.index(kind)
         if events := model.tasks.get(EVENTS):
             numbers = {name: number for number, name in enumerate(events.schema.frames, 1)}

@@ -22,6 +22,7 @@ _CATEGORIES = ("regimen", "drug-class", "cancer", "neoplasm", "metastasis", "sit
 _CLASSES = {"cancer-drug": CANCER_DRUG, "drug": OTHER_DRUG} | {name: n for n, name in enumerate(_CATEGORIES, 6)}
 CONCEPT_CLASSES = 16
 
+_NAMES_A_TRIGGER = np.isin(range(CONCEPT_CLASSES), [CANCER_DRUG, UNKNOWN_DRUG, _CLASSES["regimen"], _CLASSES["cancer"]])
 _CUE_BITS = {"negated": _NEGATED, "uncertain": _UNCERTAIN, "conditional": _CONDITIONAL, "subject": _OTHER_PERSON}
 _CLASS_BY_TYPE = {ctakes.MEDICATION_MENTION: UNKNOWN_DRUG, ctakes.ANATOMICAL_SITE_MENTION: _CLASSES["site"]}
 _NEAR = 40  # tokens before a line
@@ -51,10 +52,9 @@ def token_hints(document: Document) -> NDArray[np.int64]:
     return hints
 
 
-def cancer_drug_tokens(hints: NDArray[np.int64]) -> NDArray[np.intp]:
-    """Returns the positions of the drugs that may be given against cancer, whose names no gate need know."""
-    classes = hints >> ASSERTIONS
-    return np.flatnonzero((classes == CANCER_DRUG) | (classes == UNKNOWN_DRUG) | (classes == _CLASSES["regimen"]))
+def named_triggers(hints: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Returns the positions of the cancers, and of the drugs that may be given against one. No gate need know them."""
+    return np.flatnonzero(_NAMES_A_TRIGGER[hints >> ASSERTIONS])
 
 
 def _class_of(mention: Annotation, meanings: Meanings) -> int:

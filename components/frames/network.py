@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ocpipe.components.frames.batches import Batch, Wording, Words, reverse
+from ocpipe.components.frames.batches import Batch, Wording, Words, round_up
 from ocpipe.components.frames.crf import Chain
 from ocpipe.components.frames.task import Task
 from ocpipe.typesystem.frame_kinds import FrameKind
@@ -51,11 +51,23 @@ class BiLSTM(nn.Module):
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
-        self.ahead = nn.LSTM(inputs, hidden, batch_first=True)
-        self.back = nn.LSTM(inputs, hidden, batch_first=True)
+        self.ahead = nn.LSTM(inputs, hidden)
+        self.back = nn.LSTM(inputs, hidden)
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        return torch.cat([self.ahead(inputs)[0], reverse(self.back(reverse(inputs, mask))[0], mask)], 2)
+        """Takes and returns a row for each line. The LSTMs get time first, padded to a round shape."""
+        rows, width = mask.shape
+        lines, steps = np.arange(round_up(rows)).clip(max=rows - 1), np.arange(round_up(width))[:, None]
+        backwards = np.maximum(mask.sum(1).cpu().numpy()[lines] - 1 - steps, 0)
+        flat, states = inputs.flatten(0, 1), []
+        for lstm, order in ((self.ahead, np.minimum(steps, width - 1)), (self.back, backwards)):
+            read = lstm(_rows(flat, lines * width + order))[0]
+            states.append(_rows(read.flatten(0, 1), (order * len(lines) + lines)[:width, :rows].T))
+        return torch.cat(states, 2)
+
+
+def _rows(table: Tensor, numbers: NDArray[np.int64]) -> Tensor:
+    return nn.functional.embedding(torch.from_numpy(numbers).to(table.device), table)
 
 
 class LineDropout(nn.Dropout):

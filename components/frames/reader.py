@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ocpipe.components.frames.batches import Line, read_line
 from ocpipe.components.frames.gate import gate_of
-from ocpipe.components.frames.hints import LineHints, cancer_drug_tokens, token_hints
+from ocpipe.components.frames.hints import LineHints, named_triggers, token_hints
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.stretches import Stretch, stretches_around
 from ocpipe.components.frames.tagging import TaggedLine, encode, find_triggers
@@ -45,7 +45,7 @@ class Reader:
         for document in documents:
             positions = self._gate.candidates(document, self._kind)
             if self._kind == EVENTS:
-                positions = np.union1d(positions, cancer_drug_tokens(_token_hints(document)))
+                positions = np.union1d(positions, named_triggers(_token_hints(document)))
             stretches += dict.fromkeys(stretches_around(document, positions))
         return stretches
 

@@ -15,7 +15,7 @@ from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import Targets, window_around
 from ocpipe.typesystem.frame_kinds import EVENTS, FRAMES, MODALITIES, FrameKind
 
-_BATCH_TOKENS = 3000
+_BATCH_TOKENS = 2048
 # An element with a less likely tag does more harm than good. Events are scored by overlap, and frames by exact match.
 _SURE_ENOUGH = {FRAMES: 0.6, EVENTS: 0.0}
 _LINES_AT_ONCE = 2000
@@ -132,11 +132,12 @@ def _decode(
     model: FrameModel, chain: Chain, scores: Tensor, mask: Tensor
 ) -> tuple[list[tuple[int, int, int, int, float]], list[float]]:
     """Returns the spans, each with the probability of its least sure tag, and that of each row's least sure tag."""
-    marginals = chain.marginals(scores.float(), mask)
+    marginals, inside = chain.marginals(scores, mask), mask.cpu().numpy()
     if model.architecture.paper:
-        tags = pad(chain.decode(scores, mask), model.device)
-        chances = marginals.gather(2, tags[..., None])[..., 0]
+        tags = pad(chain.decode(scores, mask), torch.device("cpu")).numpy()
+        chances = np.take_along_axis(marginals, tags.T[:, None], 1)[:, 0].T
     else:
-        chances, tags = marginals.max(2)
-    chances = chances.masked_fill(~mask, 1)
-    return tagged_spans((tags * mask).cpu().numpy(), chances.cpu().numpy()), chances.amin(1).tolist()
+        chances, tags = marginals.max(1).T, np.zeros(inside.shape, np.int64)
+        rows, steps = (inside & (marginals[:, 0].T < chances)).nonzero()  # most tokens are outside every span
+        tags[rows, steps] = marginals[steps, :, rows].argmax(1)
+    return tagged_spans(tags, chances), chances.min(1, where=inside, initial=1).tolist()

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ocpipe.components.frames.training.seen import SeenPassages
 from ocpipe.pipeline.descriptor import Descriptor
+from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.review.descriptors import model_of
 from ocpipe.review.labels import Labels
 from ocpipe.review.matching import Trial
@@ -36,19 +37,21 @@ class Setting:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`seen` counts the gold passages that the model was trained on."""
-
     trials: Sequence[Trial]
     given_triggers: Setting
-    seen: int = 0
 
     @classmethod
     def of_model(cls, gold: Sequence[Labels], descriptor: Descriptor, notices: Counter[str]) -> "Evaluation":
+        """Leaves out the patients that the model was trained on, since its score on them would be too high."""
+        trained_on = SeenPassages.of_model(model_of(descriptor, gold[0].content.kind))
+        seen = {passage.patient for labels in gold for passage in labels.passages if passage in trained_on}
+        if not (gold := [labels for labels in gold if labels.content.patient not in seen]):
+            raise OcpipeError("The model was trained on all of these patients. Score it on the notes of others.")
+        if seen:
+            notices["Left out: a patient that the model was trained on"] += len(seen)
         trials = model_trials(gold, descriptor, notices)
         given = model_trials(gold, descriptor, Counter(), gold_triggers=True)
-        trained_on = SeenPassages.of_model(model_of(descriptor, gold[0].content.kind))
-        seen = sum(trial.gold in trained_on for trial in trials)
-        return cls(trials, Setting.of("From gold triggers", given).without_triggers(), seen)
+        return cls(trials, Setting.of("From gold triggers", given).without_triggers())
 
     @classmethod
     def of_labels(cls, trials: Sequence[Trial]) -> "Evaluation":

@@ -25,11 +25,6 @@ def describe(evaluation: Evaluation) -> Iterator[str]:
     for of in ("trigger", "element"):
         kinds = Counter(mistake.kind for mistake in evaluation.mistakes if mistake.of == of).most_common()
         yield f"{of.capitalize()} errors: {', '.join(f'{count:,} {kind}' for kind, count in kinds) or 'none'}."
-    if evaluation.seen:
-        yield (
-            f"THESE SCORES ARE TOO HIGH: the model's training used {evaluation.seen:,} of the "
-            f"{len(evaluation.trials):,} passages. Score it on the notes of other patients."
-        )
 
 
 def score_rows(evaluation: Evaluation) -> Iterator[tuple[object, ...]]:

@@ -23,7 +23,6 @@ from ocpipe.typesystem.frame_kinds import EVENTS, FrameKind
 Annotate = Callable[[FrameKind, Iterable[Document]], Iterable[Document]]
 
 _LONGEST_UNCUT = 100  # tokens
-_RAREST_TRIGGER = 0.03  # the share of a word's occurrences
 
 
 @dataclass(frozen=True)
@@ -110,8 +109,9 @@ def head_of(trigger: Trigger, line: Line) -> int:
     return max(trigger.span, key=lambda position: len(line.words[position]))
 
 
-def trigger_words(examples: Sequence[Example]) -> set[str]:
-    """Returns the words that are triggers often enough to be let through the gate always."""
+def trigger_words(examples: Sequence[Example], kind: FrameKind, rarest: float) -> set[str]:
+    """Returns the words that trigger a frame of this kind in at least the share `rarest` of their occurrences."""
+    examples = [example for example in examples if example.kind == kind]
     seen = Counter(normal_form(word) for example in examples for word in example.line.words)
     heads = Counter(normal_form(e.line.words[head_of(trigger, e.line)]) for e in examples for trigger in e.triggers)
-    return {word for word, count in heads.items() if count >= _RAREST_TRIGGER * seen[word]}
+    return {word for word, count in heads.items() if count >= rarest * seen[word]}

@@ -19,8 +19,10 @@ from ocpipe.components.frames.training.held_out import calibrate, score
 from ocpipe.components.frames.training.loss import loss_of
 from ocpipe.components.frames.training.optimizer import Optimizer, Rows
 from ocpipe.components.frames.training.recipe import Recipe
+from ocpipe.typesystem.frame_kinds import EVENTS, FRAMES
 
 _SPELLINGS = "grams.weight"
+_RAREST_TRIGGER = {FRAMES: 0.03, EVENTS: 0.1}  # the share of its occurrences from which a word always passes the gate
 _TOKENS_A_LINE = 30  # about; it makes a batch's loss that of one line, whatever the lines' lengths
 _SD_OF_A_CASE = 30  # points of F1, where it is about 90
 
@@ -74,7 +76,7 @@ class Training:
             report(self.curve[-1])
         self._load(self._kept)
         for kind, task in self.model.tasks.items():
-            task.trigger_words |= trigger_words([example for example in self.examples if example.kind == kind])
+            task.trigger_words |= trigger_words(self.examples, kind, _RAREST_TRIGGER[kind])
         calibrate(self.model, self.held_out)
         self.model.save(self.folder)
         rows = [Epoch._fields, *([f"{number:g}" for number in epoch] for epoch in self.curve)]

@@ -19,7 +19,9 @@ def test_likelihood_and_marginals_equal_the_librarys():
     # The gradient of the log likelihood is the gold tags less the marginals.
     (gradient,) = torch.autograd.grad(expected.sum(), scores)
     marginals = torch.nn.functional.one_hot(tags, 7) - gradient
-    torch.testing.assert_close(quick.marginals(scores, mask)[mask], marginals[mask], atol=1e-4, rtol=0)
+    torch.testing.assert_close(
+        torch.from_numpy(quick.marginals(scores, mask)).permute(2, 0, 1)[mask], marginals[mask], atol=1e-4, rtol=0
+    )
 
 
 def test_spans_survive_tagging():

@@ -107,7 +107,7 @@ def test_a_drug_that_only_a_sites_lexicon_knows_is_found(tmp_path, name):
 def test_a_sites_ignored_term_gives_no_frame_or_event(tmp_path, pipeline):
     text = "She has carcinoma duty."
     assert events_of(pipeline, text)
-    (tmp_path / "ours.tsv").write_text("name\ttui\ncarcinoma duty\tignore\n")
+    (tmp_path / "ours.tsv").write_text("name\tkind\ncarcinoma duty\tignore\n")
     record = ocpipe.to_record(load(tmp_path, cui_mapper={"lexicon": ["ours.tsv", "oncology"]})(text))
     assert (record["frames"], record["events"]) == ([], [])
 

@@ -140,7 +140,7 @@ def test_corrections_are_learned_though_no_held_out_note_has_them(tmp_path):
     ]
 
 
-def test_a_score_on_the_training_text_is_called_too_high(tmp_path):
+def test_a_model_is_not_scored_on_the_patients_that_it_was_trained_on(tmp_path):
     first, second = write_labels(tmp_path / "first.jsonl"), tmp_path / "second.jsonl"
     second.write_text(first.read_text().replace('"n', '"m').replace("mote_id", "note_id"))
 
@@ -149,10 +149,13 @@ def test_a_score_on_the_training_text_is_called_too_high(tmp_path):
 
     train(first, tmp_path / "one", "--epochs", 1)
     assert "Passages: 60." in evaluate("one")
-    assert "TOO HIGH" not in evaluate("one")
     train(second, tmp_path / "two", "--epochs", 1)
     train(first, tmp_path / "three", "--epochs", 1, "--from", tmp_path / "two")
-    assert "TOO HIGH: the model's training used 60 of the 60 passages" in evaluate("three")
+    assert "trained on all of these patients" in evaluate("three")
+    with second.open("a") as file:
+        for note_id, patient_id in (("later", "p0"), ("new", "p99")):
+            print(json.dumps({"note_id": note_id, "patient_id": patient_id, "text": "Well.", "frames": []}), file=file)
+    assert "Passages: 1." in evaluate("three")
 
 
 @pytest.mark.parametrize("preset", ["paper", "shared"])

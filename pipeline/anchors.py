@@ -1,11 +1,13 @@
 """The literal words around which parsers look. One pass over a note finds those of all parsers."""
 
+from collections import defaultdict
 from functools import lru_cache
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 _WORD_BYTES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _NUMBERS: dict[tuple[str, ...], int] = {}
+_NONE: list[int] = []
 
 
 class Anchors:
@@ -18,14 +20,14 @@ class Anchors:
         self.number = _NUMBERS.setdefault(words, len(_NUMBERS))
 
 
-def find_anchors(low: str) -> list[set[int]]:
-    """For each `Anchors` by its number, where its words begin in an ASCII text."""
+def find_anchors(low: str) -> dict[int, list[int]]:
+    """Where the words of each `Anchors`, by its number, begin in an ASCII text, in order."""
     matcher, targets = _matcher(len(_NUMBERS))
-    starts: list[set[int]] = [set() for _ in _NUMBERS]
+    starts: defaultdict[int, set[int]] = defaultdict(set)
     for word, begin, _ in matcher.find_matches_as_indexes(f" {low} ".encode().translate(_WORD_BYTES), overlapping=True):
         number, shift = targets[word]
         starts[number].add(begin + shift)
-    return starts
+    return {number: sorted(starts[number]) if number in starts else _NONE for number in _NUMBERS.values()}
 
 
 @lru_cache(maxsize=1)

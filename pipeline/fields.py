@@ -35,6 +35,7 @@ _TO_ANSWER = re.compile(r"(?P<name>(?:[^\n:;=()]|\((?:[^()\n]|\([^()\n]*\))*\)|[
 _UNITS = {"mm": "mm", "mil": "mm", "cm": "cm", "cen": "cm", "%": "%", "per": "%", "ng/": "ng/ml"}
 _UNIT = r"(?:[cm]m\b|(?:cent|mill)imet(?:er|re)s?|%|percent(?:age)?|ng/ml)"
 _UNIT_ANCHORS = Anchors(" mm ", " cm ", " millimet", " centimet", " percent", " ng ml ")
+_PERCENT_SIGN = re.compile(r"%(?<=[( ]%)(?<!\d %)")
 _UNIT_IN_NAME = re.compile(rf"(?:[(\[] ?(?:in )?|, |\bin )(?P<unit>{_UNIT})")
 # From a unit to a bare number: " positive): 0", " (mm)): 2.1 x 1.5", ") 23"
 _BARE_NUMBER = re.compile(
@@ -50,17 +51,21 @@ _METHOD_COLUMN = re.compile(r"control|reference|range|normal|cut-? ?off|clone|ve
 _UNIT_IN_CELL = re.compile(rf"[(\[] ?(?:in )?(?P<unit>{_UNIT})[^()]*[)\]]|^(?P<percent>%|percent\w*)")
 
 _SIGNS = {"+": "positive", "-": "negative"}
-_SAID = r"(?:(?:strongly|weakly|low)[ ])?(?:pos(?:itive)?|neg(?:ative)?|equivocal|borderline|pending|[+\-]ve|mutated"
-_SAID += r"|wild[ \-]?type|wt|intact|retained|lost|(?:not[ ]|non-?)?(?:amplified|detected))\b(?![ ]for\b)"
-_SIGN = r"\([+\-]\)|\+{1,3}|-(?![\w])"
-_FIGURE = r"[<>]?[ ]?\d{1,3}(?:\.\d)?(?:[ ]?%|\+)?(?![\w]|\.\d)"
 # One of several answers in a row, with its remark: "positive (90%)", "-", "1+".
-_LISTED_ANSWER = re.compile(rf"(?:(?P<said>{_SAID}|{_SIGN})|{_FIGURE})(?:[ ]?\([^()]{{1,20}}\))?", re.VERBOSE)
+_LISTED_ANSWER = re.compile(
+    r"""(?: (?P<word>(?:(?:strongly|weakly|low)[ ])?(?:pos(?:itive)?|neg(?:ative)?|equivocal|borderline|pending|[+\-]ve
+                |mutated|wild[ \-]?type|wt|intact|retained|lost|(?:not[ ]|non-?)?(?:amplified|detected))\b)
+          | (?P<sign>\([+\-]\)|\+{1,3}|-(?!\w))
+          | (?P<figure>[<>]?[ ]?\d{1,3}(?:\.\d)?(?:[ ]?%|\+)?(?!\w|\.\d)) )
+        (?:[ ]?\([^()]{1,20}\))?""",
+    re.VERBOSE,
+)
+_ENDS_LIST = re.compile(r" ?(?:[\n,;()]|\Z|respectively|in (?:that|this) order)")
 _TO_LIST = re.compile(
     r"(?:[\s:=(),]|-(?= [a-z\d])|(?:receptors?|status(?:es)?|results?|stains?|staining|expression|are|were|is|was"
     r"|respectively|showed|in)\b){0,14}+"
 )
-_IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and |[,;] ?| ?: ?| ")
+_IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and |[,;] ?| ?: ?|\s{1,4}")
 
 
 def field_named_at(layout: Layout, position: int) -> Field | None:
@@ -101,19 +106,19 @@ def answers_in_turn(layout: Layout, position: int) -> list[Span]:
         answers.append(answer)
         joint = _IN_LIST.match(low, answer.end())
         following = _LISTED_ANSWER.match(low, joint.end()) if joint else None
-        is_alike = following and (bool(following["said"]) == bool(answer["said"]) or (joint and joint["slash"]))
+        is_alike = following and joint and (following.lastgroup == answer.lastgroup or joint["slash"])
         answer = following if is_alike else None
+    if answers and "/" not in low[position : answers[-1].start()] and not _ENDS_LIST.match(low, answers[-1].end()):
+        answers.pop()  # It opens the next finding, as in "negative margins".
     is_fraction = len(answers) == 2 and all(each[0].isdigit() for each in answers)
     return [each.span() for each in answers] if len(answers) > 1 and not is_fraction else []
 
 
 def _with_unit_in_name(layout: Layout) -> Iterator[Field]:
     low, done = layout.low, 0
-    starts = [start for start in layout.starts(_UNIT_ANCHORS) if not low[start - 2 : start - 1].isdigit()]
-    if "(%" in low or ", %" in low:
-        starts = sorted([*starts, *(sign.start() for sign in re.finditer(r"%(?<=[( ]%)", low))])
-    for start in starts:
-        unit = _UNIT_IN_NAME.search(low, max(done, start - 5), start + 12)
+    for start in sorted([*layout.starts(_UNIT_ANCHORS), *(sign.start() for sign in _PERCENT_SIGN.finditer(low))]):
+        follows_number = low[start - 2 : start - 1].isdigit() and low[start - 1] == " "
+        unit = None if follows_number else _UNIT_IN_NAME.search(low, max(done, start - 5), start + 12)
         if unit and unit.start("unit") == start and (found := _BARE_NUMBER.match(low, unit.end())):
             if is_item_number(layout, unit.end(), *found.span("answer")):
                 continue

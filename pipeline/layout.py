@@ -50,7 +50,7 @@ class Layout:
         self.cased = "".join([cased[begin:end] for begin, end in kept])
         self._note_starts = [begin for begin, _ in kept]
         self._own_starts = list(accumulate([end - begin for begin, end in kept[:-1]], initial=0))
-        self._anchored: list[set[int]] = []
+        self._anchored: dict[int, list[int]] = {}
 
     def in_note(self, position: int) -> int:
         piece = bisect_right(self._own_starts, position) - 1
@@ -65,14 +65,14 @@ class Layout:
         return min(limit, self._own_starts[piece] + position - self._note_starts[piece])
 
     def starts(self, anchors: Anchors) -> list[int]:
-        """Where the anchors begin, in order."""
-        if anchors.number >= len(self._anchored):
+        """Where the anchors begin, in order. The list is shared, so it must not be changed."""
+        if anchors.number not in self._anchored:
             self._anchored = find_anchors(self.low)
-        return sorted(self._anchored[anchors.number])
+        return self._anchored[anchors.number]
 
     def clause_start(self, position: int, reach: int) -> int:
         """Where the sentence begins, but at most `reach` characters before `position`."""
-        floor = max(0, position - reach)
+        floor = position - reach if position > reach else 0
         return self.low.rfind("\n", floor, position) + 1 or floor
 
     def clause_end(self, position: int, reach: int) -> int:

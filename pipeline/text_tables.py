@@ -18,8 +18,9 @@ class Table(NamedTuple):
 
 _LONGEST_LINE = 200
 _LONGEST_HEADER_CELL = 40
-_PARTED = re.compile(r"\S(?:  | ?\t| ?\|)[ \t|]*[^\s|]").search
-_RULE = re.compile(r"[\s|+:]*(?:[\-=_]{3}[\s|+:\-=_]*)?").fullmatch
+# From a gap between two cells to the end of its line. Each pattern starts with a literal, which `re` finds quickly.
+_PARTINGS = [re.compile(rf"{gap}[ \t|]*+[^\s|].*") for gap in (r"  (?<=\S  )", r"\t(?<!\n\t)(?<!\t\t)", r"\|")]
+_RULES = re.compile(r"[\s|+:]*+(?:[\-=_]{3}[\s|+:\-=_]*+)?").fullmatch
 _SPACED_CELL = re.compile(r"\S+(?: \S+)*")
 _ANSWER = re.compile(
     r"[<>(]?\d|[+\-(]+$|(?:pos|neg|positive|negative|present|absent|yes|no|not|none|nil|pending|equivocal|involved"
@@ -31,30 +32,36 @@ _COUNTS = re.compile(r"total|examined|number|removed|nodes").search
 
 def find_tables(layout: Layout) -> Iterator[Table]:
     """The tables that have a header. Rows of names and answers without one are ordinary fields."""
-    if "\n" in layout.spaced and ("  " in layout.spaced or "\t" in layout.spaced or "|" in layout.spaced):
-        for block in _blocks(layout.spaced):
-            if len(block) > 1 and (table := _table(layout, block)):
-                yield table
+    for block in _blocks(layout.spaced):
+        if len(block) > 1 and (table := _table(layout, block)):
+            yield table
 
 
 def _blocks(text: str) -> Iterator[list[list[Span]]]:
     """The cells of each run of lines that have equally many. A header may lack the cell above the rows' names."""
     block: list[list[Span]] = []
-    position = 0
-    for line in text.split("\n"):
-        begin, position = position, position + len(line) + 1
-        if len(line) <= _LONGEST_LINE and _PARTED(line) and not _RULE(line):
-            cells = _cells(line, begin)
-            if len(block) == 1 and len(cells) == len(block[0]) + 1 and _is_indented(text, block[0][0][0]):
-                block[0].insert(0, (block[0][0][0], block[0][0][0]))
-            if block and (len(cells) != len(block[0]) or _is_text(text, block[0])):
-                yield block
-                block = []
-            block.append(cells)
-        elif block and not (len(block) == 1 and _RULE(line)):
+    done = 0
+    for begin, end in _parted_lines(text):
+        cells = _cells(text[begin:end], begin)
+        follows = begin == done + 1 or (len(block) == 1 and _RULES(text, done, begin))
+        if len(block) == 1 and len(cells) == len(block[0]) + 1 and _is_indented(text, block[0][0][0]):
+            block[0].insert(0, (block[0][0][0], block[0][0][0]))
+        if block and not (follows and len(cells) == len(block[0])):
             yield block
             block = []
+        if block or not _is_text(text, cells):
+            block.append(cells)
+        done = end
     yield block
+
+
+def _parted_lines(text: str) -> list[Span]:
+    """The short lines that have several cells."""
+    lines = set()
+    for pattern in _PARTINGS if "\n" in text else ():
+        for parting in pattern.finditer(text):
+            lines.add((text.rfind("\n", 0, parting.start()) + 1, parting.end()))
+    return sorted(line for line in lines if line[1] - line[0] <= _LONGEST_LINE and not _RULES(text, *line))
 
 
 def _is_text(text: str, cells: list[Span]) -> bool:

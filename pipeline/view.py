@@ -42,10 +42,14 @@ _ODD_CHARACTER = re.compile(
     (?: (?<![·∙{_INVISIBLE}]) | (?<=\d[·∙])(?=\d) | (?<=\w[{_INVISIBLE}])(?=\w) )""",
     re.VERBOSE,
 )
+_QUESTION_MARK = re.compile(rb"\?")
 # The words of a footer, which has a line of its own: "Page 1 of 2  DOE, JANE", "(continued on next page)".
-_PAGE_MARK = re.compile(
-    r"(?:[Pp]age|PAGE)[ :]*\d{1,3}\b|(?:[Cc]ontinued|CONTINUED|[Cc]ont'?d)(?:\)|\]| (?i:on|from|overleaf)\b|\.\.\.)"
-)
+_PAGE_MARKS = [
+    re.compile(r"age(?<=[Pp]age)[ :]*\d{1,3}\b"),
+    re.compile(r"PAGE[ :]*\d{1,3}\b"),
+    re.compile(r"ont(?:inued|'?d)(?:[)\]]| (?i:on|from|overleaf)\b|\.\.\.)"),
+    re.compile(r"CONTINUED(?:[)\]]| (?:ON|FROM|OVERLEAF)\b|\.\.\.)"),
+]
 _BARE_FOOTER = re.compile(
     r"[\W_]*(?:(?:page|continued|cont'?d|on|from|next|previous|overleaf|of|the|report|\d+)[\W_]*)+", re.IGNORECASE
 ).fullmatch
@@ -128,7 +132,8 @@ def _moved(begin: int, end: int, source: list[_Edit], target: list[_Edit]) -> Sp
 
 def _with_line_breaks(text: str) -> str:
     """The text at the same length, with a line break and spaces for each escaped one."""
-    stand_ins = _STAND_IN_BREAKS if "\n" not in text.rstrip() and "\r" not in text.rstrip() else {}
+    body = text.rstrip()
+    stand_ins = {} if "\n" in body or "\r" in body else _STAND_IN_BREAKS
     for sign, pattern in (*_ESCAPED_BREAKS.items(), *stand_ins.items()):
         if sign in text and (sign != "~" or len(pattern.findall(text)) * 2 > text.count("~")):
             text = pattern.sub(lambda escape: "\n".rjust(len(escape[0])), text)
@@ -144,7 +149,10 @@ def _misspelt_characters(text: str) -> Iterator[_Edit]:
     if "\\" in text:
         yield from (_Edit(*escape.span(), _HL7_ESCAPES[escape[0]]) for escape in _HL7_ESCAPE.finditer(text))
     if not text.isascii():
-        yield from (_Edit(*odd.span(), _plain(odd[0])) for odd in _ODD_CHARACTER.finditer(text))
+        # Finding the "?" that stands for each character outside ASCII is far quicker than scanning for a set.
+        for other in _QUESTION_MARK.finditer(text.encode("ascii", "replace")):
+            if odd := _ODD_CHARACTER.match(text, other.start()):
+                yield _Edit(*odd.span(), _plain(odd[0]))
 
 
 def _plain(character: str) -> str:
@@ -153,11 +161,11 @@ def _plain(character: str) -> str:
 
 def _without_footers(text: str) -> str:
     """The text at the same length, with one line break and spaces for each footer that interrupts a sentence."""
-    if "\n" not in text or not any(word in text for word in ("age", "AGE", "ontinued", "ONTINUED", "ont'd", "ontd")):
+    if "\n" not in text:
         return text
     pieces, done = [], 0
-    for mark in _PAGE_MARK.finditer(text):
-        if mark.start() >= done and (footer := _footer_around(text, mark.start(), done)):
+    for mark in sorted(found.start() for pattern in _PAGE_MARKS for found in pattern.finditer(text)):
+        if mark >= done and (footer := _footer_around(text, mark, done)):
             begin, end = footer
             if text[end].islower() or _ENDS_OPEN(text, max(0, begin - 9), begin):
                 pieces += [text[done:begin], "\n".rjust(end - begin)]

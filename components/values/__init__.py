@@ -24,5 +24,4 @@ class Values(Annotator):
         self._store = Store(Wording(self.wording), self.day_first)
 
     def process(self, documents: Sequence[Document]) -> None:
-        for document in documents:
-            self._store.add_values(document)
+        self._store.add_values(documents)

@@ -8,8 +8,9 @@ from ocpipe.components.values.calendar_dates import RANGE, WrittenDate, full_yea
 from ocpipe.pipeline.layout import Layout
 
 _YEAR = r"(?:19|2[012])\d\d"  # De-identification moves dates as far as the year 2210.
-# The first figures of any date. The pattern starts with one set of characters, which `re` scans for quickly.
-_OPENING = re.compile(r"\d(?:\d{3}|\d?(?:([/.\-])\d\d?\1\d\d|[/.\-]/?\d{4}))")
+# With 9 for every digit and / for every mark, a date has one of two shapes, whose literals `re` finds quickly.
+_SHAPE = bytes.maketrans(b"012345678.-", b"999999999//")
+_DATE_SHAPES = (re.compile(rb"9999"), re.compile(rb"/99?/99"))
 _DATE = re.compile(
     rf"""(?<![\w/\#])(?<!\d[.,:])(?:
       (?P<iso_year>{_YEAR})(?P<dash>[\-/.])(?P<iso_month>[01]?\d)(?P=dash)(?P<iso_day>[0-3]?\d)(?:(?=t\d)|\b)
@@ -54,12 +55,13 @@ _EARLIEST_YEAR = 1920
 def find_figures(layout: Layout) -> list[re.Match[str]]:
     """What is written like a date, and is no list or code."""
     found: list[re.Match[str]] = []
-    position = 0
-    while opening := _OPENING.search(layout.low, position):
-        figures = _DATE.match(layout.low, opening.start())
-        position = figures.end() if figures else opening.start() + 1
-        if figures and ((found and found[-1].end() + 1 == figures.start()) or _is_date(layout, figures)):
-            found.append(figures)
+    shape, done = layout.low.encode().translate(_SHAPE), 0
+    for start in sorted(each.start() for pattern in _DATE_SHAPES for each in pattern.finditer(shape)):
+        figures = _DATE.search(layout.low, max(done, start - 6), start + 40) if start >= done else None
+        if figures and figures.start() <= start + 1:
+            done = figures.end()
+            if (found and found[-1].end() + 1 == figures.start()) or _is_date(layout, figures):
+                found.append(figures)
     return found
 
 

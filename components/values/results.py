@@ -30,6 +30,7 @@ _LIST_JOIN = re.compile(
     r"(?:[ ,/&]|\((?![<> ]*\d+[%+/]|[+\-])[^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?"
     r"|the\b)*"
 )
+_LINE_JOIN = re.compile(r"[\s:]{1,6}")
 _REFERENCE_TITLE = re.compile(
     r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)"
     r"|\blegend|\bkey:|unfavou?rable"
@@ -51,17 +52,20 @@ def read_results(layout: Layout, names: Sequence[re.Match[str]], grammar: Gramma
     """Both "positive for ER and PR" and "ER and PR positive" give two results. Reference ranges give none."""
     lead: re.Match[str] | None = None
     waiting: list[re.Match[str]] = []
+    column: list[re.Match[str]] = []  # the names in a row, also on lines of their own, that have no result yet
     for index, name in enumerate(names):
         floor = names[index - 1].end() if index else 0
         if not (index and name.start() - floor < 60 and _LIST_JOIN.fullmatch(layout.low, floor, name.start())):
             lead, waiting = None, []
+        is_next = waiting or (index and _LINE_JOIN.fullmatch(layout.low, floor, name.start()))
+        column = [*column[-_LONGEST_LIST:], name] if is_next else [name]
         if _under_reference_title(layout, name.start()) or layout.before(_CLASS_OF_CASES, name.start(), 130):
             continue
         limit = min(names[index + 1].start() if index + 1 < len(names) else len(layout.low), name.end() + _REACH)
         lead = grammar.lead.search(layout.low, max(floor, name.start() - 60), name.start()) or lead
         listed, waiting = [*waiting[-_LONGEST_LIST:], name], []
-        if len(listed) > 1 and (answers := answers_in_turn(layout, name.end())):
-            yield from _in_turn(layout, listed, answers, grammar)
+        if len(column) > 1 and (answers := answers_in_turn(layout, name.end())):
+            yield from _in_turn(layout, column, answers, grammar)
             continue
         own = grammar.result.match(layout.low, name.end(), limit)
         if own and _DEFINITION.match(layout.low, own.end()):

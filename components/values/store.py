@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from datetime import date
 from operator import itemgetter
 
-from ocpipe.components.values.finder import Finder
+from ocpipe.components.values.finder import DatedLayout, Finder
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.document import Annotation, Document, members
@@ -26,11 +27,16 @@ class Store:
         self._kinds = BUILT_IN_KINDS | {name: entry.kind for name, entry in wording.entries.items()}
         self._day_first = day_first or None
 
-    def add_values(self, document: Document) -> None:
-        layout = layout_of(document)
-        day_first = self._day_first if document.day_first is None else document.day_first
+    def add_values(self, documents: Sequence[Document]) -> None:
+        notes = [
+            DatedLayout(layout_of(each), _day(each.date), self._day_first if each.day_first is None else each.day_first)
+            for each in documents
+        ]
+        for document, note, found in zip(documents, notes, self._finder.find(notes), strict=True):
+            self._add(document, note.layout, found)
+
+    def _add(self, document: Document, layout: Layout, found: list[Value]) -> None:
         known = {(value.kind, value.begin, value.end) for value in document.select(own.VALUE)}
-        found = self._finder.find(layout, _day(document.date), day_first)
         values = [value for value in found if (value.kind, value.begin, value.end) not in known]
         if not values:
             return
@@ -49,10 +55,10 @@ class Store:
 
 def _asserts_itself(kind: ValueKind, value: Value, text: str) -> bool:
     """Whether no denial around the value reaches it, as none reaches the pN0 of "negative for tumour (pN0)"."""
-    is_denied = _DENIAL.search(text, max(0, value.begin - 12), value.begin)
-    if is_denied and not value.kind.startswith("nodes") and value.value != "absent":
+    if not (kind.self_asserting or (value.kind.startswith("tnm") and any(mark in str(value.value) for mark in "p0X"))):
         return False
-    return kind.self_asserting or (value.kind.startswith("tnm") and any(mark in str(value.value) for mark in "p0X"))
+    is_denied = _DENIAL.search(text, max(0, value.begin - 12), value.begin)
+    return not is_denied or value.kind.startswith("nodes") or value.value == "absent"
 
 
 def _day(iso: str | None) -> date | None:
@@ -70,6 +76,8 @@ class _Frames:
 
     def of(self, value: Value) -> Annotation | None:
         """The nearest frame with an element on the value; failing that, the nearest tumour in its sentence."""
+        if not self._elements and not self._tumours:
+            return None
         starts = self._element_starts
         near = self._elements[bisect_left(starts, value.begin - _NEAR) : bisect_left(starts, value.end)]
         owners = [frame for _, end, frame in near if end > value.begin]

@@ -4,13 +4,17 @@ from datetime import date
 
 import pytest
 
-from ocpipe.components.values.finder import Finder
+from ocpipe.components.values.finder import DatedLayout, Finder
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.view import View
 
 WRITTEN = date(2021, 3, 4)
-find_values = Finder(Wording()).find
+FINDER = Finder(Wording())
+
+
+def find_values(layout, written):
+    return FINDER.find([DatedLayout(layout, written)])[0]
 
 
 def found(text, *kinds, written=WRITTEN, details=False):

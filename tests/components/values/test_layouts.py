@@ -21,6 +21,13 @@ from tests.components.values.reading import cases, found
     ER/PR -/+ => er=negative; pr=positive
     ER/PR/HER2: positive/negative =>
     ER and PR positive, 90% and 80%; HER2 negative => er=positive; pr=positive; her2=negative
+    ER and PR positive, negative margins => er=positive; pr=positive
+    ER/PR positive - HER2 negative => er=positive; pr=positive; her2=negative
+    ER/PR positive⏎- Margins clear => er=positive; pr=positive
+    ER and PR 90%, 2 cm tumor => er=positive; pr=positive
+    ER:⏎PR:⏎HER2:⏎Positive⏎Negative⏎Negative => er=positive; pr=negative; her2=negative
+    ER⏎PR⏎HER2⏎Positive⏎Negative =>
+    ER:⏎PR: Positive => pr=positive
     ER/PR positive, negative for HER2 => er=positive; pr=positive; her2=negative
 """)
 def test_results_by_position(text, right):

@@ -22,19 +22,21 @@ class ValueKind(NamedTuple):
     shows_detail: bool = False
     self_asserting: bool = False
 
-    def features(self, value: str | float, **details: str | None) -> dict[str, Any]:
+    def features(
+        self, value: str | float, detail: str | None = None, bound: str | None = None, group: str | None = None
+    ) -> dict[str, Any]:
         """The features of a value of this kind: `document.add(own.VALUE, begin, end, **kind.features(4.5))`.
 
-        `details` become further keys of the value in a record, such as `detail`, or `bound` ("<" or ">") where the
-        number is only a limit. A kind that is not built in is written into each of its values, so that a stored note
-        can be summarized without the file or plug-in that declared it.
+        `bound` is "<" or ">" where the number is only a limit, and `group` names what a count is of. A kind that is
+        not built in is written into each of its values, so that a stored note can be summarized without the file or
+        plug-in that declared it.
         """
         is_text = isinstance(value, str)
         return {
             "kind": self.name,
             "value": value if is_text else None,
             "number": None if is_text else float(value),
-            "details": _details(self, **details),
+            "details": _details(self, detail, bound, group),
         }
 
 
@@ -98,7 +100,8 @@ def written(value: Mapping[str, Any]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _details(kind: ValueKind, **given: str | None) -> str | None:
+def _details(kind: ValueKind, detail: str | None, bound: str | None, group: str | None) -> str | None:
+    given = {"detail": detail, "bound": bound, "group": group}
     details: dict[str, object] = {key: said for key, said in given.items() if said}
     if kind.name not in BUILT_IN_KINDS:
         details["declared"] = {"label": kind.label, "unit": kind.unit, "organs": kind.organs, "column": kind.column}

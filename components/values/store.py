@@ -49,7 +49,7 @@ class Store:
                 value.end,
                 frame=frames.of(value),
                 polarity=ctakes.AFFIRMED if _asserts_itself(kind, value, document.text) else None,
-                **kind.features(value.value, detail=value.detail, bound=value.bound, group=value.group),
+                **kind.features(value.value, value.detail, value.bound, value.group),
             )
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ocpipe.components.values.phrases import Phrases
+from ocpipe.pipeline.errors import suggest
+from ocpipe.pipeline.lexicon.anatomy import organs
 from ocpipe.pipeline.rule_files import Rules, read_rules
 from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS, ValueKind
 
@@ -99,8 +101,15 @@ def _new_kind(values: Rules, title: str, rules: Rules) -> ValueKind:
     name = str(rules.get("column") or "_".join(re.findall("[a-z0-9]+", title.lower().replace("%", " percent"))))
     if not parts or not parts["label"] or not _COLUMN.fullmatch(name):
         raise values.error(title, "a field needs a name, and a `column` of letters, digits and _ after a letter.")
-    organs = tuple(organ.lower() for organ in rules.phrases("organs"))
-    return ValueKind(name, parts["label"], (parts["unit"] or "").strip(), organs, name)
+    return ValueKind(name, parts["label"], (parts["unit"] or "").strip(), _organs(rules), name)
+
+
+def _organs(rules: Rules) -> tuple[str, ...]:
+    named = tuple(organ.lower() for organ in rules.phrases("organs"))
+    for organ in named:
+        if organ not in organs():
+            raise rules.error("organs", f"there is no organ '{organ}'. {suggest(organ, organs())}")
+    return named
 
 
 def _extend(entry: Entry, rules: Rules) -> None:

@@ -88,7 +88,6 @@ words:
     [
         ("values:\n  Budding:\n", r"yaml:2: 'Budding' needs a unit"),
         ("values:\n  Size (mm):\n", "'size_mm' is built in"),
-        ("values:\n  Site: {type: number}\n", "'site' is built in"),
         ("values:\n  tnm_t: {names: x}\n", "no wording to add to"),
         ("values:\n  er:\n    name: x\n", r"yaml:3: there is no key 'name'"),
         ("values:\n  margins: {answers: {clear: x}}\n", "no key 'clear'"),

@@ -356,6 +356,14 @@ guards:
     names: left apex, right apex
     needs:
       near: ['prostat|seminal|gleason|perpendicular|cores?\b|urethra|bladder']
+  gastric_body:
+    names: body
+    needs:
+      before: ['(?:stomach|gastric)\W{1,3}']
+  bladder_wall:
+    names: lateral wall
+    needs:
+      near: ['bladder|urothel|ureter|trigone']
   isthmus:
     names: isthmus
     never:

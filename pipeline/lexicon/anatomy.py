@@ -24,6 +24,7 @@ class Organ:
     gives_way_to: str | None = field(default=None, compare=False, repr=False)
     typical_histologies: tuple[str, ...] = field(default=(), compare=False, repr=False)
     histologies: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    subsites: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def site(self) -> "Site":
@@ -64,4 +65,5 @@ def _organ(name: str, entry: Mapping[str, Any]) -> Organ:
     fields = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
     slug, region = fields.pop("site", name.replace(" ", "-")), fields.pop("region", name)
     fields["histologies"] = dict(fields.get("histologies", {}))
+    fields["subsites"] = {f"site:{general}": f"site:{part}" for general, part in fields.get("subsites", {}).items()}
     return Organ(name, f"site:{slug}", region, **fields)

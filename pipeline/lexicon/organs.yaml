@@ -9,6 +9,7 @@
 #   stage_iv_is_distant     elsewhere a carcinoma may be stage IV by its local or nodal spread
 #   gives_way_to            a neighbour, often removed with it, that takes the histologies typical of that neighbour
 #   typical_histologies     those that choose it among the organs of one specimen
+#   subsites                the parts of it that a general site, such as "fundus", stands for
 #   histologies             what a general name means in this organ
 breast:
   sides: separate
@@ -36,16 +37,20 @@ rectum: {region: large bowel, stage_iv_is_distant: true}
 anus: {}
 appendix: {}
 small intestine: {}
-stomach: {region: upper gut}
+stomach:
+  region: upper gut
+  subsites: {fundus: gastric-fundus}
 esophagus: {region: upper gut}
 liver:
   common_metastasis_site: true
   lies_against: [gallbladder, bile duct]
   histologies: {cholangiocarcinoma: intrahepatic-cholangiocarcinoma}
-bile duct: {}
+bile duct:
+  subsites: {liver: intrahepatic-bile-duct}
 gallbladder: {}
 ampulla: {site: ampulla-of-vater}
 pancreas:
+  subsites: {head: head-of-pancreas}
   stage_iv_is_distant: true
   histologies:
     ductal-carcinoma: ductal-adenocarcinoma
@@ -76,6 +81,7 @@ prostate:
   spreads_to: [bladder, urethra, rectum]
   gives_way_to: bladder
   typical_histologies: [acinar-adenocarcinoma]
+  histologies: {acinar-adenocarcinoma: prostatic-acinar-adenocarcinoma}
 testis: {sides: separate}
 penis: {}
 adrenal gland:
@@ -125,7 +131,7 @@ larynx:
   spreads_to: [thyroid]
   typical_histologies: [squamous-cell-carcinoma]
 head and neck: {}
-nasal cavity: {}
+nasal cavity: {sides: joint}
 salivary gland: {sides: joint}
 eye: {sides: separate}
 brain:
@@ -133,10 +139,23 @@ brain:
   common_metastasis_site: true
   lies_against: [nasal cavity, nasopharynx, eye]
 spinal cord: {common_metastasis_site: true}
-skin: {common_metastasis_site: true}
-soft tissue: {common_metastasis_site: true}
+skin:
+  sides: joint
+  common_metastasis_site: true
+  subsites: {
+    face: skin-of-face, cheek: skin-of-face, temple: skin-of-face, chin: skin-of-face, nose: skin-of-face,
+    ear: external-ear, neck: skin-of-neck,
+    trunk: skin-of-trunk, back: skin-of-trunk, upper-back: skin-of-trunk, lower-back: skin-of-trunk,
+    chest: skin-of-trunk, abdomen: skin-of-trunk, flank: skin-of-trunk, buttock: skin-of-trunk,
+    upper-extremity: skin-of-upper-limb, shoulder: skin-of-upper-limb, arm: skin-of-upper-limb,
+    forearm: skin-of-upper-limb, hand: skin-of-upper-limb, finger: skin-of-upper-limb, thumb: skin-of-upper-limb,
+    lower-extremity: skin-of-lower-limb, thigh: skin-of-lower-limb, knee: skin-of-lower-limb, leg: skin-of-lower-limb,
+    calf: skin-of-lower-limb, shin: skin-of-lower-limb, ankle: skin-of-lower-limb, foot: skin-of-lower-limb,
+    heel: skin-of-lower-limb, toe: skin-of-lower-limb, sole-of-foot: skin-of-lower-limb}
+soft tissue: {sides: joint, common_metastasis_site: true}
 chest wall: {common_metastasis_site: true}
 bone:
+  sides: joint
   common_metastasis_site: true
   lies_against: [oral cavity, oropharynx, larynx, nasal cavity, lung, soft tissue, skin, brain, bone marrow]
 bone marrow: {common_metastasis_site: true}

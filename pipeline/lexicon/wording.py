@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ocpipe.pipeline.lexicon import built_in
-from ocpipe.pipeline.lexicon.meanings import BUILT_IN, TUMOURS, Histology
+from ocpipe.pipeline.lexicon.meanings import BUILT_IN, TUMOURS, Histology, Meaning
 from ocpipe.pipeline.lexicon.spelling import is_acronym, normal_form
 
 # "Non-keratinizing" is one word, and so is "grade II", whose number means nothing alone.
@@ -19,7 +19,19 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _FILLERS = frozenset(map(normal_form, ("of", "the", "type", "subtype", "variant", "cell", "in")))
-_SAME = {normal_form(word): normal_form(meant) for word, meant in (("cancer", "carcinoma"), ("neoplasm", "tumor"))}
+# Other words for the same thing, among them the Latin of European laboratories.
+_SAME = {
+    normal_form(word): normal_form(meant)
+    for meant, *words in map(
+        str.split,
+        (
+            *("carcinoma cancer", "tumor neoplasm", "spindle spindled", "bronchioloalveolar bronchoalveolar"),
+            *("tubular tubulare", "mucinous mucinosum colloid", "ductal ductale duct", "lobular lobulare"),
+            *("invasive invasivum infiltrating infiltrative", "papillary papillare", "keratinizing keratodes"),
+        ),
+    )
+    for word in words
+}
 _MISSPELT_HEADS = ("carcinoma", "adenocarcinoma", "melanoma", "lymphoma", "mesothelioma", "astrocytoma", "sarcoma")
 _LIKENESS = 0.72
 
@@ -52,6 +64,17 @@ def refine(histology: Histology | None, phrase: str) -> Histology | None:
     found = _shared_type(narrowest) or histology
     is_bare_cancer = histology is None and found and found.name == "carcinoma" and "cancer" in core.lower()
     return None if is_bare_cancer else found
+
+
+def meaning_of_short_form(word: str) -> Meaning:
+    """The cancer that an abbreviation such as "UC" stands for. Ask only where the word is known to name a cancer."""
+    return BUILT_IN.of_code(_short_forms().get(word.lower()))
+
+
+@cache
+def _short_forms() -> dict[str, str]:
+    concepts = [concept for concept in built_in.concepts().values() if "short_forms" in concept.facts]
+    return {form.lower(): concept.code for concept in concepts for form in concept.facts["short_forms"].split(",")}
 
 
 def _shared_type(kinds: set[Histology]) -> Histology | None:

@@ -1,12 +1,12 @@
 """A tumour's site, to the subsite where one is stated, and its histology, as NCI Thesaurus and ICD-O-3 codes."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ocpipe.patients.chart import Evidence
+from ocpipe.patients.choosing.subsite import choose_subsite
 from ocpipe.patients.model import Cell, Tumour
 from ocpipe.pipeline.crosswalk import ICDO_MORPHOLOGY, ICDO_TOPOGRAPHY, Crosswalk
-from ocpipe.pipeline.lexicon import Histology, Site
+from ocpipe.pipeline.lexicon import Histology, Organ, Site
 from ocpipe.pipeline.lexicon.meanings import BUILT_IN
 
 
@@ -15,7 +15,7 @@ def code_cells(
 ) -> Iterator[tuple[str, Cell | None]]:
     """`named` is the histology's cell. A cancer of no stated type still has a morphology, that of any cancer."""
     if tumour.organ:
-        site, evidence = _subsite(tumour, histology)
+        site, evidence = choose_subsite(tumour, tumour.organ) or _whole_organ(tumour, tumour.organ, histology)
         yield "site_code", _cell(site.code, evidence)
         yield "icdo_topography", _cell(crosswalk.find(ICDO_TOPOGRAPHY, *site.codes), evidence)
     evidence = named.evidence if named else [diagnosis.evidence for diagnosis in tumour.diagnoses[:1]]
@@ -27,12 +27,7 @@ def _cell(code: str, evidence: list[Evidence]) -> Cell | None:
     return Cell(code, evidence[:1]) if code else None
 
 
-def _subsite(tumour: Tumour, histology: Histology | None) -> tuple[Site, list[Evidence]]:
-    assert tumour.organ
-    said: defaultdict[Site, list[Evidence]] = defaultdict(list)
-    for d in tumour.diagnoses:
-        if d.site and d.site.organ == tumour.organ and d.site.code != tumour.organ.site.code:
-            said[d.site].append(d.site_evidence or d.evidence)
-    if said:
-        return max(said.items(), key=lambda each: len(each[1]))
-    return tumour.organ.site, tumour.cells["site"].evidence
+def _whole_organ(tumour: Tumour, organ: Organ, histology: Histology | None) -> tuple[Site, list[Evidence]]:
+    """A histology may still tell the part: an endometrioid carcinoma of the uterus arises in the endometrium."""
+    usual = histology.usual_site if histology else None
+    return usual if usual and usual.organ == organ else organ.site, tumour.cells["site"].evidence

@@ -49,12 +49,23 @@ def invasion(readings: list[Reading]) -> Cell | None:
 
 
 def grade(grades: list[Reading], gleason_scores: list[Reading]) -> Cell | None:
-    """The Gleason score where there is one. A nuclear grade counts only where there is no overall grade."""
+    """The Gleason score where there is one. A nuclear grade counts only where there is no overall grade.
+
+    Of several grades or a range, a registrar takes the highest.
+    """
     if gleason_scores:
         scores = [each._replace(value=f"Gleason {each.value}") for each in gleason_scores]
         return vote(scores, _gleason_merit, _same_gleason)
-    overall = [each for each in grades if detail(each) != "nuclear"]
-    return vote(overall or grades, _grade_merit, _same_grade)
+    overall = [each for each in grades if detail(each) != "nuclear"] or grades
+    cell = vote(overall, _grade_merit, _same_grade)
+    if cell and cell.value in _NAMED_GRADES:
+        # "High grade" in the diagnosis line gives way to the number that the form gives for it.
+        numbers = _NAMED_GRADES[str(cell.value)]
+        numbered = [each for each in overall if each.rank >= Rank.PATHOLOGY and str(each.value)[-1] in numbers]
+        cell = vote(numbered, _grade_merit, _same_grade) or cell
+    if cell and str(cell.value)[0].isdigit():
+        cell.value = str(cell.value).rpartition("-")[2]
+    return cell
 
 
 def _gleason_merit(score: Reading) -> tuple[bool, int, bool]:
@@ -66,8 +77,9 @@ def _same_gleason(one: str, other: str) -> bool:
     return one == other or (("+" not in one or "+" not in other) and one[-1] == other[-1])
 
 
-def _grade_merit(reading: Reading) -> tuple[bool, int, bool]:
-    return reading.from_resection, _GRADE_DETAILS.get(detail(reading), -1), str(reading.value).isdigit()
+def _grade_merit(reading: Reading) -> tuple[bool, bool, int, str]:
+    number = str(reading.value)[-1]
+    return reading.from_resection, number.isdigit(), _GRADE_DETAILS.get(detail(reading), -1), number * number.isdigit()
 
 
 def _same_grade(one: str, other: str) -> bool:

@@ -8,7 +8,7 @@ from ocpipe import OcpipeError
 from ocpipe.pipeline.crosswalk import ICDO_MORPHOLOGY, ICDO_TOPOGRAPHY, read_crosswalks
 from ocpipe.pipeline.lexicon import Meanings, built_in, organ_named, organs
 from ocpipe.pipeline.lexicon.meanings import BUILT_IN
-from ocpipe.pipeline.lexicon.wording import refine
+from ocpipe.pipeline.lexicon.wording import meaning_of_short_form, refine
 
 CONCEPTS = built_in.concepts().values()
 
@@ -67,6 +67,11 @@ def test_a_diagnosis_is_as_specific_as_its_words(head, phrase, expected):
     assert refine(head and histology(head), phrase) == (expected and histology(expected))
 
 
+def test_an_ambiguous_abbreviation_is_a_cancer_only_when_asked():
+    assert meaning_of_short_form("UC").histology == histology("urothelial-carcinoma")
+    assert meanings_in("UC") == []
+
+
 def test_every_fact_names_what_the_lexicon_has():
     targets = {"site": ["site"], "part_of": ["site"], "usual_site": ["site"], "drugs": ["cancer-drug", "drug"]}
     targets |= dict.fromkeys(("is_a", "histology"), ("cancer", "neoplasm"))
@@ -81,6 +86,7 @@ def test_every_fact_names_what_the_lexicon_has():
         for organ in organs().values()
         for slug in (*organ.typical_histologies, *organ.histologies, *organ.histologies.values())
     ]
+    named += [(code[5:], ["site"]) for organ in organs().values() for pair in organ.subsites.items() for code in pair]
     assert [slug for slug, among in named if slug != "none" and not built_in.code_of(slug, *among)] == []
     assert all(BUILT_IN.of_code(c.code).site for c in CONCEPTS if c.facts.keys() & {"site", "part_of"})
     assert all(len(BUILT_IN.of_code(c.code).drugs) > 0 for c in CONCEPTS if c.code.startswith("regimen:"))

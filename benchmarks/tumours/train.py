@@ -22,13 +22,14 @@ from ocpipe.patients.tumours.primary import Primary
 from ocpipe.patients.tumours.second_primaries import split
 from ocpipe.patients.tumours.statements import read_statements
 from ocpipe.pipeline.record import to_record
-from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FACT
 
 COMMENT = "Written by python -m benchmarks.tumours.train"
 SITE_PENALTY, PRIMARY_PENALTY = 2.0, 4.0
 # The registry names one tumour for a whole report, so its labels are less sure than an abstract's.
 REGISTRY_WEIGHT = 0.4
+# Charts are what users bring, and few of the training patients have one.
+CHART_WEIGHT = 3.0
 
 
 def site_examples(patient: Labelled) -> Iterator[Example]:
@@ -68,11 +69,11 @@ def primary_examples(patient: Labelled, notes: list[ChartNote]) -> Iterator[Exam
     for group, features in zip(groups, Chart(statements, sources).features(groups), strict=True):
         is_right = _takes_one(group, left)
         if patient.notes:
-            yield yes_or_no(features, is_right)
+            yield yes_or_no(features, is_right, CHART_WEIGHT if len(notes) > 1 else 1)
             first, *further = split(group)
             if is_right:
                 yield from (yes_or_no(split_features(each, first), _takes_one(each, left)) for each in further)
-        elif is_right or not any(statement.basis == own.NAMED for statement in group.basis):
+        elif is_right or not group.is_named:
             # A cancer that is called another organ's may be a second one, of which the registry says nothing.
             yield yes_or_no(features, is_right, REGISTRY_WEIGHT)
 

@@ -21,8 +21,8 @@ def note_kind(note: Findings) -> str:
         return own.PATHOLOGY
     if note.words["radiology_types"].search(note_type):
         return own.RADIOLOGY
-    if len(sections & _CLINIC_SECTIONS) > len(sections & _PATHOLOGY_SECTIONS):
-        return own.CLINIC
+    if len(sections & _PATHOLOGY_SECTIONS) > 1 + len(sections & _CLINIC_SECTIONS):
+        return own.PATHOLOGY
     if _reads_as_pathology(note, sections):
         return own.PATHOLOGY
     return own.RADIOLOGY if len(sections & _RADIOLOGY_SECTIONS) > 1 else own.CLINIC
@@ -32,9 +32,11 @@ def _reads_as_pathology(note: Findings, sections: set[str]) -> bool:
     clinic, pathology = (
         len(note.layout.starts(note.words[key].anchors)) for key in ("clinic_words", "pathology_words")
     )
-    if clinic > 2 * pathology + 3:
+    is_visit = len(sections & _CLINIC_SECTIONS) > len(sections & _PATHOLOGY_SECTIONS)
+    if clinic > 2 * pathology + 3 or (is_visit and (clinic or not pathology)):
         return False
-    if sections & _PATHOLOGY_SECTIONS or pathology > 2 * clinic:
+    # A note whose type does not say pathology needs more to be taken for it.
+    if sections & _PATHOLOGY_SECTIONS or pathology > 2 * clinic + bool(note.document.note_type):
         return True
     if "diagnosis" in sections and ("final" in note.low or find_parts(note)):
         return True

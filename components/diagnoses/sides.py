@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from ocpipe.components.diagnoses.cancers import Cancer
-from ocpipe.components.diagnoses.findings import Findings, Side
+from ocpipe.components.diagnoses.findings import NODE, Findings, Side
 from ocpipe.components.diagnoses.sites import Choice
 from ocpipe.pipeline.document import Annotation, members
 from ocpipe.pipeline.lexicon import Organ
@@ -55,9 +55,9 @@ class SideFinder:
             is_own = all(place.organ == choice.organ for place in between) and not (
                 part and side.begin < part.heading.end
             )
-            if is_own and (side.end > cancer.begin or note.is_one_phrase(side.end, cancer.begin, 5)):
+            if is_own and (side.end > cancer.begin or note.is_one_phrase(side.end, cancer.begin, 5 if is_local else 3)):
                 yield side
-        if choice.basis == own.NAMED or is_local:
+        if is_local or choice.basis == own.NAMED:
             in_text = [p for p in choice.places if p.begin >= cancer.lead and not (part and p.begin < part.heading.end)]
             for place in in_text:
                 side_of_place = note.side_of(place)
@@ -108,7 +108,8 @@ class SideFinder:
                 is_telling = all(votes) and (side.name != "bilateral" or max(votes) > _VOTES["fact surgery site"])
                 ballots.append((side, max(votes) if is_telling else 0))
         if note.is_pathology and not ballots:
-            return [(side, 1) for side in note.sides_in(0, len(note.low))]
+            others = {note.side_of(place) for place in note.places.all if place.organ.name not in (NODE, organ.name)}
+            return [(side, 1) for side in note.sides_in(0, len(note.low)) if side not in others]
         return sorted(ballots + self._of_unnamed_organs)
 
     @cached_property

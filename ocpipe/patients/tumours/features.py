@@ -57,6 +57,9 @@ class Chart:
         features["treatments"] = sum(self._events[kind] for kind in TREATMENTS)
         features["notes without it"] = self._notes - len({statement.source for statement in group.basis})
         features["notes after it"] = self._notes - 1 - last[0]
+        if self._notes > 1:
+            features["chart without treatment"] = 0 if features["treatments"] else self._notes
+            features["chart without its report"] = 0 if group.report_dates else self._notes
         if not group.report_dates:
             benign = [report.note.number for report, regions in self._benign.items() if region in regions]
             features["benign report since"] = any(number >= group.first_note for number in benign)
@@ -121,7 +124,6 @@ def _traits(statement: Statement) -> Iterator[str]:
 
 def _against(group: Primary, rivals: Sequence[Primary]) -> Features:
     """How the group differs from the better-supported ones, of which it may be a metastasis or another name."""
-    is_named = any(statement.basis == own.NAMED for statement in group.basis)
     sentences = {each.evidence.wording for each in group.basis}
     reports = {each.source for each in group.basis if each.rank >= Rank.GROSS}
     relations = {_likeness(group, rivals)}
@@ -134,7 +136,9 @@ def _against(group: Primary, rivals: Sequence[Primary]) -> Features:
             "same report": any(each.source in reports for each in rival.basis if each.rank >= Rank.GROSS),
         }
         relations |= {name for name, holds in found.items() if holds}
-    features = {f"{name}{how}": 1.0 for name in relations for how in ("", ", named" if is_named else ", not named")}
+    features = {
+        f"{name}{how}": 1.0 for name in relations for how in ("", ", named" if group.is_named else ", not named")
+    }
     features["told first"] = group.basis[0].evidence.position < rivals[0].basis[0].evidence.position
     return features | {"share of support": group.support / (group.support + rivals[0].support + 1e-9)}
 

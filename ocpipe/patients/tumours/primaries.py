@@ -14,9 +14,9 @@ from ocpipe.pipeline.lexicon import Organ
 from ocpipe.pipeline.weights import Weights
 
 WEIGHTS = Path(__file__).with_name("primary_weights.txt")
-# The chance from which a group makes a row. A patient's likeliest group needs less, since even with a wrong site its
-# row is right that there is a cancer.
-_LIKELY, _LIKELY_IF_ALONE = 0.45, 0.2
+# The chance from which a group makes a row. A patient's likeliest group needs less where its site is only inferred,
+# since the doubt is then about the site and not about the cancer.
+_LIKELY, _LIKELY_IF_UNPLACED = 0.45, 0.2
 
 
 @cache
@@ -30,7 +30,9 @@ def find_primaries(statements: Sequence[Statement], sources: Sequence[Source]) -
     for group, features in zip(groups, Chart(statements, sources).features(groups), strict=True):
         group.confidence = weights().probability(features)
     likeliest = max(groups, key=lambda group: group.confidence, default=None)
-    kept = [group for group in groups if group.confidence >= (_LIKELY_IF_ALONE if group is likeliest else _LIKELY)]
+    kept = [group for group in groups if group.confidence >= _LIKELY]
+    if likeliest and not kept and likeliest.confidence >= _LIKELY_IF_UNPLACED and not likeliest.is_named:
+        kept = [likeliest]
     primaries = []
     for group in kept:
         first, *further = split(_with_loose_names(group, groups, kept))

@@ -8,6 +8,7 @@ from ocpipe.patients.reading import Rank, Reading
 from ocpipe.patients.tumours.statements import Statement, support
 from ocpipe.pipeline.lexicon import Histology, Organ
 from ocpipe.pipeline.partial_date import PartialDate
+from ocpipe.typesystem import own
 
 
 @dataclass(eq=False)
@@ -51,6 +52,11 @@ class Primary:
         return next((histology.lineage for histology in self.histologies if histology.lineage), usual)
 
     @cached_property
+    def is_named(self) -> bool:
+        """Whether a note calls it a cancer of its organ."""
+        return any(statement.basis == own.NAMED for statement in self.basis)
+
+    @cached_property
     def first_note(self) -> int:
         return self.basis[0].source.note.number
 
@@ -64,7 +70,7 @@ class Primary:
         return min((each.written for each in resected if each.written), default=None)
 
     def fits(self, histology: Histology | None) -> bool:
-        return not self.histologies or any(own.agrees_with(histology) for own in self.histologies)
+        return not self.histologies or any(each.agrees_with(histology) for each in self.histologies)
 
     def lies_in(self, organ: Organ | None) -> bool:
         """Whether that is its organ, or one that notes name loosely for it."""

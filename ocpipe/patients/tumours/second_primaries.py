@@ -17,7 +17,9 @@ def split(group: Primary) -> list[Primary]:
 def _by_side(group: Primary) -> list[Primary]:
     if not group.organ or group.organ.sides != "separate":
         return [group]
-    sided = [each for each in group.basis if each.has_own_side]
+    since = next((each.written for each in group.basis if each.has_own_side), None)
+    # Long before any note gave a cancer a side, the side of its organ in a note is the best there is.
+    sided = [each for each in group.basis if each.has_own_side or is_a_year_after(since, each.written)]
     on = {side: [each for each in sided if each.side == side] for side in ("left", "right")}
     major, minor = sorted(on, key=lambda side: support(on[side]), reverse=True)
     both = [each for each in sided if each.side == "bilateral" and each.basis == own.NAMED and not each.is_secondary]
@@ -37,14 +39,13 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
     serious = [
         each for each in minor if not each.is_secondary and (each.basis == own.NAMED or not first.fits(each.histology))
     ]
+    # One slip in a long chart is no tumour, so a side that only comes up years later must be repeated or be the last.
+    is_kept_up = len(distinct(serious)) > 1 or minor[-1].evidence.position > major[-1].evidence.position
     for each in serious:
-        is_apart = (each.date and each.date.year not in years) or is_a_year_after(each.written, major[0].written)
-        if (
-            is_apart
-            or each.status == own.NEW_PRIMARY
-            or each.evidence.wording in sentences
-            or not first.fits(each.histology)
-        ):
+        is_apart = is_a_year_after(each.written, major[0].written) or is_a_year_after(major[0].written, each.written)
+        if (each.date and each.date.year not in years) or (is_apart and is_kept_up):
+            return True
+        if each.status == own.NEW_PRIMARY or each.evidence.wording in sentences or not first.fits(each.histology):
             return True
     was_corrected = any(each.side != each.finding["side"] for each in major)
     return not was_corrected and 2 * support(serious) > support(major)

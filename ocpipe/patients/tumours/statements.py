@@ -77,8 +77,9 @@ class Statement:
 
     @property
     def has_own_side(self) -> bool:
-        """Whether its side is said of it, and not only of its organ elsewhere in a clinician's note."""
-        if not self.side or self.source.is_pathology:
+        """Whether its side is said of it or of its specimen, and not only of its organ elsewhere in the note."""
+        is_specimen = self.rank >= Rank.GROSS and not (self.is_secondary or self.finding["historical"])
+        if is_specimen or not self.side:
             return bool(self.side)
         begin, end = self.evidence.sentence_span
         return begin <= self.words(own.SIDE).begin < end

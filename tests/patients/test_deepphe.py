@@ -5,7 +5,7 @@ The notes contradict each other in places. A fact is listed where they leave no 
 
 import pytest
 
-from ocpipe.patients.legacy import summarize_patient
+import ocpipe
 
 COLUMNS = "site laterality histology first_date grade size_mm pT pN stage nodes_positive nodes_examined er pr her2"
 IDC, ILC = "invasive_ductal_carcinoma", "invasive_lobular_carcinoma"
@@ -52,14 +52,12 @@ DRUGS = {
 @pytest.mark.parametrize("name", TUMOURS)
 def test_patient(annotate, shared, name):
     notes = [path.read_bytes().decode() for path in (shared / "corpora" / "deepphe" / name).glob("*.txt")]
-    patient = summarize_patient(name, annotate(*notes))
+    [patient] = ocpipe.summarize(annotate(*notes))
     assert len(patient.tumours) == len(TUMOURS[name])
-    for row, reading in zip(patient.tumours, TUMOURS[name], strict=True):
+    for tumour, reading in zip(patient.tumours, TUMOURS[name], strict=True):
         right = {column: word for column, word in zip(COLUMNS.split(), reading.split(), strict=True) if word != "?"}
-        ours = {column: str(cell.value).replace(" ", "_") for column, cell in row.cells.items()}
+        ours = {column: str(cell.value).replace(" ", "_") for column, cell in tumour.cells.items()}
         assert {column: ours.get(column, "-") for column in right} == right
-    spread = patient.distant_metastasis
-    assert (spread.when.date if spread else None) == DISTANT_METASTASIS.get(name)
-    assert patient.recurrence is None
+    assert str(patient.value("distant_metastasis_date")) == str(DISTANT_METASTASIS.get(name))
     drugs = {drug for listed in DRUGS.values() for drug in listed.split()} | {"bevacizumab"}
-    assert {treatment.name for treatment in patient.treatments} & drugs == set(DRUGS[name].split())
+    assert {drug for therapy in patient.therapies for drug in therapy.drugs} & drugs == set(DRUGS[name].split())

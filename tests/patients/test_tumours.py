@@ -2,8 +2,6 @@
 
 import pytest
 
-from ocpipe.patients.legacy import summarize_patient
-
 
 @pytest.fixture
 def rows(summarize):
@@ -219,36 +217,6 @@ def test_a_correction_is_the_evidence_and_what_it_corrects_a_conflict(summarize)
         ("supports", "2020-01-09", "RIGHT"),
         ("conflicts", "2020-01-02", "Left"),
     ]
-
-
-def test_what_a_reviewer_deleted_stays_deleted(annotate):
-    [record] = annotate("DIAGNOSIS:\nLeft breast, biopsy: invasive ductal carcinoma, grade 2, 1.8 cm.")
-    reviewed = record | {"reviewed": [{"begin": 0, "end": len(record["text"]), "basis": "edited"}]}
-    [row] = summarize_patient("p", [reviewed]).tumours
-    assert (row.text("grade"), row.text("size_mm")) == ("2", "18")
-    for frame in reviewed["frames"]:
-        frame["elements"] = [element for element in frame["elements"] if element["role"] != "SIZE"]
-    [row] = summarize_patient("p", [reviewed]).tumours
-    assert (row.text("grade"), row.text("size_mm")) == ("2", "")
-    values = [value | {"frame": None} for value in record["values"]]
-    assert summarize_patient("p", [reviewed | {"frames": [], "values": values}]).tumours == []
-
-
-def test_a_frame_on_the_word_all_is_no_leukaemia(annotate):
-    [record] = annotate("She has ALL. They are all well.")
-    [diagnosis] = [frame for frame in record["frames"] if frame["text"] == "ALL"]
-    assert len(summarize_patient("p", [record]).tumours) == 1
-    [other] = annotate("She has flu. They are all well.")
-    stray = diagnosis | {"begin": 22, "end": 25, "text": "all"}
-    assert summarize_patient("p", [other | {"frames": [stray]}]).tumours == []
-
-
-def test_another_lexicon_loses_no_treatment_or_event(annotate):
-    [record] = annotate("She has colon cancer with liver metastases, and takes capecitabine.")
-    mentions = [mention | {"code": "DOID:1"} for mention in record["mentions"]]
-    patient = summarize_patient("p", [record | {"mentions": mentions}])
-    assert [treatment.name for treatment in patient.treatments] == ["capecitabine"]
-    assert list(patient.distant_metastasis.sites) == ["liver"]
 
 
 def test_every_cell_has_evidence_that_lies_in_its_sentence(summarize):

@@ -1,1 +1,0 @@
-"""Adds up a tumour's lymph nodes over specimen parts and operations, counting each node once."""

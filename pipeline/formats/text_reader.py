@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.formats.plain_text import make_plain
+from ocpipe.pipeline.formats.plain_text import make_plain, refuse_binary
 from ocpipe.pipeline.formats.reader import Reader
 from ocpipe.pipeline.formats.table_in_text import is_table
 from ocpipe.pipeline.formats.table_reader import TableReader
@@ -27,12 +27,14 @@ class TextReader(Reader):
     def read(self, path: Path, path_id: str) -> Iterator[Note]:
         with path.open("rb") as file:
             start = file.read(START_BYTES)
-            if is_table(start_of_text(start, path, self.options.encoding), self._columns):
+            head = start_of_text(start, self.options.encoding)
+            if is_table(head, self._columns):
                 yield from TableReader(self.options, self.notices).read(path, path_id)
                 return
             if len(start) == START_BYTES and path.stat().st_size > _MAX_BYTES:
                 limit = f"{_MAX_BYTES / 1e6:g} MB"
                 raise OcpipeError(f"{path} is above the limit of {limit}. If it is a table, name it .csv.")
+            refuse_binary(head, path)
             data = start + file.read()
         note = Note(path_id, origin=str(path))
         try:

@@ -42,7 +42,6 @@ def test_a_wrong_encoding_is_named(tmp_path):
 
 def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "a.txt").open("wb") as file:
-        file.write(b"A mass. " * 5000)
         file.truncate(10**11)
     with pytest.raises(OcpipeError, match="limit"):
         read_notes([tmp_path])

@@ -29,18 +29,16 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         raise OcpipeError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def start_of_text(start: bytes, path: Path, encoding: str | None) -> str:
-    """Returns a file's first bytes as text that is good enough to tell its kind. Refuses a binary file."""
-    text = start.decode(stated_encoding(start, encoding or "latin-1"), "replace")
-    refuse_binary(text, path)
-    return text
+def start_of_text(start: bytes, encoding: str | None) -> str:
+    """Returns a file's first bytes as text that is good enough to tell its kind, and for nothing else."""
+    return start.decode(stated_encoding(start, encoding or "latin-1"), "replace")
 
 
 def read_lines(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[str]:
     """Yields the lines with their ends. `errors` is as for `open`."""
     with open_bytes(path) as file:
         start = file.read(START_BYTES)
-        start_of_text(start, path, encoding)
+        refuse_binary(start_of_text(start, encoding), path)
         encoding = stated_encoding(start, encoding)
         file.seek(0)
         with io.TextIOWrapper(file, encoding, errors, newline="") as text:

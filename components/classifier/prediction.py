@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +32,8 @@ DIGITS = 6
 COLUMN_ADVICE = "The classifier needs it: give it in the notes' table, or with --set classifier.table=TABLE."
 FOR_PATIENTS = f"Notes read for their patients, whose labels are in {PATIENT_TABLE}"
 OWN_PATIENT = "Notes without a patient id, each taken as its own patient"
-EMPTY = "Empty notes, whose label rests on no text"
+EMPTY = "Empty notes, which get no label"
+ALL_EMPTY = "the notes are empty"
 UPGRADED = "Classified by a model that was trained with another release of {}: check its scores or train it again"
 
 
@@ -63,8 +64,9 @@ class Predictor:
             note.take_record(to_record(document))
         predictions = self._decide([Example(note.note_id, [note]) for note in notes])
         for document, prediction in zip(documents, predictions, strict=True):
-            document.add_label(self.manifest.label, prediction.value, prediction.score)
-            if not document.text.strip():
+            if prediction:
+                document.add_label(self.manifest.label, prediction.value, prediction.score)
+            else:
                 document.notices.append(EMPTY)
 
     def annotate_for_patients(self, documents: Sequence[Document]) -> None:
@@ -116,13 +118,12 @@ class Predictor:
         keys = store.sorted_keys()
         while patients := [self._notes_of(patient_key, store) for patient_key in islice(keys, PATIENTS_AT_ONCE)]:
             cuts = [dates.cut(notes, outcome_needed=False) for notes in patients]
-            predictions = iter(self._decide([Example(cut.notes[0].patient, cut.notes) for cut in cuts if cut.notes]))
-            for notes, cut in zip(patients, cuts, strict=True):
-                value, score, each = (
-                    next(predictions) if cut.notes else (None, None, [None] * len(self.manifest.classes))
-                )
+            examples = [Example(notes[0].patient, cut.notes) for notes, cut in zip(patients, cuts, strict=True)]
+            for notes, cut, prediction in zip(patients, cuts, self._decide(examples), strict=True):
+                value, score, each = prediction or (None, None, [None] * len(self.manifest.classes))
                 counts = [len(cut.notes), len(notes) - len(cut.notes)]
-                yield [notes[0].patient, self.manifest.label, value, score, *each, *counts, cut.patient_left_out]
+                remark = None if prediction else cut.patient_left_out or ALL_EMPTY
+                yield [notes[0].patient, self.manifest.label, value, score, *each, *counts, remark]
 
     def _notes_of(self, patient_key: str, store: RecordStore) -> list[StudyNote]:
         notes = []
@@ -131,7 +132,16 @@ class Predictor:
             note.take_record(record)
         return notes
 
-    def _decide(self, examples: Sequence[Example]) -> list[Prediction]:
+    def _decide(self, examples: Sequence[Example]) -> list[Prediction | None]:
+        """Returns None for an example that has neither text nor structured data, since its label would be a guess."""
+        filled = [
+            any(note.text.strip() for note in example.notes) or any(map(example.cell, self.manifest.structured))
+            for example in examples
+        ]
+        predictions = iter(self._predict(list(compress(examples, filled))))
+        return [next(predictions) if is_filled else None for is_filled in filled]
+
+    def _predict(self, examples: Sequence[Example]) -> list[Prediction]:
         if not examples:
             return []
         probabilities = self.model.probabilities(self.model.inputs(Corpus(examples)))

@@ -10,6 +10,7 @@ from ocpipe.components.classifier.cohort.examples import StudyNote
 from ocpipe.components.classifier.study.settings import Timeline
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.dates import DateColumn
+from ocpipe.pipeline.note import is_placeholder
 
 # For each column, the filled cells by the notes' patient_key.
 PatientCells = dict[str, dict[str, str]]
@@ -105,7 +106,7 @@ def _days_later(day: str, days: int) -> str:
 
 
 def _parse_dates(cells: Mapping[str, str], column: str, order: str | None) -> dict[str, str]:
-    """Returns each patient's cell as an ISO date."""
+    """Returns each patient's cell as an ISO date. A placeholder, such as 9999-12-31, is no date."""
     place = f"the column '{column}' of "
     parser = DateColumn(order, lambda: ((place + patient_key, cell) for patient_key, cell in cells.items()))
     dates = {}
@@ -114,4 +115,4 @@ def _parse_dates(cells: Mapping[str, str], column: str, order: str | None) -> di
             dates[patient_key] = parser.parse(cell)
         except ValueError:
             raise OcpipeError(f"In {place}{patient_key} is something that is not a date. Write YYYY-MM-DD.") from None
-    return dates
+    return {patient_key: day for patient_key, day in dates.items() if not is_placeholder(day)}

@@ -38,7 +38,7 @@ def default_model(tmp_path_factory):
 
 
 def test_the_default_labels_notes_whatever_the_batch(default_model):
-    found = labels(default_model, CHANGED, UNCHANGED, "", CHANGED)
+    found = labels(default_model, CHANGED, UNCHANGED, "Seen.", CHANGED)
     assert [(label["name"], label["value"]) for label in found[:2]] == [
         ("treatment_change", "1"),
         ("treatment_change", "0"),
@@ -46,7 +46,9 @@ def test_the_default_labels_notes_whatever_the_batch(default_model):
     assert 0.5 < found[0]["score"] <= 1
     pipeline = ocpipe.load("classify.yaml", {"classifier.model": str(default_model)})
     assert found[0] == found[3] == ocpipe.to_record(pipeline(CHANGED))["labels"][0]
-    assert "rests on no text" in pipeline("").notices[-1]
+    empty, filled = pipeline.pipe([" ", CHANGED])
+    assert [ocpipe.to_record(document)["labels"] for document in (empty, filled)] == [[], found[:1]]
+    assert "get no label" in empty.notices[-1]
 
 
 def test_the_model_tells_what_it_leans_on(default_model):
@@ -85,10 +87,14 @@ def test_a_network_of_patients_keeps_its_vectors_and_refuses_foreign_findings(tm
     pipeline = ocpipe.load("classify.yaml", {"classifier.model": str(model)})
     record = ocpipe.to_record(pipeline(pipeline("Invasive carcinoma with necrosis.")))
     # A note without a patient is not joined to the patient who has its number.
-    owners = [{"note_id": "7"}, {"note_id": "8", "patient_id": "7"}]
+    owners = [{"note_id": "7"}, {"note_id": "8", "patient_id": "7"}, {"note_id": "9", "text": ""}]
     pipeline.annotators[0].conclude([record | {"columns": {}} | owner for owner in owners], tmp_path)
     rows = read_csv(tmp_path / "patient_labels.csv")
-    assert [(row["notes_read"], row["value"] in ("0", "1")) for row in rows] == [("1", True)] * 2
+    assert [(row["patient_id"], row["notes_read"], row["value"] in ("0", "1"), row["remark"]) for row in rows] == [
+        ("7", "1", True, ""),
+        ("9", "1", False, "the notes are empty"),
+        ("7", "1", True, ""),
+    ]
     with pytest.raises(ocpipe.OcpipeError, match="annotations change"):
         pipeline(foreign_document())
 

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -55,6 +56,16 @@ def test_a_landmark_cuts_cases_and_controls_alike():
     assert notes_read(built) == {"case": ["3"], "control": ["1"], "followed": ["0"]}
     for reason in (timeline.EARLY_EVENT, timeline.EARLY_LAST_CONTACT):
         assert notices[f"Patients left out: {reason}"] == 1
+
+
+@pytest.mark.parametrize("placeholder", ["9999-12-31", "1900-01-01"])
+def test_a_placeholder_is_no_cut_off(placeholder):
+    """Else the undated case would be read in full, or every control left out."""
+    filled = [replace(each, cells=each.cells | {"event": each.cells["event"] or placeholder}) for each in NOTES]
+    (built, notices), (plain, plain_notices) = (
+        build(notes, "timeline.cutoff=event", unit="patient") for notes in (filled, NOTES)
+    )
+    assert (notes_read(built), notices) == (notes_read(plain), plain_notices)
 
 
 @pytest.mark.parametrize(("event", "message"), [("03/04/2021", "ambiguous"), ("412", "not a date")])

@@ -12,7 +12,8 @@ PRESENT, ABSENT, INDETERMINATE, _UNANSWERED = _STATUSES = ("present", "absent", 
 
 # From a name to its answer: " (large vessel) by tumor is ", " or necrosis: "
 _TO_ANSWER = r"""(?:[ :=?'",]|-(?![ ]?[,;/)])|\([^()\n]{0,40}\)(?<![+\-]\))
-    | (?:is|are|was|were|also|both|status|focally|definitely|clearly|extensively|microscopically|histologically)\b
+    | (?:is|are|was|were|also|both|status|highly|focally|definitely|clearly|extensively
+        |microscopically|histologically)\b
     | (?:by|of|in|through)[ ](?:the[ ])?(?:(?:tumou?r|[a-z]*carcinoma|neoplas\w+|metasta\w+|invasive|lymph|nodes?|nodal
         |cells|capsule|through|the|in)\b[ ]?)+
     | (?:and/or|and|or|nor)[ ](?!no)(?:[a-z\-]+[ ]){0,2}?(?:invasion|extension|necrosis|involvement)\b ){0,14}"""
@@ -27,7 +28,7 @@ _CUE = re.compile(
                 | (?:cannot|can[ ]not)[ ](?:\w+[ ])?(?:exclude|rule[ ]out))
             | (?P<absent>no(?![ ]special)|without|w/o|negative[ ]for|absence[ ]of|absent|free[ ](?:of|from)|neither|nil
                 | lacks?|lacking|not[ ](?:show|demonstrate|reveal|identify|see|have|exhibit|associated[ ]with|find)\w*)
-            | (?P<present>with|positive[ ]for|presence[ ]of|show(?:s|ed|ing)?|there[ ](?:is|are|was|were)|has|had
+            | (?P<present>with|including|positive[ ]for|presence[ ]of|show(?:s|ed|ing)?|there[ ](?:is|are|was|were)|has|had
                 | (?:demonstrat|reveal|exhibit)\w+) )\b
     | (?P<stop>[;:]|[ ]-[ ]|\b(?:but|however|although)\b)""",
     re.VERBOSE,
@@ -38,7 +39,8 @@ _DEGREE = re.compile(
     r"|microscopic|marked|frequent|rare)[ ,]+|\+ ?)\Z"
 )
 _MINUS_BEFORE = re.compile(r"(?:\(-\) ?|[,;] -|\bneg(?:ative)? )\Z")
-_ITEM_BEFORE = re.compile(r"(?:\A|[\n,]) ?(?:- ?|\w{1,2}[\n)] ?)?(?:tumou?r )?\Z")
+_ITEM_BEFORE = re.compile(r"(?:\A|[\n,]|/ ?\d+) ?(?:- ?|\w{1,2}[\n)] ?)?(?:tumou?r )?\Z")
+_ENDS_ITEM = re.compile(r" ?(?:[.,]|\Z)")
 _STATED_AFTER = re.compile(r" (?:by|in|within|into|involving|at)\b| \(")
 _OPTIONS = re.compile(r"[\s:(]*(?:select|yes ?/ ?no\b|present ?/ ?(?:absent|not)|1\W+yes)")
 _VESSELS = (("lymphatic", re.compile(r"lymph(?:atic|angio| vessel)")), ("venous", re.compile("ven|blood|large|emvi")))
@@ -84,8 +86,10 @@ class Findings:
     def _own_answer(self, layout: Layout, name: re.Match[str]) -> re.Match[str] | None:
         """An answer on the next line must end there: "No lymph nodes" is the next finding."""
         own = self._answer.match(layout.low, name.end(), name.end() + 120)
-        if not own or own.lastgroup in ("plus", "minus", _UNANSWERED):
+        if not own or own.lastgroup in ("plus", "minus"):
             return own
+        if own.lastgroup == _UNANSWERED:
+            return None if own["below"] and ":" not in own[0] and own[0].endswith("see") else own
         words = own[own.lastgroup or 0]
         must_end = own["below"] or words == "no" or "," in layout.low[name.end() : own.start(own.lastgroup or 0)]
         if (must_end and not _ENDS_ANSWER.match(layout.low, own.end())) or layout.low.startswith(":", own.end()):
@@ -126,7 +130,8 @@ def _stands_as_finding(layout: Layout, name: re.Match[str]) -> bool:
     if layout.before(_DEGREE, name.start(), 16) or _STATED_AFTER.match(layout.low, name.end()):
         return True
     item = layout.before(_ITEM_BEFORE, name.start(), 14)
-    return bool(item and item[0].strip() and layout.cased[name.end() : name.end() + 2].strip() in (".", ",", ""))
+    is_item = item and (item[0].strip() or layout.cased[name.start() + 1 : name.end()].islower())
+    return bool(is_item and _ENDS_ITEM.match(layout.cased, name.end()))
 
 
 def _vessels(name: str) -> str | None:

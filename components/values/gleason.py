@@ -1,9 +1,11 @@
 """The Gleason score and grade group of a prostate cancer."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 
-from ocpipe.components.values.names import Names
+from ocpipe.components.values.names import Names, find_names
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
@@ -40,11 +42,10 @@ class Gleason:
         self._group_names = Names(wording.entries["grade_group"])
 
     def find(self, layout: Layout) -> Iterator[Value]:
-        scores = list(_scores(layout))
-        for start in layout.starts(_PRIMARY_ANCHORS):
-            if fields := _PATTERN_FIELDS.match(layout.low, start):
-                scores = _with_patterns(scores, Value("gleason", _score(*fields.groups()), *fields.span()))
-        yield from scores
+        fields = find_names(layout, _PRIMARY_ANCHORS, _PATTERN_FIELDS)
+        patterns = [Value("gleason", _score(*found.groups()), *found.span()) for found in fields]
+        yield from patterns
+        yield from (score for score in _scores(layout) if not _is_total(score, patterns))
         done = 0
         for name in self._group_names.find(layout):
             is_unqualified = name[0] == "group" and not layout.low.endswith((": ", ") "), 0, name.start())
@@ -65,10 +66,8 @@ def _scores(layout: Layout) -> Iterator[Value]:
             yield Value("gleason", found["only"] or _score(found["primary"], found["secondary"]), *found.span())
 
 
-def _with_patterns(scores: list[Value], patterns: Value) -> list[Value]:
-    """A form's two patterns replace the total that follows them, if they add up to it."""
-
-    def is_total(score: Value) -> bool:
-        return 0 <= score.begin - patterns.end < _TOTAL_REACH and str(patterns.value).endswith(f"={score.value}")
-
-    return [*(score for score in scores if not is_total(score)), patterns]
+def _is_total(score: Value, patterns: list[Value]) -> bool:
+    """Whether a score is only the sum of the two patterns that a form gives just before it."""
+    index = bisect_right(patterns, score.begin, key=attrgetter("end"))
+    last = patterns[index - 1] if index else None
+    return bool(last and score.begin - last.end < _TOTAL_REACH and str(last.value).endswith(f"={score.value}"))

@@ -47,6 +47,7 @@ _OF_A_TUMOUR = re.compile(
 )
 _OPENS_PHRASE = re.compile(r"(?:\A|[\n,;]|\b(?:with|has|had|and|of|for|to|developed|reports|some)) *\Z")
 _IN_SITU_AFTER = re.compile(rf"[ ,]+(?:(?:ductal|lobular|carcinoma|solid|cribriform|comedo) +){{0,4}}{IN_SITU}")
+_PROSTATE = re.compile("prostat|gleason")
 _DIGITS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "well": "1", "poor": "3", "poorly": "3", "un": "4"}
 
 
@@ -99,7 +100,7 @@ def _stated(layout: Layout) -> Iterator[Value]:
 
 def _is_grade_group(layout: Layout, start: int) -> bool:
     """An ISUP grade is a grade in the kidney, and a grade group in the prostate."""
-    return layout.low.endswith("isup ", 0, start) and ("prostat" in layout.low or "gleason" in layout.low)
+    return layout.low.endswith("isup ", 0, start) and bool(layout.before(_PROSTATE, start, 3000))
 
 
 def _differentiation(layout: Layout) -> Iterator[Value]:

@@ -86,7 +86,7 @@ def _answered(layout: Layout, name: re.Match[str], answer: re.Match[str]) -> Val
     begin, end = name.start(), answer.end(status)
     if status == "positive" and (denial := layout.before(_NONE_OF, begin, 40)):
         status, begin = "negative", denial.start()
-    label = layout.low[max(layout.clause_start(begin, 18), layout.low.rfind(",", 0, begin) + 1) : end]
+    label = layout.low[layout.clause_start(begin, 18) : begin].rpartition(",")[2] + layout.low[begin:end]
     return Value("margins", status, begin, end, _part(label + answer["rest"]))
 
 

@@ -16,6 +16,7 @@ _QUALIFIERS = (
     r"|true|invasive|ductal|lobular)"
 )
 _WORD = re.compile(r"(?P<word>b/l|[a-z]+)(?P<both> ?(?:and|&|/) ?(?:left|right)\b|(?<=\b[rl]) ?(?:and|&|/) ?[rl]\b)?")
+_PART_LENGTH = 2000
 _FIELD_NAMES = ("laterality", "side")
 
 
@@ -35,7 +36,7 @@ class Sides:
             word, done = found["word"], found.end()
             if word in _LOBES:
                 yield Value("laterality", _LOBES[word], start, found.end("word"))
-            elif len(word) > 1 or _is_side_letter(layout, found):
+            elif word in SIDE_WORDS and (len(word) > 1 or _is_side_letter(layout, found)):
                 side = "bilateral" if found["both"] else SIDE_WORDS[word]
                 earlier = low[max(0, start - 16) : start]
                 if earlier.rstrip(" \n:-").endswith(_FIELD_NAMES) and not earlier.rstrip(" \n:-").endswith("tside"):
@@ -50,9 +51,10 @@ class Sides:
 
 
 def _is_side_letter(layout: Layout, found: re.Match[str]) -> bool:
-    """A letter with a stop before a capital labels a specimen, and so does "(L)" in a report that has a "(K)"."""
+    """A letter with a stop before a capital labels a specimen, and so does "(L)" after a "(K)"."""
     after = layout.cased[found.end() : found.end() + 3]
     is_abbreviation = after.startswith(". ") and after.islower()
     if layout.low[found.start() - 1 : found.start()] == "(" and after[:1] == ")":
-        return f"({chr(ord(found['word']) - 1)})" not in layout.low
+        earlier_label = f"({chr(ord(found['word']) - 1)})"
+        return layout.low.find(earlier_label, max(0, found.start() - _PART_LENGTH), found.start()) < 0
     return after[:1] == " " or is_abbreviation or layout.low.startswith("-sided", found.end())

@@ -53,12 +53,13 @@ values:
       {lymphovascular|lympho vascular|lymph vascular|lymphatic vascular|angiolymphatic|angio lymphatic|lymphangitic|
       lymphatic|vascular|microvascular|venous|lymphatic/vascular|vascular/lymphatic|venous/lymphatic|lymphatic/venous|
       capillary lymphatic|capillary/lymphatic|lymph vessel|lymphatic vessel|blood vessel|small vessel|large vessel|
-      angiovascular|vasculolymphatic}
+      angiovascular|vasculolymphatic|vessel|microvessel|vascular lymphatic}
       {space|spaces|channel|} {invasion|invasions|involvement|permeation|infiltration|emboli|tumor emboli|tumour emboli},
       {tumor|tumour} {emboli|embolus} {in|within} {lymphatics|lymphatic|lymphovascular|vascular},
       invasion {of|into} {lymphatics|lymphatic vessels|lymph vessels|blood vessels|lymphovascular spaces|vessels},
       angioinvasion, lymphangioinvasion, lymphangiosis, lvi, lvsi, emvi
-    not_names: "{major|gross|macroscopic|portal} {vascular|venous} {invasion|involvement}"
+    not_names: >
+      {major|gross|macroscopic|portal|great|iliac|mesenteric} {vascular|venous|vessel} {invasion|involvement}
   perineural_invasion:
     names: >
       {perineural|peri neural|perineurial|neural|intraneural|nerve sheath}
@@ -66,7 +67,7 @@ values:
       neurotropism, pni
   extranodal_extension:
     names: >
-      {extranodal|extra nodal|perinodal} {tumor|tumour|soft tissue|} {extension|spread|invasion|growth|infiltration}
+      {extranodal|extra nodal|perinodal} {tumor|tumour|soft tissue|capsular|} {extension|spread|invasion|growth|infiltration}
     weak_names: >
       {extracapsular|extra capsular} {tumor|tumour|nodal|} {extension|spread|invasion|growth|involvement},
       extranodal involvement, ene, ece, ecs

@@ -1,4 +1,7 @@
+import json
 import random
+import re
+from pathlib import Path
 
 from ocpipe.pipeline.layout import Layout
 from tests.components.values.reading import WRITTEN, find_values
@@ -23,3 +26,16 @@ def test_spans_lie_in_the_note_and_do_not_depend_on_what_precedes_them():
         assert [text[v.begin : v.end] for v in values] == [(prefix + text)[v.begin : v.end] for v in shifted]
         seen |= {value.kind for value in values}
     assert len(seen) > 10
+
+
+def test_no_mixture_of_real_wordings_fails_or_leaves_the_note():
+    lines = Path(__file__).with_name("probes.jsonl").read_text("utf-8").splitlines()
+    texts = [re.findall(r"\w+|\W", json.loads(line)["text"]) for line in lines]
+    words = [word for text in texts for word in text]
+    chance = random.Random(11)
+    for _ in range(3000):
+        pieces = [*chance.choice(texts), chance.choice("\n |\t"), *chance.choice(texts)]
+        for _ in range(3):
+            pieces[chance.randrange(len(pieces))] = chance.choice(("", chance.choice(words)))
+        text = "".join(pieces)
+        assert all(0 <= v.begin < v.end <= len(text) for v in find_values(Layout(text), WRITTEN)), text

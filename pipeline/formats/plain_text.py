@@ -15,7 +15,6 @@ _BINARY_STARTS = {
 }
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _WIDE = re.compile("(?:[^\0]\0){8}")  # UTF-16 that was read a byte at a time
-_NULS = "Notes with a NUL between their letters, where nothing can be found. Remove the NULs, and process them again"
 _RTF = re.compile(r"\s*\{\\rtf")
 # A whole page, or a cell such as "<p>No mass.</p>". Other tags in plain text are text.
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body)\b", re.IGNORECASE)
@@ -50,7 +49,8 @@ def make_plain(note: Note, notices: Counter[str]) -> None:
     elif _WIDE.match(note.text):
         note.problem = f"{note.origin}: the text is UTF-16 without a byte order mark. Give --encoding utf-16-le."
     elif "\0" in note.text and _WIDE.search(note.text):  # as some programs extract it from a PDF
-        notices[_NULS] += 1
+        note.text = note.text.replace("\0", "")
+        notices["Notes with a NUL between their letters were read without the NULs, which offsets do not count"] += 1
     elif (message := kind_of_text(note.text)) in _MESSAGES:
         note.problem = f"{note.origin}: the text is {message.value}. Save it as a file of its own, and give that."
     else:

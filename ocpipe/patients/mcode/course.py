@@ -8,7 +8,7 @@ from ocpipe.patients.mcode.tumours import HEALTH_CONCERN
 from ocpipe.patients.model import Patient, Therapy, TimelineEntry, Tumour, When
 from ocpipe.pipeline import crosswalk
 from ocpipe.pipeline.crosswalk import Crosswalk
-from ocpipe.pipeline.lexicon import built_in, organ_named
+from ocpipe.pipeline.lexicon import built_in, organs
 
 _RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
 _RELATED_CONDITION = "http://hl7.org/fhir/StructureDefinition/condition-related"
@@ -44,7 +44,7 @@ class Course:
             self._add_therapy(therapy)
 
     def _add_metastasis(self, entry: TimelineEntry) -> None:
-        organ, when = organ_named(entry.detail or ""), entry.when
+        organ, when = organs().get(entry.detail or ""), entry.when
         site = built_in.concepts().get(organ.concept) if organ else None
         code = site.facts.get("ncit") if site else None
         notes = self._resources.notes(entry.evidence)
@@ -136,7 +136,7 @@ def _codes_of(name: str, *categories: str) -> tuple[str | None, ...]:
 
 
 @cache
-def _concepts_by_name(categories: tuple[str, ...]) -> dict[str, built_in.Concept]:
+def _concepts_by_name(categories: tuple[str, ...]) -> dict[str, built_in.BuiltInConcept]:
     concepts = built_in.concepts().items()
     return {each.names[0].lower(): each for code, each in concepts if code.partition(":")[0] in categories}
 

@@ -62,17 +62,19 @@ def add_tumour(tumour: Tumour, resources: Resources, maps: Crosswalk) -> Json:
         question = _QUESTIONS.get(column) or _Question(None, concept(kind.label))
         for cell in whole.items or [whole]:
             about = (condition["id"], column, cell.value if whole.items else "")
-            elements = _result(question.profile, cell, kind.unit) | _link(question.profile, reference(condition))
+            result = _result(question.profile, cell, kind.unit)
+            profile = None if question.profile == _SIZE and "component" not in result else question.profile
             observation = resources.add(
                 "Observation",
                 about,
-                question.profile if "valueString" not in elements or question.profile != _SIZE else None,
+                profile,
                 status="final",
                 code=question.code,
                 subject=resources.subject,
                 note=_doubts(cell),
                 derivedFrom=resources.notes(cell.evidence),
-                **elements,
+                **result,
+                **_link(profile, reference(condition)),
             )
             if question.profile == _STAGE:
                 stages.append({"summary": concept(cell.value), "assessment": [reference(observation)]})

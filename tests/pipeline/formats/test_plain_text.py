@@ -107,12 +107,12 @@ def test_random_markup_gives_text_that_can_be_written():
         assert not plain(text).encode().startswith((rb"{\rtf", b"<html>"))
 
 
-def test_letters_parted_by_nuls_are_kept_and_counted():
+def test_letters_parted_by_nuls_are_joined_and_counted():
     text = "Report\n" + "".join(f"\0{letter}" for letter in "Renal cell carcinoma")
     notes, notices = [Note("wide", text), Note("stray", "No mass.\0\0 Page\0 2")], Counter()
     for note in notes:
         make_plain(note, notices)
-    assert (notes[0].text, notes[0].problem) == (text, None)
+    assert [note.text for note in notes] == ["Report\nRenal cell carcinoma", "No mass.\0\0 Page\0 2"]
     assert [count for notice, count in notices.items() if "NUL" in notice] == [1]
 
 

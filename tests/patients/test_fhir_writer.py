@@ -16,11 +16,32 @@ from ocpipe.pipeline.partial_date import PartialDate
 NOTE = ChartNote({"note_id": "n/1", "date": "2020-03-04", "note_type": "Pathology", "values": [], "text": "Secret"})
 EVIDENCE = [Evidence(NOTE, 0, 6)]
 CELLS = {
-    **{"site": "breast", "laterality": "left", "histology": "invasive ductal carcinoma", "histology_code": "C4194"},
-    **{"site_code": "C12971", "first_date": PartialDate(2020, 3), "first_date_basis": "stated", "grade": "2"},
-    **{"pT": "ypT2", "pN": "pN1", "pM": "pM0", "cT": "cT2", "cN": "cN0", "cM": "cM0", "stage": "IIB"},
-    **{"clinical_stage": "IIA", "size_mm": 23, "er": "positive", "pr": "negative", "her2": "negative"},
-    **{"ki67": "<10%", "psa": 4.5, "msi": "stable", "nodes_positive": 0, "margins": "negative", "own_score": 1.5},
+    "site": "breast",
+    "laterality": "left",
+    "histology": "invasive ductal carcinoma",
+    "histology_code": "C4194",
+    "site_code": "C12971",
+    "first_date": PartialDate(2020, 3),
+    "first_date_basis": "stated",
+    "grade": "2",
+    "pT": "ypT2",
+    "pN": "pN1",
+    "pM": "pM0",
+    "cT": "cT2",
+    "cN": "cN0",
+    "cM": "cM0",
+    "stage": "IIB",
+    "clinical_stage": "IIA",
+    "size_mm": 23,
+    "er": "positive",
+    "pr": "negative",
+    "her2": "negative",
+    "ki67": "<10%",
+    "psa": 4.5,
+    "msi": "stable",
+    "nodes_positive": 0,
+    "margins": "negative",
+    "own_score": 1.5,
 }
 
 

@@ -126,7 +126,7 @@ class Course:
             )
 
     def _cancer(self, tumour: Tumour | None) -> list[Json]:
-        return [self._conditions[tumour]] if tumour in self._conditions else []
+        return [self._conditions[tumour]] if tumour and tumour in self._conditions else []
 
 
 def _codes_of(name: str, *categories: str) -> tuple[str | None, ...]:

@@ -57,7 +57,7 @@ def _converter(owner: int) -> "subprocess.Popen[bytes]":
         stderr=subprocess.DEVNULL,  # a library's message may quote the document
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
     )
-    atexit.register(lambda: owner == os.getpid() and _stop(converter))
+    atexit.register(lambda: _stop(converter) if owner == os.getpid() else None)
     return converter
 
 

@@ -15,7 +15,8 @@ _BREAKS = {
     **dict.fromkeys(("br", "hr", "div", "li", "tr", "dt", "dd", "pre", "caption", "center", "header", "footer"), 1),
     **dict.fromkeys(("p", "table", "ul", "ol", "blockquote", "section", "h1", "h2", "h3", "h4", "h5", "h6"), 2),
 }
-_UNREAD_TAGS = frozenset(("s", "strike", "del", "script", "style", "title", "xml", "template"))
+_STRIKE_TAG = re.compile(r"<(/?)s(?:trike)?(?=[\s>])", re.IGNORECASE)
+_UNREAD_TAGS = frozenset(("del", "script", "style", "title", "xml", "template"))
 _UNREAD_STYLE = re.compile(r"text-decoration[^;:]{0,9}:[^;]{0,60}line-through|display\s*:\s*none", re.IGNORECASE)
 _CSS_COMMENT = re.compile(r"/\*[^*]*\*/|<!--")
 _CSS_CONDITION = re.compile(r"@media[^{}@]*\{(?:[^{}@]*\{[^{}]*\})*")  # such as what is hidden in print alone
@@ -27,6 +28,8 @@ def text_of_html(html: str) -> str:
 
     if not html.strip():
         return ""
+    # libxml2 would end <s> and <strike> at a paragraph that they hold, as no browser does. It leaves <del> open.
+    html = _STRIKE_TAG.sub(r"<\1del", html)
     parser = etree.HTMLParser(target=HtmlText(), encoding="utf-8", huge_tree=True)
     return str(etree.fromstring(html.encode(errors="replace"), parser))
 

@@ -30,7 +30,7 @@ _TEXTUAL = re.compile(
     # A header segment names its own delimiters, as in MSH|^~\&|. A captured feed has \x0b before it.
     r"(?P<HL7>\s*+(?:MSH|FHS|BHS)(?P<bar>[^\w\s])[^\w\s]{2,6}?(?P=bar))"
     # Where keys are sorted, a long attachment comes before "resourceType".
-    r'|(?P<FHIR>[\s\[]*+\{.*?(?:"resourceType"\s*:|"(?:attachment"\s*:|presentedForm"\s*:\s*\[)\s*\{\s*"contentType"))'
+    r'|(?P<FHIR>[\s\[]*+\{(?=\s*").*?(?:"resourceType"\s*:|"(?:attachment"\s*:|presentedForm"\s*:\s*\[)\s*\{\s*"contentType"))'
     rf"|{_BEFORE_XML_ROOT}(?:"
     r"(?P<CDA>(?:(?<=DOCTYPE ).*?<)?ClinicalDocument\b)|"
     r"(?P<FORM>(?:SDCSubmissionPackage|SDCPackage|FormDesign)\b)|(?P<HTML>(?i:html)\b)"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import docx
+from docx.oxml.parser import parse_xml
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.documents.rows import list_label, row_text
@@ -56,7 +57,7 @@ class _Reader:
         if any(kind == "aFChunk" for kind, _ in related):
             raise OcpipeError("The Word document has its text in an embedded file. Open it in Word, and save it.")
         self._parts = [
-            (kind, link.target_part.element if kind != "footnotes" else docx.oxml.parse_xml(link.target_part.blob))
+            (kind, link.target_part.element if kind != "footnotes" else parse_xml(link.target_part.blob))
             for kind, link in related
             if kind in ("header", "footnotes", "styles", "numbering")
         ]

@@ -3,7 +3,9 @@
 import re
 
 # What a CAP checklist tells the pathologist, and a printed report leaves out.
-_INSTRUCTION = re.compile(r" ?\((?:notes? [A-Z]\b|specify|explain|select all|required only)[^()]*\)|^[?+#]+|#+$", re.I)
+_INSTRUCTION = re.compile(
+    r" ?\((?:notes? [A-Z]\b|specify|explain|select all|required only)[^()]*\)|^[?+#]+|#{1,4}$", re.I
+)
 # A choice that only opens a box to fill in, such as "Exact number (specify)".
 _MERE_PROMPT = re.compile(r"(?:exact|specify)\b|other$", re.IGNORECASE)
 _BOUND = re.compile(r"(?:than|least|most)$", re.IGNORECASE)

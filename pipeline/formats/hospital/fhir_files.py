@@ -70,7 +70,8 @@ def _entries_of_stream(text: IO[str], path: Path) -> Iterator[Entry]:
     for event, _ in events:
         if event != "start_map":  # such as the brackets of a list of resources
             continue
-        number, resource = next(numbers), {}
+        number = next(numbers)
+        resource: Resource = {}
         for event, key in events:
             if event == "end_map":
                 break

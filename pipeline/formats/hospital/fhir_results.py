@@ -49,7 +49,7 @@ def _line(observation: Resource) -> str:
 
 
 def _value(observation: Resource) -> str:
-    match observation:
+    match {name: value for name, value in observation.items() if value is not None}:
         case {"valueQuantity": quantity}:
             return _quantity(quantity)
         case {"valueCodeableConcept": concept}:
@@ -72,7 +72,7 @@ def _value(observation: Resource) -> str:
 
 
 def _quantity(quantity: Resource) -> str:
-    if "value" not in quantity:
+    if quantity.get("value") is None:
         return ""
     return with_unit(
         f"{quantity.get('comparator', '')}{quantity['value']}", quantity.get("unit") or quantity.get("code", "")

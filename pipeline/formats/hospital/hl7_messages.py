@@ -16,8 +16,9 @@ from ocpipe.pipeline.formats.hospital.streams import BYTES, open_text
 _MOST_DELIMITERS = 1_000_000
 _FRAMING = "\x0b\x1c\x1a\r\n\ufeff"  # MLLP's marks, and the byte order marks of joined files
 _HEADER = re.compile(r"MSH([^\w\s])([^\w\s]{2,6}?)\1")
+_BEFORE_HEADER = re.compile(r"(?=MSH\|\^~\\&#?\|)")  # files that were joined may lack a line end between them
 _AROUND_MESSAGES = re.compile(r"(FHS|BHS|BTS|FTS)(?:[^\w\s](\d{0,9})|$)")
-_SEGMENT = re.compile(r"[A-Z][A-Z0-9]{2}(\W)")
+_SEGMENT = re.compile(r"\s*+[A-Z][A-Z0-9]{2}(\W)")
 _READ_SEGMENTS = frozenset(("MSH", "PID", "OBR", "OBX", "NTE", "TXA", "SPM"))
 _LINE_ENDS = re.compile(r"\r\n?")
 _FORMATTING = {"H": "", "N": "", ".br": "\n", ".sp": "\n\n", ".ce": "\n", ".sk": " "}
@@ -38,7 +39,8 @@ def read_messages(path: Path, encoding: str | None) -> Iterator[RawMessage]:
     """Raises OcpipeError, after the messages, where a batch's trailer shows that some are missing."""
     message, number, batch_start = None, 0, None
     with open_text(path, encoding) as text:
-        for whole_line in iter(lambda: text.readline(MOST_BYTES + 1), ""):
+        lines = iter(lambda: text.readline(MOST_BYTES + 1), "")
+        for whole_line in (part for line in lines for part in _split_at_headers(line)):
             line = whole_line.removeprefix("\xef\xbb\xbf").strip(_FRAMING)
             starts_message, around = _HEADER.match(line.lstrip()), _AROUND_MESSAGES.match(line)
             if message and (starts_message or around):
@@ -62,6 +64,10 @@ def read_messages(path: Path, encoding: str | None) -> Iterator[RawMessage]:
         raise OcpipeError(f"{path} ends inside a batch, without its BTS segment. It is cut short: copy it again.")
     if not number and not path.stat().st_size:
         raise OcpipeError(f"{path} is empty.")
+
+
+def _split_at_headers(line: str) -> list[str]:
+    return [part for part in _BEFORE_HEADER.split(line) if part] if line.find("MSH|", 1) > 0 else [line]
 
 
 def _follow_batch(segment: re.Match[str], start: int | None, number: int, path: Path) -> int | None:
@@ -150,7 +156,9 @@ def _whole_segments(lines: list[str], bar: str) -> Iterator[str]:
         elif start and start[1] == bar:
             yield segment.getvalue().rstrip("\n")
             segment = io.StringIO()
-            segment.write(line)
+            segment.write(line.lstrip())
+        elif any(f"{name}{bar}" in line for name in _READ_SEGMENTS):
+            raise OcpipeError("The message is damaged: a segment does not start at the start of its line.")
         else:
             segment.write(f"\n{line}")
     yield segment.getvalue().rstrip("\n")

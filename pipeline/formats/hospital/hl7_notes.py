@@ -41,7 +41,7 @@ class _Report:
     """The orders (OBR) of one accession number, or one document (TXA), with the segments that follow each."""
 
     header: Segment
-    patient: Segment
+    patient_id: str | None
     segments: list[Segment] = field(default_factory=list)
 
     def all(self, name: str) -> list[Segment]:
@@ -102,17 +102,17 @@ def _reports(segments: list[Segment]) -> list[_Report]:
     header, *body = segments
     is_document = any(segment.name == "TXA" for segment in body)
     reports: dict[tuple[str | None, str], _Report] = {}
-    patient, number = Segment(), ""
+    patient_id, number = None, ""
     for segment in body:
         if segment.name == "PID":
-            patient, number = segment, ""
+            patient_id, number = _patient_id(segment), ""
             continue
         if segment.name == "OBR" and not is_document:
             number = _order_number(segment) or number
         # A comment before the first order is about the patient or the message.
-        if segment.name != "NTE" or (_patient_id(patient), number) in reports:
-            reports.setdefault((_patient_id(patient), number), _Report(header, patient)).segments.append(segment)
-    return list(reports.values()) or [_Report(header, patient)]
+        if segment.name != "NTE" or (patient_id, number) in reports:
+            reports.setdefault((patient_id, number), _Report(header, patient_id)).segments.append(segment)
+    return list(reports.values()) or [_Report(header, patient_id)]
 
 
 def _order_number(order: Segment) -> str:
@@ -128,7 +128,7 @@ def _patient_id(patient: Segment) -> str | None:
 
 def _notes(report: _Report, origin: str, is_cut: bool, reader: Reader) -> Iterator[Note]:
     filing = _file_document(report) if report.all("TXA") else _file_result(report)
-    note = Note(filing.note_id, patient_id=_patient_id(report.patient), origin=origin, version=filing.version)
+    note = Note(filing.note_id, patient_id=report.patient_id, origin=origin, version=filing.version)
     try:
         if filing.standing is not Standing.CANCELLED and not _fill(note, filing, is_cut, reader):
             reader.notices["Left out: an HL7 message that only announces a report, or its status"] += 1

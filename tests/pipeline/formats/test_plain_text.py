@@ -63,6 +63,7 @@ def test_html_is_read_as_its_text(html, text):
     "text",
     [
         "<p>Colon: <s>invasive <b>carcinoma</b></s> adenoma</p>",
+        "<div>Colon: <s><p>carcinoma</p><p>sarcoma</p></s> adenoma</div>",
         "<p>Colon: <del>carcinoma</del><ins>adenoma</ins></p>",
         '<p>Colon: <span style="color:red; text-decoration: underline line-through">carcinoma</span> adenoma</p>',
         "<html><style><!-- p {margin:0} /* a */ b.x, .y {text-decoration:line-through} --></style>"
@@ -74,7 +75,7 @@ def test_html_is_read_as_its_text(html, text):
         r"{\rtf1 Colon: \deleted\revauthdel1 {\b carcinoma}\plain adenoma{\v hidden}}",
         r"{\rtf1{\stylesheet{\s1\strike Old;}}\strike0 Colon: \viewkind4 adenoma}",
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_withdrawn_text_is_left_out(text):
     assert plain(text).split() == ["Colon:", "adenoma"]

@@ -33,6 +33,7 @@ def test_a_document_has_its_patient_date_and_type(tmp_path):
         REPORT.replace("~No", "\nNo"),
         REPORT.replace("No necrosis", "No nec\rADD|rosis"),
         REPORT.rstrip(),
+        REPORT.replace("\r", "\n  "),
         f"\x0b{REPORT}\x1c\r",
         f"FHS|^~\\&|\rBHS|^~\\&|\r{REPORT}BTS|1\rFTS|1\r",
         REPORT.translate(str.maketrans("|^~\\&", "#$*@!")),
@@ -44,7 +45,7 @@ def test_a_document_has_its_patient_date_and_type(tmp_path):
         oru(obx("4.5 × 2 cm~No necrosis"), f18="8859/1").encode("cp1252"),
         gzip.compress(REPORT.encode()),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_message_reads_the_same_however_it_is_saved(tmp_path, content):
     assert outcome(tmp_path, content) == TEXT
@@ -73,6 +74,11 @@ def test_results_are_written_as_a_printed_report(tmp_path, results, text):
     assert outcome(tmp_path, oru(*results)) == text
 
 
+def test_files_that_were_joined_without_a_line_end_are_two_messages(tmp_path):
+    notes = read(tmp_path, REPORT.rstrip() + mdm("T02", "D1", obx("Other"), patient="P2"))
+    assert [(note.note_id, note.patient_id) for note in notes] == [("LAB_S1_11529-5", "P1"), ("LAB_D1", "P2")]
+
+
 def test_a_pdf_may_come_in_pieces(tmp_path):
     data = encoded(pdf(DIAGNOSIS))
     pieces = [obx(f"^application^pdf^Base64^{data[at : at + 501]}", "ED") for at in range(0, len(data), 501)]
@@ -95,10 +101,11 @@ def test_each_patient_and_accession_of_a_message_is_a_note(tmp_path):
         (oru(obx("Secret|more")), "field separator"),
         (oru(obx("Secret")).replace("20240301", "03/01/2024"), "date"),
         (oru(obx("Secret" + "~" * 1_100_000)), "limit"),
+        (oru("> " + obx("Secret")), "start of its line"),
         ("MSH|^~\\&|Secret\r", "MSH-9"),
         ("MSH|^^^^|Secret\r", "MSH"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_message_fails_alone(tmp_path, bad, cause):
     first, failed, last = read(tmp_path, REPORT + bad + REPORT)

@@ -79,8 +79,7 @@ def full_patient():
 
 
 def written(patient, crosswalk=None):
-    writer = FhirWriter()
-    writer.crosswalk = crosswalk or Crosswalk()
+    writer = FhirWriter(crosswalk or Crosswalk())
     return [json.loads(line) for lines in writer.render(patient, "p").lines.values() for line in lines.splitlines()]
 
 

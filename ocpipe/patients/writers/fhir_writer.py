@@ -9,13 +9,11 @@ from ocpipe.patients.mcode.resources import Resources
 from ocpipe.patients.mcode.tumours import add_tumour
 from ocpipe.patients.model import Patient
 from ocpipe.patients.writers import PatientWriter, Rendered
-from ocpipe.pipeline.crosswalk import Crosswalk
 from ocpipe.pipeline.errors import counted
 
 
 class FhirWriter(PatientWriter):
     outputs = ("fhir",)
-    crosswalk = Crosswalk()
 
     def render(self, patient: Patient, stem: str) -> Rendered:
         resources = Resources(patient)

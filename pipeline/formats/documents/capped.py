@@ -30,6 +30,8 @@ _ONE_AT_A_TIME = threading.Lock()
 def convert(kind: Kind, data: bytes) -> str:
     """Returns the text of a PDF or a Word document, or raises OcpipeError."""
     with _ONE_AT_A_TIME:
+        if _converter(os.getpid()).poll() is not None:  # ended while idle, through no fault of this document
+            _converter.cache_clear()
         converter = _converter(os.getpid())
         assert converter.stdin and converter.stdout
         try:
@@ -54,6 +56,7 @@ def _converter(owner: int) -> "subprocess.Popen[bytes]":
         [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        start_new_session=True,  # Ctrl-C is for its owner to act on
         stderr=subprocess.DEVNULL,  # a library's message may quote the document
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
     )

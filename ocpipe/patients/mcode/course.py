@@ -36,7 +36,7 @@ class Course:
                 continue
             if entry.type == "metastasis":
                 self._add_metastasis(entry)
-            elif entry.type in ("surgery", "radiation"):
+            elif entry.type in ("surgery", "radiation", "ablation", "transplant"):
                 self._add_procedure(entry)
             elif entry.type in _STATUS_TEXTS:
                 self._add_status(entry)
@@ -83,7 +83,7 @@ class Course:
         )
 
     def _add_procedure(self, entry: TimelineEntry) -> None:
-        """Radiation claims no profile, since mCODE's requires a code of SNOMED CT."""
+        """Only surgery claims a profile. mCODE's for radiation requires a code of SNOMED CT."""
         name, when = entry.detail or entry.type, entry.when
         if entry.type == "radiation" and "radi" not in name.lower():
             name = f"radiation ({name})"
@@ -92,7 +92,7 @@ class Course:
             "Procedure",
             (entry.type, entry.detail, when),
             "cancer-related-surgical-procedure" if entry.type == "surgery" else None,
-            status="completed" if entry.type == "surgery" else "unknown",
+            status="unknown" if entry.type == "radiation" else "completed",
             code=concept(name, {SNOMED: self._maps.find(crosswalk.SNOMED, *codes)}),
             subject=self._resources.subject,
             performedDateTime=_exact(when),

@@ -70,29 +70,12 @@ class _Report:
         yield note
 
     def _fill(self, note: Note, standing: Standing) -> bool:
+        """Returns False for a report that rightly has no text yet."""
         resource, content = self._resource, Content(self._reader.options.encoding)
-        issued = resource.get("issued") or resource.get("date", "")
-        note.version = version(standing, resource.get("meta", {}).get("lastUpdated") or issued, issued)
+        note.version = version(standing, resource.get("meta", {}).get("lastUpdated", ""), _issued(resource))
         note.patient_id = self._patient_id = self._patient(resource)
-        categories = resource.get("category", [])
-        kinds = (
-            resource.get("type"),
-            resource.get("code"),
-            *(categories if isinstance(categories, list) else [categories]),
-        )
-        note.note_type = next(filter(None, map(concept_text, kinds)), None)
-        attachments = [
-            *resource.get("presentedForm", ()),
-            *(item["attachment"] for item in resource.get("content", ())),
-        ]
-        note.date = first_date(
-            resource.get("effectiveDateTime", ""),
-            resource.get("effectivePeriod", {}).get("start", ""),
-            *(attachment.get("creation", "") for attachment in attachments),
-            issued,
-            resource.get("context", {}).get("period", {}).get("start", ""),
-        )
-        self._add_attachments(attachments, content)
+        note.note_type, note.date = _note_type(resource), _date(resource)
+        self._add_attachments(_attachments(resource), content)
         self._add_findings(content)
         if not content and standing is Standing.PRELIMINARY:
             return False
@@ -172,6 +155,30 @@ def _note_id(resource: Resource, full_url: str) -> str:
     identifiers = (resource.get("masterIdentifier", {}), *resource.get("identifier", ()))
     names = (resource.get("id"), *(item.get("value") for item in identifiers), re.split("[/:]", full_url)[-1])
     return next((f"{resource['resourceType']}/{name}" for name in names if name), "")
+
+
+def _note_type(resource: Resource) -> str | None:
+    concepts = (resource.get("type"), resource.get("code"), *resource.get("category", ()))
+    return next(filter(None, map(concept_text, concepts)), None)
+
+
+def _issued(resource: Resource) -> str:
+    issued: str = resource.get("issued") or resource.get("date") or ""
+    return issued
+
+
+def _date(resource: Resource) -> str | None:
+    return first_date(
+        resource.get("effectiveDateTime", ""),
+        resource.get("effectivePeriod", {}).get("start", ""),
+        *(attachment.get("creation", "") for attachment in _attachments(resource)),
+        _issued(resource),
+        resource.get("context", {}).get("period", {}).get("start", ""),
+    )
+
+
+def _attachments(resource: Resource) -> list[Resource]:
+    return [*resource.get("presentedForm", ()), *(item["attachment"] for item in resource.get("content", ()))]
 
 
 def _record_number(identifiers: list[Resource]) -> str | None:

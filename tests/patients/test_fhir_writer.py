@@ -62,7 +62,7 @@ def full_patient():
     tumour.cells["variants"] = Cell.listing([Cell("PIK3CA H1047R", EVIDENCE), Cell("TP53", EVIDENCE)])
     tumour.cells["er"].conflicts.append(Cell("negative"))
     patient.timeline = [
-        TimelineEntry("surgery", "mastectomy", when(2020, 4, 1), EVIDENCE, tumour, [when(2020, 4, 2)]),
+        TimelineEntry("surgery", "left mastectomy", when(2020, 4, 1), EVIDENCE, tumour, [when(2020, 4, 2)]),
         TimelineEntry("radiation", None, when(2021, is_bound=True), EVIDENCE, tumour),
         TimelineEntry("disease_free", None, when(2021, is_bound=True), EVIDENCE),
         TimelineEntry("metastasis", "liver", when(2022, 6), EVIDENCE, tumour),

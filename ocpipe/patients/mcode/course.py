@@ -1,5 +1,6 @@
 """The course of a patient's disease as secondary cancer conditions, disease status, procedures and drugs."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -13,6 +14,7 @@ from ocpipe.pipeline.lexicon import built_in, organs
 _RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
 _RELATED_CONDITION = "http://hl7.org/fhir/StructureDefinition/condition-related"
 _DISEASE_STATUS = concept("cancer disease status", {LOINC: "97509-4"})
+_SIDE = re.compile("^(?:left|right|bilateral) ")  # which the timeline puts before an operation's name
 _STATUS_TEXTS = {
     "recurrence": "recurrence",
     "progression": "progression",
@@ -87,7 +89,7 @@ class Course:
         name, when = entry.detail or entry.type, entry.when
         if entry.type == "radiation" and "radi" not in name.lower():
             name = f"radiation ({name})"
-        codes = _codes_of(entry.detail or "", "surgery", "therapy")
+        codes = _codes_of(_SIDE.sub("", entry.detail or ""), "surgery", "therapy")
         self._resources.add(
             "Procedure",
             (entry.type, entry.detail, when),

@@ -14,7 +14,7 @@ import psutil
 from ocpipe import read_notes
 from tests import hospital
 
-USUAL_PARAGRAPHS = 20  # with the table, about 500 words
+USUAL_PARAGRAPHS = 20  # with the table, about 400 words
 PARAGRAPH = "The specimen is received in formalin and consists of fatty tissue with a firm mass, 2 cm from the margin."
 
 

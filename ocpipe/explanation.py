@@ -34,7 +34,7 @@ class Reading(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """`readings` are in the order of the annotators. `idle` names those that added nothing."""
+    """`readings` are in the order of the annotators. `idle` names those that could add something, and did not."""
 
     record: Record
     readings: list[Reading]
@@ -61,7 +61,8 @@ def explain(pipeline: Pipeline, document: Document) -> Explanation:
     record = to_record(document)
     names = [INPUT, *(annotator.name for annotator in pipeline.annotators)]
     readings = sorted(_Readings(document, record, authors.of), key=lambda reading: names.index(reading.annotator))
-    return Explanation(record, readings, [name for name in names[1:] if name not in authors.names])
+    idle = [each.name for each in pipeline.annotators if each.adds and each.name not in authors.names]
+    return Explanation(record, readings, idle)
 
 
 class _Authors:
@@ -144,8 +145,8 @@ class _Readings:
 
     def _values(self) -> Iterator[Reading]:
         for value, entry in self._both(own.VALUE, "values"):
-            details = [(name, entry.get(name)) for name in ("part", "side", "about")]
-            described = descriptions.of_value(entry)._replace(facts=[fact for fact in details if fact[1]])
+            facts = [(name, entry[name]) for name in ("part", "side", "about") if entry[name]]
+            described = descriptions.of_value(entry)._replace(facts=facts)
             detail = entry.get("detail")
             reason = f"rule {entry['kind']} on {self._quoted(value)}"
             reason += f", {detail}" if detail and str(detail) not in described.words else ""

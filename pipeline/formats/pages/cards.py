@@ -43,21 +43,25 @@ def offsets(spans: Iterable[Span]) -> str:
     return " ".join(f"{begin}-{end}" for begin, end in spans)
 
 
-def _events(record: Record) -> Iterator[Description]:
-    """A diagnosis shares the card of its event, where its site replaces the event's words for it."""
-    diagnoses = {}
+def _events(record: Record) -> list[Description]:
+    """Returns the events and the diagnoses. An event's first diagnosis shares its card."""
+    events = [descriptions.of_event(event, record) for event in record.get("events", ())]
+    without_diagnosis = set(range(len(events)))
     for diagnosis in record.get("diagnoses", ()):
-        described = descriptions.of_diagnosis(diagnosis, record)
-        if diagnoses.setdefault(diagnosis["event"], described) is not described or diagnosis["event"] is None:
-            yield described
-    for number, event in enumerate(record.get("events", ())):
-        described = descriptions.of_event(event, record)
-        if read := diagnoses.get(number):
-            facts = {name: value for name, value in described.facts if name != "is"} | dict(read.facts)
-            described = described._replace(
-                facts=[*facts.items()], spans=described.spans + read.spans[1:], tags=read.tags
-            )
-        yield described
+        described, number = descriptions.of_diagnosis(diagnosis, record), diagnosis["event"]
+        if number in without_diagnosis:
+            without_diagnosis.remove(number)
+            events[number] = _joined(events[number], described)
+        else:
+            events.append(described)
+    return events
+
+
+def _joined(event: Description, diagnosis: Description) -> Description:
+    """The diagnosis's type and site replace the event's concept and its words for the site."""
+    facts = dict(diagnosis.facts)
+    facts |= {name: value for name, value in event.facts if name not in facts and name != "is"}
+    return event._replace(facts=[*facts.items()], spans=event.spans + diagnosis.spans[1:], tags=diagnosis.tags)
 
 
 def _card(classes: str, described: Description) -> Card:

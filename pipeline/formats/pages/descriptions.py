@@ -88,9 +88,12 @@ def _counted_date(event: Record) -> str | None:
 
 
 def _place(finding: Record, record: Record) -> str:
-    """Returns a side and a site, as in "left breast"."""
-    site, side = _name_of(finding["site"], record), finding["side"] or ""
-    return site if side in site.split() else f"{side} {site}".strip()
+    """Returns a side and a site, as in "left breast" or "left breast, upper outer quadrant"."""
+    name, side = _name_of(finding["site"], record), finding["side"] or ""
+    site = Meanings.of_record(record).of_code(finding["site"]).site
+    if site and site.organ.name not in name:
+        name = f"{site.organ.name}, {name}"
+    return name if side in name.split() else f"{side} {name}".strip()
 
 
 def _name_of(code: str | None, record: Record) -> str:

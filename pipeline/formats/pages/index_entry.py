@@ -65,22 +65,28 @@ def _place(finding: Record, context: Context) -> tuple[int, int, int, int]:
 
 
 def _findings(record: Record) -> Iterator[tuple[Listed, Record]]:
-    def listed(kind: str, name: str, words: str, finding: Record) -> tuple[Listed, Record]:
-        return Listed(kind, name, words, ",".join(wording.assertion_tags(finding))), finding
+    # The rules affirm "radiation" in a plan, where the event on that word knows better.
+    doubts = {event["end"]: tags for event in record.get("events", ()) if (tags := wording.assertion_tags(event))}
+
+    def listed(kind: str, name: str, words: str, finding: Record, by_rules: bool = False) -> tuple[Listed, Record]:
+        tags = wording.assertion_tags(finding)
+        if by_rules and tags in ((), ("historical",)):
+            tags += doubts.get(finding["end"], ())
+        return Listed(kind, name, words, ",".join(tags)), finding
 
     for label in record["labels"]:
         yield Listed("label", f"{label['name']}: {label['value']}", "", ""), label
     for event in record.get("events", ()):
         yield listed("course" if event["type"] in _COURSE else "event", *_event(event, record), event)
     for frame in sorted(record["frames"], key=lambda frame: -len(frame["elements"])):
-        yield listed(wording.frame_kind(frame), _headline(frame), "", frame)
+        yield listed(wording.frame_kind(frame), _headline(frame), "", frame, by_rules=True)
     for value in record["values"]:
         yield listed("minor-value" if value["kind"] in _MINOR_VALUES else "value", *_value(value), value)
     for mention in record["mentions"]:
         words = f"{wording.one_line(mention['text']).lower()} {mention['cui'] or ''}"
         # The built-in lexicon's "drug:" is a drug that treats no cancer.
         kind = "concept" if (mention["code"] or "").startswith("drug:") else wording.concept_kind(mention)
-        yield listed(kind, wording.concept_name(mention), words, mention)
+        yield listed(kind, wording.concept_name(mention), words, mention, by_rules=True)
 
 
 def _event(event: Record, record: Record) -> tuple[str, str]:

@@ -65,8 +65,8 @@ def value_text(value: Record) -> str:
 def assertion_tags(finding: Record) -> tuple[str, ...]:
     """Returns a finding's modality or assertion in words. What is affirmed of the patient now has none."""
     if "modality" in finding:
-        tags = () if finding["modality"] in (FACT, None) else (plain_name(finding["modality"]),)
-        return (*tags, "historical") if finding.get("historical") else tags
+        modality = () if finding["modality"] in (FACT, None) else (plain_name(finding["modality"]),)
+        return (*modality, "historical") if finding.get("historical") else modality
     tags = tuple(filter(finding.get, _ATTRIBUTES))
     return tags if finding["subject"] == "patient" else (*tags, _SUBJECTS[finding["subject"]])
 

@@ -94,7 +94,7 @@ def _shared(annotation: Annotation) -> dict[str, Any]:
 
 def _restore_segments(document: Document, moved: list[list[Any]]) -> None:
     """Each of `moved` has a segment's offsets in the file, then its own: null for one that only cTAKES got."""
-    by_span = defaultdict(deque[Annotation])
+    by_span: defaultdict[tuple[int, int], deque[Annotation]] = defaultdict(deque)
     for segment in document.select(ctakes.SEGMENT):
         by_span[segment.begin, segment.end].append(segment)
     for first, last, begin, end in moved:

@@ -75,6 +75,14 @@ def test_a_search_for_a_value_finds_the_notes_of_the_values_table(browser, folde
             )
 
 
+def test_a_mention_is_not_affirmed_where_its_event_is_only_planned(browser, tmp_path):
+    document = Document("Then radiation.", "n")
+    add_mention(document, 5, 14, "Radiation therapy")
+    add_event(document, "radiation", "radiation", "unreal")
+    browser.open(write("html", [document], tmp_path) / "index.html")
+    assert [listed(browser, search="radiation", scope=scope) for scope in ("affirmed", "conditional")] == [[], ["n"]]
+
+
 def test_a_hit_among_the_findings_shows_its_sentence_and_lights_its_words(browser, folder):
     browser.open(folder / "index.html")
     first = listed(browser, scope="negated", search="liver metastasis")[0]

@@ -138,6 +138,6 @@ def _decode(
         chances = np.take_along_axis(marginals, tags.T[:, None], 1)[:, 0].T
     else:
         chances, tags = marginals.max(1).T, np.zeros(inside.shape, np.int64)
-        rows, steps = (inside & (marginals[:, 0].T < chances)).nonzero()  # most tokens are outside every span
+        rows, steps = (inside & (chances > marginals[:, 0].T)).nonzero()  # most tokens are outside every span
         tags[rows, steps] = marginals[steps, :, rows].argmax(1)
     return tagged_spans(tags, chances), chances.min(1, where=inside, initial=1).tolist()

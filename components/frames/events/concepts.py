@@ -1,12 +1,15 @@
 """Points each event, and each of its sites, to the mention that has its concept."""
 
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 
 from ocpipe.components.frames.events.overlap import Overlaps
 from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.pipeline.lexicon import Meaning, Meanings
 from ocpipe.typesystem import ctakes
 
+_SHORTEST_CLIPPED = 3  # "cis" and "len"
+_ALMOST = 0.9  # one slip in ten letters; "vincristine" and "vinblastine" are 0.73 alike
 _TUMOURS = ("cancer", "neoplasm")
 _SPREAD = ("metastasis", "recurrence", *_TUMOURS)
 _CATEGORIES = {
@@ -34,6 +37,18 @@ def link_concepts(document: Document, events: Sequence[Annotation]) -> None:
         for element in members(event.frameElements):
             if element.role == "SITE":
                 element.mention = _site(mentions.over(element), meaning_of)
+    _link_misspelt_drugs(document.text, [event for event in events if event.frame == "drug"])
+
+
+def _link_misspelt_drugs(text: str, drugs: list[Annotation]) -> None:
+    """A drug without a concept takes that of the drug in the same note whose name it begins, or almost has."""
+    known = {text[drug.begin : drug.end].lower(): drug.mention for drug in drugs if drug.mention is not None}
+    for drug in (drug for drug in drugs if drug.mention is None):
+        name = text[drug.begin : drug.end].lower()
+        twins = [whole for whole in known if len(name) >= _SHORTEST_CLIPPED and whole.startswith(name)]
+        twins = twins or get_close_matches(name, known, 2, _ALMOST)
+        if len(twins) == 1:
+            drug.mention = known[twins[0]]
 
 
 def _named(kind: str, mentions: list[Annotation], meaning_of: Callable[[Annotation], Meaning]) -> Annotation | None:

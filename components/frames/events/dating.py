@@ -17,23 +17,39 @@ _NO_EVENTS_DATE = re.compile('"(?:birth|received|reported)"').search
 _JOINS_RANGE = re.compile(r"\s*(?:[-–—~]+>?|to|through|thru|until|till)\s*", re.IGNORECASE).fullmatch
 _BULLET = re.compile(r"[\s\-–*•·>#(\[]*(?:\d\d?[.)]\s+)?").fullmatch
 _LEADS_IN = re.compile(r"\b(?:after|within|following|at)\s+(?:the\s+)?\Z", re.IGNORECASE).search
+_SHORT_DATE = re.compile(r"(\d\d?)/(\d\d?)").fullmatch
 _LASTING = ("drug", "radiation")
 _HAPPENED = (FACT, SUSPECTED)
 _LONGEST_ENTRY = 300  # characters of a line in a treatment history
 _LONGEST_STEP = 400  # characters from the last dated event, within which "later" still counts from it
+_RECENT = 120  # days from the note, within which "3/14" is surely a day and not March 2014
 _LOOKED_BACK = 200  # events
 
 
 def link_dates(document: Document, events: Sequence[Annotation]) -> None:
     dates = [v for v in document.select(own.VALUE) if v.kind == "date" and not _NO_EVENTS_DATE(v.details or "")]
     stated = _StatedDates(document.text, dates)
-    relative = []
-    for event in events:
-        relative += [(event, element) for element in stated.link(event)]
+    relative = [(event, element) for event in events for element in stated.link(event)]
+    _date_reasons(events)
     if relative:
         story = _Story(document, events)
         for event, element in relative:
             story.link(event, element)
+
+
+def _date_reasons(events: Sequence[Annotation]) -> None:
+    """The progression for which a drug was stopped came at its end, not on the date that they share a line with."""
+    ended = [event for event in events if event.date and event.endDate]
+    overlaps = Overlaps(list(events) if ended else [])
+    for drug in ended:
+        for reason in (element for element in members(drug.frameElements) if element.role == "WHY"):
+            for event in overlaps.over(reason):
+                if event.date == drug.date and _has_role(drug, "STOP"):
+                    event.date = drug.endDate
+
+
+def _has_role(event: Annotation, role: str) -> bool:
+    return any(element.role == role for element in members(event.frameElements))
 
 
 class _StatedDates:
@@ -57,7 +73,7 @@ class _StatedDates:
             elif not self._is_on_another_entry(found[0], event):
                 self._set(event, element.role, found[0])
         if entry and event.modality in _HAPPENED and not (others or event.date or event.endDate):
-            is_stopped = {"STOP"} == {"START", "STOP"}.intersection(e.role for e in members(event.frameElements))
+            is_stopped = _has_role(event, "STOP") and not _has_role(event, "START")
             self._set(event, "END" if is_stopped else "DATE", entry)
         return others
 
@@ -91,7 +107,7 @@ class _Story:
 
     def __init__(self, document: Document, events: Sequence[Annotation]) -> None:
         self._text = document.text
-        self._written = PartialDate.parse(document.date)
+        self._written, self._day_first = PartialDate.parse(document.date), bool(document.day_first)
         times = sorted(
             (e for event in events for e in members(event.frameElements) if e.role in ("DATE", "END")),
             key=lambda element: element.begin,
@@ -111,7 +127,9 @@ class _Story:
         stop = bisect_left(self._begins, min(event.begin, element.begin))
         earlier = self._told[max(stop - _LOOKED_BACK, 0) : stop][::-1]
         date = None
-        if (month := read_month_alone(words)) and not self._written:
+        if self._written and (short := _SHORT_DATE(self._text, element.begin, element.end)):
+            date = _near(self._written, short, self._day_first, event.modality in _HAPPENED)
+        elif (month := read_month_alone(words)) and not self._written:
             date = _in_year_of(next(filter(None, map(_last_date, earlier)), None), month)
         elif interval := read_interval(words):
             date = self._counted(event, element, interval, earlier)
@@ -172,6 +190,16 @@ def _shifted(start: PartialDate | None, interval: Interval) -> PartialDate | Non
     precision = min(start.precision, 3 if interval.unit < 7 else 2 if interval.unit < 365 else 1)
     day = start.middle + timedelta(days=interval.days)
     return PartialDate(*(day.year, day.month, day.day)[:precision])
+
+
+def _near(written: PartialDate, short: re.Match[str], day_first: bool, is_past: bool) -> PartialDate | None:
+    """Returns the day of "CT 10/3", if it lies shortly before the note, or for a plan shortly after it."""
+    month, day = short.groups()[:: -1 if day_first else 1]
+    for year in (written.year - 1, written.year, written.year + 1):
+        date = PartialDate.parse(f"{year}-{month}-{day}")
+        if date and date.day and 0 <= written.days_until(date) * (-1 if is_past else 1) <= _RECENT:
+            return date
+    return None
 
 
 def _in_year_of(last: PartialDate | None, alone: MonthAlone) -> PartialDate | None:

@@ -9,6 +9,7 @@ from ocpipe.components.values import Values
 from ocpipe.pipeline.document import Document
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import modality_features
+from tests.annotated import add_event, span_of
 
 # `[words](type)` is an event, and `[words](DATE)` an element of the next one; `(DATE<)` is one of the last.
 MARK = re.compile(r"\[([^]]*)\]\(([\w ]+)(<?)\)")
@@ -115,6 +116,23 @@ def test_a_relative_date_is_kept_where_the_story_has_no_calendar(dated):
 
 def test_an_earlier_date_counts_from_the_note(dated):
     assert dates(dated("[Mastectomy](surgery) [five years earlier](DATE<).", "2021-06-01")) == ["2016"]
+
+
+def test_the_reason_for_stopping_a_drug_is_dated_by_its_end():
+    document = Document("3/2019 - 5/2020 letrozole, stopped at recurrence")
+    for words, iso in (("3/2019", "2019-03"), ("5/2020", "2020-05")):
+        document.add(own.VALUE, *span_of(document, words), kind="date", value=iso)
+    drug = add_event(document, "letrozole", "drug", elements=[("STOP", "stopped"), ("WHY", "recurrence")])
+    events = [drug, add_event(document, "recurrence", "recurrence")]
+    link_dates(document, events)
+    assert dates(events) == ["2019-03/2020-05", "2020-05"]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"), [("2021-01-20", "2020-11-14"), ("2020-11-14", "2020-11-14"), ("2021-08-01", None)]
+)
+def test_a_day_without_a_year_is_taken_only_shortly_before_the_note(dated, written, expected):
+    assert dates(dated("CT [11/14](DATE) shows [progression](progression).", written)) == [expected]
 
 
 def test_a_planned_event_is_no_anchor(dated):

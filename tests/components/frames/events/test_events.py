@@ -73,6 +73,12 @@ def test_an_event_points_to_its_concepts_and_dates(pipeline):
     assert 0.5 < drug["confidence"] < 1
 
 
+def test_a_misspelt_drug_takes_the_concept_of_its_twin_in_the_note(pipeline):
+    text = "She began cyclophosphamide and vincristine. Cyclophosphomide was stopped, and vinblistine was started."
+    first, _, misspelt, other = ocpipe.to_record(pipeline(text))["events"]
+    assert (misspelt["mention"], other["mention"]) == (first["mention"], None)
+
+
 def test_one_encoder_reads_a_sentence_once_for_frames_and_events(pipeline, monkeypatch):
     read, encode = [], reader.encode
     monkeypatch.setattr(reader, "encode", lambda model, lines, kinds: read.extend(lines) or encode(model, lines, kinds))

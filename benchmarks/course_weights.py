@@ -8,6 +8,7 @@ also shown with some events dropped or changed, at about the rates of the model'
 
 import argparse
 import random
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,14 +22,26 @@ from benchmarks.course import CHANGES, flags_of, notes_of, patient_id, read_labe
 from ocpipe.patients.course import trace_course
 from ocpipe.patients.course.decisions import BIAS, FOLDER, Decisions
 from ocpipe.patients.model import Patient
+from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.pipeline.weights import Weights
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED, UNREAL
 
 # A decision's features depend on those of the stages before it.
-STAGES = (("given", "together", "metastasis"), ("course", "late"), ("end", "recurrence"), ("progression",))
+STAGES = (
+    ("given", "together", "metastasis"),
+    ("course", "late"),
+    ("end", "recurrence"),
+    ("onset", "change"),
+    ("late",),
+    ("recurrence",),
+    ("progression",),
+)
 ENDS = {**CHANGES, "done": "completed", "other": "other", None: "untold"}
 CHART_WEIGHT = 3  # Charts are few, and are what users have.
-REGULARIZATION = 0.3
+FOLDS = 3
+# The inverse of the L2 penalty, as cross-validation on the training patients chose it.
+SOFTNESS = {"given": 1.0, "together": 0.5, "course": 0.5, "end": 0.15}
+USUAL_SOFTNESS = 0.25
 FEWEST_PATIENTS = 3
 SMALLEST_WEIGHT = 0.02
 DROPPED_EVENTS, CHANGED_EVENTS, DROPPED_ELEMENTS = 0.04, 0.04, 0.1
@@ -78,18 +91,30 @@ def answer(decision: str, about, abstract: dict) -> bool | None:
             same = [therapy for therapy, drugs in zip(abstract["therapies"], courses, strict=True) if drugs == own]
             ends = {ENDS[therapy.get("end")] for therapy in same}
             return reason in ends if len(ends) == 1 else None
+        case ["change"]:
+            return flags_of(abstract)["treatment_change"]
+        case ["onset"]:
+            kind, date = about
+            return abstract[kind] and is_same_month(date, PartialDate.parse(abstract[kind].get("date")))
         case ["late"]:
             return bool(abstract["recurrence"])
     return flags_of(abstract)["distant_metastasis" if decision == "metastasis" else decision]
 
 
-def fit(examples: list[Example]) -> Weights:
+def is_same_month(said: PartialDate, right: PartialDate | None) -> bool:
+    """Within a month, that is. A year alone does not answer for a month."""
+    if right is None or (said.precision == 1 and right.precision > 1):
+        return False
+    return said.overlaps(right) or (right.precision > 1 and max(said.gap_until(right), right.gap_until(said)) <= 31)
+
+
+def fit(examples: list[Example], decision: str) -> Weights:
     patients = Counter(feature for feature, _ in {(f, each.patient_id) for each in examples for f in each.features})
     vectorizer = DictVectorizer()
     rows = vectorizer.fit_transform(
         {f: 1 for f in each.features if patients[f] >= FEWEST_PATIENTS} for each in examples
     )
-    model = LogisticRegression(C=REGULARIZATION, max_iter=1000)
+    model = LogisticRegression(C=SOFTNESS.get(decision.partition("_")[0], USUAL_SOFTNESS), max_iter=1000)
     model.fit(rows, [each.label for each in examples], [each.weight for each in examples])
     weights = {BIAS: model.intercept_[0], **dict(zip(vectorizer.feature_names_, model.coef_[0], strict=True))}
     return Weights({feature: weight for feature, weight in weights.items() if abs(weight) >= SMALLEST_WEIGHT})
@@ -109,12 +134,27 @@ def with_errors(record: dict, chance: random.Random) -> dict:
     return record | {"events": events}
 
 
-def examples_of(patients: list[Patient], labels: dict[str, dict], learned: dict, stage: Iterable[str]) -> dict:
-    recorder = Recorder(learned, stage)
+def fold_of(patient: str) -> int:
+    return zlib.crc32(patient.encode()) % FOLDS
+
+
+def learn(stage: Iterable[str], patients: list[Patient], labels: dict[str, dict], learned: list[dict]) -> dict:
+    """Adds a stage's weights to `learned`, which holds those learned without each fold, and then those from all.
+
+    A patient is decided by weights that have not seen them, or the next stage would trust this one too far.
+    """
+    recorders = [Recorder(without_fold, stage) for without_fold in learned[:FOLDS]]
     for patient in patients:
         labelled = labels[patient.patient_id]
-        recorder.record(patient, labelled["abstract"], CHART_WEIGHT if "notes" in labelled else 1)
-    return recorder.examples
+        weight = CHART_WEIGHT if "notes" in labelled else 1
+        recorders[fold_of(patient.patient_id)].record(patient, labelled["abstract"], weight)
+    examples = {decision: [each.examples[decision] for each in recorders] for decision in list(recorders[0].examples)}
+    for decision, by_fold in examples.items():
+        for fold, weights in enumerate(learned):
+            weights[decision] = fit(
+                [each for other, own in enumerate(by_fold) if other != fold for each in own], decision
+            )
+    return examples
 
 
 def training_labels() -> dict[str, dict]:
@@ -130,10 +170,10 @@ def main() -> None:
     notes = (note for labelled in labels.values() for note in notes_of(labelled))
     records = list(ocpipe.load("frames.yaml").records(notes, parser.parse_args().workers))
     patients = ocpipe.summarize(records) + ocpipe.summarize(with_errors(record, chance) for record in records)
-    learned: dict[str, Weights] = {}
+    learned: list[dict[str, Weights]] = [{} for _ in range(FOLDS + 1)]
     for stage in STAGES:
-        learned |= {decision: fit(own) for decision, own in examples_of(patients, labels, learned, stage).items()}
-    save(learned)
+        learn(stage, patients, labels, learned)
+    save(learned[-1])
 
 
 def save(learned: dict[str, Weights]) -> None:

@@ -77,14 +77,18 @@ events:
       incomplete: debulk*, cytoreduc*, subtotal*, palliative, incomplete*, partially, r2
       curative: curative*, radical*, complete*, total*, r0, wide, en bloc
       recalled: history, hx, s/p, status post, prior, previous*, had undergone, had been, had had, had received
-    sentence: &long_ago
-      long_ago: >-
+    sentence:
+      long_ago: &long_ago >-
         year* ago, year* earlier, year* before, year* prior, year* previous*, month* ago,
         month* earlier, month* before, month* prior, at the age, at age
   cancer:
     before:
       recalled: history, hx, h/o, s/p, status post, prior, previous*, known, treated for, resected, remote
-    sentence: *long_ago
+    sentence:
+      long_ago: *long_ago
+      proven: biops*, bx, patholog*, histolog*, cytolog*, confirm*, proven, fna, immunohisto*
+      later: year* later, month* later, year* after, month* after, surveillance, again
+      as_before: similar to, identical, same as, resembl*, matched, metachronous*
   recurrence:
     before: &extent
       biochemical: biochemical*, bcr, psa, serologic*, molecular*
@@ -101,7 +105,8 @@ events:
       at_diagnosis: >-
         synchronous*, de novo, at diagnosis, at presentation, staging,
         initial*, stage iv*, m1*, cm1*, unresectable, inoperable
-      of_the_past: previous*, history, prior, original*, known, metachronous*
+      of_the_past: previous*, history, prior, original*, known, years
+      as_before: similar to, identical, same as, resembl*, matched, metachronous*, late, delayed
   metastasis:
     before:
       distant: distant*, widespread, widely, multiple, diffuse*, extensive, systemic

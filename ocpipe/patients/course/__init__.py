@@ -21,13 +21,13 @@ def trace_course(patient: Patient, decisions: Decisions | None = None) -> None:
     assign_tumours(told, patient.tumours)
     events = Events([*told, *implied_events(told, patient.tumours, patient.notes)])
     courses = find_courses(events, decisions)
-    endings = endings_of(courses, events, decisions)
+    endings, treatment_change = endings_of(courses, events, decisions)
     metastasis = find_metastasis(patient, events, decisions)
     recurrence = find_recurrence(patient, events, metastasis, decisions)
     patient.therapies = therapies_of(endings, events)
     found = Findings(metastasis, recurrence, find_progression(patient, events, recurrence, metastasis, decisions))
     patient.timeline = timeline_of(patient, courses, events, found)
-    patient.cells |= course_cells(patient, events, found, endings) | treatments_cell(patient.timeline)
+    patient.cells |= course_cells(patient, events, found, treatment_change) | treatments_cell(patient.timeline)
     patient.not_counted += not_counted(
         found, (event for course in courses for event in course.events + course.others), events
     )

@@ -1,11 +1,9 @@
 """The cells of patients.csv that tell the course."""
 
-import math
 from collections.abc import Iterator
 
 from ocpipe.patients.chart import Evidence
 from ocpipe.patients.course.dating import date_cells, first_date
-from ocpipe.patients.course.end_reasons import CHANGES, Ending
 from ocpipe.patients.course.events import Events, between, evidence_of
 from ocpipe.patients.course.metastasis import sites_of
 from ocpipe.patients.course.recurrence import first_clearance, first_suspected, last_disease_free
@@ -14,22 +12,21 @@ from ocpipe.patients.model import Cell, Patient, TimelineEntry, When
 from ocpipe.typesystem.frame_kinds import DENIED
 
 FOLLOW_UP_DAYS = 180
-_UNSEEN_CHANGE = 0.005  # the chance of a change of treatment in a course that was not found
 _QUOTES = 3
 _LOCAL_TREATMENTS = ("surgery", "radiation", "ablation", "transplant")
 
 
-def course_cells(patient: Patient, events: Events, found: Findings, endings: list[Ending]) -> dict[str, Cell]:
+def course_cells(patient: Patient, events: Events, found: Findings, treatment_change: Cell) -> dict[str, Cell]:
     sites = [Cell(site.organ, site.evidence) for site in sites_of(found.metastasis)]
     death = _first(patient, "death")
     cells = {
         "recurrence": found.recurrence.flag(events.of("recurrence", modality=DENIED) or events.of("disease_free")),
         "distant_metastasis": found.metastasis.flag(events.of("metastasis", modality=DENIED)),
         "progression": found.progression.flag(events.of("progression", modality=DENIED)),
-        "treatment_change": _treatment_change(endings),
+        "treatment_change": treatment_change,
         "death": Cell(int(death is not None), death.evidence if death else []),
         **({"metastasis_sites": Cell.listing(sites)} if sites else {}),
-        **date_cells("distant_metastasis_date", first_date(found.metastasis.events)),
+        **date_cells("distant_metastasis_date", found.metastasis.when),
         **date_cells("progression_date", first_date(found.progression.events)),
         **date_cells("death_date", death.when if death else None, death.conflicts if death else []),
         **_recurrence_cells(patient, events, found),
@@ -54,15 +51,6 @@ def _recurrence_cells(patient: Patient, events: Events, found: Findings) -> dict
         if entry.detail:
             cells["recurrence_type"] = Cell(entry.detail, entry.evidence[:_QUOTES])
     return cells | {column: when.cell for column, when in dates.items() if when}
-
-
-def _treatment_change(endings: list[Ending]) -> Cell:
-    """The likeliest change decides. A patient without a course is surely without one, as far as drugs are found."""
-    changes = [ending for ending in endings if ending.reason in CHANGES]
-    chances = sorted((ending.change for ending in endings), reverse=True)
-    unchanged = (1 - _UNSEEN_CHANGE) * math.prod(1 - chance for chance in chances[: 2 if changes else 1])
-    evidence = [each for ending in changes for each in ending.evidence]
-    return Cell(int(bool(changes)), evidence, confidence=1 - unchanged if changes else unchanged)
 
 
 def _never_disease_free(events: Events, found: Findings) -> Cell:

@@ -8,15 +8,11 @@ from ocpipe.patients.model import Cell, When
 from ocpipe.pipeline.partial_date import PartialDate
 
 SAME_OCCASION_DAYS = 45
-_STORY_REACH = 500  # characters within which a story's last date still holds
 
 
 def first_date(events: list[Event]) -> When | None:
-    """The earliest date of the events. A report dates its own finding, and a story's last date stands in for none."""
-    dates = [when for event in events if (when := _found(event))]
-    if not dates:
-        return next(filter(None, map(_date_in_story, events[:1])), None)
-    return earliest(dates)
+    dates = [when for event in events if (when := found_on(event))]
+    return earliest(dates) if dates else None
 
 
 def earliest(dates: list[When]) -> When:
@@ -53,16 +49,7 @@ def _refines(date: PartialDate, other: PartialDate) -> bool:
     return date.precision > other.precision and date.overlaps(other)
 
 
-def _found(event: Event) -> When | None:
+def found_on(event: Event) -> When | None:
+    """A report's own finding is of the report's date, and not merely no later."""
     when = event.when
     return when._replace(is_bound=False) if when and event.is_reported else when
-
-
-def _date_in_story(event: Event) -> When | None:
-    """In "She came back in May 2019. A scan showed metastases", the date stands in an earlier sentence."""
-    first, last = event.evidence.begin - _STORY_REACH, event.evidence.sentence_span[1]
-    dates = [v for v in event.note.findings("values") if v["kind"] == "date" and first <= v["begin"] < last]
-    before = [value for value in dates if value["begin"] < event.evidence.begin and not value.get("detail")]
-    if "DATE" in event.roles or not before or not (date := PartialDate.parse(before[-1]["value"])):
-        return None
-    return When(date, event.note.evidence(before[-1]))

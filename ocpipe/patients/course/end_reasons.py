@@ -1,5 +1,7 @@
 """Why each course of drugs ended. A change for progression, toxicity or a molecular result is a treatment change."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple, get_args
@@ -8,37 +10,76 @@ from ocpipe.patients.chart import Evidence
 from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
 from ocpipe.patients.course.events import Event, Events, between, qualifiers_of
 from ocpipe.patients.course.therapies import Course
-from ocpipe.patients.model import EndReason
+from ocpipe.patients.model import Cell, EndReason
+from ocpipe.pipeline.lexicon import Meanings
 from ocpipe.typesystem.frame_kinds import FACT
 
 CHANGES: tuple[EndReason, ...] = ("progression", "toxicity", "molecular")
+_CHANCE_STEPS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_COMPLAINT_REACH = 250  # characters
 _SETBACKS = ("progression", "recurrence", "metastasis")
 _STATED: dict[str, EndReason] = {"for_progression": "progression", "for_molecular": "molecular", "for_other": "other"}
 
 
 class Ending(NamedTuple):
-    """`change` is the chance that the course ended for one of `CHANGES`."""
-
     course: Course
     reason: EndReason | None
     evidence: list[Evidence]
-    change: float
 
 
-def endings_of(courses: list[Course], events: Events, decisions: Decisions) -> list[Ending]:
-    return [_ending(course, following, events, decisions) for course, following in zip_longest(courses, courses[1:])]
+class _Weighed(NamedTuple):
+    """A course with the one after it, what happened until then, and the chance of each reason for its end."""
+
+    course: Course
+    following: Course | None
+    during: list[Event]
+    chances: dict[EndReason | None, float]
+
+    @property
+    def change(self) -> float:
+        return sum(self.chances[reason] for reason in CHANGES) / sum(self.chances.values())
 
 
-def _ending(course: Course, following: Course | None, events: Events, decisions: Decisions) -> Ending:
+def endings_of(courses: list[Course], events: Events, decisions: Decisions) -> tuple[list[Ending], Cell]:
+    """Each course's ending, and the flag for a treatment change. That is decided first, and the endings agree with it."""
+    weighed = [_weigh(course, following, events, decisions) for course, following in zip_longest(courses, courses[1:])]
+    chance = decisions.chance("change", _of_patient(weighed, events))
+    least = min(0.5, max(each.change for each in weighed)) if weighed and chance >= 0.5 else math.inf
+    endings = [_ending(each, each.change >= least) for each in weighed]
+    changes = [ending for ending in endings if ending.reason in CHANGES]
+    evidence = [each for ending in changes for each in ending.evidence]
+    return endings, Cell(int(bool(changes)), evidence, confidence=chance if changes else 1 - chance)
+
+
+def _weigh(course: Course, following: Course | None, events: Events, decisions: Decisions) -> _Weighed:
     during = _during(course, following, events)
     features = list(_features(course, following, during))
-    chances = {
-        reason: decisions.chance(f"end_{reason or 'untold'}", features, course)
-        for reason in (*get_args(EndReason), None)
-    }
-    change = sum(chances[reason] for reason in CHANGES) / sum(chances.values())
-    reason = max((each for each in chances if (each in CHANGES) == (change >= 0.5)), key=chances.__getitem__)
-    return Ending(course, reason, _evidence(reason, course, following, during) if reason else [], change)
+    reasons: tuple[EndReason | None, ...] = (*get_args(EndReason), None)
+    chances = {reason: decisions.chance(f"end_{reason or 'untold'}", features, course) for reason in reasons}
+    return _Weighed(course, following, during, chances)
+
+
+def _ending(weighed: _Weighed, is_change: bool) -> Ending:
+    """The reason that a note states for the last stop wins over the likeliest one."""
+    course, following, during, chances = weighed
+    allowed = [reason for reason in chances if (reason in CHANGES) == is_change]
+    stated = [_stated_reason(event) for event in _stops(course)[-1:]]
+    reason = next((each for each in stated if each and each in allowed), None) or max(allowed, key=chances.__getitem__)
+    return Ending(course, reason, _evidence(reason, course, following, during) if reason else [])
+
+
+def _of_patient(weighed: list[_Weighed], events: Events) -> Iterator[str]:
+    chances = sorted((each.change for each in weighed), reverse=True)
+    drugs = events.of("drug")
+    for name, chance in zip(("likeliest", "second"), chances, strict=False):
+        yield from at_least(name, chance, _CHANCE_STEPS)
+    yield from at_least("courses", sum(bool(each.course.drugs) for each in weighed), (1, 2, 3, 4))
+    yield from (f"why:{_stated_reason(event)}" for event in drugs)
+    yield from (f"stop:{each}" for event in drugs if "STOP" in event.roles for each in ("any", *event.qualifiers))
+    yield from qualifiers_of(drugs) & {"later_line", "switched_to", "adverse", "first_line", "resumed", "adjuvant"}
+    if drugs:
+        for event in between(events.of(*_SETBACKS), drugs[0].order):
+            yield f"{event.type}:{'then_drug' if event.order < drugs[-1].order else 'last'}"
 
 
 def _during(course: Course, following: Course | None, events: Events) -> list[Event]:
@@ -77,6 +118,7 @@ def _features(course: Course, following: Course | None, during: list[Event]) -> 
         yield f"last_stop:{_stated_reason(stop)}:{place}"
         yield from prefixed("last_stop", stop.qualifiers)
         yield from that_hold(resumed_after=any("resumed" in e.qualifiers and e.order > stop.order for e in own))
+    yield from prefixed(place, _complaints(stops[-1] if stops else following.first if following else own[-1]))
     facts = [event for event in during if event.modality == FACT]
     yield from (f"{place}:during:{event.type}:{event.modality}" for event in during)
     yield from (f"{place}:first:{event.type}" for event in facts[:1])
@@ -94,6 +136,15 @@ def _features(course: Course, following: Course | None, during: list[Event]) -> 
             next_keeps_some=not set(course.drugs).isdisjoint(following.drugs),
             next_at_once=following.events[0].shares_sentence(course.events[0]),
         )
+
+
+def _complaints(event: Event) -> Iterator[str]:
+    """The kinds of trouble that are told just before a drug is stopped or changed."""
+    first, last = event.evidence.begin - _COMPLAINT_REACH, event.evidence.sentence_span[1]
+    meanings = Meanings.of_record(event.note.record)
+    near = (each for each in event.note.findings("mentions") if first <= each["begin"] < last and not each["negated"])
+    for category, count in Counter(meanings.of_mention(mention).category for mention in near).items():
+        yield from at_least(f"near:{category}", count, (1, 3))
 
 
 def _evidence(reason: EndReason, course: Course, following: Course | None, during: list[Event]) -> list[Evidence]:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ocpipe.patients.course import timeline
+from ocpipe.patients.course.dating import first_date
 from ocpipe.patients.course.end_reasons import Ending
 from ocpipe.patients.course.events import Event, Events, between, evidence_of, qualifiers_of
 from ocpipe.patients.course.metastasis import sites_of
-from ocpipe.patients.course.recurrence import date_established, recurrence_type
+from ocpipe.patients.course.recurrence import recurrence_type
 from ocpipe.patients.course.support import Finding, Findings
 from ocpipe.patients.course.therapies import Course, drugs_of
 from ocpipe.patients.course.timeline import Placed, entry_of, occasions
@@ -20,10 +21,10 @@ _LAST_PAPERS_DAYS = 90  # Reports and letters are still filed for a while after 
 def therapies_of(endings: list[Ending], events: Events) -> list[Therapy]:
     lines: Counter[Tumour | None] = Counter()
     therapies = []
-    for course, reason, evidence, _ in endings:
+    for course, reason, evidence in endings:
         lines[course.tumour] += 1
         by_drug = {drug: evidence_of(e for e in course.told if drug in drugs_of(e)) for drug in course.drugs}
-        named = [event for event in course.told if event.meaning.category == "regimen" or not course.drugs]
+        named = [event for event in course.told if _names_regimen(event) or not course.drugs]
         therapies.append(
             Therapy(
                 by_drug,
@@ -40,8 +41,14 @@ def therapies_of(endings: list[Ending], events: Events) -> list[Therapy]:
     return therapies
 
 
+def _names_regimen(event: Event) -> bool:
+    """Whether its name says more than its generic drugs do, as FOLFOX and nab-paclitaxel do."""
+    return (event.name.lower(),) != drugs_of(event)
+
+
 def _regimen(named: list[Event]) -> str | None:
-    return next((event.name for event in named if event.meaning.category), named[0].name if named else None)
+    best = max(named, key=lambda event: (len(drugs_of(event)), bool(event.meaning.category)), default=None)
+    return best.name if best else None
 
 
 def _start(course: Course, events: Events) -> When | None:
@@ -110,7 +117,11 @@ def _recurrences(found: Findings, events: Events) -> Iterator[Placed]:
         own = Finding(found.recurrence.chance, group)
         kind = recurrence_type(own, found.metastasis)
         entry = TimelineEntry(
-            "recurrence", kind and str(kind.value), date_established(own), evidence_of(group), group[0].tumour
+            "recurrence",
+            kind and str(kind.value),
+            found.recurrence.when if group is groups[0] else first_date(group),
+            evidence_of(group),
+            group[0].tumour,
         )
         yield Placed(group[0].order, entry)
 
@@ -118,7 +129,10 @@ def _recurrences(found: Findings, events: Events) -> Iterator[Placed]:
 def _metastases(metastasis: Finding) -> Iterator[Placed]:
     sites = sites_of(metastasis)
     for site in sites:
-        yield entry_of(site.events, site.organ, "metastasis")
+        placed = entry_of(site.events, site.organ, "metastasis")
+        if site.events[0].order.day <= metastasis.events[0].order.day and not site.events[0].start:
+            placed.entry.when = metastasis.when
+        yield placed
     if metastasis.events and not sites:
         yield entry_of(metastasis.events, None, "metastasis")
 

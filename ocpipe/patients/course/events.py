@@ -13,7 +13,7 @@ from ocpipe.pipeline.lexicon import Meaning, Meanings, Site
 from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.pipeline.record import Record
 from ocpipe.typesystem import own
-from ocpipe.typesystem.frame_kinds import FACT, SUSPECTED
+from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED
 
 _WORK_UP_DAYS = 90
 _HISTORY_SECTIONS = ("clinical_history", "clinical_diagnosis", "indication", "past_medical_history", "problem_list")
@@ -85,12 +85,19 @@ class Events:
     def __init__(self, events: Iterable[Event]) -> None:
         self.all = sorted(events, key=attrgetter("order"))
         self._by_kind: defaultdict[tuple[str, str], list[Event]] = defaultdict(list)
+        self._merged: dict[tuple[str, ...], list[Event]] = {}
         for event in self.all:
             self._by_kind[event.type, event.modality].append(event)
+        # The findings that no cancer is there: "no evidence of disease", "no recurrence", a complete response.
+        clear = [event for event in self.of("disease_free", "response") if event.clears]
+        self.all_clear = sorted(clear + self.of("recurrence", modality=DENIED), key=attrgetter("order"))
 
     def of(self, *types: str, modality: str = FACT) -> list[Event]:
-        found = [event for each in types for event in self._by_kind[each, modality]]
-        return sorted(found, key=attrgetter("order")) if len(types) > 1 else found
+        """The list is shared between callers, who must not change it."""
+        if (key := (modality, *types)) not in self._merged:
+            found = (event for each in types for event in self._by_kind[each, modality])
+            self._merged[key] = sorted(found, key=attrgetter("order"))
+        return self._merged[key]
 
 
 def between(events: list[Event], first: Order | None = None, last: Order | None = None) -> list[Event]:
@@ -216,7 +223,7 @@ def assign_tumours(events: list[Event], tumours: list[Tumour]) -> None:
     for event in events:
         earlier = max((number for number in topics if number <= event.note.number), default=None)
         candidates = [*_named_beside(event, named[event.note.number]), topics.get(earlier or 0), *tumours]
-        possible = [tumour for tumour in candidates if tumour and not _predates(event, tumour)]
+        possible = [tumour for tumour in candidates if tumour and not predates(event, tumour)]
         event.tumour = next((tumour for tumour in possible if _removes(event, tumour)), (possible or tumours)[0])
 
 
@@ -227,7 +234,10 @@ def _named_beside(event: Event, named: list[tuple[int, Tumour]]) -> Iterator[Tum
     return map(itemgetter(1), near)
 
 
-def _predates(event: Event, tumour: Tumour) -> bool:
+def predates(event: Event, tumour: Tumour | None) -> bool:
+    """Whether it surely happened before the tumour was diagnosed."""
+    if tumour is None:
+        return False
     first, when = tumour.value("first_date"), event.when
     if not (when and isinstance(first, PartialDate)) or tumour.value("first_date_basis") == "no later than":
         return False

@@ -8,6 +8,7 @@ from ocpipe.patients.chart import Evidence
 from ocpipe.patients.course.dating import first_date
 from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
 from ocpipe.patients.course.events import Event, Events, between, qualifiers_of
+from ocpipe.patients.course.onset import dated
 from ocpipe.patients.course.support import Finding, support
 from ocpipe.patients.model import Patient, Tumour, When
 from ocpipe.pipeline.lexicon import Site
@@ -15,6 +16,7 @@ from ocpipe.typesystem.frame_kinds import SUSPECTED
 
 _OF_THE_BLOOD = ("lymphoid", "lymphoma", "myeloid", "myeloma", "histiocytic")
 _MAY_BE_REGIONAL = ("lymph node", "chest wall", "skin", "soft tissue", "mediastinum", "retroperitoneum", "heart")
+_PROVEN = 0.8  # the least chance of a metastasis that a pathologist has diagnosed
 _COUNTED_AS = {"bone marrow": "bone"}
 
 
@@ -40,7 +42,10 @@ def find_metastasis(patient: Patient, events: Events, decisions: Decisions) -> F
     chance = decisions.chance("metastasis", features)
     if is_blood_cancer(events):
         return Finding(min(chance, 0.1), [])
-    return Finding.weighed(chance, sorted(claims + elsewhere, key=lambda event: event.order) or suspected)
+    if any("specimen" in claim.qualifiers for claim in claims):
+        chance = max(chance, _PROVEN)
+    found = Finding.weighed(chance, sorted(claims + elsewhere, key=lambda event: event.order) or suspected)
+    return dated(found, "metastasis", events, decisions)
 
 
 def sites_of(metastasis: Finding) -> list[MetastasisSite]:

@@ -6,11 +6,12 @@ from operator import attrgetter
 
 from ocpipe.patients.course.dating import SAME_OCCASION_DAYS, first_date
 from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
-from ocpipe.patients.course.events import Event, Events, Order, between, evidence_of, qualifiers_of
+from ocpipe.patients.course.events import Event, Events, between, evidence_of, predates, qualifiers_of
 from ocpipe.patients.course.metastasis import is_blood_cancer, is_distant
+from ocpipe.patients.course.onset import dated
 from ocpipe.patients.course.support import Finding, support
 from ocpipe.patients.model import Cell, Patient, When
-from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED
+from ocpipe.typesystem.frame_kinds import FACT, SUSPECTED
 
 _GAP_STEPS = (1, 60, 150, 365, 730)
 _WORK_UP_DAYS = 120
@@ -18,8 +19,8 @@ _TYPES = ("distant", "regional", "local", "biochemical")
 
 
 def find_recurrence(patient: Patient, events: Events, metastasis: Finding, decisions: Decisions) -> Finding:
-    named = events.of("recurrence")
-    cleared = first_clearance(events)
+    named = [event for event in events.of("recurrence") if not predates(event, event.tumour)]
+    cleared = first_clearance(events) or _cancer_of_the_past(events)
     returned = _returned(events, metastasis, cleared)
     features = list(support(named, events, patient.notes, "recurrence"))
     case = "named" if named else "unnamed"
@@ -29,12 +30,18 @@ def find_recurrence(patient: Patient, events: Events, metastasis: Finding, decis
     features += prefixed(case, that_hold(blood=is_blood_cancer(events), cleared=cleared, returned=returned))
     chance = decisions.chance("recurrence", features)
     claims = sorted(named + returned, key=attrgetter("order")) if late >= 0.5 else named or returned
-    return Finding.weighed(chance, claims or metastasis.events or events.of("recurrence", modality=SUSPECTED))
+    claims = claims or metastasis.events or events.of("recurrence", modality=SUSPECTED)
+    return dated(Finding.weighed(chance, claims), "recurrence", events, decisions)
 
 
 def first_clearance(events: Events) -> Event | None:
     """The first treatment or finding that may have left no known cancer."""
     return next((event for event in events.all if event.clears and event.modality == FACT), None)
+
+
+def _cancer_of_the_past(events: Events) -> Event | None:
+    """A note that tells of "colon cancer ten years ago" need not tell how it was treated."""
+    return next((e for e in events.of("cancer") if not e.qualifiers.isdisjoint(("recalled", "long_ago"))), None)
 
 
 def _returned(events: Events, metastasis: Finding, cleared: Event | None) -> list[Event]:
@@ -43,8 +50,13 @@ def _returned(events: Events, metastasis: Finding, cleared: Event | None) -> lis
         return []
     nearby = [
         event
-        for event in events.of("nodal_spread", "progression") + events.of("recurrence", modality=SUSPECTED)
-        if event.type == "recurrence" or not event.qualifiers.isdisjoint(("later", "new"))
+        for event in events.of("nodal_spread", "progression", "cancer") + events.of("recurrence", modality=SUSPECTED)
+        if event.type == "recurrence"
+        or (
+            (event.type != "cancer" or event.tumour is cleared.tumour)
+            and not event.qualifiers.isdisjoint(("later", "new", "as_before"))
+        )
+        if event is not cleared
     ]
     signs = sorted([e for e in metastasis.events if e.type != "recurrence"] + nearby, key=attrgetter("order"))
     return [event for event in between(signs, cleared.order) if not _is_of_work_up(event, cleared)]
@@ -83,6 +95,13 @@ def _history(claims: list[Event], events: Events, metastasis: Finding) -> Iterat
     yield from prefixed("treated", qualifiers_of(treatments))
     yield from prefixed("drugs", qualifiers_of(between(events.of("drug", "response"), last=first.order)) & _INTENTS)
     yield from at_least("signs", len(claims))
+    yield from prefixed("sign", (f"{claim.type}:{each}" for claim in claims for each in ("any", *claim.qualifiers)))
+    yield from prefixed("then", (f"{event.type}:{event.modality}" for event in between(events.all, first.order)[1:4]))
+    yield from (f"site:{site.organ.name}" for site, _ in first.sites)
+    if cancers := between(events.of("cancer"), last=first.order):
+        yield from at_least("days_known", _days_between(cancers[0], first) or 0, _GAP_STEPS)
+    if first.note.date and metastasis.when and treatments and (treated := treatments[0].when):
+        yield from at_least("days_to_metastasis", treated.date.days_until(metastasis.when.date), _GAP_STEPS)
     if treatments:
         yield from at_least("days", _days_between(treatments[0], first) or 0, _GAP_STEPS)
         yield from that_hold(same_sentence=treatments[-1].shares_sentence(first))
@@ -119,14 +138,10 @@ def _types(event: Event, metastasis: Finding) -> Iterator[str]:
     )
 
 
-def date_established(recurrence: Finding) -> When | None:
-    return first_date([event for event in recurrence.events if event.modality == FACT] or recurrence.events)
-
-
 def first_suspected(recurrence: Finding, events: Events, established: When | None) -> When | None:
     """The first suspicion that no later note laid to rest, or else the date on which it was established."""
     first = recurrence.events[0]
-    since = max((event.order for event in _all_clear(events, first.order)), default=None)
+    since = max((event.order for event in between(events.all_clear, last=first.order)), default=None)
     suspicions = events.of("recurrence", "metastasis", "nodal_spread", modality=SUSPECTED)
     cleared = first_clearance(events)
     since = since or (cleared.order if cleared else first.order)
@@ -136,12 +151,6 @@ def first_suspected(recurrence: Finding, events: Events, established: When | Non
 
 def last_disease_free(recurrence: Finding, events: Events) -> When | None:
     """The last day before any recurrence on which a note found no cancer. A later "no evidence of disease" is stale."""
-    found = _all_clear(events, recurrence.events[0].order if recurrence.events else None)
+    found = between(events.all_clear, last=recurrence.events[0].order if recurrence.events else None)
     dates = [event.when._replace(is_bound=False) for event in found if event.when]
     return max(dates, key=attrgetter("date"), default=None)
-
-
-def _all_clear(events: Events, before: Order | None) -> list[Event]:
-    found = events.of("disease_free") + events.of("recurrence", modality=DENIED)
-    found += [event for event in events.of("response") if event.clears]
-    return between(sorted(found, key=attrgetter("order")), last=before)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ocpipe.patients.chart import ChartNote
 from ocpipe.patients.course.decisions import at_least, prefixed, that_hold
 from ocpipe.patients.course.events import Event, Events, between, evidence_of, qualifiers_of
-from ocpipe.patients.model import Cell, NotCounted
+from ocpipe.patients.model import Cell, NotCounted, When
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED, UNREAL
 
@@ -30,6 +30,7 @@ class Finding(NamedTuple):
 
     chance: float
     events: list[Event]
+    when: When | None = None
 
     @staticmethod
     def weighed(chance: float, events: list[Event]) -> "Finding":
@@ -64,26 +65,52 @@ def support(claims: list[Event], events: Events, notes: list[ChartNote], event_t
     yield from prefixed("claim", qualifiers_of(claims))
     yield from _echo(claims, notes)
     last = claims[-1]
+    is_proven = any(claim.is_reported and claim.note.record["note_kind"] == own.PATHOLOGY for claim in claims)
+    if len(notes) > 1:
+        acted_on = _new_treatments(events, claims[0])
+        yield from prefixed("chart", ["any", *that_hold(acted_on=acted_on, refuted=is_refuted(claims, events))])
     yield from that_hold(
         sited=any("SITE" in claim.roles for claim in claims),
         dated=any(claim.start for claim in claims),
         suspected_too=suspected,
-        denied_after=between(denied, last.order),
+        denied_after=between(denied, last.order) and not is_proven,
         denied_in_that_note=any(each.note is last.note for each in between(denied, last.order)),
-        free_after=between(events.of("disease_free"), last.order),
+        free_after=between(events.of("disease_free"), last.order) and not is_proven,
         treated_after=between(events.of("drug", "radiation", "surgery"), claims[0].order),
-        by_pathologist=any(c.is_reported and c.note.record["note_kind"] == own.PATHOLOGY for c in claims),
+        by_pathologist=is_proven,
         reported=any(claim.is_reported for claim in claims),
     )
+
+
+def is_refuted(claims: list[Event], events: Events) -> bool:
+    """Whether a later note finds no cancer, though nothing was done about it in between."""
+    last = claims[-1]
+    clear = between(events.all_clear, last.order)
+    later = next((event for event in clear if event.note is not last.note), None)
+    treatments = _new_treatments(events, claims[0])
+    return later is not None and not (treatments and treatments[0].order <= later.order)
+
+
+def _new_treatments(events: Events, since: Event) -> list[Event]:
+    """A visit lists the old treatments too."""
+    treatments = between(events.of("drug", "radiation", "surgery"), since.order)
+    return [
+        each
+        for each in treatments
+        if each.start or "START" in each.roles or ("recalled" not in each.qualifiers and each.type != "drug")
+    ]
 
 
 def _echo(claims: list[Event], notes: list[ChartNote]) -> Iterator[str]:
     """A true event is told again at later visits, and a stray mention is not."""
     telling = {each.note for claim in claims for each in (claim.evidence, *claim.retold)}
     yield from at_least("notes_telling", len(telling), (2, 3))
+    later = [note for note in notes[min(note.number for note in telling) + 1 :] if note.record.get("events")]
+    silent = [note for note in later if note not in telling]
     if len(telling) == 1:
-        silent = [note for note in notes[claims[0].note.number + 1 :] if note.record.get("events")]
         yield from at_least("silent_notes", len(silent), (1, 2, 4))
+    if len(later) > 1:
+        yield from at_least("silent_share", len(silent) / len(later), (0.3, 0.5, 0.7, 0.9))
 
 
 def not_counted(found: Findings, drugs_given: Iterable[Event], events: Events) -> Iterator[NotCounted]:

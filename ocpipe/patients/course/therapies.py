@@ -69,11 +69,15 @@ def find_courses(events: Events, decisions: Decisions) -> list[Course]:
     told = [event for event in events.all if event.type == "drug" and event.modality != OTHER_PERSON]
     given = _given_drugs(told, events, decisions)
     named = [e for e in told if e.modality in (FACT, UNREAL) and not given.isdisjoint(drugs_of(e))]
-    phrases = list(_phrases(named, given, decisions))
-    combinations_given = _accepted(phrases, decisions)
+    first_days = {drug: e.order.day for e in reversed(named) if e.modality == FACT and e.when for drug in drugs_of(e)}
+    phrases = list(_phrases(named, given, first_days, decisions))
+    combinations_given = _accepted(phrases, first_days, decisions)
     courses = _gathered(phrases, combinations_given, events)
     unnamed = [event for event in events.of("drug") if not drugs_of(event) and event.meaning.category != "drug"]
-    return sorted(_with_unnamed(courses, unnamed), key=attrgetter("order"))
+    return sorted(
+        _with_unnamed(courses, unnamed, events.of("progression", "recurrence", "metastasis", "surgery")),
+        key=attrgetter("order"),
+    )
 
 
 def drugs_of(event: Event) -> tuple[str, ...]:
@@ -111,14 +115,15 @@ def _of_drug(drug: str, own: list[Event], events: Events) -> Iterator[str]:
         after = between(events.all, own[-1].order)[1:]
         own_note = [event for event in after if event.note is own[-1].note and not event.shares_sentence(own[-1])]
         yield from (f"then:{e.type}:{e.modality}:{bool(drugs_of(e))}" for e in own_note[:2])
+        yield from that_hold(beside_given=any(e.shares_sentence(own[-1]) for e in events.of("drug")))
         yield from at_least("later_events", len(own_note), (1, 3))
 
 
-def _phrases(named: list[Event], given: set[str], decisions: Decisions) -> Iterator[Course]:
+def _phrases(named: list[Event], given: set[str], first_days: dict[str, int], decisions: Decisions) -> Iterator[Course]:
     """Each run of drugs that a note tells as one combination: "carboplatin and paclitaxel", "FOLFOX + bevacizumab"."""
     run: list[Event] = []
     for event in [*sorted(named, key=lambda event: event.evidence.position), None]:
-        if run and not (event and _joins(run, event, decisions)):
+        if run and not (event and _joins(run, event, first_days, decisions)):
             yield Course(tuple(drug for drug in _drugs_in(run) if drug in given), sorted(run, key=attrgetter("order")))
             run = []
         run += [event] if event else []
@@ -128,14 +133,21 @@ def _drugs_in(events: Iterable[Event]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(drug for event in events for drug in drugs_of(event)))
 
 
-def _joins(run: list[Event], event: Event, decisions: Decisions) -> bool:
+def _joins(run: list[Event], event: Event, first_days: dict[str, int], decisions: Decisions) -> bool:
     last = run[-1]
     if last.note is not event.note or event.evidence.begin - last.evidence.end > _JOIN_REACH:
         return False
     drugs, own = _drugs_in(run), drugs_of(event)
     if set(own) <= set(drugs):
         return last.shares_sentence(event) and event.qualifiers.isdisjoint(("after_sequence", "after_switch", "alone"))
-    return decisions.chance("together", _of_pair(run, event), {*drugs, *own}) >= 0.5
+    features = [*_of_pair(run, event), *_days_apart((*drugs_of(last), *own), first_days)]
+    return decisions.chance("together", features, {*drugs, *own}) >= 0.5
+
+
+def _days_apart(drugs: Iterable[str], first_days: dict[str, int]) -> list[str]:
+    """How far apart the chart first tells of the drugs. A list of past treatments names drugs of different years."""
+    days = [first_days[drug] for drug in drugs if drug in first_days]
+    return at_least("days_apart", max(days) - min(days), (0, 10, 60, 300)) if len(days) > 1 else []
 
 
 def _of_pair(run: list[Event], event: Event) -> Iterator[str]:
@@ -159,7 +171,7 @@ def _of_pair(run: list[Event], event: Event) -> Iterator[str]:
     )
 
 
-def _accepted(phrases: list[Course], decisions: Decisions) -> list[tuple[str, ...]]:
+def _accepted(phrases: list[Course], first_days: dict[str, int], decisions: Decisions) -> list[tuple[str, ...]]:
     """The combinations that were courses. Each drug is in one at least."""
     candidates: dict[frozenset[str], Course] = {}
     for phrase in [*phrases, *_unions(phrases)]:
@@ -168,7 +180,10 @@ def _accepted(phrases: list[Course], decisions: Decisions) -> list[tuple[str, ..
         same.others += phrase.others
     for candidate in candidates.values():
         candidate.events.sort(key=attrgetter("order"))
-    chances = {drugs: decisions.chance("course", _of_candidate(drugs, candidates), drugs) for drugs in candidates}
+    chances = {
+        drugs: decisions.chance("course", [*_of_candidate(drugs, candidates), *_days_apart(drugs, first_days)], drugs)
+        for drugs in candidates
+    }
     accepted: list[frozenset[str]] = []
     for drugs in sorted(chances, key=chances.__getitem__, reverse=True):
         if chances[drugs] >= 0.5 or not drugs.issubset(frozenset().union(*accepted)):
@@ -215,6 +230,11 @@ def _of_candidate(drugs: frozenset[str], candidates: dict[frozenset[str], Course
         yield from prefixed("wider", _relation(own, other))
     for other in (other for each, other in candidates.items() if each < drugs):
         yield from prefixed("narrower", _relation(own, other))
+    narrower = [each for each in candidates if each < drugs]
+    yield from that_hold(
+        sum_of_parts=narrower and frozenset().union(*narrower) == drugs,
+        own_drug=drugs.difference(*(each for each in candidates if each != drugs)),
+    )
     yield from that_hold(overlapped=any(each & drugs and not (each >= drugs or each < drugs) for each in candidates))
 
 
@@ -287,7 +307,7 @@ def _starts_again(phrase: Course, course: Course, setbacks: list[Event]) -> bool
     return "resumed" in starts[0].qualifiers and not starts[0].note.date
 
 
-def _with_unnamed(courses: list[Course], unnamed: list[Event]) -> list[Course]:
+def _with_unnamed(courses: list[Course], unnamed: list[Event], setbacks: list[Event]) -> list[Course]:
     """A word such as "chemotherapy" stands for the course that is named beside it, the last one, or a new one."""
     in_notes = defaultdict(list)
     for course in courses:
@@ -309,7 +329,9 @@ def _with_unnamed(courses: list[Course], unnamed: list[Event]) -> list[Course]:
             0 if "recalled" in event.qualifiers and earlier else _UNNAMED_REACH / (1 + is_new)
         ):
             nearest.others.append(event)
-        elif earlier and (not is_new or event.note.date):
+        elif earlier and (
+            not is_new or event.note.date or not (earlier.drugs or between(setbacks, earlier.order, event.order))
+        ):
             earlier.others.append(event)
         elif not (event.note.date and any(abs(c.order.day - event.order.day) < 365 for c in named)):
             courses.append(Course((), [event]))

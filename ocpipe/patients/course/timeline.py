@@ -145,11 +145,7 @@ def in_order(placed: list[Placed]) -> list[TimelineEntry]:
         day = each.order.day
         if when and (not when.is_bound or when.date.last.toordinal() < day) and each.entry.type != "diagnosis":
             day = min(max(day, when.date.first.toordinal()), when.date.last.toordinal())
-        return (
-            each.entry.type == "death",
-            day,
-            bool(when and not when.is_bound) and each.entry.type != "diagnosis",
-            each.order,
-        )
+        is_by_that_day = bool(when and when.is_bound and when.date.first.toordinal() <= day)
+        return each.entry.type == "death", day, not is_by_that_day and each.entry.type != "diagnosis", each.order
 
     return [each.entry for each in sorted(placed, key=key)]

@@ -43,7 +43,19 @@ _IS_ENUMERATOR = re.compile(_ENUMERATOR).fullmatch
 _STARTS_ITEM = re.compile(rf"[-–—*•·▪●◦>]+(?!\d)|\(?{_ENUMERATOR}(?:\)\s|\.(?:\s|[A-Z][A-Za-z]))|#\d|\[[ xX]?\]").match
 # "Perineural invasion:", but not "10:30"
 _STARTS_FIELD = re.compile(r"[A-Za-z][^\n\r.:,;]{0,45}+:(?!\d\d)").match
-_ANSWERS = ("identified", "present", "seen", "absent", "none", "no", "yes", "negative", "positive", "indeterminate")
+_ANSWERS = (
+    "identified",
+    "present",
+    "seen",
+    "absent",
+    "none",
+    "nil",
+    "no",
+    "yes",
+    "negative",
+    "positive",
+    "indeterminate",
+)
 _ANSWER_STARTS = frozenset(map(str.title, (*_ANSWERS, "not", "involved", "uninvolved", "cannot")))
 # A form's answer, below its question: "Not identified", "Uninvolved by carcinoma", "1.2 cm"
 _STARTS_ANSWER = re.compile(

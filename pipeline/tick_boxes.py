@@ -12,14 +12,14 @@ _BRACKETS = re.compile(r"\[(?:[ _]{0,3}| ?[xX✓✔] ?)\]")
 _TICKED_ROUND = re.compile(r"\( ?[xX✓✔] ?\)")
 _TICKED_LINE = re.compile(r"_[xX✓✔](?![^\W_])")
 # "__ Absent" above "__ Present"
-_COLUMN = re.compile(r"_(?:(?<=\n_)|(?<=\n _))_+ ?[^\W\d][^\n]{0,80}(?:\n ?__+ ?[^\W\d][^\n]{0,80})+")
+_COLUMN = re.compile(r"_(?:(?<=\n_)|(?<=\n _))_+ ?[^\W\d_].{0,80}(?:\n ?__+ ?[^\W\d_].{0,80})+")
 _FORM_OPTION = re.compile(
     r"_ ?(?:absent|present|yes|no\b|none|not |cannot|other|positive|negative|(?:un)?involved|y?p[tnm][\dx]|g[\dx])"
     r"|specify",
     re.IGNORECASE,
 )
 # A history whose dates were blanked: "___ Diagnosed with colon cancer"
-_NARRATIVE = re.compile(r"[a-z]{3}ed\b|s/p|ectomy|biopsy|\b(?:began|underwent|CT|MRI|PET|cycles?)\b|[a-z,:] ___[ .,]")
+_NARRATIVE = re.compile(r"[a-z]{3}ed\b|s/p|ectomy|biopsy|metasta|\b(?:began|underwent|CT|MRI|PET|cycles?)\b|\w ___")
 _OPTION_END = re.compile(r"\n|\.(?: |$)|$")
 _LONGEST_OPTION = 200
 

@@ -19,48 +19,66 @@ class _Edit(NamedTuple):
     replacement: str
 
 
-# A line break as HL7, Excel or XML escapes it. Each pattern starts with a literal, which `re` finds quickly.
+# A line break as HL7, JSON, Excel, XML, HTML or a URL escapes it, by the sign that a note with one must hold.
 _ESCAPED_BREAKS = {
-    "\\": re.compile(r"\\(?:\.(?:br|sp\d?)\\|X0D0A\\|X0D\\(?:\\X0A\\)?|X0A\\)", re.IGNORECASE),
+    "\\": re.compile(
+        r"""\\(?: (?:E\\)?\.(?:br|sp\d?)\\(?:E\\)? | X0[Dd](?:0[Aa]|\\\\X0[Aa])?\\ | X0[Aa]\\
+                | u000[dD](?:\\u000[aA])? | u000[aA] | \\?r\\{1,2}n | \\?n(?=[A-Z\-\s]|\\+n) )""",
+        re.VERBOSE,
+    ),
     "_x000": re.compile(r"_x000(?:D_(?:\r?\n|_x000A_)?|A_)", re.IGNORECASE),
-    "&#": re.compile(r"&#(?:(?:0?13|x0?D);(?:&#(?:0?10|x0?A);|\n)?|(?:0?10|x0?A);)", re.IGNORECASE),
+    "&": re.compile(r"&(?:#(?:0?13|x0?D);(?:&#(?:0?10|x0?A);|\n)?|#(?:0?10|x0?A);|lt;br ?/?&gt;\n?)", re.IGNORECASE),
+    "<": re.compile(r"<(?:br|BR) ?/?>(?:\r?\n)?"),
+    "%0": re.compile(r"%0D%0A|%0A"),
+    "^M": re.compile(r"\^M(?:\^J|\n|(?=[A-Z][A-Za-z]|\^M))"),
 }
 # These stand for line breaks only in a note that has none. A tilde before a number means "about".
 _STAND_IN_BREAKS = {
-    "\\": re.compile(r"\\(?:r\\n|n|r(?![a-z]))"),
+    "\\": re.compile(r"\\{1,2}[nr]"),
     "~": re.compile(r"~(?:(?<![\s(=]~)(?!\d+(?:\.\d+)? ?(?:%|[cm]m\b))|(?! ?[\d.]))"),
     "¶": re.compile("¶"),
 }
+# The second half of a word that was broken at a line's end: "nega-⏎tive". That of "node-⏎negative" is a word itself.
+_BROKEN_WORD = re.compile(
+    r"""-(?<=[A-Za-z]{2}-)[ ]?\r?\n[ ]{0,12}
+    (?=(?i:[ai]?tive|[gs][ai]tive|(?:(?:en)?ti|p?li|i)?fied|sent|volved|(?:(?:fer)?en)?tiated|ated|i?dence|out|gins?
+        |(?:va)?si(?:on|ve)|(?:cep)?tors?|mou?rs?|cular|ral|gen|terone)\b)""",
+    re.VERBOSE,
+)
 _ENTITY = re.compile(r"&(?:amp;)*(?:[a-zA-Z]{2,6}\d{0,2}|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _HL7_ESCAPES = {"\\T\\": "&", "\\F\\": "|", "\\S\\": "^", "\\R\\": "~", "\\H\\": "", "\\N\\": "", "\\t": "\t"}
 _HL7_ESCAPE = re.compile(r"\\(?:[TFSRHN]\\|t(?![a-z]))")
 _SPELT_OUT = {"œ": "oe", "Œ": "Oe", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "·": ".", "∙": ".", "‐": "-", "‑": "-"}
 _INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
-# Ligatures, Roman numerals, full-width forms, odd spaces, and a raised decimal point.
+# Ligatures, Roman numerals, full-width forms, odd spaces, and a raised decimal point. A PDF may put a space after "ﬁ".
 _ODD_CHARACTER = re.compile(
-    rf"""[\ufb00-\ufb06\u2160-\u217f\uff01-\uff5e\xa0\u2002-\u200a\u202f\u3000œŒ½¼¾‐‑·∙{_INVISIBLE}]
-    (?: (?<![·∙{_INVISIBLE}]) | (?<=\d[·∙])(?=\d) | (?<=\w[{_INVISIBLE}])(?=\w) )""",
+    rf"""[\ufb00-\ufb06\u2160-\u217f\uff01-\uff5e㎜㎝\xa0\u2002-\u200a\u202f\u3000œŒ½¼¾‐‑·∙{_INVISIBLE}]
+    (?: (?<![·∙{_INVISIBLE}]) | (?<=\d[·∙])(?=\d) | (?<=\w[{_INVISIBLE}])(?=\w) )
+    (?:(?<=[ﬁﬂﬃﬄ])[ ](?=[a-z]))?""",
     re.VERBOSE,
 )
 _QUESTION_MARK = re.compile(rb"\?")
-# The words of a footer, which has a line of its own: "Page 1 of 2  DOE, JANE", "(continued on next page)".
+# The mark of a footer, which has a line of its own: "Page 1 of 2  DOE, JANE", "(continued on next page)", "- 2 -".
 _PAGE_MARKS = [
-    re.compile(r"age(?<=[Pp]age)[ :]*\d{1,3}\b"),
+    re.compile(r"g(?:e(?<=[Pp]age)|(?<=Pg)\.?)[ :]*\d{1,3}\b"),
     re.compile(r"PAGE[ :]*\d{1,3}\b"),
     re.compile(r"ont(?:inued|'?d)(?:[)\]]| (?i:on|from|overleaf)\b|\.\.\.)"),
     re.compile(r"CONTINUED(?:[)\]]| (?:ON|FROM|OVERLEAF)\b|\.\.\.)"),
 ]
+_PAGE_NUMBER = re.compile(r"\n[ \t]*+(?P<number>- ?\d\d? ?-|\d(?: of |/)\d(?=\s*\n\s*\n\s*[a-z]))(?= *\r?\n)")
 _BARE_FOOTER = re.compile(
-    r"[\W_]*(?:(?:page|continued|cont'?d|on|from|next|previous|overleaf|of|the|report|\d+)[\W_]*)+", re.IGNORECASE
+    r"[\W_]*+(?:(?:page|pg|continued|cont'?d|on|from|next|previous|overleaf|of|the|report|\d++)[\W_]*+)*", re.IGNORECASE
 ).fullmatch
-_NAMES_PATIENT = re.compile(
-    r"\b(?:(?:mrn|dob|d\.o\.b|accession|printed|nhs)\b|case ?(?:#|no\b)|(?:patient|name|ur)\b[a-z ]{0,6}:)"
+_LETTERHEAD = re.compile(
+    r"\b(?:(?:mrn|dob|d\.o\.b|accession|printed|nhs|hospital|laboratory|department|confidential)\b|case ?(?:#|no\b)"
+    r"|(?:patient|name|ur)\b[a-z ]{0,6}:|(?:pathology|surgical|radiology) report\b)"
     r"|(?-i:[A-Z][A-Za-z]+, [A-Z][A-Za-z]+)[ A-Z.]*\s\s",
     re.IGNORECASE,
 ).search
 _ENDS_OPEN = re.compile(r"(?:[:,]|\b(?:of|for|no|not|the|and|or|with|without|by|in|to|is|are))\Z", re.IGNORECASE).search
+_ANSWER = re.compile(r"(?:not \w+|present|absent|negative|positive|yes|no|none)[ .]*(?:[\r\n]|\Z)", re.IGNORECASE).match
 _LONGEST_FOOTER = 120
-_MOST_FOOTER_LINES = 4
+_MOST_FOOTER_LINES = 6
 _NEXT_LINE = re.compile(rf"\s++([^\n]{{1,{_LONGEST_FOOTER}}})(?=\n)").match
 _NEXT_WORD = re.compile(r"\S").search
 
@@ -148,11 +166,13 @@ def _misspelt_characters(text: str) -> Iterator[_Edit]:
                 yield _Edit(*entity.span(), _plain(meant) if _ODD_CHARACTER.match(meant) else meant)
     if "\\" in text:
         yield from (_Edit(*escape.span(), _HL7_ESCAPES[escape[0]]) for escape in _HL7_ESCAPE.finditer(text))
+    if "-" in text:
+        yield from (_Edit(*broken.span(), "") for broken in _BROKEN_WORD.finditer(text))
     if not text.isascii():
         # Finding the "?" that stands for each character outside ASCII is far quicker than scanning for a set.
         for other in _QUESTION_MARK.finditer(text.encode("ascii", "replace")):
             if odd := _ODD_CHARACTER.match(text, other.start()):
-                yield _Edit(*odd.span(), _plain(odd[0]))
+                yield _Edit(*odd.span(), _plain(odd[0][0]))
 
 
 def _plain(character: str) -> str:
@@ -164,13 +184,21 @@ def _without_footers(text: str) -> str:
     if "\n" not in text:
         return text
     pieces, done = [], 0
-    for mark in sorted(found.start() for pattern in _PAGE_MARKS for found in pattern.finditer(text)):
+    marks = [found.start() for pattern in _PAGE_MARKS for found in pattern.finditer(text)]
+    for mark in sorted([*marks, *(found.start("number") for found in _PAGE_NUMBER.finditer(text))]):
         if mark >= done and (footer := _footer_around(text, mark, done)):
             begin, end = footer
-            if text[end].islower() or _ENDS_OPEN(text, max(0, begin - 9), begin):
+            if text[end].islower() or _ANSWER(text, end) or _ENDS_OPEN(text, max(0, begin - 9), begin):
                 pieces += [text[done:begin], "\n".rjust(end - begin)]
                 done = end
     return "".join([*pieces, text[done:]])
+
+
+def _is_footer(line: str, holds_mark: bool) -> bool:
+    """A number on another line than the footer's mark may be the answer to a field."""
+    if _BARE_FOOTER(line):
+        return holds_mark or "age" in line.lower() or not any(map(str.isalnum, line))
+    return not line[0].islower() and bool(_LETTERHEAD(line))
 
 
 def _footer_around(text: str, position: int, floor: int) -> Span | None:
@@ -181,7 +209,7 @@ def _footer_around(text: str, position: int, floor: int) -> Span | None:
     end = start
     for _ in range(_MOST_FOOTER_LINES):
         line = _NEXT_LINE(text, end)
-        if not line or not (_BARE_FOOTER(line[1]) or _NAMES_PATIENT(line[1])):
+        if not line or not _is_footer(line[1], holds_mark=line.start() <= position < line.end()):
             break
         end = line.end()
     following = _NEXT_WORD(text, end)

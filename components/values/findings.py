@@ -28,8 +28,8 @@ _CUE = re.compile(
                 | (?:cannot|can[ ]not)[ ](?:\w+[ ])?(?:exclude|rule[ ]out))
             | (?P<absent>no(?![ ]special)|without|w/o|negative[ ]for|absence[ ]of|absent|free[ ](?:of|from)|neither|nil
                 | lacks?|lacking|not[ ](?:show|demonstrate|reveal|identify|see|have|exhibit|associated[ ]with|find)\w*)
-            | (?P<present>with|including|positive[ ]for|presence[ ]of|show(?:s|ed|ing)?|there[ ](?:is|are|was|were)|has|had
-                | (?:demonstrat|reveal|exhibit)\w+) )\b
+            | (?P<present>with|including|positive[ ]for|presence[ ]of|show(?:s|ed|ing)?|there[ ](?:is|are|was|were)
+                | has | had | (?:demonstrat|reveal|exhibit)\w+) )\b
     | (?P<stop>[;:]|[ ]-[ ]|\b(?:but|however|although)\b)""",
     re.VERBOSE,
 )
@@ -75,7 +75,7 @@ class Findings:
             if cue and said != PRESENT and status == PRESENT and _governs(low, cue, name, own):
                 return said or "", cue.start(), own.end()
             return status, begin, own.end()
-        if low.startswith((":", " :"), end) or _OPTIONS.match(low, end):
+        if layout.cased.startswith((":", " :"), end) or _OPTIONS.match(low, end):
             return _UNANSWERED, begin, end
         if cue and said:
             return said, cue.start(), end

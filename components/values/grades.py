@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ocpipe.components.values.legends import without_legends
+from ocpipe.components.values.names import find_names
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
@@ -25,6 +26,12 @@ _NAMED_BEFORE = re.compile(
     rf"\b(?:{_NAMED}(?:[ \-]+to[ \-]+|[\-/]))?(?P<named>{_NAMED})[ \-]+"
     rf"(?:(?:combined|nuclear|histologic(?:al)?) +){{0,2}}\Z"
 )
+# "2/4 with focal 3"
+_HIGHER_FOCUS = re.compile(
+    r"(?:/4| of 4)?,? with (?P<focal>focal (?:areas of )?(?P<level>[2-4]))(?![\w%]|\.\d| ?[cm]m)"
+)
+_WORST_ANCHORS = Anchors("worst differentiation")
+_WORST = re.compile(rf"worst differentiation[\s:,]{{1,3}}(?P<level>{_LEVEL})\b")
 _DIFFERENTIATION_ANCHORS = Anchors("differentiated")
 _DEGREE = r"(?:well|[a-z]oderately|moderate|mod|poorly|poor)"
 _DIFFERENTIATION = re.compile(rf"\b(?:(?P<first>{_DEGREE})[ \-]*(?:to|/|-)[ \-]*)?(?P<degree>{_DEGREE}|un)[ \-]*\Z")
@@ -56,14 +63,20 @@ class Grades:
 
     def __init__(self, wording: Wording) -> None:
         others = wording.words["graded"]
-        self._other_after = re.compile(rf"[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}{others}")
+        self._other_after = re.compile(
+            rf"(?: (?:and|to|or) (?:focal )?{_NAMED}[ \-]grade)?"
+            rf"(?:[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}{others}|, \w+ intra-?epithelial)"
+        )
         self._other_before = re.compile(
             rf"\b(?:{others}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*"
-            r"(?:\W{1,3}(?:is|was|now|sum|score))?[ ,(:\-]*\Z"
+            r"(?:\W{1,3}(?:is|was|now|sum|score|stage \w+))?[ ,(:\-]*\Z"
         )
 
     def find(self, layout: Layout) -> list[Value]:
-        found = sorted([*_stated(layout), *_differentiation(layout), *_codes(layout)], key=lambda value: value.begin)
+        found = sorted(
+            [*_stated(layout), *_worst(layout), *_differentiation(layout), *_codes(layout)],
+            key=lambda value: value.begin,
+        )
         values: list[Value] = []
         for value in found:
             if (not values or value.begin >= values[-1].end) and self._grades_a_tumour(layout, value):
@@ -75,7 +88,7 @@ class Grades:
             return True
         if self._other_after.match(layout.low, value.end) or _grades_another_noun(layout, value):
             return False
-        earlier = layout.low[max(0, value.begin - 30) : value.begin]
+        earlier = layout.low[max(0, value.begin - 35) : value.begin]
         return not (self._other_before.search(earlier) or earlier.rstrip().endswith("pattern"))
 
 
@@ -96,6 +109,14 @@ def _stated(layout: Layout) -> Iterator[Value]:
             yield Value("grade", named["named"], named.start(), start + len("grade"))
         elif found and not is_item_number(layout, start, found.end() - 1, found.end()):
             yield Value("grade", found["named"] or _range(found["level"], found["upper"]), start, found.end())
+            if focus := _HIGHER_FOCUS.match(layout.low, found.end()):
+                yield Value("grade", _digit(focus["level"]), focus.start("focal"), focus.end())
+
+
+def _worst(layout: Layout) -> Iterator[Value]:
+    """The Edmondson grade of a liver cancer is that of its worst part."""
+    for found in find_names(layout, _WORST_ANCHORS, _WORST):
+        yield Value("grade", _digit(found["level"]), *found.span())
 
 
 def _is_grade_group(layout: Layout, start: int) -> bool:
@@ -106,7 +127,7 @@ def _is_grade_group(layout: Layout, start: int) -> bool:
 def _differentiation(layout: Layout) -> Iterator[Value]:
     for start in layout.starts(_DIFFERENTIATION_ANCHORS):
         if found := layout.before(_DIFFERENTIATION, start, 30):
-            grade = _range(found["first"], found["degree"]) if found["first"] else _digit(found["degree"])
+            grade = _range(*sorted((found["first"] or found["degree"], found["degree"]), key=_digit))
             yield Value("grade", grade, found.start(), start + len("differentiated"), "differentiation")
 
 

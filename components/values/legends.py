@@ -7,7 +7,8 @@ from ocpipe.components.values.value import Value
 
 _DEFINED = re.compile(r" {0,3}[:=(\-]")
 _LEGEND_TITLE = re.compile(r"legend|definition|\bkey\b|categories|criteria|reference")
-_CHOSEN = re.compile(r"(?:^|\s)x\s{1,3}$")
+_CHOSEN = re.compile(r"(?:^|\s)x\s{1,3}(?:g\d: )?$")
+_CODE_BEFORE = re.compile(r"\bg\d: \Z").search
 _LEGEND_GAP = 400
 
 
@@ -24,7 +25,7 @@ def without_legends(low: str, values: Sequence[Value]) -> list[Value]:
     for run in runs:
         titled = len(run) > 1 and _LEGEND_TITLE.search(low, max(0, run[0].begin - 60), run[0].begin)
         if len(run) > 2 or titled:
-            kept += [value for value in run if _CHOSEN.search(low, max(0, value.begin - 5), value.begin)]
+            kept += [value for value in run if _CHOSEN.search(low, max(0, value.begin - 9), value.begin)]
         else:
             kept += run
     return kept
@@ -42,5 +43,5 @@ def _order(value: Value) -> str:
 
 def _is_entry(low: str, value: Value) -> bool:
     line = low[max(0, value.begin - 24) : value.begin].rpartition("\n")[2]
-    opens_line = not line.strip(" -*") or line.lstrip().startswith("stage ")
+    opens_line = not line.strip(" -*") or line.lstrip().startswith("stage ") or bool(_CODE_BEFORE(line))
     return opens_line or bool(_DEFINED.match(low, value.end))

@@ -7,7 +7,7 @@ from ocpipe.components.values.names import find_names
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
-from ocpipe.pipeline.invasion import is_in_situ
+from ocpipe.pipeline.invasion import IN_SITU, is_in_situ
 from ocpipe.pipeline.layout import Layout
 
 _STATUSES = ("negative", "positive", "close")
@@ -36,6 +36,8 @@ _EXCEPTION = r"\b(?:except|apart from|aside from|other than|with the exception|s
 _EXCEPTION_AFTER = re.compile(rf"[a-z ,(]{{0,45}}{_EXCEPTION}")
 _EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^\n;]*\Z|\ball but\b[^\n;]{{0,30}}\Z")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
+_REACHES = re.compile(r"present|identified|seen|is |extend|involv(?:es|ing)|reach")
+_NO_SUBJECT = re.compile(r"(?:(?<![^\n])|:|\b(?:it|this)\b)(?:[ \-]|is|focally|also)*\Z")
 _FINAL = re.compile(r"\bfinal (?:\w+ )?\Z")
 _NAMES_A_MARGIN = ("yes", "present", "anter", "poster", "later", "medial", "deep", "super", "infer")
 # British reports say "completely excised", "excision appears complete" and "the excision is incomplete".
@@ -56,6 +58,7 @@ class Margins:
         entry = wording.entries["margins"]
         self._anchors = entry.names.anchors()
         self._name = re.compile(rf"{entry.names}(?:\(s\))?")
+        self._tumour = re.compile(rf"\b{wording.words['tumours']}|{IN_SITU}|oma\b|dysplas|invasi|disease|neoplas|malig")
         answers = "|".join(f"(?P<{status}>{entry.answers[status]})" for status in _STATUSES)
         self._answer = re.compile(rf"(?:{_LINKS}){{0,20}}?(?!close to)(?:{answers})(?P<rest>[^\n:;]{{0,45}}:?)")
 
@@ -66,11 +69,21 @@ class Margins:
                 continue
             answer = self._answer.match(layout.low, name.end())
             value = _answered(layout, name, answer) if answer and not _is_question(answer) else _led(layout, name)
-            if value and not (value.value == "negative" and _has_exception(layout, value)):
+            if value and self._holds(layout, value):
                 done = value.end
                 is_final = layout.before(_FINAL, name.start(), 24) and name[0].endswith("s")
                 yield value._replace(detail="final") if is_final and not value.detail else value
         yield from _excisions(layout)
+
+    def _holds(self, layout: Layout, value: Value) -> bool:
+        """A clear margin must have no exception, and what reaches a margin must be tumour, and not a stitch."""
+        low = layout.low
+        if value.value == "negative":
+            return not (_EXCEPTION_AFTER.match(low, value.end) or layout.before(_EXCEPTION_BEFORE, value.begin, 80))
+        if not _REACHES.match(low, value.begin):
+            return True
+        sentence = layout.clause_start(value.begin, 300), layout.clause_end(value.end, 60)
+        return bool(self._tumour.search(low, *sentence) or _NO_SUBJECT.search(low, sentence[0], value.begin))
 
 
 def _is_question(answer: re.Match[str]) -> bool:
@@ -101,10 +114,6 @@ def _led(layout: Layout, name: re.Match[str]) -> Value | None:
 
 def _part(words: str) -> str | None:
     return "in situ" if is_in_situ(words) or ("dysplasia" in words and "invasive" not in words) else None
-
-
-def _has_exception(layout: Layout, value: Value) -> bool:
-    return bool(_EXCEPTION_AFTER.match(layout.low, value.end) or layout.before(_EXCEPTION_BEFORE, value.begin, 80))
 
 
 def _excisions(layout: Layout) -> Iterator[Value]:

@@ -22,7 +22,9 @@ _CODES = {
 _ANCHORS = Anchors(*(f"{before}{code}" for code in _CODES for before in " 01x"))
 _CODE = re.compile(r"(?P<code>[rlv][012]|pn[01])(?:(?P<named> (?:resection|excision))|(?=[rlvg][0-4x]|pn)|\b(?!-\w))")
 # Only other codes and punctuation may stand between a formula and an L or a V, which are also vertebrae and nerves.
-_FORMULA_BEFORE = re.compile(r"(?:\b|(?<=\d))y?p?[tn] ?[0-4xo][a-c]?(?:\b|(?=[a-z]{1,2}[\dx])).{0,30}\Z", re.DOTALL)
+_FORMULA_BEFORE = re.compile(
+    r"(?:\b|(?<=\d))(?:y?p[tn] ?[0-4xo]|[tn] ?[0-4x])[a-c]?(?:\b|(?=[a-z]{1,2}[\dx])).{0,30}\Z", re.DOTALL
+)
 _CODES_BEFORE = re.compile(r"n ?[0-3xo][a-c]?(?:[\s,;/()]|\d+/\d+|(?:[cp]?m|[lvrg]|pn) ?[0-4xo][a-c]?|sn|mi)*\Z")
 _FORMULA_AFTER = re.compile(r"(?:[\s,;]|[lvrg][0-4xo])+y?p[tn] ?[0-4xo]")
 

@@ -171,7 +171,8 @@ words:
     cin, sil, steatosis, fibrosis, regression, changes, inflamm*, activity, fever*, temp, temperature*, bacteremia,
     *itis, murmur*, systolic, diastolic, block*, stenosis, lesion of the {lad|rca}, sprain*, strain, tear*, lacerat*,
     injury, fracture*, spondylo*, chondromalacia, obstruct*, varices, hemorrh*, haemorrh*, reflux, ulcer*,
-    encephalopathy, hydroneph*, cystocele, rectocele, prolapse, ptosis, student*, school*, performance status
+    encephalopathy, hydroneph*, cystocele, rectocele, prolapse, ptosis, student*, school*,
+    performance status, hepatitis {b|c}, active, dysplastic {nodule|nodules}, major
   # Things other than cancer that have a stage.
   staged: >
     ckd, kidney {disease|failure|injury}, renal {disease|failure|insuff*}, aki, ulcer*, decub*, pressure, sacral,

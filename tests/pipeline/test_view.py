@@ -13,7 +13,23 @@ def lines(text):
 
 @pytest.mark.parametrize(
     "escape",
-    ["\\.br\\", "\\X0D\\\\X0A\\", "\\X0A\\", "~", "\\n", "\\r\\n", "_x000D_\n", "_x000D__x000A_", "&#13;&#10;", "¶"],
+    [
+        "\\.br\\",
+        "\\X0D\\\\X0A\\",
+        "\\X0A\\",
+        "~",
+        "\\n",
+        "\\r\\n",
+        "_x000D_\n",
+        "_x000D__x000A_",
+        "&#13;&#10;",
+        "¶",
+        "<br>",
+        "&lt;br/&gt;",
+        "%0D%0A",
+        "\\\\n",
+        "\\u000a",
+    ],
 )
 def test_an_escaped_line_break_is_one_line_break(escape):
     assert lines(escape.join(["No invasion", "", "2 nodes", "ER: +"])) == ["No invasion", "", "2 nodes", "ER: +"]
@@ -33,6 +49,16 @@ def test_what_only_looks_like_an_escape_or_a_footer_stays(text):
     assert View(text).text == text
 
 
+def test_a_word_that_was_broken_is_joined():
+    assert View("nega-\ntive, identiﬁ ed, node-\nnegative").text == "negative, identified, node-\nnegative"
+
+
+def test_an_answer_below_a_footer_stays():
+    assert lines("Nodes examined:\nPage 2\n12\nNodes positive:\n\n2/9\n\nNone") == [
+        *("Nodes examined:", "12", "Nodes positive:", "", "2/9", "", "None")
+    ]
+
+
 def test_characters_are_spelt_out():
     note = "identiﬁed, ER &lt;1% &amp;amp; PR\xa0&ge;5, 1·8 cm, 2½, stage Ⅲ, carci\xadnoma, H\\T\\E"
     assert View(note).text == "identified, ER <1% & PR ≥5, 1.8 cm, 2 1/2, stage III, carcinoma, H&E"
@@ -45,6 +71,9 @@ def test_characters_are_spelt_out():
         "--- Page 2 ---",
         "Page 1 of 2   DOE, JANE   MRN 0000001",
         "(continued on next page)",
+        "\n- 2 -\n",
+        "\n1 of 2\n",
+        "Pg. 1\n________\nSurgical Pathology Report\nName: Doe, Jane",
         "Page 1/3\n\x0c\nPatient: Jane Doe  DOB 1/1/1950\n",
     ],
 )

@@ -79,6 +79,8 @@ def test_nodes(text, right):
     Squamous cell carcinoma. Excision is incomplete. => positive
     The carcinoma is clear of all margins. => negative
     The tumour is not clear of the deep margin. => positive
+    A stitch is present at the true margin. The areola extends to the skin margin. =>
+    It focally extends to the deep margin. => positive
     CRM: not involved => negative
     The cyst was completely excised. The carcinoma should be completely excised. =>
 """)

@@ -97,6 +97,13 @@ def test_stages(text, right):
     Gleason pattern 4 is 20% =>
     Overall Grade: Grade 2 (scores of 6 or 7) => grade=2
     G3pT1 => grade=3
+    The worst differentiation: 4/4⏎The major differentiation: 2/4⏎The major grade II => grade=4
+    Hepatitis B grade 2. Mildly active (grade 2 of 4). Chronic hepatitis, stage 3, grade 2 =>
+    Dysplastic nodule: low grade. Low-grade and focal high-grade dysplasia =>
+    HIGH GRADE, PANCREATIC INTRAEPITHELIAL NEOPLASIA =>
+    Fuhrman grade is 2/4 with focal 3 => grade=2; grade=3
+    Poorly to moderately differentiated => grade=2-3/differentiation
+    G1: Well differentiated. X G2: Moderately differentiated. G3: Poorly differentiated => grade=2/differentiation
     Prostate: GG 3; ISUP grade 2; Gleason grade group II => grade_group=3; grade_group=2; grade_group=2
     Clear cell renal cell carcinoma, ISUP grade 2 => grade=2
     Grade Group: Grade group 2 (Gleason Score 3 + 4 = 7) => grade_group=2; gleason=3+4=7

@@ -23,6 +23,7 @@ from ocpipe.pipeline.formats.brat.standoff import (
 )
 from ocpipe.pipeline.text_files import encodable
 from ocpipe.typesystem import ctakes, own
+from ocpipe.typesystem.declaration import is_a
 from ocpipe.typesystem.finding_kinds import MENTIONS, kinds_feature, kinds_under_review
 from ocpipe.typesystem.frame_kinds import EVENTS, FACT, FRAME_KINDS, FRAMES, FrameKind
 from ocpipe.typesystem.schema import FrameSchema
@@ -214,8 +215,8 @@ def _kinds_shown(document: Document) -> set[str]:
 
 def _attributes(finding: Annotation, kept: Sequence[Line]) -> list[vocabulary.Attribute]:
     """Returns an event's modality, or the assertion that the lines `kept` from another corpus do not yet state."""
-    if modality := getattr(finding, "modality", None):
-        return [] if modality == FACT else [(vocabulary.MODALITY, modality)]
+    if is_a(finding.type.name, own.EVENT):
+        return [] if finding.modality in (FACT, None) else [(vocabulary.MODALITY, finding.modality)]
     stated = [vocabulary.meaning_of(line.label, line.value) for line in kept]
     return [each for each in vocabulary.attributes_of(finding) if vocabulary.OWN_ATTRIBUTES[each] not in stated]
 

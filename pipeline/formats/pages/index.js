@@ -14,7 +14,7 @@ const findings = findingRows.map(([kind, name, words, assertion]) => {
   return { kind, name, tags, words: `${name} · ${words}`, affirmed: tags.every((tag) => tag === "historical") };
 });
 const notes = noteRows.map(([stem, id, patient, date, type, hasEvents, numbers]) => ({
-  stem, id, patient: patient ?? "", date: date ?? "", type: type ?? "", text: "", places: [], hasEvents,
+  stem, id, patient: patient ?? "", date: date ?? "", type: type ?? "", text: "", places: "[]", hasEvents,
   findings: numbers.map((number) => findings[number]),
 }));
 const form = byId("filters"), filters = form.elements;
@@ -124,7 +124,7 @@ function textHit({ text }, pattern) {
 }
 
 function findingHit(note, finding) {
-  const at = 4 * note.findings.indexOf(finding), [begin, length, before, after] = note.places.slice(at, at + 4);
+  const at = 4 * note.findings.indexOf(finding), [begin, length, before, after] = JSON.parse(note.places).slice(at, at + 4);
   if (!length) return null;
   const end = begin + length, points = /[\ud800-\udbff]/.test(note.text) ? [...note.text] : note.text;
   const cut = (from, to) => [...points.slice(from, to)].join(""), more = (size) => (size > SENTENCE_REACH ? "…" : "");

@@ -27,7 +27,8 @@ def write_index(entries: Iterable[Entry], folder: Path) -> None:
             rows.append([stem, *facts, [numbers.setdefault(tuple(each), len(numbers)) for each in findings]])
             has_room = texts.tell() < MAX_TEXT_BYTES
             with_text += has_room
-            texts.write(b"[%s,%s],\n" % (text if has_room else b'""', places))
+            # The places stay a string, which the page parses only for the rows that it shows.
+            texts.write(b'[%s,"%s"],\n' % (text if has_room else b'""', places))
         texts.write(b"]);\n")
     run = {"total": len(rows) + sum(1 for _ in stream), "withText": with_text, "texts": TEXTS_FILE}
     page = render(__package__, "index.html", run=run, findings=list(numbers), notes=rows)

@@ -72,6 +72,7 @@ def to_record(document: AnnotatedText) -> Record:
                 "site": value.site,
                 "side": value.side,
                 "about": value.about,
+                "of_primary": value.ofPrimary or None,
                 **(json.loads(value.details) if value.details else {}),
             }
             for value in document.select(own.VALUE)

@@ -120,6 +120,7 @@ CORRECTION, NEW_DIAGNOSIS, WITHDRAWAL = "correction", "diagnosis", "withdrawal"
 
 # A value is a `number` or else a string `value`. `part` names a specimen part; `details` is a JSON object.
 # It is said of a `diagnosis`, or of something at a `site` and `side`. `about` names what it describes, if no cancer.
+# Outside pathology, a size or a grade has in `ofPrimary` the chance that it is a primary tumour's at diagnosis.
 VALUE = declare(
     PREFIX + "Value",
     IDENTIFIED_ANNOTATION,
@@ -133,6 +134,7 @@ VALUE = declare(
     site=STRING,
     side=STRING,
     about=STRING,
+    ofPrimary=DOUBLE,
 )
 
 # What a site's own lexicon says of one of its concepts in this note; `details` is a JSON object.

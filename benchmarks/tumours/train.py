@@ -1,4 +1,4 @@
-"""Rebuilds the weights that choose a diagnosis's site and tell which diagnoses are primary tumours.
+"""Rebuilds the weights that choose a diagnosis's site, and tell which sizes, grades and diagnoses are a primary's.
 
     python -m benchmarks.tumours.train
 
@@ -6,12 +6,15 @@ It learns from the abstracts of ../shared/course/train*.jsonl, and from the TCGA
 the published sets. Run it again when the event model, the lexicon or the features change.
 """
 
+import random
 from collections.abc import Iterator
+from dataclasses import replace
 
 from benchmarks.tumours.data import Labelled, topographies, training_patients
 from benchmarks.tumours.fitting import Example, fit, yes_or_no
-from ocpipe.components.diagnoses import Amendments, Diagnoses, sites
-from ocpipe.components.diagnoses.cancers import Cancer, find_cancers
+from ocpipe.components.diagnoses import Amendments, Diagnoses, Specimens, measures, sites
+from ocpipe.components.diagnoses.cancer import Cancer
+from ocpipe.components.diagnoses.finder import find_cancers
 from ocpipe.components.diagnoses.findings import Findings
 from ocpipe.components.diagnoses.words import read_words
 from ocpipe.patients.chart import ChartNote, chart_of
@@ -25,7 +28,8 @@ from ocpipe.pipeline.record import to_record
 from ocpipe.typesystem.frame_kinds import FACT
 
 COMMENT = "Written by python -m benchmarks.tumours.train"
-SITE_PENALTY, PRIMARY_PENALTY = 2.0, 4.0
+WORDS = read_words(())
+SITE_PENALTY, MEASURE_PENALTY, PRIMARY_PENALTY = 2.0, 6.0, 4.0
 # The registry names one tumour for a whole report, so its labels are less sure than an abstract's.
 REGISTRY_WEIGHT = 0.4
 # Charts are what users bring, and few of the training patients have one.
@@ -43,7 +47,8 @@ def site_examples(patient: Labelled) -> Iterator[Example]:
             options = chooser.features(cancer)
             right = [bool(codes & topographies(organ.site if organ else None)) for organ in options]
             weight = (1 if patient.notes else REGISTRY_WEIGHT) / len(labelled) ** 0.5
-            yield Example(list(options.values()), right if any(right) else [not organ for organ in options], weight)
+            if any(right := right if any(right) else [not organ for organ in options]):
+                yield Example(list(options.values()), right, weight)
         document.cache.clear()
 
 
@@ -51,13 +56,35 @@ def _topography(patient: Labelled, number: int, cancer: Cancer) -> set[str]:
     if not patient.notes:
         codes = set(patient.tumours[0]["topography"])
         is_another = cancer.own_site and not codes & topographies(cancer.own_site)
-        is_past = cancer.concept and cancer.concept.mention.historyOf
-        return codes if cancer.modality == FACT and not (is_another or is_past) else set()
+        return codes if cancer.modality == FACT and not (is_another or cancer.is_historical) else set()
     note = patient.notes[number]
     for event in note["events"]:
         if event.get("tumor") and event["begin"] < cancer.end and cancer.begin < event["end"]:
             return set(note["abstract"]["tumors"][event["tumor"] - 1]["topography"])
     return set()
+
+
+def measure_examples(patient: Labelled) -> Iterator[Example]:
+    """A size or a grade is right if the abstract gives it to any of the patient's tumours."""
+    right = {("size_mm", float(size)) for tumour in patient.tumours for size in tumour.get("size", ())}
+    right |= {("grade", grade) for tumour in patient.tumours for grade in tumour.get("grade", ())}
+    for document in patient.documents if patient.notes else ():
+        for value, features in measures.measure_features(Findings(document, WORDS)):
+            yield yes_or_no(features, (value.kind, value.value or value.number) in right)
+        document.cache.clear()
+
+
+def excerpts(patient: Labelled, notes: list[ChartNote]) -> Iterator[tuple[Labelled, list[ChartNote]]]:
+    """Short charts of one to three notes from a long one, with those of its tumours that these notes tell of."""
+    chance = random.Random(patient.patient_id)
+    labels = {document.note_id: note for document, note in zip(patient.documents, patient.notes, strict=False)}
+    for _ in range(len(notes) if len(notes) > 1 else 0):
+        records = [note.record for note in chance.sample(notes, min(len(notes), chance.randint(1, 3)))]
+        abstracts = [labels[record["note_id"]]["abstract"] for record in records]
+        told = {code for abstract in abstracts for tumour in abstract["tumors"] for code in tumour["topography"]}
+        tumours = [tumour for tumour in patient.tumours if told & set(tumour["topography"])]
+        if patient.tumours or not told:
+            yield replace(patient, tumours=tumours), chart_of(records)
 
 
 def primary_examples(patient: Labelled, notes: list[ChartNote]) -> Iterator[Example]:
@@ -69,7 +96,7 @@ def primary_examples(patient: Labelled, notes: list[ChartNote]) -> Iterator[Exam
     for group, features in zip(groups, Chart(statements, sources).features(groups), strict=True):
         is_right = _takes_one(group, left)
         if patient.notes:
-            yield yes_or_no(features, is_right, CHART_WEIGHT if len(notes) > 1 else 1)
+            yield yes_or_no(features, is_right, CHART_WEIGHT if len(notes) > 3 else 1)
             first, *further = split(group)
             if is_right:
                 yield from (yes_or_no(split_features(each, first), _takes_one(each, left)) for each in further)
@@ -86,31 +113,34 @@ def _takes_one(primary: Primary, tumours: list[dict]) -> bool:
     return bool(tumour)
 
 
-def charts(patients: list[Labelled]) -> list[list[ChartNote]]:
-    """Each patient's notes, with their diagnoses read by the present weights."""
-    sites.weights.cache_clear()
-    annotators = Diagnoses(), Amendments()
+def annotate_again(patients: list[Labelled]) -> None:
+    """Reads the patients' diagnoses by the present weights."""
+    for model in (sites, measures):
+        model.weights.cache_clear()
+    annotators = Specimens(), Diagnoses(), Amendments()
     for annotator in annotators:
         annotator.prepare()
     for document in (document for patient in patients for document in patient.documents):
         for annotator in annotators:
             annotator.process([document])
         document.cache.clear()
-    return [chart_of(map(to_record, patient.documents)) for patient in patients]
 
 
-def main() -> None:
-    patients = training_patients()
+def train(patients: list[Labelled]) -> None:
+    """Each model learns from what the ones before it find."""
     examples = [example for patient in patients for example in site_examples(patient)]
     fit(examples, SITE_PENALTY).write(sites.WEIGHTS, COMMENT)
-    print(f"{len(examples):,} diagnoses of {len(patients):,} patients")
-    charted = list(zip(patients, charts(patients), strict=True))
-    examples = [example for patient, notes in charted for example in primary_examples(patient, notes)]
+    print(f"Sites: {len(examples):,} diagnoses of {len(patients):,} patients")
+    annotate_again(patients)
+    examples = [example for patient in patients for example in measure_examples(patient)]
+    fit(examples, MEASURE_PENALTY).write(measures.WEIGHTS, COMMENT)
+    print(f"Measures: {len(examples):,} sizes and grades")
+    charts = [(patient, chart_of(map(to_record, patient.documents))) for patient in patients]
+    charts += [excerpt for chart in charts for excerpt in excerpts(*chart)]
+    examples = [example for chart in charts for example in primary_examples(*chart)]
     fit(examples, PRIMARY_PENALTY).write(primaries.WEIGHTS, COMMENT)
-    print(f"{len(examples):,} groups of diagnoses")
+    print(f"Primaries: {len(examples):,} groups of diagnoses")
 
-
-WORDS = read_words(())
 
 if __name__ == "__main__":
-    main()
+    train(training_patients())

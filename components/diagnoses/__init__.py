@@ -10,11 +10,13 @@ from ocpipe.pipeline.annotator import Annotator, parameter
 from ocpipe.pipeline.document import Document
 from ocpipe.typesystem import ctakes, own
 
+_HELP = "YAML files of further words, added to the built-in ones."
+
 
 class _Deriving(Annotator):
     """An annotator that replaces its earlier annotations, and whose wording a site can extend."""
 
-    words: tuple[Path, ...] = parameter((), help="YAML files of further words, added to the built-in ones.")
+    words: tuple[Path, ...] = parameter((), help=_HELP, follows="specimens.words")
 
     def prepare(self) -> None:
         from ocpipe.components.diagnoses.words import read_words
@@ -38,6 +40,8 @@ class Specimens(_Deriving):
     name = "specimens"
     needs = (ctakes.SENTENCE,)
     adds = (own.NOTE_KIND, own.SPECIMEN_PART, own.SPECIMEN_HEADING)
+
+    words: tuple[Path, ...] = parameter((), help=_HELP)
 
     def _annotate(self, document: Document) -> None:
         from ocpipe.components.diagnoses.specimens import add_specimens

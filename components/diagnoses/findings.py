@@ -132,6 +132,10 @@ class Findings:
         return self.document.select(own.VALUE)
 
     @cached_property
+    def value_spans(self) -> Spans[Annotation]:
+        return Spans(self.values)
+
+    @cached_property
     def parts(self) -> Spans[Annotation]:
         return Spans(self.document.select(own.SPECIMEN_PART))
 

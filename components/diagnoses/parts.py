@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ocpipe.components.diagnoses.findings import Findings
@@ -51,7 +52,12 @@ def find_parts(note: Findings) -> list[Part]:
 def _labelled(note: Findings) -> Iterator[Part]:
     """Findings are listed with the same kinds of label, so only the kind that first heads a specimen counts."""
     layout, style = note.layout, None
-    for found in _LABEL.finditer("\n" + layout.low):
+    # A section's text begins a line, also where it follows its heading: "DIAGNOSIS: 1. Lymph nodes".
+    starts = [0, *(layout.from_note(section.begin) for section in note.sections.all), len(layout.low) + 1]
+    spaced = " " + layout.low
+    for found in _LABEL.finditer(
+        "".join(f"\n{spaced[begin + 1 : end]}" for begin, end in pairwise(sorted(set(starts))))
+    ):
         start = found.end() - 1
         end = layout.clause_end(start, _LONGEST_HEADING)
         kind = next(kind for kind in ("named", "letter", "number") if found[kind])

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from ocpipe.components.diagnoses.cancers import Cancer
+from ocpipe.components.diagnoses.cancer import Cancer
 from ocpipe.components.diagnoses.findings import NODE, Findings, Side
 from ocpipe.components.diagnoses.sites import Choice
 from ocpipe.pipeline.document import Annotation, members

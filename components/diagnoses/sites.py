@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ocpipe.components.diagnoses.cancers import Cancer
+from ocpipe.components.diagnoses.cancer import Cancer
 from ocpipe.components.diagnoses.findings import NODE, Findings, Place
 from ocpipe.pipeline.document import members
 from ocpipe.pipeline.lexicon import Histology, Organ, organ_named
@@ -53,16 +53,23 @@ class SiteChooser:
 
     def __init__(self, note: Findings, cancers: Sequence[Cancer]) -> None:
         self._note = note
-        self._related = {id(cancer): _related_places(note, cancer) for cancer in cancers}
+        self._related = {cancer: _related_places(note, cancer) for cancer in cancers}
         self.roles = _roles(note)
         self._of_note = self._note_features(cancers)
         self._note_scores: dict[str, dict[Organ | None, float]] = {}
         # How often each histology is called, or is found to be, of each organ.
         self._told: Counter[tuple[str, Organ, Histology | None]] = Counter()
-        self._previous: dict[int, Organ | None] = {}
+        self._previous: dict[Cancer, Organ | None] = {}
+        # The origins that a pathologist gives, as in "consistent with colon primary", each with its histology.
+        self._origins = {
+            (organ, cancer.histology): None
+            for cancer in cancers
+            for organ, relations in self._related[cancer].items()
+            if "origin" in relations and cancer.modality == FACT and note.is_pathology
+        }
         last = None
         for cancer in cancers:
-            self._previous[id(cancer)] = last
+            self._previous[cancer] = last
             if told := self._telling(cancer):
                 self._told[told] += 1
                 last = told[1]
@@ -78,7 +85,7 @@ class SiteChooser:
         }
         organ = max(scores, key=scores.__getitem__)
         confidence = 1 / sum(math.exp(score - scores[organ]) for score in scores.values())
-        related = self._related[id(cancer)].get(organ, {}) if organ else {}
+        related = self._related[cancer].get(organ, {}) if organ else {}
         relations = [relation for relation in _RELATIONS if relation in related]
         closest = relations[0] if relations else None
         basis = own.NAMED if closest in _NAMING else own.FOUND if closest in _FINDING else own.INFERRED
@@ -87,7 +94,7 @@ class SiteChooser:
     def as_named(self, cancer: Cancer) -> Choice:
         """The site that the cancer's own words give. The rest of a note says nothing of a relative's cancer."""
         for relation in _NAMING:
-            for organ, related in self._related[id(cancer)].items():
+            for organ, related in self._related[cancer].items():
                 if relation in related:
                     return Choice(organ, 1.0, own.NAMED, related[relation])
         return Choice(None, 1.0, own.INFERRED, [])
@@ -99,7 +106,9 @@ class SiteChooser:
 
     def _placement(self, cancer: Cancer) -> str:
         """The rest of the note counts for less beside a cancer's own words, so each case has its own weights."""
-        is_named = any(relation in _NAMING for related in self._related[id(cancer)].values() for relation in related)
+        is_named = any(relation in _NAMING for related in self._related[cancer].values() for relation in related)
+        if cancer.is_distant and not is_named:
+            return "metastasis"
         return "named" if is_named else "pathology" if self._note.is_pathology else "narrative"
 
     def _note_features_for(self, placement: str) -> dict[Organ | None, Features]:
@@ -113,7 +122,7 @@ class SiteChooser:
             return None
         for how, relations in (("named", (*_NAMING, "element")), ("found", ("label", "specimen", "location"))):
             for relation in relations if how == "named" or cancer.status != own.METASTATIC else ():
-                for organ, related in self._related[id(cancer)].items():
+                for organ, related in self._related[cancer].items():
                     if relation in related:
                         return how, organ, cancer.histology
         return None
@@ -130,7 +139,7 @@ class SiteChooser:
             for organ in BUILT_IN_KINDS[name].organs:
                 counts[organ_named(organ)][name] = 1
         most = max((roles["site"] for roles in counts.values()), default=0) or 1
-        is_occult = any(each.concept and each.concept.meaning.concept == _UNKNOWN_PRIMARY for each in cancers)
+        is_occult = any(each.meaning.concept == _UNKNOWN_PRIMARY for each in cancers)
         features: dict[Organ | None, Features] = {None: {"called unknown" if is_occult else "unknown": 1.0}}
         for order, (organ, roles) in enumerate(counts.items()):
             features[organ] = {role: math.log1p(count) for role, count in roles.items()}
@@ -140,10 +149,10 @@ class SiteChooser:
         return features
 
     def _cancer_features(self, cancer: Cancer) -> dict[Organ | None, Features]:
-        histology, related = cancer.histology, self._related[id(cancer)]
+        histology, related = cancer.histology, self._related[cancer]
         lineage = (histology.lineage if histology else None) or "cancer"
         typical = histology.typical_organs if histology else frozenset()
-        spread = "metastatic" if cancer.status == own.METASTATIC else "local"
+        spread = "distant" if cancer.is_distant else "nodal" if cancer.status == own.METASTATIC else "local"
         features: dict[Organ | None, Features] = {}
         for organ in dict.fromkeys([*self._of_note, *related, *sorted(typical, key=lambda organ: organ.name)]):
             name = organ.name if organ else "unknown"
@@ -162,10 +171,29 @@ class SiteChooser:
                 how, organ, other = told
                 name = f"{how} for {_likeness(histology, other)}, {itself[0] if itself else spread}"
                 features[organ][name] = features[organ].get(name, 0.0) + math.log1p(others)
-        if previous := self._previous[id(cancer)]:
+        if previous := self._previous[cancer]:
             features[previous][f"previous cancer, {itself[0] if itself else spread}"] = 1.0
         if any(concept.meaning.is_body_region for concept in self._note.concepts.within(*cancer.sentence)):
             features.setdefault(organ_named("skin"), {})[f"body region, skin {lineage}"] = 1.0
+        for value in self._note.value_spans.within(*cancer.sentence):
+            for name in BUILT_IN_KINDS[value.kind].organs if value.kind in BUILT_IN_KINDS else ():
+                features[organ_named(name)][f"{value.kind} in its sentence"] = 1.0
+        return self._possible(cancer, features)
+
+    def _possible(self, cancer: Cancer, features: dict[Organ | None, Features]) -> dict[Organ | None, Features]:
+        """A stated origin decides, and a metastasis did not arise in the specimen in which it was found."""
+        related = self._related[cancer]
+        if origins := [organ for organ, relations in related.items() if "origin" in relations]:
+            return {organ: features[organ] for organ in origins}
+        specimens = [organ for organ, relations in related.items() if relations.keys() & {"specimen", "label"}]
+        for organ in (organ for organ in specimens if organ.common_metastasis_site and "name" not in related[organ]):
+            stated = [
+                origin for origin, histology in self._origins if histology and histology.agrees_with(cancer.histology)
+            ]
+            if stated:
+                return {stated[0]: features[stated[0]]}
+            if cancer.is_distant:
+                del features[organ]
         return features
 
 

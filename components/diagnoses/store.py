@@ -1,7 +1,9 @@
 """Stores a note's diagnoses, each with the words that give its site and side."""
 
-from ocpipe.components.diagnoses.cancers import Cancer, find_cancers
+from ocpipe.components.diagnoses.cancer import Cancer
+from ocpipe.components.diagnoses.finder import find_cancers
 from ocpipe.components.diagnoses.findings import Findings, Side
+from ocpipe.components.diagnoses.measures import weigh_measures
 from ocpipe.components.diagnoses.sides import SideFinder
 from ocpipe.components.diagnoses.sites import Choice, SiteChooser
 from ocpipe.components.diagnoses.values import tie_values
@@ -25,6 +27,7 @@ def add_diagnoses(document: Document, words: Words) -> None:
             else:
                 diagnoses.append(_add(document, cancer, sites.as_named(cancer), None))
     tie_values(note, diagnoses)
+    weigh_measures(note)
 
 
 def _add(document: Document, cancer: Cancer, choice: Choice, side: Side | None) -> Annotation:
@@ -49,7 +52,7 @@ def _add(document: Document, cancer: Cancer, choice: Choice, side: Side | None) 
         confidence=round(choice.confidence, 3),
         side=side.name if side else None,
         status=cancer.status,
-        historical=bool(cancer.concept and cancer.concept.mention.historyOf == 1),
+        historical=cancer.is_historical,
         event=cancer.event,
         frameElements=document.array(elements),
     )

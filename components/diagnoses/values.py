@@ -3,10 +3,9 @@
 import re
 
 from ocpipe.components.diagnoses.findings import NODE, Concept, Findings, Place, Spans
-from ocpipe.pipeline.covered import Covered
+from ocpipe.components.diagnoses.reviews import reviewed_text
 from ocpipe.pipeline.document import Annotation, members
 from ocpipe.pipeline.spans import Span
-from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FACT, FRAMES, OTHER_PERSON
 
 _NOT_OF_A_TUMOUR = ("date", "laterality", "ecog")
@@ -24,7 +23,7 @@ def tie_values(note: Findings, diagnoses: list[Annotation]) -> None:
         return
     owners = Spans([diagnosis for diagnosis in diagnoses if diagnosis.modality in (FACT, OTHER_PERSON)])
     benign = Spans([each for each in note.concepts.all if each.meaning.histology and each.meaning.histology.benign])
-    reviewed = Covered([span for span in note.document.reviewed(FRAMES.name) if span.basis != own.ASSUMED])
+    reviewed = reviewed_text(note, FRAMES.name)
     for value in values:
         sentence = note.sentence(value.begin)
         value.diagnosis = _diagnosis(note, owners, value, sentence)

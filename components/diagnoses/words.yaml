@@ -36,6 +36,10 @@ new_primary: new primary, second primary, separate primary, another primary, met
 residual: residual
 # These follow the words for a histology that stand after its head: "carcinoma, clear cell type".
 types: type, subtype, variant
+histology_fields: histologic type, histological type, histologic subtype, tumor type, tumour type
+# A cancer's name is no diagnosis directly before one of the first, or after one of the second.
+other_meanings: antigen*, antibod*, ab, cocktail, marker*, immunostain*, screening, features, like
+likened: mimic*, resembl*, precursor of, precursor to
 
 # An addendum with one of these corrects something, and so does a section under a heading with one of the first three.
 amending: amend*, correction*, corrected, revision, revised

@@ -57,9 +57,8 @@ class Chart:
         features["treatments"] = sum(self._events[kind] for kind in TREATMENTS)
         features["notes without it"] = self._notes - len({statement.source for statement in group.basis})
         features["notes after it"] = self._notes - 1 - last[0]
-        if self._notes > 1:
-            features["chart without treatment"] = 0 if features["treatments"] else self._notes
-            features["chart without its report"] = 0 if group.report_dates else self._notes
+        features["chart without treatment"] = 0 if features["treatments"] else self._notes - 1
+        features["chart without its report"] = 0 if group.report_dates else self._notes - 1
         if not group.report_dates:
             benign = [report.note.number for report, regions in self._benign.items() if region in regions]
             features["benign report since"] = any(number >= group.first_note for number in benign)

@@ -13,6 +13,9 @@ from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FACT
 
+# The values of `first_date_basis`.
+_STATED, _REPORT, _BOUND = "stated", "report", "no later than"
+
 
 class _Said(NamedTuple):
     """A site or a side that a statement gives, with the weight of its vote."""
@@ -103,7 +106,7 @@ def _first_date(primary: Primary) -> tuple[When, str] | None:
 
     def order(date: tuple[When, str]) -> tuple[object, ...]:
         when, basis = date
-        return when.date.last, -when.date.precision, when.is_bound, basis != "stated"
+        return when.date.last, -when.date.precision, when.is_bound, basis != _STATED
 
     first = min(dates, key=order, default=None)
     if first is None or not first[0].is_bound:
@@ -117,20 +120,15 @@ def _first_date(primary: Primary) -> tuple[When, str] | None:
 
 def _dates(statement: Statement) -> Iterator[tuple[When, str]]:
     """The cancer is no later than its note, than its spread, and than a treatment in its sentence."""
-    note, (begin, end) = statement.source.note, statement.evidence.sentence_span
-    if statement.event and (date := statement.date):
-        words = next((each for each in statement.event["elements"] if each["role"] == "DATE"), statement.finding)
+    source, note = statement.source, statement.source.note
+    if statement.when:
         is_bound = statement.status == own.RECURRENT
-        yield When(date, note.evidence(words), is_bound), "no later than" if is_bound else "stated"
+        yield statement.when._replace(is_bound=is_bound), _BOUND if is_bound else _STATED
     if note.date:
-        is_report = statement.rank >= Rank.GROSS or (
-            statement.source.is_pathology and statement.rank == Rank.PROVISIONAL
-        )
-        yield When(note.date, statement.evidence, not is_report), "report" if is_report else "no later than"
-    events = [
-        each for each in note.record.get("events", ()) if begin <= each["begin"] < end and each["modality"] == FACT
-    ]
+        is_report = statement.rank >= Rank.GROSS or (source.is_pathology and statement.rank == Rank.PROVISIONAL)
+        yield When(note.date, statement.evidence, not is_report), _REPORT if is_report else _BOUND
+    events = [each for each in source.events_in(*statement.evidence.sentence_span) if each["modality"] == FACT]
     if sum(event["type"] == "cancer" for event in events) == 1:
         for event in events:
             if event["type"] in TREATMENTS and (treated := PartialDate.parse(event["date"])):
-                yield When(treated, note.evidence(event), True), "no later than"
+                yield When(treated, note.evidence(event), is_bound=True), _BOUND

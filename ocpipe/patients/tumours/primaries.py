@@ -44,7 +44,7 @@ def find_primaries(statements: Sequence[Statement], sources: Sequence[Source]) -
 
 
 def find_groups(statements: Sequence[Statement]) -> list[Primary]:
-    """A group for each organ and lineage, the best-supported first. A bare "cancer" joins its organ's best."""
+    """A group for each organ and lineage, the likeliest first. A bare "cancer" joins its organ's best."""
     organs: defaultdict[Organ | None, defaultdict[str | None, list[Statement]]] = defaultdict(lambda: defaultdict(list))
     for statement in statements:
         if not statement.excluded:
@@ -54,7 +54,16 @@ def find_groups(statements: Sequence[Statement]) -> list[Primary]:
         bare = lineages.pop(None, [])
         best, *others = sorted(lineages.values(), key=support, reverse=True) or [[]]
         groups += [_group(best + bare), *map(Primary, others)]
-    return sorted(groups, key=lambda group: group.support, reverse=True)
+    named = [group for group in groups if group.is_named]
+    return sorted(groups, key=lambda group: (not _may_be_spread(group, named), group.support), reverse=True)
+
+
+def _may_be_spread(group: Primary, named: list[Primary]) -> bool:
+    """Whether it was only found in an organ that a cancer of such a histology, named elsewhere, grows into."""
+    if group.is_named or group.organ is None:
+        return False
+    sources = (each for each in named if each.organ and group.organ.name in each.organ.spreads_to)
+    return any(each.lineage == group.lineage and all(map(each.fits, group.histologies)) for each in sources)
 
 
 def _with_loose_names(group: Primary, groups: list[Primary], kept: list[Primary]) -> Primary:

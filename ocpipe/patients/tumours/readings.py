@@ -28,6 +28,8 @@ _OF_THE_LESION = (
 )
 # Other tumours are stained for these too, but where a patient has a breast cancer they are likely its own.
 _LIKELY_ORGANS = {"er": ("breast",), "pr": ("breast",)}
+_LIKELY = 0.35
+_UNLIKELY = "unlikely to be the primary's at diagnosis"
 
 
 class _Value(NamedTuple):
@@ -52,6 +54,18 @@ def assign_values(sources: Sequence[Source], statements: Sequence[Statement], pr
         by_source[statement.source].append(statement)
     for source in sources if primaries else ():
         _NoteValues(source, by_source[source], primaries, homes).assign()
+    for primary in primaries:
+        _keep_likeliest_size(primary)
+
+
+def _keep_likeliest_size(primary: Primary) -> None:
+    """Of the sizes in clinicians' notes, only the one most likely measured at diagnosis counts."""
+    sizes = [each for each in primary.readings if each.kind == "size_mm" and each.finding.get("of_primary")]
+    if len(sizes) > 1:
+        best = max(sizes, key=lambda each: (not each.in_situ, each.finding["of_primary"]))
+        others = {each.evidence: None for each in sizes if each.value != best.value}
+        primary.readings = [each for each in primary.readings if each.kind != "size_mm" or each.evidence not in others]
+        primary.not_counted += [NotCounted("size_mm", evidence, _UNLIKELY) for evidence in others]
 
 
 class _NoteValues:
@@ -144,6 +158,9 @@ class _NoteValues:
             return "uncertain"
         if finding.get("about"):
             return f"of {finding['about']}"
+        if chance := finding.get("of_primary"):
+            is_unlikely = chance < _LIKELY or (value.kind == "size_mm" and _is_on_other_side(value, primary))
+            return _UNLIKELY if is_unlikely else None
         if is_lesion_bound and self._is_of_recurrence(value, primary):
             return "of a recurrence"
         if self._is_of_other_specimen(value, primary):
@@ -206,14 +223,14 @@ class _NoteValues:
             statement.status == own.RECURRENT or (statement.is_secondary and statement.rank >= Rank.GROSS)
         ):
             return True
-        is_measured = value.kind == "size_mm" and not self._source.is_pathology
-        if (value.part or is_measured) and _is_on_other_side(value, primary):
+        if value.part is None:
+            return False
+        if _is_on_other_side(value, primary):
             return True
         if value.organ is None or primary.organ is None or primary.lies_in(value.organ):
             return False
         is_of_own_organ = statement and statement.organ == primary.organ and not statement.is_secondary
-        is_target = value.part and value.organ.common_metastasis_site and value.kind != "margins"
-        return bool(is_measured or is_target) and not is_of_own_organ
+        return value.organ.common_metastasis_site and value.kind != "margins" and not is_of_own_organ
 
     @cached_property
     def _is_sent_as_recurrence(self) -> bool:

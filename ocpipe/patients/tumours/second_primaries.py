@@ -39,8 +39,9 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
     serious = [
         each for each in minor if not each.is_secondary and (each.basis == own.NAMED or not first.fits(each.histology))
     ]
-    # One slip in a long chart is no tumour, so a side that only comes up years later must be repeated or be the last.
-    is_kept_up = len(distinct(serious)) > 1 or minor[-1].evidence.position > major[-1].evidence.position
+    # One slip in a long chart is no tumour, so a side must be repeated, or be the first or the last that is told.
+    is_amid = major[0].evidence.position < minor[0].evidence.position < major[-1].evidence.position
+    is_kept_up = len(distinct(serious)) > 1 or not is_amid
     for each in serious:
         is_apart = is_a_year_after(each.written, major[0].written) or is_a_year_after(major[0].written, each.written)
         if (each.date and each.date.year not in years) or (is_apart and is_kept_up):

@@ -1,6 +1,6 @@
 """A note as a source of facts: how far each part of it is trusted, and what amendments have corrected in it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ _RANKS_IN_PATHOLOGY = {
     "addendum": Rank.ADDENDUM,
 }
 _YEAR_DAYS = 366
+_DATE_REACH = 20
+_BEGIN = itemgetter("begin")
 
 
 def is_a_year_after(later: PartialDate | None, earlier: PartialDate | None) -> bool:
@@ -69,7 +71,7 @@ class Source:
         return _RANKS_IN_PATHOLOGY.get(section, Rank.PATHOLOGY if section or not self.part(offset) else Rank.FINAL)
 
     def part(self, offset: int) -> Record | None:
-        index = bisect_right(self.parts, offset, key=itemgetter("begin")) - 1
+        index = bisect_right(self.parts, offset, key=_BEGIN) - 1
         return self.parts[index] if index >= 0 and offset < self.parts[index]["end"] else None
 
     def is_resection(self, offset: int) -> bool:
@@ -81,6 +83,19 @@ class Source:
         if samplings or not self.is_pathology:
             return own.RESECTION in samplings
         return any(event["type"] == "surgery" for event in self.note.record.get("events", ()))
+
+    def date_after(self, finding: Record) -> Record | None:
+        """The date that follows in the same sentence with no other finding between: "colon cancer, dx 6/2019"."""
+        record, end = self.note.record, finding["end"]
+        dates = (each for each in _within(record["values"], end, end + _DATE_REACH) if each["kind"] == "date")
+        date = next(dates, None)
+        if date is None or date["begin"] >= self.note.sentence_span(finding["begin"], end)[1]:
+            return None
+        is_parted = any(_within(record.get(name, []), end, date["begin"]) for name in ("mentions", "events"))
+        return None if is_parted else date
+
+    def events_in(self, begin: int, end: int) -> list[Record]:
+        return _within(self.note.record.get("events", []), begin, end)
 
     def site(self, finding: Record) -> Site | None:
         """The site of a diagnosis, a part or a value, as amendments leave it."""
@@ -105,3 +120,7 @@ class Source:
         """The regions of the organs that the note names."""
         sites = (self.meanings.of_mention(mention).site for mention in self.note.record["mentions"])
         return {site.organ.region for site in sites if site} - {NODE}
+
+
+def _within(findings: list[Record], begin: int, end: int) -> list[Record]:
+    return findings[bisect_left(findings, begin, key=_BEGIN) : bisect_left(findings, end, key=_BEGIN)]

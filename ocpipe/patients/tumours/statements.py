@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ocpipe.patients.chart import Evidence
+from ocpipe.patients.model import When
 from ocpipe.patients.reading import Rank
 from ocpipe.patients.tumours.sources import Source
 from ocpipe.pipeline.lexicon import Histology, Organ, Site
@@ -29,7 +30,8 @@ _IN_PASSING = 0.3
 class Statement:
     """One cancer that a note names. `finding` is its item in the record's diagnoses, and `event` that of its event.
 
-    `site` and `side` are as amendments leave them. `excluded` says why it belongs to no tumour.
+    `site` and `side` are as amendments leave them. `when` is the date that its sentence gives it, and `excluded`
+    says why it belongs to no tumour.
     """
 
     source: Source
@@ -42,6 +44,7 @@ class Statement:
     side: str | None
     basis: str | None
     status: str | None
+    when: When | None
     excluded: str | None
 
     @property
@@ -58,9 +61,7 @@ class Statement:
 
     @property
     def date(self) -> PartialDate | None:
-        """The date that its sentence gives it, unless that is later than the note."""
-        date = PartialDate.parse(self.event["date"]) if self.event else None
-        return None if date and self.written and self.written.is_before(date) else date
+        return self.when.date if self.when else None
 
     @property
     def is_suspected(self) -> bool:
@@ -87,7 +88,8 @@ class Statement:
     @property
     def weight(self) -> float:
         """How much it adds to the support of a tumour at its site."""
-        is_weak = self.event is None or self.is_suspected or (self.histology and self.histology.in_situ)
+        is_elsewhere = self.status == own.METASTATIC and self.basis != own.NAMED
+        is_weak = self.event is None or self.is_suspected or is_elsewhere or (self.histology and self.histology.in_situ)
         in_passing = _IN_PASSING if is_weak else 1.0
         return _WEIGHTS.get(self.rank, 1.0) * _OF_BASIS[self.basis] * in_passing * float(self.finding["confidence"])
 
@@ -130,10 +132,11 @@ def support(statements: Iterable[Statement]) -> float:
 
 def _statement(source: Source, finding: Record) -> Statement:
     histology, site = source.meanings.of_code(finding["histology"]).histology, source.site(finding)
+    event = None if finding["event"] is None else source.note.record["events"][finding["event"]]
     return Statement(
         source,
         finding,
-        None if finding["event"] is None else source.note.record["events"][finding["event"]],
+        event,
         source.note.evidence(finding),
         source.rank(finding["begin"]),
         histology.in_organ(site.organ) if histology and site else histology,
@@ -141,8 +144,22 @@ def _statement(source: Source, finding: Record) -> Statement:
         source.side(finding),
         finding["site_basis"],
         finding["status"],
+        _when(source, finding, event),
         None if finding["modality"] == FACT else REASONS[finding["modality"]],
     )
+
+
+def _when(source: Source, finding: Record, event: Record | None) -> When | None:
+    """The date of its event, or else one that closely follows it. A date that lies after the note is none."""
+    note = source.note
+    if event and event["date"]:
+        words = next((each for each in event["elements"] if each["role"] == "DATE"), finding)
+        date = PartialDate.parse(event["date"])
+    elif following := source.date_after(finding):
+        words, date = following, PartialDate.parse(following["value"])
+    else:
+        return None
+    return When(date, note.evidence(words)) if date and not (note.date and note.date.is_before(date)) else None
 
 
 def _admit_treated_suspicions(statements: list[Statement], sources: Sequence[Source]) -> None:

@@ -64,11 +64,11 @@ def vectors() -> Vectors:
     return train_vectors(texts)
 
 
-def pretrained(architecture: Architecture, folder: Path) -> None:
+def pretrained(architecture: Architecture, epochs: int, folder: Path) -> None:
     torch.manual_seed(0)
     model = FrameModel.untrained({}, architecture, vectors())
     texts = [note.text for note in data.unlabelled_notes()] + 2 * narratives()
-    pretrain(model, texts, recipe=replace(PRETRAINING, half_precision=True))
+    pretrain(model, texts, recipe=replace(PRETRAINING, epochs=epochs, half_precision=True))
     model.save(folder)
 
 
@@ -138,9 +138,9 @@ def rebuild(work: Path) -> None:
             make(work / name)
         return work / name
 
-    large = stage("large", lambda folder: pretrained(TEACHER, folder))
+    large = stage("large", lambda folder: pretrained(TEACHER, 2, folder))
     teacher = stage("teacher", lambda folder: trained(large, TEACHING, folder))
-    small = stage("small", lambda folder: pretrained(STUDENT, folder))
+    small = stage("small", lambda folder: pretrained(STUDENT, 1, folder))
     student = stage("student", lambda folder: trained(small, DISTILLING, folder, teacher))
     final = stage("final", lambda folder: trained(student, FINISHING, folder))
     for name in (DESCRIPTION, WEIGHTS):

@@ -30,21 +30,26 @@ class Field(NamedTuple):
 
 _LONGEST_NAME = 130
 _LONGEST_ANSWER = 200
-# The rest of a name, and what leads from it to the answer. A colon inside brackets belongs to the name.
-_TO_ANSWER = re.compile(r"(?P<name>(?:[^\n:;=()]|\((?:[^()\n]|\([^()\n]*\))*\)|[()])*+)(?:\n\s*:|[:=;])[\s:\-]{0,9}")
+# The rest of a name, and what leads from it to the answer. A colon inside brackets belongs to the name, and a number
+# alone on the next line needs no colon.
+_TO_ANSWER = re.compile(
+    r"(?P<name>(?:[^\n:;=()]++|\((?:[^()\n]|\([^()\n]*\))*\)|[()])*+)"
+    r"(?:\n\s*:|[:=;]|(?=\n ?\d+ ?(?:\n|\Z)))[\s:\-]{0,9}"
+)
 _UNITS = {"mm": "mm", "mil": "mm", "cm": "cm", "cen": "cm", "%": "%", "per": "%", "ng/": "ng/ml"}
 _UNIT = r"(?:[cm]m\b|(?:cent|mill)imet(?:er|re)s?|%|percent(?:age)?|ng/ml)"
 _UNIT_ANCHORS = Anchors(" mm ", " cm ", " millimet", " centimet", " percent", " ng ml ")
-_PERCENT_SIGN = re.compile(r"%(?<=[( ]%)(?<!\d %)")
-_UNIT_IN_NAME = re.compile(rf"(?:[(\[] ?(?:in )?|, |\bin )(?P<unit>{_UNIT})")
+_PERCENT_SIGN = re.compile(r"%(?<=[(\[ ]%)(?<![ (<>]\d %)(?<![ (<>]\d\d %)")
+_UNIT_IN_NAME = re.compile(rf"(?:[(\[] ?(?:in )?|,? (?:in )?)(?P<unit>{_UNIT})")
 # From a unit to a bare number: " positive): 0", " (mm)): 2.1 x 1.5", ") 23"
 _BARE_NUMBER = re.compile(
-    rf"""(?:[a-z ]{{0,24}}[)\]]|[ ]?\({_UNIT}\)|(?=[ ]?[:=]))[)\] ]*+(?:[a-z ]{{1,30}}(?=:))?(?:[\s:=]|-[ ])*+
+    rf"""(?:[a-z ]{{0,24}}[)\]]|[ ]?\({_UNIT}\)|(?=[a-z ]{{0,24}}[:=])|(?<=%))
+    [)\] ]*+(?:[a-z ]{{1,30}}(?=:))?(?:[\s:=]|-[ ])*+
     (?P<answer>(?:[<>]=?[ ]?)?\d{{1,4}}(?:[.,]\d+)?(?:[ ]?(?:x|-|by)[ ]?\d{{1,3}}(?:[.,]\d+)?){{0,2}})
     (?![\w/+]|[.,]\d|[ ]?(?:{_UNIT}|x\b)|\)[ ]\w)""",
     re.VERBOSE,
 )
-_AFTER_ITEM_NUMBER = re.compile(r"[.)] ?[A-Za-z]")
+_AFTER_ITEM_NUMBER = re.compile(r"[.)]\s?[A-Za-z]")
 _RESULT_COLUMN = re.compile(r"\b(?:results?|interpretation|status|findings?|value|outcome)\b")
 _MEASURE_COLUMN = re.compile(r"(?:percent(?:age)?|%|score)(?: [a-z]+)*|")
 _METHOD_COLUMN = re.compile(r"control|reference|range|normal|cut-? ?off|clone|vendor|dilution|prior|previous")
@@ -62,8 +67,8 @@ _LISTED_ANSWER = re.compile(
 )
 _ENDS_LIST = re.compile(r" ?(?:[\n,;()]|\Z|respectively|in (?:that|this) order)")
 _TO_LIST = re.compile(
-    r"(?:[\s:=(),]|-(?= [a-z\d])|(?:receptors?|status(?:es)?|results?|stains?|staining|expression|are|were|is|was"
-    r"|respectively|showed|in)\b){0,14}+"
+    r"(?:\((?=\w*\d)\w+\)|[\s:=(),]|-(?= [a-z\d])|(?:receptors?|status(?:es)?|results?|stains?|staining|expression"
+    r"|are|were|is|was|respectively|showed|in)\b){0,14}+"
 )
 _IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and |[,;] ?| ?: ?|\s{1,4}")
 
@@ -84,7 +89,7 @@ def field_named_at(layout: Layout, position: int) -> Field | None:
 
 def is_item_number(layout: Layout, name_end: int, begin: int, end: int) -> bool:
     """Whether a number that follows a name opens the next item of a list, below a field that was left empty."""
-    return "\n" in layout.cased[name_end:begin] and bool(_AFTER_ITEM_NUMBER.match(layout.cased, end))
+    return "\n" in layout.written(name_end, begin) and bool(_AFTER_ITEM_NUMBER.match(layout.cased, end))
 
 
 def parted_fields(layout: Layout) -> list[Field]:
@@ -117,15 +122,15 @@ def answers_in_turn(layout: Layout, position: int) -> list[Span]:
 def _with_unit_in_name(layout: Layout) -> Iterator[Field]:
     low, done = layout.low, 0
     for start in sorted([*layout.starts(_UNIT_ANCHORS), *(sign.start() for sign in _PERCENT_SIGN.finditer(low))]):
-        follows_number = low[start - 2 : start - 1].isdigit() and low[start - 1] == " "
+        follows_number = low[start] != "%" and low[start - 1] == " " and low[start - 2 : start - 1].isdigit()
         unit = None if follows_number else _UNIT_IN_NAME.search(low, max(done, start - 5), start + 12)
         if unit and unit.start("unit") == start and (found := _BARE_NUMBER.match(low, unit.end())):
             if is_item_number(layout, unit.end(), *found.span("answer")):
                 continue
             begin, done = layout.clause_start(unit.start(), _LONGEST_NAME), found.end()
             if begin == unit.start():  # the unit opens a line, below its name
-                begin = layout.clause_start(begin - 1, _LONGEST_NAME)
-            heading = low[layout.clause_start(max(0, begin - 2), _LONGEST_NAME) : begin].strip()
+                begin = layout.clause_before(begin, _LONGEST_NAME)
+            heading = low[layout.clause_before(begin, _LONGEST_NAME) : begin].strip()
             name, span = low[begin : unit.start()].strip(), (begin, unit.start())
             yield Field(name, _standard(unit["unit"]), found["answer"], span, found.span("answer"), heading)
 

@@ -11,14 +11,15 @@ from ocpipe.pipeline.sentences import sentences_of, split_sentences
 from ocpipe.pipeline.spans import Span
 from ocpipe.pipeline.tick_boxes import blank_unticked
 
-_LOOKALIKES = tuple(zip("–—−‒‐‑×✕✖≥≤\xa0’“”Ⅰ¦│•…", '------xxx>< \'""I||-:', strict=True))
+_LOOKALIKES = tuple(zip("–—−‒‐‑×✕✖≥≤\xa0’“”Ⅰ¦│┃║•…", '------xxx>< \'""I||||-:', strict=True))
 _LEADERS = {"...": re.compile(r"\.\.\.+"), "____": re.compile("____+")}
 _EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?! ?\d))")
 # What de-identification leaves of a name or a number: "[**Last Name (STitle) 2010**]". It keeps dates, as "[**2145**]".
 _PLACEHOLDER = re.compile(r"\[\*\*(?![\d\-/]+\*\*\])[^\[\]]{1,80}\*\*\]")
 # What a CAP form prints between a question and its answer: "Exact number (specify):", "Specify percentage:".
 _PROMPT = re.compile(
-    r"(?:[Ee]xact (?:number|distance|size|percentage) )?\([Ss]pecify\)|Specify(?: (?:number|percentage))?(?= ?#?:)"
+    r"Exact (?:number|distance|size|percentage)(?: \(specify\)|(?=:))|\([Ss]pecify\)"
+    r"|Specify(?: (?:number|percentage))?(?= ?#?:)"
 )
 # A scanner splits 2.5 into "2 .5", or into "2. 5", which is one number only where a length is expected.
 _SPLIT_DECIMAL = re.compile(
@@ -35,9 +36,9 @@ _ENUMERATOR_LENGTH = 3
 class Layout:
     """The note as `cased` and as `low`, both in ASCII and with single spaces.
 
-    `cased` keeps the note's lines, stops and bars. In `low`, a line break ends each sentence and stands nowhere else,
-    false stops are gone, and a colon stands for each bar or row of dots. The two share their offsets, and `in_note`
-    turns these into the note's own. `spaced` is the note in ASCII with its own offsets, tabs and runs of spaces.
+    `cased` keeps the note's letter case and punctuation. In `low`, a line break ends each sentence, wrapped lines are
+    joined, false stops are gone, and a colon stands for a bar. The two share their offsets, and `in_note` turns these
+    into the note's own. `spaced` is the note in ASCII with its own offsets, tabs and runs of spaces.
     """
 
     def __init__(self, text: str, sentences: Sequence[Span] | None = None) -> None:
@@ -64,6 +65,10 @@ class Layout:
         limit = self._own_starts[piece + 1] if piece + 1 < len(self._own_starts) else len(self.low)
         return min(limit, self._own_starts[piece] + position - self._note_starts[piece])
 
+    def written(self, begin: int, end: int) -> str:
+        """A stretch of the layout with the note's own spaces and line breaks."""
+        return self.spaced[self.in_note(max(0, begin)) : self.in_note(end)]
+
     def starts(self, anchors: Anchors) -> list[int]:
         """Where the anchors begin, in order. The list is shared, so it must not be changed."""
         if anchors.number not in self._anchored:
@@ -74,6 +79,11 @@ class Layout:
         """Where the sentence begins, but at most `reach` characters before `position`."""
         floor = position - reach if position > reach else 0
         return self.low.rfind("\n", floor, position) + 1 or floor
+
+    def clause_before(self, start: int, reach: int) -> int:
+        """Where the sentence begins that precedes the one which begins at `start`."""
+        floor = max(0, start - reach)
+        return self.clause_start(floor + len(self.low[floor:start].rstrip()), reach)
 
     def clause_end(self, position: int, reach: int) -> int:
         """Where the sentence ends, but at most `reach` characters after `position`."""
@@ -103,12 +113,12 @@ def _plain(text: str) -> str:
     for sign, leader in _LEADERS.items():
         if sign in text:
             text = leader.sub(lambda found: ":".ljust(len(found[0])), text)
-    if "pecify" in text:
+    if "pecify" in text or "Exact " in text:
         text = _PROMPT.sub(lambda prompt: " " * len(prompt[0]), text)
     if "*" in text:
         text = _PLACEHOLDER.sub(lambda placeholder: "[?]".ljust(len(placeholder[0])), text)
         text = _EMPHASIS.sub(lambda stars: " " * len(stars[0]), text)
-    return _with_whole_decimals(text).replace("\r\n", " \n").replace("\r", "\n")
+    return _with_whole_decimals(text).replace("\r\n", "\n ").replace("\r", "\n")
 
 
 def _with_whole_decimals(text: str) -> str:

@@ -45,6 +45,8 @@ class DatedLayout(NamedTuple):
 
 
 class Finder:
+    """Holds the parsers for one wording."""
+
     def __init__(self, wording: Wording) -> None:
         self._dates = Dates(wording)
         self._parsers: list[_Parser] = [

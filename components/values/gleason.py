@@ -22,12 +22,17 @@ _GLEASON = re.compile(
     re.VERBOSE,
 )
 _SHORT_GLEASON = re.compile(r"(?:gs|gl) ?(?:\d+ ?\()?([3-5]) ?\+ ?([3-5])\b")
-_PRIMARY_ANCHORS = Anchors(" primary gleason", " primary pattern", " primary grade", " primary  pre", " predominant")
-_PATTERN = r"(?: \([a-z ]{1,24}\))? (?:gleason )?(?:pattern|grade)(?:[\s:;=\-]|gleason|pattern|grade|is\b)*"
-# "Primary Gleason Pattern: Grade 4. Secondary Gleason Pattern: Grade 3"
-_PATTERN_FIELDS = re.compile(
-    rf"(?:primary|predominant){_PATTERN}([1-5])(?:/5)?(?: ?\(\d\d ?%\))?\D{{0,30}}secondary{_PATTERN}([1-5])\b"
+_PATTERN_ANCHORS = Anchors(
+    *(f" {rank} {word}" for rank in ("primary", "secondary") for word in ("gleason", "pattern", "grade", " pre")),
+    " gleason pattern",
 )
+_RANK = r"(?:primary|secondary)"
+# "Primary Gleason Pattern: Grade 4", "Gleason pattern, secondary: 3"
+_PATTERN_FIELD = (
+    rf"(?:{_RANK}(?: \([a-z ]{{1,24}}\))? (?:gleason )?(?:pattern|grade)|gleason pattern[ ,(]+{_RANK}\)?)"
+    r"(?:[\s:;=\-]|gleason|pattern|grade|is\b)*([1-5])\b"
+)
+_PATTERN_FIELDS = re.compile(rf"{_PATTERN_FIELD}(?:/5)?(?: ?\(\d\d ?%\))?\D{{0,30}}?{_PATTERN_FIELD}")
 _TOTAL_REACH = 140
 _GROUP_NUMBER = re.compile(
     r"(?:[\s:=\-)]|\([^()]{0,30}\)|grade|group|is\b|of\b){0,8}?(?P<number>[1-5]|iv|v|i{1,3})(?![\w%+]|\.\d| ?[\-+] ?\d)"
@@ -42,8 +47,8 @@ class Gleason:
         self._group_names = Names(wording.entries["grade_group"])
 
     def find(self, layout: Layout) -> Iterator[Value]:
-        fields = find_names(layout, _PRIMARY_ANCHORS, _PATTERN_FIELDS)
-        patterns = [Value("gleason", _score(*found.groups()), *found.span()) for found in fields]
+        fields = find_names(layout, _PATTERN_ANCHORS, _PATTERN_FIELDS)
+        patterns = [Value("gleason", _score(*_in_order(found)), *found.span()) for found in fields if _has_both(found)]
         yield from patterns
         yield from (score for score in _scores(layout) if not _is_total(score, patterns))
         done = 0
@@ -56,6 +61,15 @@ class Gleason:
 
 def _score(primary: str, secondary: str) -> str:
     return f"{primary}+{secondary}={int(primary) + int(secondary)}"
+
+
+def _has_both(fields: re.Match[str]) -> bool:
+    return "primary" in fields[0] and "secondary" in fields[0]
+
+
+def _in_order(fields: re.Match[str]) -> tuple[str, str]:
+    is_in_order = fields[0].index("primary") < fields[0].index("secondary")
+    return (fields[1], fields[2]) if is_in_order else (fields[2], fields[1])
 
 
 def _scores(layout: Layout) -> Iterator[Value]:

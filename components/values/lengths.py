@@ -26,27 +26,31 @@ _AXES = (
     r"ap|tr|trv|trans|tv|cc|si|ml|rl|[lwhdt]|transverse(?:ly)?|cranio-?caudal(?:ly)?|antero-?posterior(?:ly)?|axial"
     r"|sagittal|coronal|length|width|height|depth|long|wide|high|tall|thick(?:ness)?"
 )
-_AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ])?(?:{_AXES})(?:[ ](?:dimension|diameter|axis))?\b)"
+_AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ](?:the[ ])?)?(?:{_AXES})(?:[ ](?:dimension|diameter|axis|plane))?\b)"
 _LENGTH = re.compile(
-    rf"""(?<![\d.,/a-z])
-    (?:{DECIMAL}(?:(?:[ ]?{LENGTH_UNIT})?{_AXIS}?[\s:]{{0,2}}(?:x|by|\*)[\s:]{{0,3}}|[ ]?(?:-|to|and)[ ]?)){{0,3}}
-    {DECIMAL}(?:[ ]?\([a-z]{{1,5}}\))?[\s:\-]{{0,2}}(?P<unit>{LENGTH_UNIT})(?![a-wyz2-9]|[ ]?hg|/)""",
+    rf"""(?<![\d.,/a-z])(?<!\d')
+    (?:{DECIMAL}
+       (?: (?:[ ]?{LENGTH_UNIT})?{_AXIS}?[\s:]{{0,2}}(?:x|by|\*)[\s:]{{0,3}}(?:(?:{_AXES})[ :]+)?
+         | [ ]?{LENGTH_UNIT}{_AXIS}(?:,?[ ]and|,)[ ](?={DECIMAL}[ ]?{LENGTH_UNIT}{_AXIS})
+         | [ ]?(?:-|to|and)[ ]? )){{0,3}}
+    {DECIMAL}(?:[ ]?\([a-z]{{1,5}}\)|[ ](?:ap|tr|cc|si))?[\s:\-]{{0,2}}
+    (?P<unit>{LENGTH_UNIT})(?![a-wyz2-9]|[ ]?hg|/)""",
     re.VERBOSE,
 )
 _DIMENSION = re.compile(rf"({DECIMAL})[\s:\-]{{0,2}}([cm](?=[m]|ent|ill))?")
 _SPELT = re.compile(rf"\b(?!none|single)(?P<number>{SPELT})(?P<half> and (?:a|one)[ \-]half)?[ \-]\Z")
 _UNIT = re.compile(LENGTH_UNIT)
-CHANGED_FROM = r"(?:creased|grown|grew|shr[ua]nk|reduced|enlarged|changed)(?: in size)? from"
+CHANGED_FROM = r"(?:creased?|grown|grew|growth|shr[ua]nk|reduc\w+|enlarge\w+|changed?)[a-z ,]{0,45} from"
 # "decreased from 34 to 21 mm" has two lengths, and no range.
 _FROM_TO = re.compile(rf"(?P<from>{CHANGED_FROM} [\d.x ]+ to )[\d.x ]+\Z")
-_REACH = 75
+_REACH = 85
 
 
 def length_at(layout: Layout, unit: int, floor: int) -> Length | None:
     """The length whose unit is at the position, or next to it. It begins at `floor` or later."""
     low = layout.low
     floor = max(floor, unit - _REACH)
-    if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 50)):
+    if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 85)):
         floor = max(floor, change.end("from"))
     for found in _LENGTH.finditer(low, floor, unit + _REACH):
         if found.start() > unit:

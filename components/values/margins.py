@@ -32,18 +32,19 @@ _BEFORE = re.compile(
 )
 _LEAD_WORDS = re.compile(r"negative|clear|clean|free|involv|positive| at |extend|reach|close ")
 _NONE_OF = re.compile(r"\b(?:none of|neither(?: of)?|no) (?:(?:the|surgical|resection|inked|examined) ){0,3}\Z")
-_EXCEPTION = r"\b(?:except|apart from|aside from|other than|with the exception|save for)"
+_EXCEPTION = r"\b(?:except|excluding|apart from|aside from|other than|with the exception|save for)"
 _EXCEPTION_AFTER = re.compile(rf"[a-z ,(]{{0,45}}{_EXCEPTION}")
 _EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^\n;]*\Z|\ball but\b[^\n;]{{0,30}}\Z")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
+_TUMOUR_STEMS = r"tumou?r|carcinom|oma\b|dysplas|invasi|disease|neoplas|malig"
 _REACHES = re.compile(r"present|identified|seen|is |extend|involv(?:es|ing)|reach")
-_NO_SUBJECT = re.compile(r"(?:(?<![^\n])|:|\b(?:it|this)\b)(?:[ \-]|is|focally|also)*\Z")
+_NO_SUBJECT = re.compile(r"(?:(?<![^\n])|:|\b(?:it|this)\b)(?:[ \-]|is|to|focally|also)*\Z")
 _FINAL = re.compile(r"\bfinal (?:\w+ )?\Z")
 _NAMES_A_MARGIN = ("yes", "present", "anter", "poster", "later", "medial", "deep", "super", "infer")
 # British reports say "completely excised", "excision appears complete" and "the excision is incomplete".
-_EXCISION_ANCHORS = Anchors(" completely excised", " incompletely excised", " fully excised", " excision ")
+_EXCISION_ANCHORS = Anchors(" completely exc", " incompletely exc", " fully excised", " excision ", " excised ")
 _EXCISION = re.compile(
-    r"(?:(?P<partly>in)?completely|fully) excised"
+    r"(?:(?P<partly>in)?completely|fully) excised|excised (?:completely|in its entirety)"
     r"|excision(?:[ :\-]|is\b|appears?|to be|seems|margins?|status){1,6}(?P<short>in|not )?complete\b"
 )
 _EXCISION_DENIED = re.compile(r"\bnot (?:been |appear )?\Z")
@@ -58,7 +59,7 @@ class Margins:
         entry = wording.entries["margins"]
         self._anchors = entry.names.anchors()
         self._name = re.compile(rf"{entry.names}(?:\(s\))?")
-        self._tumour = re.compile(rf"\b{wording.words['tumours']}|{IN_SITU}|oma\b|dysplas|invasi|disease|neoplas|malig")
+        self._tumour = re.compile(rf"\b{wording.words['tumours']}|{IN_SITU}|{_TUMOUR_STEMS}")
         answers = "|".join(f"(?P<{status}>{entry.answers[status]})" for status in _STATUSES)
         self._answer = re.compile(rf"(?:{_LINKS}){{0,20}}?(?!close to)(?:{answers})(?P<rest>[^\n:;]{{0,45}}:?)")
 

@@ -72,7 +72,7 @@ class Measurements:
             return "\n" not in found[0].lstrip(" :\n")
         if self._needs_unit or (self._is_score and found["bound"]) or _OTHER_UNIT.match(layout.low, found.end()):
             return False
-        is_below = "\n" in layout.cased[name.end() : found.start("number")] or "\n" in found[0]
+        is_below = "\n" in layout.written(name.end(), found.start("number")) or "\n" in found[0]
         is_item = (is_below and ":" not in found[0]) or is_item_number(layout, name.end(), *found.span("number"))
         return not is_item and (self._is_score or not found["number"].isalpha())
 

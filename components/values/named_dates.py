@@ -24,7 +24,7 @@ _NOT_A_DAY = r"(?![.:/]\d|[ ]?(?:mg|[cm]m|%|(?:day|week|month|year|cycle)s?\b))"
 _YEAR_AFTER = rf"(?:(?:[\s,.\-/]{{0,3}}|[ ]of[ ])(?P<year>{_YEAR})(?!\d|[ ]?(?:mg|c?gy))|,?[ ]?'(?P<short>\d\d)\b)"
 # What follows a month that has no day before it: " 9-13, 2012", "-14-21"
 _AFTER_MONTH = re.compile(
-    rf"""(?:[\s,.\-/]{{1,3}}(?:the[ ])?(?P<day>{_DAY}){_ORDINAL}\b{_NOT_A_DAY}
+    rf"""(?:(?:[\s,.\-/]{{1,3}}|(?=\d\d?,[ ]?{_YEAR}))(?:the[ ])?(?P<day>{_DAY}){_ORDINAL}\b{_NOT_A_DAY}
             (?:{RANGE}(?P<last_day>{_DAY}){_ORDINAL}(?=,?[ ]{_YEAR}))?)?
         (?:{_YEAR_AFTER}|(?<=-\d\d)-(?P<dashed>\d\d)\b)?""",
     re.VERBOSE,

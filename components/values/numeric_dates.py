@@ -26,10 +26,12 @@ _DATE = re.compile(
 # A list of days, stains or stations: "days 1/8/15", "CK 5/6/14".
 _LIST_BEFORE = re.compile(
     r"\b(?:d|days?|weeks?|cycles?|ck|(?:cyto)?keratins?|stations?|levels?|blocks?|cassettes?|slides?|exons?|codons?"
-    r"|hpv|types?|chromosomes?|segments?|ribs?|scores?|doses?|images?|series|cd|grades?|apgars?|version)[ #]*\Z"
+    r"|hpv|types?|chromosomes?|segments?|ribs?|scores?|doses?|images?|series|cd|grades?|apgars?|version"
+    r"|gleason|ratio)[ #]*\Z"
 )
 _LIST_AFTER = re.compile(r" (?:of (?:each|every|a)\b|q ?\d|every\b)")
 _CODE_BEFORE = re.compile(r"(?:\d|\b[a-z]{1,3})-\Z")  # "S-2019-1234"
+_NUMBER_LABEL = re.compile(r"\b(?:protocol|accession|case|lot|mrn|ref|id)(?: no| number)?[ #:]+\Z")
 _DATE_BEFORE = re.compile(r"(?:\b(?:on|dated?|dob|from|since|until|collected|received|reported)[ :]+|(?:\A|\n) ?)\Z")
 _FIRST_END = re.compile(rf"(?<![\w/.])(?P<first>[0-3]?\d)(?:[/.](?P<second>[0-3]?\d)\.?)?{RANGE}\Z")
 _SHORT_LAST_YEAR = re.compile(r"-(\d\d)\b(?![/.\-]\d)")
@@ -43,7 +45,7 @@ _YEAR_CUE = re.compile(
 _RANGE_GOES_ON = re.compile(rf"{RANGE}(?:{_YEAR}|present|now|current)\b(?![.,]\d| ?(?:mg|ml|c?gy|units?)\b)|-\d\d\b")
 _NOT_A_YEAR = re.compile(
     r"ajcc|uicc|edition|act of|amendments|et al|who\b|figo|guideline|asco|count|dose|level|suite|room|image"
-    r"|series|\bext\b"
+    r"|series|\bext\b|\b(?:cea|psa|afp|ldh|hcg|ca[ \-]?\d\d+) (?:of|from|was|is)\b"
 )
 _OPENS_ENTRY = re.compile(
     r":| ?- ?[a-z]| (?!stag|who|figo|ajcc|[a-z ]{0,20}\b(?:street|st|road|rd|ave|avenue|drive|blvd)\b)[a-z]{3}"
@@ -69,6 +71,8 @@ def _is_date(layout: Layout, figures: re.Match[str]) -> bool:
     low, (begin, end) = layout.low, figures.span()
     if "/" not in figures[0] and layout.before(_CODE_BEFORE, begin, 6) and not layout.before(_FIRST_END, begin, 9):
         return False
+    if layout.before(_NUMBER_LABEL, begin, 16):
+        return False
     if not figures["first"] or len(figures["year"]) == 4:
         return True
     if layout.before(_LIST_BEFORE, begin, 16) or _LIST_AFTER.match(low, end):
@@ -80,7 +84,8 @@ def _is_date(layout: Layout, figures: re.Match[str]) -> bool:
 def shows_day_first(layout: Layout, found: Sequence[re.Match[str]], named: Sequence[WrittenDate]) -> bool | None:
     """The order of day and month, if the note itself shows one order and not the other.
 
-    It is shown by a date such as 25/03/2019, by "dd/mm/yy", or by the same date with the name of its month.
+    It is shown by a date such as 25/03/2019, by "dd/mm/yy", by the same date with the name of its month, or by
+    "9 April 2019" beside 10/04/2019.
     """
     pairs = [(int(figures["first"]), int(figures["second"])) for figures in found if figures["first"]]
     if not pairs:
@@ -90,6 +95,9 @@ def shows_day_first(layout: Layout, found: Sequence[re.Match[str]], named: Seque
     if not orders:
         spelt = {(each.day, each.month) for each in named if each.day != each.month}
         orders = {True for pair in pairs if pair in spelt} | {False for pair in pairs if pair[::-1] in spelt}
+    if not orders:
+        months = {each.month for each in named if each.year and each.day and layout.low[each.begin].isdigit()}
+        orders = {True for first, second in pairs if second in months and first not in months}
     return orders.pop() if len(orders) == 1 else None
 
 
@@ -98,9 +106,11 @@ def numeric_dates(
 ) -> Iterator[WrittenDate]:
     """Where the order is unknown, the month comes first, but for a date with stops: 03.04.2019 is 3 April."""
     done = 0
+    years = [int(year) for figures in found if len(year := figures["iso_year"] or figures["year"] or "") == 4]
+    latest = max([latest_year(today), *years])
     for figures in found:
         if figures["only_year"]:
-            yield from _years(layout, figures, today)
+            yield from _years(layout, figures, latest)
         else:
             is_day_first = figures["mark"] == "." if day_first is None else day_first
             last = _parts(figures, is_day_first, today)
@@ -138,21 +148,21 @@ def _first_end(opening: re.Match[str], figures: re.Match[str], last: WrittenDate
 
 
 def _opens_line(layout: Layout, position: int) -> bool:
-    earlier = layout.cased[max(0, position - 6) : position].rstrip(" -*")
+    earlier = layout.written(position - 6, position).rstrip(" -*")
     return not earlier or earlier.endswith(("\n", "."))
 
 
-def _years(layout: Layout, figures: re.Match[str], today: date | None) -> Iterator[WrittenDate]:
+def _years(layout: Layout, figures: re.Match[str], latest: int) -> Iterator[WrittenDate]:
     """A number is a year after a word such as "in" or "since", in a range, or where it opens a line."""
     low, year, (begin, end) = layout.low, int(figures[0]), figures.span()
     is_shifted = low.endswith("[ ", 0, begin) and low.startswith(" ]", end)
     if not is_shifted:
         opens_entry = _opens_line(layout, begin) and _OPENS_ENTRY.match(low, end)
         is_cued = opens_entry or layout.before(_YEAR_CUE, begin, 45) or _RANGE_GOES_ON.match(low, end)
-        if not (is_cued and _EARLIEST_YEAR <= year <= latest_year(today) + 5) or layout.before(_NOT_A_YEAR, begin, 22):
+        if not (is_cued and _EARLIEST_YEAR <= year <= latest + 5) or layout.before(_NOT_A_YEAR, begin, 22):
             return
     last = _SHORT_LAST_YEAR.match(low, end)
-    if last and year < (last_year := year // 100 * 100 + int(last[1])) <= latest_year(today):
+    if last and year < (last_year := year // 100 * 100 + int(last[1])) <= latest:
         yield WrittenDate(year, None, None, begin, end)
         yield WrittenDate(last_year, None, None, *last.span(1))
     elif not (low[end : end + 1] == "-" and low[end + 1 : end + 2].isdigit()) or _DATE.match(low, end + 1):

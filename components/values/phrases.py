@@ -10,6 +10,7 @@ _GAP = r"[ \-]{0,2}"
 _NEVER = "(?!)"
 _PARTS = {" ": _GAP, "*": "[a-z]*"}
 _SHORTEST_ANCHOR = 5
+_MISHEARD = {**dict.fromkeys("aeiou", "aeiou"), "s": "cz", "t": "d"}
 
 _Tree = dict[str, "_Tree"]
 
@@ -35,6 +36,19 @@ class Phrases(tuple[str, ...]):
     def anchors(self) -> Anchors:
         """Anchors at the start of each phrase."""
         return Anchors(*sorted({anchor for phrase in self for anchor in _openings(phrase)}))
+
+
+def with_slips(phrase: str) -> list[str]:
+    """A phrase that begins with "~" also stands for its misspellings: a letter lost, doubled, swapped or misheard."""
+    if not phrase.startswith("~"):
+        return [phrase]
+    word = phrase[1:]
+    spellings = [word]
+    for at in range(1, len(word) - 1):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        spellings += [head + tail, head + letter * 2 + tail, head + tail[0] + letter + tail[1:]]
+        spellings += [head + other + tail for other in _MISHEARD.get(letter, "")]
+    return spellings
 
 
 def _pattern(tree: _Tree, last: str) -> str:

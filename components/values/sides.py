@@ -53,8 +53,10 @@ class Sides:
 def _is_side_letter(layout: Layout, found: re.Match[str]) -> bool:
     """A letter with a stop before a capital labels a specimen, and so does "(L)" after a "(K)"."""
     after = layout.cased[found.end() : found.end() + 3]
-    is_abbreviation = after.startswith(". ") and after.islower()
+    is_abbreviation = after.startswith(".") and after.islower()
     if layout.low[found.start() - 1 : found.start()] == "(" and after[:1] == ")":
         earlier_label = f"({chr(ord(found['word']) - 1)})"
         return layout.low.find(earlier_label, max(0, found.start() - _PART_LENGTH), found.start()) < 0
+    if layout.low.endswith((">", "<"), 0, found.start()):
+        return False  # "R>L" compares the two.
     return after[:1] == " " or is_abbreviation or layout.low.startswith("-sided", found.end())

@@ -16,8 +16,8 @@ _DISTANCE_AFTER = re.compile(
     r"""[ )]*(?:\n[ ](?=from|away))?(?:\w+ly[ ])?
     (?: from(?![ ]\.?\d) | away | of[ ](?:\w+[ ])?(?:depth|thick|normal) | of[ ](?:the|a|an)\b
       | (?:to[ ](?:the[ ])?)?(?:\w+[ ]){0,2}margin | proximal | distal | above | below | beyond | into
-      | (?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent|cranial|caudal)[ ]to
-      | apart | f/?n\b | ab[ ]ano
+      | (?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent|cranial|caudal|cephalad|caudad)[ ](?:to|of)
+      | apart | cores?\b | f/?n\b | ab[ ]ano
       | or[ ](?:less|more|smaller|greater|larger) | and[ ](?:above|over|larger) | but\b | clear | free
       | (?:larger|smaller|bigger|increase|decrease|growth|reduction|threshold)\b
       | (?:previously|before|earlier|prior[ ]*[,)\n]|on[ ](?:the[ ])?(?:prior|previous|last|earlier|baseline)) )""",
@@ -25,10 +25,10 @@ _DISTANCE_AFTER = re.compile(
 )
 # A limit, a place, a change or an earlier measurement: "larger than", "located at", "grew by", "previously measuring"
 _NOT_A_SIZE_BEFORE = re.compile(
-    r"""(?: [<>]=? | \b(?:than|within|exceeds?|exceeding|over|under|less|n[ ]?\+
+    r"""(?: [<>]=? | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
               |(?<!stable[ ])(?<!unchanged[ ])(?<!measured[ ])at
               |located|by|from|versus|vs|(?:increase|decrease|growth|change)[ ]of|grew|grown|shrank|increased|decreased)
-          | \b(?:previous(?:ly)?|prior|formerly|earlier|before|initially|baseline|compar(?:ed|ison)[ ](?:with|to))
+          | \b(?:previous(?:ly)?|prior|formerly|last|earlier|before|initially|baseline|compar(?:ed|ison)[ ](?:with|to))
               (?:[ :]+(?:exam\w*|study|scan|size|it|was|measur\w+|an?|the|prior|previous|of|on|seen|noted|described))*
           | \b(?:previous(?:ly)?|prior|formerly)\b(?:(?!now)[^\n;\d])*\b(?:measured|was) | [,(;][ ]?was
           | \bfor[ ](?:\w+[ ]){0,2}(?:nodules|lesions|masses|tumou?rs)(?:[ ]measuring|[ ]of)? )
@@ -40,14 +40,19 @@ _DEPTH_AFTER = re.compile(r"[ )]*(?:deep\b|thick|depth|in (?:\w+ )?(?:depth|thic
 _DATED_ASIDE = re.compile(
     r"(?<=m \()[^()\n]{3,30}m (?:on|in) (?:\d|jan|feb|ma[ry]\b|march|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
-_NOW_AFTER = re.compile(r"[^\n;]{0,60}?\b(?:now|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \.?\d")
+# A later length that is the present one: "and now measures 2 cm", "and measures 2 cm today", "-> 2 cm"
+_NOW_AFTER = re.compile(
+    r"[^\n;]{0,60}?(?:\b(?:now|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \.?\d"
+    r"|\d ?[cm]m (?:today|now|currently|on (?:the )?current)\b)| ?(?:-+>|\?) ?\d"
+)
+_EARLIER_ASIDE = re.compile(r"\((?:prev|prior|formerly|was)[^()]*\)")
 # "The mass has decreased from 3.4 cm to "
 _CHANGED_TO = re.compile(
     rf"(?:{CHANGED_FROM} \.?\d[^\n;]{{0,30}}\bto"
     r"|\bnow|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \Z"
 )
 _CLOCK_BEFORE = re.compile(r"(?:\d:[03]0|o'? ?clock)(?: position| axis)?[ ,]+\Z")
-_LANDMARK = re.compile(r"\bfrom (?:the )?(?:nipple|anal verge|anus|incisors)[ ,]+(?:and |which |that )?measur")
+_LANDMARK = re.compile(r"\bfrom (?:the )?(?:nipple|anal verge|anus|incisors)[ ,]+(?:(?:and |which |that )?measur|\Z)")
 _DIMENSION_AFTER = re.compile(r" (?:in (?:\w+ ){0,2}?(?:diameter|dimension|size|extent|length)|diameter|across)")
 # "with 7 mm midline shift"
 _ACCOMPANIES = re.compile(r"\b(?:with|causing|producing|resulting in|and)(?: (?:an?|up to|about|approximately))* \Z")
@@ -59,6 +64,7 @@ _TO_SIZE = (
     r"|gross\w*|microscopic\w*|(?:cent|mill)imet\w+|the\b|tumou?r|carcinoma)*+"
 )
 _OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")
+_BARE_NAME = re.compile(r"[ \-]*(?:size|(?:greatest|largest|maximum) (?:dimension|diameter))(?: \([a-z ]+\))? ?: ?")
 _WHOLE = re.compile(r"\bwhole\b|\+ ?(?:invasive|dcis)|including (?:the )?(?:dcis|in.situ)")
 _LENGTH_BEFORE = re.compile(r"\d ?[cm]m\b")
 _REACH = 130
@@ -127,6 +133,8 @@ class Sizes:
         clause = layout.clause_start(begin, _REACH)
         if tumour := self._tumour_after.match(low, length.end):
             return _after_last_length(low[max(clause, begin - 25) : begin]) + low[begin : tumour.end() + 8]
+        if _BARE_NAME.fullmatch(low, clause, begin):  # "Size: 23 mm", below the line that names the tumour
+            clause = layout.clause_before(clause, _REACH)
         tumour = self._last_tumour.match(low, clause, begin)
         if not tumour or not self._measures(layout, tumour.end(), length):
             return None
@@ -140,9 +148,9 @@ class Sizes:
         low, begin = layout.low, length.begin
         if layout.before(_ACCOMPANIES, begin, 30) and _OTHER_NOUN_AFTER.match(low, length.end):
             return False
-        if not self._other_between.search(low, tumour_end, begin):
+        if not self._other_between.search(_EARLIER_ASIDE.sub("", low[tumour_end:begin])):
             return True
-        is_resumed = layout.before(_CHANGED_TO, begin, 65) or _LANDMARK.search(low, tumour_end, begin)
+        is_resumed = layout.before(_CHANGED_TO, begin, 100) or _LANDMARK.search(low, tumour_end, begin)
         return bool(is_resumed) and not self._other_thing.search(low, tumour_end, begin)
 
 

@@ -22,7 +22,10 @@ _PREFIXES = {"c": "clinical", "p": "pathological"}
 _ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two": "II", "three": "III", "four": "IV"}
 # "At this stage I have arranged a scan" and "at a later stage one may operate" speak of a time.
 _POINT_IN_TIME = re.compile(
-    r"\b(?:at|by|to|from|until) (?:(?:this|that|some|which|any|what|the|an?) (?:\w+ )?|one |present )\Z"
+    r"\b(?:at|by|to|from|until|in|for) (?:(?:this|that|some|which|any|what|the|an?) (?:\w+ )?|one |present )\Z"
+)
+_STAGED_AFTER = re.compile(
+    r"[,.)\n]|\Z|(?: (?!an? |the |her |his )[a-z\-]+){0,2} (?:\w+oma|cancer|tumou?r|disease|nsclc)\b"
 )
 _VERB_AFTER_I = re.compile(r"'| (?:am|have|had|would|will|shall|should|do|did|can|could|think|feel|suggest|advise)\b")
 # "in stage II, node-positive breast cancer patients"
@@ -34,8 +37,8 @@ class Stages:
 
     def __init__(self, wording: Wording) -> None:
         names, others = wording.names("stage"), wording.words["staged"]
-        self._anchors = Phrases([*names, "figo"]).anchors()
-        self._stage = re.compile(rf"(?:{names}|stage(?=i)|(?P<figo>figo)){_GROUP}", re.VERBOSE)
+        self._anchors = Phrases([*names, "figo", "ajcc", "uicc"]).anchors()
+        self._stage = re.compile(rf"(?:{names}|stage(?=i)|(?P<system>figo|ajcc|uicc)){_GROUP}", re.VERBOSE)
         self._other_before = re.compile(
             rf"(?:\b{others}|\b[tnm]\b(?<!\.m))"
             r"(?:[ ,(:\-]+(?:protocol|disease|is|at|grade \w+|stain|positive|shows?|score)\b)*[ ,(:\-]*\Z"
@@ -50,12 +53,13 @@ class Stages:
         low, (begin, end) = layout.low, found.span()
         if layout.before(self._other_before, begin, 40) or self._other_after.match(low, end):
             return False
-        if found["figo"] and "stage" not in found[0] and not (found["letter"] and found["number"].isalpha()):
-            return False  # "FIGO 2" is as often a grade.
+        if found["system"] and "stage" not in found[0] and not (found["letter"] and found["number"].isalpha()):
+            return False  # "FIGO 2" is as often a grade, and "AJCC 7" an edition.
         if found["letter"] in ("s", "is"):
             return _is_stage_s(layout, found)
         is_word = found["number"] in ("i", "one") and not found["letter"]
-        if is_word and (layout.before(_POINT_IN_TIME, begin, 30) or _VERB_AFTER_I.match(low, end)):
+        is_time = is_word and layout.before(_POINT_IN_TIME, begin, 30) and not _STAGED_AFTER.match(low, end)
+        if is_time or (is_word and _VERB_AFTER_I.match(low, end)):
             return False
         if found["number"].isdigit() and is_item_number(layout, begin, *found.span("number")):
             return False
@@ -76,5 +80,6 @@ def _value(layout: Layout, found: re.Match[str]) -> Value:
         letter, end = "", found.end("number")
     number = _ROMAN.get(found["number"]) or found["number"].replace("l", "i").upper()
     basis = _BASIS.search(layout.low, layout.clause_start(found.start(), 22), end)
-    detail = _PREFIXES[found["prefix"][-1]] if found["prefix"] else basis and basis.lastgroup
+    prefix = found["prefix"] or found[0].partition("stage")[0]  # "stage pIIA", "pStage IIA"
+    detail = _PREFIXES.get(prefix.lstrip("y")) or (basis and basis.lastgroup)
     return Value("stage", number + (letter if letter == "is" else letter.upper()), found.start(), end, detail)

@@ -15,22 +15,10 @@ PERCENT = re.compile(AMOUNT + r"[ ]?(?:%|percent)")
 # "0", "0 or 1+", "3+"
 SCORE = r"(?<![\w.])(?P<score>(?:0|zero)(?:[ ]?(?:or|to|-|/)[ ]?1[ ]?\+|\+)?(?![\w%]|[ ]%|\.\d)|[123][ ]?\+|\+[123])"
 
-# Only these may stand between a name and its result, so that the result of the next field is never taken.
-_PASSED_WORDS = r"""
-    receptors? | status | assay | protein | oncoprotein | antigen | gene | results? | response | interpret(?:ation|ed)
-    | scored? | stain(?:s|ing|ed)? | immuno[a-z]+ | study | studies | test(?:ing)? | analysis | ihc | [fcs]?ish
-    | d{1,2}ish | by | is | was | are | were | as | of | on | with | at | in | to | the | an? | it | both | also
-    | again | all | came | back | shows? | showed | reveals? | performed | another | specimen | prior | previous
-    | core | biopsy | tumou?r | neoplastic | invasive | carcinoma | cells? | nuclei | nuclear
-    | (?:strong|weak|moderate|diffuse|focal)(?:ly)? | highly | essentially | completely
-    | clone | sp\d+ | 1e2 | 6f11 | 1d5 | ep1 | cb11 | 30-9 | 22c3 | 28-8 | 4b5
-    | percentage | dako | ventana'?s? | pathway | rabbit | monoclonal | antibody | using | t?m
-    | fluorescen[a-z]+ | chromogenic | dual | situ | hybridi[sz]ation | proliferati[a-z]+ | label+ing | index | rate
-    | fraction | estimated | approx(?:imately)? | about | around | up | proportion | combined
-    | (?:(?:over-?)?expression|amplification)(?![ ]in)
-"""
 _BRACKETED_ASIDE = r"\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score|allred|[0-8]/8|\+)[^()]{0,45}\)"
-_PASSED = rf"(?:[\s:=,?)]|-(?![ ]?[,/;)])|/[ ]?cep[ \-]?17|{_BRACKETED_ASIDE}|(?:{_PASSED_WORDS})\b)"
+# An antibody's clone, in the column before the result: "PR  1294  Negative"
+_CLONE = r"(?<=\w[ ])(?:[a-z]{1,3}\d{1,4}|\d[a-z]\d\d?|\d{3,4})(?=[ ](?:pos|neg|equiv))"
+_MARKS = r"[\-=]> | [\s:=,?)_`] | -(?![ ]?[,/;)]) | /[ ]?cep[ \-]?17"
 # A hyphen is a minus in "ER-, PR-" and in "HER2- breast cancer", but not in "ER-positive".
 _MINUS = r"""
     [ ]?\(-(?:\)|(?=,)) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)])
@@ -42,7 +30,7 @@ _NEW_CLAUSE = r"(?:(?<=[,;)+\n][ ])|(?<=but[ ])|(?<=and[ ]))"  # "HER2 2+, ampli
 _OTHER_STAIN = r"(?:[a-z]{1,4}-?\d[\d/]{0,3}|mammaglobin|e-cadherin|napsin(?:[ ]a)?|vimentin)"  # "GATA3", "CK5/6"
 _EXPRESSION = r"(?:over-?)?expression"
 
-_SCALE = r"(?:allred|quick|q(?=[ \-]?score)|qs|h(?=[ \-]?score))"
+_SCALE = r"(?:allred|quick|q(?=[ \-]?score)|qs|h(?:isto)?(?=[ \-]?score))"
 # "8/8", "Allred score 5+2=7", "H-score 280"
 _SCORED = rf"""(?P<scoring>{_SCALE})(?:[ :=\-]|total|score|of\b|is\b)*+(?:\d[ ]?\+[ ]?\d[ ]?=[ ]?)?
         (?P<points>\d{{1,3}})(?:[ ]?/[ ]?(?:8|300)\b)?(?![\d%+]|[ ]?[+\-][ ]?\d)
@@ -50,7 +38,9 @@ _SCORED = rf"""(?P<scoring>{_SCALE})(?:[ :=\-]|total|score|of\b|is\b)*+(?:\d[ ]?
 
 
 def stain_grammar(wording: Wording) -> Grammar:
-    """The words for positive, negative and equivocal come from the wording."""
+    """Only a few things may stand between a name and its result, so that the next field's result is never taken."""
+    passed = rf"""(?: {_MARKS} | {_BRACKETED_ASIDE} | {wording.words["stain_links"]}(?!\d) | {_CLONE}
+        | (?:{_EXPRESSION}|amplification)\b(?![ ]in\b) )"""
     lead = rf"""\b(?: (?P<negative>negative[ ]for(?:[ ]{_EXPRESSION}[ ]of)? | not[ ]express
                 | not[ ](?:amplified|positive)[ ]for
                 | no[ ](?:(?:immuno)?reactivity|{_EXPRESSION}|amplification|staining)[ ](?:for|of)
@@ -62,7 +52,7 @@ def stain_grammar(wording: Wording) -> Grammar:
         [ ](?:(?:both|the)[ ]|(?:{_OTHER_STAIN}(?:,[ ]and|,|[ ]and|[ ]or)[ ]){{1,6}})?\Z"""
     result = rf"""(?: [ ]?(?P<plus>\(\+{{1,3}}(?:\)|(?=,))|\+(?![123])\+*(?:ve\b)?)
         | (?P<minus>{_MINUS})
-        | {_PASSED}{{0,60}}?(?:\({_PASSED}{{0,12}}?)?
+        | {passed}{{0,60}}?(?:\({passed}{{0,12}}?)?
           (?: (?P<negative>{wording.words["negative"]}|-ve\b) | (?P<equivocal>{wording.words["equivocal"]})
             | (?P<positive>{wording.words["positive"]}|(?:found|detected|expression)(?=[ ]in)|\+ve\b)
             | (?P<low>low|high|intermediate)\b

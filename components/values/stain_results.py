@@ -44,7 +44,7 @@ def _hormone_receptor(layout: Layout, result: Result) -> Iterator[Value]:
 def _by_points(said: dict[str, str | None]) -> tuple[str | None, str | None]:
     points = int(said["points"] or said["eighths"] or 0)
     status = "positive" if points >= _POSITIVE_POINTS else "negative"
-    if said["scoring"] == "h":
+    if said["scoring"] in ("h", "histo"):
         return status if points == 0 or _POSITIVE_POINTS <= points <= 300 else None, f"H-score {points}"
     return status if points <= 8 else None, f"Allred {points}/8"
 

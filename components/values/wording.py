@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ocpipe.components.values.phrases import Phrases
+from ocpipe.components.values.phrases import Phrases, with_slips
 from ocpipe.pipeline.errors import suggest
 from ocpipe.pipeline.lexicon.anatomy import organs
 from ocpipe.pipeline.rule_files import Rules, read_rules
@@ -132,12 +132,12 @@ def _answers(rules: Rules, is_own: bool) -> dict[str, list[str]]:
 
 
 def _phrases(rules: Rules, key: str) -> list[str]:
-    return _checked(rules, key, rules.spellings(key))
+    return _checked(rules, key, [slip for phrase in rules.spellings(key) for slip in with_slips(phrase)])
 
 
 def _checked(rules: Rules, key: str, phrases: list[str]) -> list[str]:
     """Phrases are matched against a layout, which has "?" for each character outside ASCII."""
     for phrase in phrases:
-        if not phrase.strip("*- "):
+        if not phrase.strip("*-~ "):
             raise rules.error(key, "a phrase must have a letter or a digit.")
     return [phrase.encode("ascii", "replace").decode() for phrase in phrases]

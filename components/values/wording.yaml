@@ -1,6 +1,7 @@
 # The wording of values; docs/values.md explains each key, and how a site adds its own.
 # Phrases are parted by commas. `{a|b}` is a or b, `{a|}` is a or nothing, and `*` is any letters.
-# Letter case does not matter, and a space also matches a hyphen or nothing.
+# `~word` is the word with one slip in its spelling. Letter case does not matter, and a space also matches a hyphen
+# or nothing.
 version: 1
 
 values:
@@ -9,18 +10,20 @@ values:
       {tumor|tumour|lesion|mass|carcinoma|cancer|invasive|neoplasm} {size|dimension|dimensions|diameter},
       {size|diameter} of {the|} {tumor|tumour|lesion|mass|carcinoma|invasion|invasive|neoplasm}
   stage:
-    names: stage, stg, stage group, stage grouping, stadium
+    names: stage, pstage, cstage, ypstage, stg, stage group, stage grouping, stadium
   grade_group:
     names: >
       grade group, grade grp, gleason group, prognostic {grade|} group, {isup|epstein} {group|gg}, ggg
-    weak_names: gg, isup, isup grade, group
+    weak_names: gg, isup, isup grade, pgg, group
     topics: gleason, prostat*, epstein
   nodes_examined:
     names: >
       examined, evaluated, received, sampled, removed, submitted, identified, total, retrieved, harvested, found,
       recovered, dissected, resected, assessed, yield, count, present
   nodes_positive:
-    names: involved, positive, metasta*, macrometasta*, micrometasta*, with {tumor|tumour|carcinoma|cancer}, infiltrated
+    names: >
+      involved, positive, metasta*, macrometasta*, micrometasta*, infiltrated,
+      {with|containing} {tumor|tumour|carcinoma|cancer}
   margins:
     names: margin, margins, crm, resection {line|lines|edge|edges|limit|limits}
     answers:
@@ -30,9 +33,9 @@ values:
       positive: pos, positive, involved, compromised, not {free|clear|negative}, r1, r2
       close: close
   er:
-    names: "{estrogen|oestrogen|estrogens|oestrogens} {receptor|receptors|}, er"
+    names: "{estrogen|oestrogen|estrogens|oestrogens} {receptor|receptors|}, ~estrogen, ~oestrogen, er"
   pr:
-    names: "{progesterone|progesteron|progesteroni} {receptor|receptors|}, pr, pgr"
+    names: "{progesterone|progesteron|progesteroni} {receptor|receptors|}, ~progesterone, pr, pgr"
   her2:
     names: >
       {her 2|erb b 2|c erb b 2}{|/neu|/ neu| neu|/ncu| ncu}, herceptest, herceptesttm, h2n,
@@ -138,15 +141,25 @@ words:
     rising, increased, up, down, fell, fallen, dropped, decreased, declined, improved, deteriorated, came back,
     at {diagnosis|presentation|baseline}, showed, returned
 
+  # What may stand between the name of a stain and its result.
+  stain_links: >
+    ~receptor, ~receptors, status, assay, protein, oncoprotein, antigen, gene, result, results, response,
+    interpretation, interpreted, score, scored, stain, stains, staining, stained, immuno*, study, studies, test,
+    testing, analysis, ihc, fish, ish, cish, sish, dish, ddish, by, is, was, are, were, as, of, on, with, at, in, to,
+    the, a, an, it, both, also, again, all, came, back, show, shows, showed, reveal, reveals, performed, another,
+    specimen, prior, previous, core, biopsy, tumor, tumour, neoplastic, invasive, carcinoma, cell, cells, nuclei,
+    nuclear, {strong|weak|moderate|diffuse|focal}{|ly}, highly, essentially, completely, clone, sp{1|2|3|142|263}, 1e2,
+    6f11, 1d5, ep1, cb11, 30 9, 22c3, 28 8, 4b5, dako, ventana, ventana's, pathway, rabbit, monoclonal, antibody, using,
+    tm, m, fluorescen*, chromogenic, dual, situ, hybridization, hybridisation, proliferati*, labeling, labelling, index,
+    rate, fraction, percentage, estimated, approx, approximately, about, around, up, proportion, combined
   # The results of a stain or of FISH.
   positive: >
-    positive, pos, possitive, pocitive, postitive, postive, positve, poitive, amplified, overexpressed, overexpressing,
-    over expressed, immunoreactive
+    ~positive, postitive, pos, amplified, over expressed, over expressing, immunoreactive
   negative: >
-    negative, neg, negitive, negtive, negatve, negaive, unamplified, absent,
+    ~negative, neg, unamplified, absent,
     {no|non} {amplifi*|reactive|express*|over express*|staining|nuclear staining},
     not {amplified|expressed|over expressed|found|detected|present|identified}
-  equivocal: equivocal, borderline, indeterminate
+  equivocal: ~equivocal, borderline, indeterminate
 
   # The answers to a question such as "Perineural invasion".
   present: >

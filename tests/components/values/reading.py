@@ -19,6 +19,12 @@ def find_values(layout, written):
 
 def found(text, *kinds, written=WRITTEN, details=False):
     """The values as "value", "kind=value" where several kinds are asked for, or "value/detail"."""
+    readings = {_found(text.replace("\n", ending), kinds, written, details) for ending in ("\n", "\r\n", " \n")}
+    assert len(readings) == 1, "The reading depends on how lines end."
+    return readings.pop()
+
+
+def _found(text, kinds, written, details):
     values = [value for value in find_values(Layout(View(text).text), written) if value.kind.startswith(kinds)]
     named = len({*kinds}) > 1
     return "; ".join(

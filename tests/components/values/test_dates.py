@@ -28,6 +28,8 @@ def test_dates(text, right):
     [**2151-7-16**]; [**3-/2148**]; [**7-16**]; [**Telephone/Fax (1) 1999**] => 2151-07-16; 2148-03
     Seen on 17-Jun, and on 2/20. Started in 5/19. => 2020-06-17; 2021-02-20; 2019-05
     Tumor is present in 2/14. Pain is 3/10, on 2/3 of the slides. =>
+    Gleason 3/4/10. Protocol 2011-05. CA-125 of 2010. =>
+    Seen 3/12/2148, and before that in 2145; Sep3,2020 => 2148-03-12; 2145; 2020-09-03
     HPV 6/11/16; exons 9/11/13; levels 2/3/10; 5/10/15 mg; T10/11/12; weeks 1/4/12; days 1/8/15/22 =>
     Phone 555-2019; S19-2015; version 1.2.10; in 2000 patients; Room 2015; lot 20190617; 1950-2000 mg =>
 """)
@@ -57,6 +59,7 @@ def test_ranges(text, right):
 @cases("""
     Seen 4 March 2019 (04/03/2019) and 05/06/2019 => 2019-03-04; 2019-03-04; 2019-06-05
     Date (DD-MM-YYYY): 05-11-2020 => 2020-11-05
+    Reported: 12/04/2019⏎Collected 9 April 2019 => 2019-04-12; 2019-04-09
     03.04.2019 => 2019-04-03
     03.04.2019 and 03.25.2019 => 2019-03-04; 2019-03-25
 """)

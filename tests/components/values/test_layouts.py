@@ -51,6 +51,10 @@ def test_results_by_position(text, right):
     Lesion | Size (mm)⏎Tumour 1 | 23⏎Node | 12 => size_mm=23
     Specimen size (mm): 80⏎Distance to margin (mm): 3 =>
     Tumour size (mm):⏎2. Grade: 3 =>
+    Ki-67 % 30⏎ER %: 90⏎PR percent positive: 0⏎Tumour diameter mm: 12 => ki67=30; er=positive; pr=negative; size_mm=12
+    ER -> positive⏎_PR_: negative⏎`Ki-67` [%] 5 => er=positive; pr=negative; ki67=5
+    ER  SP1  Positive⏎PR  1294  Negative⏎HER2  A0485  Negative => er=positive; pr=negative; her2=negative
+    ER (SP1) PR (1E2) HER2 (4B5)⏎Positive Positive Negative => er=positive; pr=positive; her2=negative
     PR (%): <1⏎Ki-67 index (percent) 15 => pr=negative; ki67=15
     ER (% positive cells): 90 => er=positive
 """)

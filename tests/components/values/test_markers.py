@@ -53,6 +53,8 @@ from tests.components.values.reading import cases, found
     HER2 (by immunohistochemistry): Negative (Score 1+) => her2=negative/1+
     Estrogen Receptor (ER) Status: Low Positive => er=positive
     Ki-67 Percentage of Positive Nuclei: 20% => ki67=20/20%
+    Estrogen recepter positive. Progestrone negatvie. HER2 equivical. => er=positive; pr=negative; her2=equivocal
+    ER Histoscore 250 => er=positive/H-score 250
     ER: Positive/Negative =>
     DCIS: ER positive, PR negative => er=positive/in situ; pr=negative/in situ
     ER negative in the invasive carcinoma; ER positive in the DCIS => er=negative; er=positive/in situ

@@ -41,6 +41,11 @@ def test_sizes(text, right):
     The mass measures 4.2 cm long x 2 cm wide x 1 cm deep. => 42
     The tumor measures 2.0 cm in length by 3.1 cm in width. => 31
     Tumor measures 2.1*1.5*3.0 cm => 30
+    The mass measures AP 5.2 x TR 3.1 x CC 4.0 cm. => 52
+    The mass measures 4.2 AP x 3.1 TR x 5.0 CC cm. => 50
+    The mass measures 2 cm anteroposteriorly, 3 cm transversely and 4.2 cm craniocaudally. => 42
+    The mass measures 2.0 x 3.1 cm in the axial plane and 4.2 cm craniocaudally. => 42
+    Invasive carcinoma.⏎Size (cm): 2.3⏎Lymph node.⏎Size: 9 mm => 23
     The tumour measures 23x15mm. => 23
     The tumor measures .8 cm. => 8
     Tumor size: at least 2.0 cm => >20
@@ -69,6 +74,12 @@ def test_notation(text, right):
     The mass decreased to 2.1 cm from 3.4 cm. => 21
     The mass is 4 mm larger, at 22 mm. =>
     The mass has increased by 5 mm. =>
+    The mass measured 3.4 cm in 2019 and measures 2.1 cm today. => 21
+    Interval decrease in the mass from 3.4 cm to 2.1 cm. => 21
+    The mass decreased in size, from 3.4 to 2.1 cm. => 21
+    The mass (previously 3.4 cm) measures 2.1 cm. => 21
+    The mass measures 2.1 cm, last measured 3.4 cm. => 21
+    Mass 3.4 cm -> 2.1 cm. =>
     The nodule is stable at 6 mm. => 6
     Mass 2.1 cm. It previously measured 3.4 cm. => 21
     The mass measures 2.1 cm. Previously, the mass measured 3.4 cm. => 21
@@ -88,6 +99,8 @@ def test_only_the_present_size_counts(text, right):
     Colon mass and 9 mm wall thickening. =>
     Mass causing 5 mm of midline shift. =>
     Pancreatic head mass; the duct is dilated to 8 mm. =>
+    Tumour 5 cm from anal verge, 3 cm long. => 30
+    Lesion, 3 cm cephalad to the carina. Carcinoma, 12 mm core length. No nodule above 4 mm. =>
     Renal mass and a 4 mm stone. =>
     Lung cancer with a 15 mm subcarinal node. =>
     Nodules under 6 mm need no follow-up. =>

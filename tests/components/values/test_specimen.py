@@ -81,6 +81,8 @@ def test_nodes(text, right):
     The tumour is not clear of the deep margin. => positive
     A stitch is present at the true margin. The areola extends to the skin margin. =>
     It focally extends to the deep margin. => positive
+    Margins are negative, excluding the posterior margin. =>
+    BCC, excised completely. => negative
     CRM: not involved => negative
     The cyst was completely excised. The carcinoma should be completely excised. =>
 """)
@@ -95,7 +97,7 @@ def test_margins(text, right):
     R breast IDC, RUL nodule => right; right
     right and left ovaries; bilateral mastectomy => bilateral; bilateral
     She left the clinic right away. Right-handed. =>
-    (L) breast; Rt. lung; bilat ovarian masses; L-sided breast pain => left; right; bilateral; left
+    (L) breast; R. lung; bilat ovarian masses; L-sided breast pain => left; right; bilateral; left
     (K) Skin (L) Breast. Outside: left clinic. =>
 """)
 def test_sides(text, right):

@@ -65,6 +65,9 @@ def test_tnm(text, right):
     At this early stage I do not think so. At some stage I will see her. By this stage I had decided. =>
     At the present stage I am reluctant. At a later stage one may operate. =>
     She has stage I disease. Diagnosed at stage I. => I; I
+    In this stage I recommend CT. For the next stage I plan surgery. =>
+    Surgery for this stage I lung cancer => I
+    pStage IIA, AJCC IIIB, AJCC 7 => IIA/pathological; IIIB
     Trichrome (positive, stage 4) =>
     It predicts survival in stage II, node-positive breast cancer patients. =>
     FIGO 2009 stage IB; FIGO IIIA1(i) => IB; IIIA1
@@ -108,6 +111,8 @@ def test_stages(text, right):
     Clear cell renal cell carcinoma, ISUP grade 2 => grade=2
     Grade Group: Grade group 2 (Gleason Score 3 + 4 = 7) => grade_group=2; gleason=3+4=7
     Primary Gleason pattern: 4⏎Secondary Gleason pattern: 5⏎Tertiary pattern: 3 => gleason=4+5=9
+    Gleason Pattern, Primary: 4⏎Gleason Pattern, Secondary: 3 => gleason=4+3=7
+    Secondary Gleason grade: 3⏎Primary Gleason grade: 4 => gleason=4+3=7
     Gleason 7a (3+4); GS7 (4+3) => gleason=3+4=7; gleason=4+3=7
 """)
 def test_grades(text, right):

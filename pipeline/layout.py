@@ -132,11 +132,10 @@ def _with_whole_decimals(text: str) -> str:
 def _unwrapped(low: str, sentences: Sequence[Span]) -> str:
     """The text at the same length, with a line break where a sentence ends, and a space where it only seems to."""
     broken = (low + " ").replace(". ", "\n ").replace(".\n", "\n\n")[:-1]
-    joined = broken.replace("\n", " ")
     pieces, done = [], 0
     for begin, end in sentences:
-        begin += _ENUMERATOR_LENGTH
-        if begin < end - 1 and broken.find("\n", begin, end - 1) >= 0:
-            pieces += [broken[done:begin], joined[begin : end - 1]]
+        inside = broken[begin + _ENUMERATOR_LENGTH : end - 1]
+        if "\n" in inside:
+            pieces += [broken[done : begin + _ENUMERATOR_LENGTH], inside.replace("\n", " ")]
             done = end - 1
     return "".join([*pieces, broken[done:]])

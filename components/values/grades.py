@@ -65,11 +65,12 @@ class Grades:
         others = wording.words["graded"]
         self._other_after = re.compile(
             rf"(?: (?:and|to|or) (?:focal )?{_NAMED}[ \-]grade)?"
-            rf"(?:[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,2}}{others}|, \w+ intra-?epithelial)"
+            rf"(?:[ )]+(?:(?!with|and|\w*oma\b|cancer)[a-z\-]+ ){{0,3}}{others}"
+            r"|, (?:ctcae|common|\w+ intra-?epithelial))"
         )
         self._other_before = re.compile(
             rf"\b(?:{others}|pattern|gleason|mitotic|architectural|tubular|\dth)[\w']*"
-            r"(?:\W{1,3}(?:is|was|now|sum|score|stage \w+))?[ ,(:\-]*\Z"
+            r"(?:\W{1,3}(?:is|as|was|now|sum|score|stage \w+))?[ ,(:\-]*\Z"
         )
 
     def find(self, layout: Layout) -> list[Value]:

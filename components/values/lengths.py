@@ -28,7 +28,7 @@ _AXES = (
 )
 _AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ](?:the[ ])?)?(?:{_AXES})(?:[ ](?:dimension|diameter|axis|plane))?\b)"
 _LENGTH = re.compile(
-    rf"""(?<![\d.,/a-z])(?<!\d')
+    rf"""(?=[\d.])(?<![\d.,/a-z])(?<!\d')
     (?:{DECIMAL}
        (?: (?:[ ]?{LENGTH_UNIT})?{_AXIS}?[\s:]{{0,2}}(?:x|by|\*)[\s:]{{0,3}}(?:(?:{_AXES})[ :]+)?
          | [ ]?{LENGTH_UNIT}{_AXIS}(?:,?[ ]and|,)[ ](?={DECIMAL}[ ]?{LENGTH_UNIT}{_AXIS})

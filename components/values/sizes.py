@@ -25,8 +25,8 @@ _DISTANCE_AFTER = re.compile(
 )
 # A limit, a place, a change or an earlier measurement: "larger than", "located at", "grew by", "previously measuring"
 _NOT_A_SIZE_BEFORE = re.compile(
-    r"""(?: [<>]=? | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
-              |(?<!stable[ ])(?<!unchanged[ ])(?<!measured[ ])at
+    r"""(?<![a-z](?=[a-z]))(?: [<>]=? | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
+              |(?<!stable[ ])(?<!unchanged[ ])(?<!measured[ ])(?<!it[ ])at
               |located|by|from|versus|vs|(?:increase|decrease|growth|change)[ ]of|grew|grown|shrank|increased|decreased)
           | \b(?:previous(?:ly)?|prior|formerly|last|earlier|before|initially|baseline|compar(?:ed|ison)[ ](?:with|to))
               (?:[ :]+(?:exam\w*|study|scan|size|it|was|measur\w+|an?|the|prior|previous|of|on|seen|noted|described))*
@@ -65,6 +65,8 @@ _TO_SIZE = (
 )
 _OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")
 _BARE_NAME = re.compile(r"[ \-]*(?:size|(?:greatest|largest|maximum) (?:dimension|diameter))(?: \([a-z ]+\))? ?: ?")
+# Clinicians name a melanoma by its thickness: "a 3.1 mm nodular melanoma".
+_MELANOMA_THICKNESS = re.compile(r"\d?\.\d+[ \-]?mm,? (?:[a-z\-]+,? ){0,3}melanoma")
 _WHOLE = re.compile(r"\bwhole\b|\+ ?(?:invasive|dcis)|including (?:the )?(?:dcis|in.situ)")
 _LENGTH_BEFORE = re.compile(r"\d ?[cm]m\b")
 _REACH = 130
@@ -84,9 +86,9 @@ class Sizes:
         self._last_tumour = re.compile(rf"(?s:.*)\b{tumours}")
         # " in diameter, firm, tan-white mass"
         self._tumour_after = re.compile(
-            rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|(?!(?:{others}|with|of|in|is|the|a|an|at|to|on|that"
-            rf"|which|for|no|none|by|and an?|contain\w*|show\w*)\b)[a-z0-9+/\-]+)){{0,8}}?"
-            rf"[ ,)]+{tumours}(?![ \-](?:bed|cavity|free|specimen|effect)|: \d)"
+            rf"(?:[ ,)]+(?:in (?:\w+ )?(?:diameter|dimension|size)|of residual"
+            rf"|(?!(?:{others}|with|of|in|is|the|a|an|at|to|on|that|which|for|no|none|by|and an?|contain\w*|show\w*)\b)"
+            rf"[a-z0-9+/\-]+)){{0,8}}?[ ,)]+{tumours}(?![ \-](?:bed|cavity|free|specimen|effect)|: \d)"
         )
         # Between a tumour and a length, these show that the length is of something else.
         self._other_between = re.compile(
@@ -103,11 +105,11 @@ class Sizes:
 
     def find(self, layout: Layout) -> Iterator[Value]:
         for length in self._lengths_near_tumours(layout):
-            if not 0 < length.millimetres <= _LARGEST_MM or _is_no_size(layout, length):
+            if not 0 < length.millimetres <= _LARGEST_MM or _DISTANCE_AFTER.match(layout.low, length.end):
                 continue
             field = self._field_before(layout, length.begin)
             subject = _field_subject(layout, field) if field else self._subject(layout, length)
-            if subject is not None and not _OF_ANOTHER.search(subject):
+            if subject is not None and not _OF_ANOTHER.search(subject) and not _is_no_size(layout, length):
                 detail = "in situ" if is_in_situ(subject) else "stated" if field else None
                 bound = ">" if layout.low.endswith("at least ", 0, length.begin) else None
                 detail = "whole" if field and _WHOLE.search(subject) else detail
@@ -133,8 +135,8 @@ class Sizes:
         clause = layout.clause_start(begin, _REACH)
         if tumour := self._tumour_after.match(low, length.end):
             return _after_last_length(low[max(clause, begin - 25) : begin]) + low[begin : tumour.end() + 8]
-        if _BARE_NAME.fullmatch(low, clause, begin):  # "Size: 23 mm", below the line that names the tumour
-            clause = layout.clause_before(clause, _REACH)
+        if _BARE_NAME.fullmatch(low, clause, begin):
+            return self._subject_above(layout, clause)
         tumour = self._last_tumour.match(low, clause, begin)
         if not tumour or not self._measures(layout, tumour.end(), length):
             return None
@@ -142,6 +144,13 @@ class Sizes:
         # "invasive carcinoma, 8 mm, with DCIS spanning 45 mm"
         is_mixed = find_in_situ(subject) and find_invasive(subject)
         return _after_last_length(subject) if is_mixed else subject
+
+    def _subject_above(self, layout: Layout, line: int) -> str | None:
+        """The tumour that a form names above a field such as "Size:", if it names nothing else since."""
+        tumour = self._last_tumour.match(layout.low, max(0, line - _REACH), line)
+        if not tumour or self._other_thing.search(layout.low, tumour.end(), line):
+            return None
+        return layout.low[layout.clause_start(tumour.end(), 45) : layout.clause_end(tumour.end(), 12)]
 
     def _measures(self, layout: Layout, tumour_end: int, length: Length) -> bool:
         """Whether nothing between a tumour and a later length shows that to be of something else."""
@@ -161,9 +170,9 @@ def _is_near(layout: Layout, tumours: list[int], unit: int) -> bool:
 
 
 def _is_no_size(layout: Layout, length: Length) -> bool:
-    """Whether the words next to a length make it a distance, a limit, a change or an earlier measurement."""
+    """Whether the words next to a length make it a depth, a place, a limit, a change or an earlier size."""
     low = layout.low
-    if _DISTANCE_AFTER.match(low, length.end) or _NOW_AFTER.match(low, length.end):
+    if _NOW_AFTER.match(low, length.end) or _MELANOMA_THICKNESS.match(low, length.begin):
         return True
     if _DATED_ASIDE.match(low, length.begin) or (length.dimensions < 3 and _DEPTH_AFTER.match(low, length.end)):
         return True

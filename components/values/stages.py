@@ -12,7 +12,7 @@ from ocpipe.pipeline.layout import Layout
 
 # What follows the name: ": IIIC1", " (AJCC 8th edition) 2a", " III-B", " IIBX". Hodgkin's E, S and X are left out.
 _GROUP = r"""(?:[\s:=\-]|\([^()]{0,30}\)|is[ ]|was\b|of[ ]the[ ]tumou?r|at[ ]least|figo|ajcc|stage\b|(?:19|20)\d\d\b
-          |pathologic(?:al)?|clinical){0,12}
+          |pathologic(?:al)?|clinical|(?:her|him|as)\b|(?:y?[cp]?[tnm][0-4x][a-d]?[ ,]*){2,3}(?=[iv])){0,12}
     (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
     (?:(?:[ \-](?=[abc](?![ ][a-z]{3}ly|[.\-]\w)))?(?P<letter>[abc][1-3]?|[des]|is))?
     (?(letter)(?:[esx]{1,2}|[rp]|i+)?|x?)
@@ -53,17 +53,25 @@ class Stages:
         low, (begin, end) = layout.low, found.span()
         if layout.before(self._other_before, begin, 40) or self._other_after.match(low, end):
             return False
-        if found["system"] and "stage" not in found[0] and not (found["letter"] and found["number"].isalpha()):
-            return False  # "FIGO 2" is as often a grade, and "AJCC 7" an edition.
+        if _is_other_number(layout, found):
+            return False
         if found["letter"] in ("s", "is"):
             return _is_stage_s(layout, found)
         is_word = found["number"] in ("i", "one") and not found["letter"]
         is_time = is_word and layout.before(_POINT_IN_TIME, begin, 30) and not _STAGED_AFTER.match(low, end)
         if is_time or (is_word and _VERB_AFTER_I.match(low, end)):
             return False
-        if found["number"].isdigit() and is_item_number(layout, begin, *found.span("number")):
-            return False
         return not _CLASS_OF_PATIENTS.match(low, end)
+
+
+def _is_other_number(layout: Layout, found: re.Match[str]) -> bool:
+    """Whether it is like "FIGO 2", which may be a grade, "AJCC 7", "staged 2 years ago", or the next item's number."""
+    written = layout.cased[found.start("number") : found.end("number")]
+    if found["system"] and "stage" not in found[0]:
+        return not (found["letter"] and written.isalpha())
+    if found[0].startswith("staged"):
+        return not (found["letter"] or (written.isupper() and found["number"] not in _ROMAN))
+    return written.isdigit() and is_item_number(layout, found.start(), *found.span("number"))
 
 
 def _is_stage_s(layout: Layout, found: re.Match[str]) -> bool:

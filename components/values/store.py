@@ -15,7 +15,7 @@ from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS, ValueKind
 
 _TUMOUR_FRAMES = ("CANCER_DIAGNOSIS", "TUMOR_DESCRIPTION")
-_DENIAL = re.compile(r"\b(?:not|no|non|without)[ \-](?:a |any )?\Z", re.IGNORECASE)  # "not triple negative"
+_DENIAL = re.compile(r"[nwNW](?<!\w.)(?i:o[nt]?|ithout)[ \-](?i:a |any )?\Z")  # "not triple negative"
 _NEAR = 150
 
 

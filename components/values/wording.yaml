@@ -10,7 +10,7 @@ values:
       {tumor|tumour|lesion|mass|carcinoma|cancer|invasive|neoplasm} {size|dimension|dimensions|diameter},
       {size|diameter} of {the|} {tumor|tumour|lesion|mass|carcinoma|invasion|invasive|neoplasm}
   stage:
-    names: stage, pstage, cstage, ypstage, stg, stage group, stage grouping, stadium
+    names: stage, pstage, cstage, ypstage, stg, staged, stage group, stage grouping, stadium
   grade_group:
     names: >
       grade group, grade grp, gleason group, prognostic {grade|} group, {isup|epstein} {group|gg}, ggg
@@ -124,7 +124,7 @@ words:
   tumours: >
     tumor, tumors, tumour, tumours, mass, masses, lesion, lesions, nodule, nodules, lump, neoplasm, cancer, malignancy,
     idc, ilc, dcis, gist, *carcinoma, *sarcoma, *melanoma, *blastoma, *glioma, *cytoma, thymoma, seminoma, *thelioma,
-    invasive {focus|component}, {larger|largest} focus, invasion
+    invasive {focus|component}, {larger|largest} focus, invasion, scc, bcc, rcc, hcc, tcc, nsclc, gbm, adenoca, primary
   # What else has a size in a report.
   other_things: >
     specimen*, margin*, node, nodes, nodal, lymph*, ellipse*, fragment*, portion*, piece*, segment, aggregate*, cavity,
@@ -178,12 +178,12 @@ words:
 
   # Things other than cancer that have a grade.
   graded: >
-    toxicit*, ctcae, ecog, neuropathy, nausea, vomit*, diarrh*, fatigue, mucositis, dermatitis, rash, *penia, anemia,
-    anaemia, reaction*, hand foot, *edema, pain*, erythema, constipation, dysphagia, dyspnea, alopecia, hypertension,
-    contracture*, dysplas*, intra epithelial, {squamous|prostatic|pancreatic|cervical} intra epithelial, pin, panin,
-    cin, sil, steatosis, fibrosis, regression, changes, inflamm*, activity, fever*, temp, temperature*, bacteremia,
-    *itis, murmur*, systolic, diastolic, block*, stenosis, lesion of the {lad|rca}, sprain*, strain, tear*, lacerat*,
-    injury, fracture*, spondylo*, chondromalacia, obstruct*, varices, hemorrh*, haemorrh*, reflux, ulcer*,
+    toxicit*, ctcae, common terminology, ecog, neuropathy, nausea, vomit*, diarrh*, fatigue, mucositis, dermatitis, rash, *penia,
+    anemia, anaemia, reaction*, hand foot, *edema, pain*, erythema, constipation, dysphagia, dyspnea, alopecia,
+    hypertension, contracture*, dysplas*, intra epithelial, {squamous|prostatic|pancreatic|cervical} intra epithelial,
+    pin, panin, cin, sil, steatosis, fibrosis, regression, changes, inflamm*, activity, fever*, temp, temperature*,
+    bacteremia, *itis, murmur*, systolic, diastolic, block*, stenosis, lesion of the {lad|rca}, sprain*, strain, tear*,
+    lacerat*, injury, fracture*, spondylo*, chondromalacia, obstruct*, varices, hemorrh*, haemorrh*, reflux, ulcer*,
     encephalopathy, hydroneph*, cystocele, rectocele, prolapse, ptosis, student*, school*,
     performance status, hepatitis {b|c}, active, dysplastic {nodule|nodules}, major
   # Things other than cancer that have a stage.

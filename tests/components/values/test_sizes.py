@@ -101,6 +101,9 @@ def test_only_the_present_size_counts(text, right):
     Pancreatic head mass; the duct is dilated to 8 mm. =>
     Tumour 5 cm from anal verge, 3 cm long. => 30
     Lesion, 3 cm cephalad to the carina. Carcinoma, 12 mm core length. No nodule above 4 mm. =>
+    Histologic type: Adenocarcinoma⏎Grade: 2⏎Size ........ 8.6 x 7.0 cm => 86
+    bx SCC cervix, G3, 6.8 cm. A 2.7 cm R tonsil primary. 5.5 cm of residual carcinoma => 68; 27; 55
+    An ulcerated 3.1 mm nodular melanoma. =>
     Renal mass and a 4 mm stone. =>
     Lung cancer with a 15 mm subcarinal node. =>
     Nodules under 6 mm need no follow-up. =>

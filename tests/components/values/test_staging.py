@@ -68,6 +68,7 @@ def test_tnm(text, right):
     In this stage I recommend CT. For the next stage I plan surgery. =>
     Surgery for this stage I lung cancer => I
     pStage IIA, AJCC IIIB, AJCC 7 => IIA/pathological; IIIB
+    We staged her IIB. Working stage: cT3 cN1 cM0, IIIB. Staged 2 years ago. Stage T2 N0, 2 nodes => IIB; IIIB
     Trichrome (positive, stage 4) =>
     It predicts survival in stage II, node-positive breast cancer patients. =>
     FIGO 2009 stage IB; FIGO IIIA1(i) => IB; IIIA1
@@ -113,6 +114,7 @@ def test_stages(text, right):
     Primary Gleason pattern: 4⏎Secondary Gleason pattern: 5⏎Tertiary pattern: 3 => gleason=4+5=9
     Gleason Pattern, Primary: 4⏎Gleason Pattern, Secondary: 3 => gleason=4+3=7
     Secondary Gleason grade: 3⏎Primary Gleason grade: 4 => gleason=4+3=7
+    I rate the neuropathy as grade 2. High-grade malignant small bowel obstruction. =>
     Gleason 7a (3+4); GS7 (4+3) => gleason=3+4=7; gleason=4+3=7
 """)
 def test_grades(text, right):

@@ -7,6 +7,7 @@ what those models score on new patients, which on noise is an AUC of exactly 0.5
 which the lead of the best of three models over another is called real, and is not.
 """
 
+import math
 import sys
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -92,7 +93,8 @@ def simulate(population: Population, design: str, seed: int, models: int = MODEL
     _, lows, highs, _ = np.array(list(first.estimates().values())).T
     low, high = interval(first.drawn[:, 0])
     (best, best_truth), *rest = sorted(scored, key=lambda pair: -pair[0].means[0])
-    false_lead = any(best.lead_over(each, models)["auc"].low > max(best_truth[0] - own[0], 0) for each, own in rest)
+    pairs = math.comb(models, 2)
+    false_lead = any(best.lead_over(each, pairs)["auc"].low > max(best_truth[0] - own[0], 0) for each, own in rest)
     return Run((truth < lows) | (highs < truth), not low <= truth[0] <= high, highs[0] - lows[0], false_lead)
 
 

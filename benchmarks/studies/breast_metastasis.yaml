@@ -7,6 +7,7 @@ study:
   structured: [age_at_initial_pathologic_diagnosis, race]
   # Every patient has one report, from day 0, so there is nothing to cut.
   unit: note
+  task: null
   timeline: null
   evaluation: {test_folds: 5}
   features:

@@ -15,9 +15,7 @@ def describe_task(study: Study) -> str:
         return "This is detection, not prediction: the notes that were read may report the label itself."
     if study.timeline.landmark_days:
         return f"This is prediction, from the notes before day {study.timeline.landmark_days} of every patient alike."
-    if study.timeline.cutoff:
-        return "This is prediction, from the notes before each patient's cut-off date."
-    return "This is prediction, from notes that the study declares to precede the outcome."
+    return "This is prediction, from the notes before each patient's cut-off date."
 
 
 def conclusions(ranked: Sequence[Result]) -> Iterator[str]:
@@ -57,6 +55,6 @@ def _lead(result: Result) -> str:
 
 def _listed(results: Sequence[Result], others: int) -> str:
     if len(results) > MODELS_NAMED:
-        return f"{len(results)} of the {others} other models"
+        return f"{'any' if len(results) == others else len(results)} of the {others} other models"
     *first, last = (result.model for result in results)
     return f"{', '.join(first)} or {last}" if first else last

@@ -11,7 +11,6 @@ A bootstrap over patients gives each measure's variance. Its percentiles alone w
 `benchmarks/intervals.py` measures how often they cover.
 """
 
-import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -86,13 +85,12 @@ class Bootstrap:
         table = np.column_stack([self.means, *self._limits(ALPHA), self.sds])
         return {name: Estimate(*row) for name, row in zip(MEASURES, table.tolist(), strict=True)}
 
-    def lead_over(self, other: Self, models: int = 2) -> dict[str, Difference]:
+    def lead_over(self, other: Self, comparisons: int = 1) -> dict[str, Difference]:
         """Returns the paired differences, by Newcombe's method: it joins the two intervals with their correlation.
 
-        The intervals hold for all pairs of so many `models` at once (Bonferroni), so also for a best one that was
-        picked by these same figures.
+        The intervals hold for so many `comparisons` at once (Bonferroni).
         """
-        alpha = ALPHA / math.comb(models, 2)
+        alpha = ALPHA / comparisons
         (low, high), (other_low, other_high) = self._limits(alpha), other._limits(alpha)
         correlations = np.array([_correlation(*pair) for pair in zip(self.drawn.T, other.drawn.T, strict=True)])
 

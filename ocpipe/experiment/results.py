@@ -1,5 +1,6 @@
 """Sums up the trials of each model: its measures, its errors, and how it compares with the best."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,7 @@ from ocpipe.components.classifier.cohort.classes import UNLABELLED
 from ocpipe.components.classifier.study.settings import Study
 from ocpipe.experiment.intervals import Bootstrap, Difference, Estimate
 from ocpipe.experiment.measures import Predictions
-from ocpipe.experiment.trials import Trial
+from ocpipe.experiment.trials import BASELINE, Trial
 
 WORST = 10
 STRONGEST = 12
@@ -116,7 +117,9 @@ def summarise(cohort: Cohort, study: Study, trials: list[Trial]) -> dict[tuple[s
     for ranked in results.values():
         ranked.sort(key=lambda result: -np.nan_to_num(result.estimates["auc"].mean))
         for result in ranked[1:]:
-            result.behind_best = ranked[0].bootstrap.lead_over(result.bootstrap, len(ranked))["auc"]
+            # The figures pick the pair, so every pair that they could have picked counts. The baseline is fixed.
+            pairs = len(ranked) - 1 if result.model == BASELINE else math.comb(len(ranked), 2)
+            result.behind_best = ranked[0].bootstrap.lead_over(result.bootstrap, pairs)["auc"]
     return dict(results)
 
 

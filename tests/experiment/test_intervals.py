@@ -58,6 +58,6 @@ def test_pairing_finds_a_lead_that_the_separate_intervals_hide():
     better, worse = bootstrap(truth, scores), bootstrap(truth, scores - 0.1 * truth)
     assert better.estimates()["auc"].low < worse.estimates()["auc"].mean
     lead = better.lead_over(worse)["auc"]
-    assert 0 < better.lead_over(worse, models=20)["auc"].low < lead.low < lead.mean < lead.high
+    assert 0 < better.lead_over(worse, comparisons=190)["auc"].low < lead.low < lead.mean < lead.high
     same = better.lead_over(better)["auc"]
     assert same.low <= same.mean == 0 <= same.high

@@ -119,7 +119,7 @@ class Study:
             )
         if self.task is None and self.timeline.cuts:
             self.task = "prediction"
-        if self.task == "prediction" and self.reads_whole_records:
+        if self.task == "prediction" and not self.timeline.cuts:
             raise OcpipeError(f"a prediction needs a timeline. {WHOLE_RECORDS}")
         if not 0 <= self.seed < 2**31:
             raise OcpipeError("'seed' must be from 0 to 2,147,483,647.")

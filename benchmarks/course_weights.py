@@ -44,7 +44,7 @@ SOFTNESS = {"given": 1.0, "together": 0.5, "course": 0.5, "end": 0.15}
 USUAL_SOFTNESS = 0.25
 FEWEST_PATIENTS = 3
 SMALLEST_WEIGHT = 0.02
-DROPPED_EVENTS, CHANGED_EVENTS, DROPPED_ELEMENTS = 0.04, 0.04, 0.1
+DROPPED_EVENTS, CHANGED_EVENTS, LESS_SURE_EVENTS, DROPPED_ELEMENTS = 0.04, 0.04, 0.2, 0.1
 
 
 class Example(NamedTuple):
@@ -130,6 +130,8 @@ def with_errors(record: dict, chance: random.Random) -> dict:
         elif chance.random() < CHANGED_EVENTS:
             event["modality"] = chance.choice((UNREAL, SUSPECTED, DENIED)) if event["modality"] == FACT else FACT
             event["confidence"] = chance.uniform(0.4, 1)
+        elif chance.random() < LESS_SURE_EVENTS:
+            event["confidence"] = min(event["confidence"], chance.uniform(0.45, 1))
         events.append(event)
     return record | {"events": events}
 

@@ -29,6 +29,25 @@ def test_imports_run_one_way(layer):
         assert [name for name in ours if not f"{name}.".startswith(allowed)] == [], path
 
 
+# These quote notes, or hand them to annotators. All the rest of the summary links and chooses.
+SHOW_TEXT = ("chart.py", "completion.py", "tables.py", "pages", "writers", "mcode")
+PATIENTS = ROOT / "ocpipe" / "patients"
+
+
+@pytest.mark.parametrize("package", ["tumours", "choosing", "course", "."])
+def test_linking_and_choosing_read_no_text(package):
+    paths = list((PATIENTS / package).glob("*.py" if package == "." else "**/*.py"))
+    assert paths
+    for path in (path for path in paths if path.relative_to(PATIENTS).parts[0] not in SHOW_TEXT):
+        imported = {name.partition(".")[0] for name in imports_of(path)}
+        assert not imported & {"re", "regex"}, path
+        assert not any(name.startswith("ocpipe.components") for name in imports_of(path)), path
+        nodes = list(ast.walk(ast.parse(path.read_text())))
+        attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        keys = {getattr(node.slice, "value", None) for node in nodes if isinstance(node, ast.Subscript)}
+        assert not (attributes | keys) & {"text", "sentence", "heading"}, path
+
+
 def test_setup_lists_every_package():
     setup = configparser.ConfigParser()
     setup.read(ROOT / "setup.cfg")

@@ -2,6 +2,7 @@
 
 from ocpipe.patients.course.cells import course_cells, treatments_cell
 from ocpipe.patients.course.decisions import Decisions, shipped_decisions
+from ocpipe.patients.course.doubts import apply_doubts
 from ocpipe.patients.course.end_reasons import endings_of
 from ocpipe.patients.course.entries import therapies_of, timeline_of
 from ocpipe.patients.course.events import Events, assign_tumours, read_events
@@ -19,6 +20,7 @@ def trace_course(patient: Patient, decisions: Decisions | None = None) -> None:
     decisions = decisions or shipped_decisions()
     told = read_events(patient.notes)
     assign_tumours(told, patient.tumours)
+    told = apply_doubts(told, patient.tumours)
     events = Events([*told, *implied_events(told, patient.tumours, patient.notes)])
     courses = find_courses(events, decisions)
     endings, treatment_change = endings_of(courses, events, decisions)

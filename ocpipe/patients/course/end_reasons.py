@@ -41,7 +41,7 @@ class _Weighed(NamedTuple):
 
 
 def endings_of(courses: list[Course], events: Events, decisions: Decisions) -> tuple[list[Ending], Cell]:
-    """Each course's ending, and the flag for a treatment change. That is decided first, and the endings agree with it."""
+    """Each course's ending, and the flag for a treatment change, which is decided first so that they agree."""
     weighed = [_weigh(course, following, events, decisions) for course, following in zip_longest(courses, courses[1:])]
     chance = decisions.chance("change", _of_patient(weighed, events))
     least = min(0.5, max(each.change for each in weighed)) if weighed and chance >= 0.5 else math.inf

@@ -13,9 +13,10 @@ from ocpipe.pipeline.lexicon import Meaning, Meanings, Site
 from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.pipeline.record import Record
 from ocpipe.typesystem import own
-from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED
+from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED, UNREAL
 
 _WORK_UP_DAYS = 90
+_PLANNABLE = ("drug", "surgery", "radiation")
 _HISTORY_SECTIONS = ("clinical_history", "clinical_diagnosis", "indication", "past_medical_history", "problem_list")
 
 
@@ -29,7 +30,10 @@ class Order(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Event:
-    """`start` and `end` are the dates that the text gives. `retold` are the later copies of its sentence."""
+    """`start` and `end` are the dates that the text gives. `retold` are the later copies of its sentence.
+
+    `is_asserted` is a second opinion: the lexicon has a concept there, and the assertion rules affirm it.
+    """
 
     type: str
     modality: str
@@ -45,6 +49,7 @@ class Event:
     end: When | None = None
     days_after: int | None = None
     side: str | None = None
+    is_asserted: bool = False
     tumour: Tumour | None = None
     retold: list[Evidence] = field(default_factory=list)
 
@@ -155,7 +160,7 @@ def _event(note: ChartNote, found: Record) -> Event:
         days_after=found["days_after"],
     )
     if mention:
-        event.meaning = meanings.of_mention(mention)
+        event.meaning, event.is_asserted = meanings.of_mention(mention), is_asserted(mention)
     for element in found["elements"]:
         event.roles.setdefault(element["role"], note.evidence(element))
         if element["mention"] is not None and (site := meanings.of_mention(mentions[element["mention"]]).site):
@@ -165,8 +170,15 @@ def _event(note: ChartNote, found: Record) -> Event:
     if event.type == "surgery":
         event.side = _side(note, event.roles.get("SITE", evidence))
     event.start = _stated(found["date"], event.roles.get("DATE", evidence))
+    if event.modality == FACT and event.type in _PLANNABLE and found["date"] and not event.start:
+        event.modality = UNREAL
     event.end = _stated(found["end_date"], event.roles.get("END") or event.roles.get("DATE", evidence))
     return event
+
+
+def is_asserted(mention: Record) -> bool:
+    is_unreal = mention["negated"] or mention["uncertain"] or mention["conditional"]
+    return mention["subject"] == "patient" and not is_unreal
 
 
 def _side(note: ChartNote, words: Evidence) -> str | None:

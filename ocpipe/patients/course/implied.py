@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from ocpipe.patients.chart import ChartNote, Evidence, name_of
-from ocpipe.patients.course.events import Event, Order
+from ocpipe.patients.course.events import Event, Order, is_asserted
 from ocpipe.patients.course.metastasis import is_distant_site
 from ocpipe.patients.model import Tumour, When
 from ocpipe.patients.reading import Diagnosis, Rank
 from ocpipe.pipeline.lexicon import organs
 from ocpipe.pipeline.partial_date import PartialDate
-from ocpipe.pipeline.record import Record
 from ocpipe.typesystem.frame_kinds import FACT
 
 # A second operation within this time is still part of the first treatment.
@@ -73,7 +72,7 @@ def _transplants(note: ChartNote, told: list[Event]) -> Iterator[Event]:
     """A stem cell transplant is a treatment, though neither an operation nor a drug."""
     for mention in note.findings("mentions"):
         code = mention["code"] or ""
-        if code.startswith("therapy:") and code.endswith("-transplant") and _took_place(mention):
+        if code.startswith("therapy:") and code.endswith("-transplant") and is_asserted(mention):
             event = _implied("transplant", note.evidence(mention), told)
             event.name = name_of(mention)
             for value in note.findings("values"):
@@ -81,9 +80,3 @@ def _transplants(note: ChartNote, told: list[Event]) -> Iterator[Event]:
                     date = PartialDate.parse(value["value"])
                     event.start = date and When(date, note.evidence(value))
             yield event
-
-
-def _took_place(mention: Record) -> bool:
-    return mention["subject"] == "patient" and not (
-        mention["negated"] or mention["uncertain"] or mention["conditional"]
-    )

@@ -9,7 +9,7 @@ from ocpipe.patients.course.dating import first_date
 from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
 from ocpipe.patients.course.events import Event, Events, between, qualifiers_of
 from ocpipe.patients.course.onset import dated
-from ocpipe.patients.course.support import Finding, support
+from ocpipe.patients.course.support import Finding, at_least_likely, support
 from ocpipe.patients.model import Patient, Tumour, When
 from ocpipe.pipeline.lexicon import Site
 from ocpipe.typesystem.frame_kinds import SUSPECTED
@@ -42,6 +42,8 @@ def find_metastasis(patient: Patient, events: Events, decisions: Decisions) -> F
     chance = decisions.chance("metastasis", features)
     if is_blood_cancer(events):
         return Finding(min(chance, 0.1), [])
+    if not events.of("nodal_spread"):
+        chance = at_least_likely(chance, claims, events, patient.notes)
     if any("specimen" in claim.qualifiers for claim in claims):
         chance = max(chance, _PROVEN)
     found = Finding.weighed(chance, sorted(claims + elsewhere, key=lambda event: event.order) or suspected)

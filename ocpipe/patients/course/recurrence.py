@@ -9,12 +9,13 @@ from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that
 from ocpipe.patients.course.events import Event, Events, between, evidence_of, predates, qualifiers_of
 from ocpipe.patients.course.metastasis import is_blood_cancer, is_distant
 from ocpipe.patients.course.onset import dated
-from ocpipe.patients.course.support import Finding, support
+from ocpipe.patients.course.support import Finding, at_least_likely, support
 from ocpipe.patients.model import Cell, Patient, When
 from ocpipe.typesystem.frame_kinds import FACT, SUSPECTED
 
 _GAP_STEPS = (1, 60, 150, 365, 730)
 _WORK_UP_DAYS = 120
+_WITHOUT_CANCER = 0.3  # the most that a "recurrence" is one of cancer, where the notes name none
 _TYPES = ("distant", "regional", "local", "biochemical")
 
 
@@ -28,7 +29,9 @@ def find_recurrence(patient: Patient, events: Events, metastasis: Finding, decis
     features += prefixed(case, at_least("late", late, (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)))
     features += prefixed(case, _history(named, events, metastasis) if named or not returned else ())
     features += prefixed(case, that_hold(blood=is_blood_cancer(events), cleared=cleared, returned=returned))
-    chance = decisions.chance("recurrence", features)
+    chance = at_least_likely(decisions.chance("recurrence", features), named, events, patient.notes)
+    if not (patient.tumours or events.of("cancer", "metastasis") or any(event.sites for event in named)):
+        return Finding(min(chance, _WITHOUT_CANCER), [])
     claims = sorted(named + returned, key=attrgetter("order")) if late >= 0.5 else named or returned
     claims = claims or metastasis.events or events.of("recurrence", modality=SUSPECTED)
     return dated(Finding.weighed(chance, claims), "recurrence", events, decisions)
@@ -69,6 +72,13 @@ def _is_of_work_up(event: Event, cleared: Event) -> bool:
 
 def _days_between(first: Event, second: Event) -> int | None:
     """None where nothing shows how far apart they are."""
+    if (
+        first.note is second.note
+        and first.is_reported
+        and second.is_reported
+        and not (first.start or "recalled" in first.qualifiers)
+    ):
+        return 0
     if second.start and first.when:
         return second.order.day - first.order.day
     if second.days_after is not None:

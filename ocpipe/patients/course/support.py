@@ -11,6 +11,8 @@ from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED, UNREAL
 
 CONFIDENCE_STEPS = (0.5, 0.7, 0.9, 0.97)
+_EVEN, _LIKELY = 0.45, 0.55
+_SILENT_NOTES = 2
 _COLUMNS = {
     **{name: name for name in ("recurrence", "progression", "death")},
     **dict.fromkeys(("drug", "surgery", "radiation"), "treatments"),
@@ -70,6 +72,7 @@ def support(claims: list[Event], events: Events, notes: list[ChartNote], event_t
         acted_on = _new_treatments(events, claims[0])
         yield from prefixed("chart", ["any", *that_hold(acted_on=acted_on, refuted=is_refuted(claims, events))])
     yield from that_hold(
+        asserted=any(claim.is_asserted for claim in claims),
         sited=any("SITE" in claim.roles for claim in claims),
         dated=any(claim.start for claim in claims),
         suspected_too=suspected,
@@ -80,6 +83,15 @@ def support(claims: list[Event], events: Events, notes: list[ChartNote], event_t
         by_pathologist=is_proven,
         reported=any(claim.is_reported for claim in claims),
     )
+
+
+def at_least_likely(chance: float, claims: list[Event], events: Events, notes: list[ChartNote]) -> float:
+    """What the model and the assertion rules both affirm of a known cancer stands, unless a later finding denies it."""
+    sure = [claim for claim in claims if claim.is_asserted and claim.tumour and claim.confidence >= _EVEN]
+    if not sure or len(notes) - sure[-1].note.number > _SILENT_NOTES:
+        return chance
+    later = events.of(sure[-1].type, modality=DENIED), events.all_clear
+    return chance if any(between(each, sure[-1].order) for each in later) else max(chance, _LIKELY)
 
 
 def is_refuted(claims: list[Event], events: Events) -> bool:

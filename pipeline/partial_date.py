@@ -25,7 +25,7 @@ class PartialDate(NamedTuple):
         """Reads an ISO 8601 date and ignores its time. Returns None for anything but a real date within `YEARS`."""
         try:
             date = PartialDate(*map(int, (iso or "")[:10].split("-")))
-            return date if date.first.year in YEARS else None
+            return date if date.first.year in YEARS and (date.month or not date.day) else None
         except (TypeError, ValueError):
             return None
 

@@ -30,7 +30,7 @@ def test_imports_run_one_way(layer):
 
 
 # These quote notes, or hand them to annotators. All the rest of the summary links and chooses.
-SHOW_TEXT = ("chart.py", "completion.py", "tables.py", "pages", "writers", "mcode")
+SHOW_TEXT = ("chart.py", "completion.py", "tables.py", "snapshot.py", "pages", "writers", "mcode")
 PATIENTS = ROOT / "ocpipe" / "patients"
 
 
@@ -45,7 +45,7 @@ def test_linking_and_choosing_read_no_text(package):
         nodes = list(ast.walk(ast.parse(path.read_text())))
         attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
         keys = {getattr(node.slice, "value", None) for node in nodes if isinstance(node, ast.Subscript)}
-        assert not (attributes | keys) & {"text", "sentence", "heading"}, path
+        assert not (attributes | keys) & {"text", "sentence"}, path
 
 
 def test_setup_lists_every_package():

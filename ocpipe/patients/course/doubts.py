@@ -1,10 +1,14 @@
-"""Treatments that the event model reports, but that the rest of the record shows were no treatment of this cancer."""
+"""Holds each event against what else its note shows: its sites, its section, its specimen and the assertion rules."""
 
-from ocpipe.patients.course.events import Event
+from collections import defaultdict
+
+from ocpipe.patients.course.events import HISTORY_SECTIONS, Event
+from ocpipe.patients.course.metastasis import is_distant_site
 from ocpipe.patients.model import Tumour
 from ocpipe.patients.reading import Rank
+from ocpipe.pipeline.lexicon import Meanings
 from ocpipe.typesystem import own
-from ocpipe.typesystem.frame_kinds import FACT, UNREAL
+from ocpipe.typesystem.frame_kinds import DENIED, FACT, UNREAL
 
 # On held-out training notes, most treatments below this confidence are wrong unless the lexicon and the cues agree.
 _SURE_ALONE = 0.6
@@ -14,8 +18,12 @@ _TREATMENTS = ("drug", "surgery", "radiation")
 
 
 def apply_doubts(events: list[Event], tumours: list[Tumour]) -> list[Event]:
-    """Returns the events without those that are none, and marks a doubtful item of a plan as planned."""
+    """Returns the events without those that are none, and corrects the type, modality or sites of the others."""
     diagnosed = {each.evidence.note for tumour in tumours for each in tumour.diagnoses if each.rank >= Rank.GROSS}
+    denials = defaultdict(list)
+    for event in events:
+        if event.modality == DENIED:
+            denials[event.note].append(event)
     kept = []
     for event in events:
         if event.type in _TREATMENTS and event.modality == FACT:
@@ -24,6 +32,10 @@ def apply_doubts(events: list[Event], tumours: list[Tumour]) -> list[Event]:
             if _is_item_of_plan(event):
                 event.modality = UNREAL
             _correct_side(event)
+        elif event.type in ("metastasis", "nodal_spread") and event.modality == FACT:
+            _correct_spread(event)
+        if event.modality == FACT and _is_question(event, denials[event.note]):
+            event.modality = UNREAL
         kept.append(event)
     return kept
 
@@ -47,6 +59,37 @@ def _removed_no_cancer(event: Event, tumours: list[Tumour]) -> bool:
     regions = {site.organ.region for site in (event.meaning.site, *(site for site, _ in event.sites)) if site}
     own_regions = {"lymph node", *(tumour.organ.region for tumour in tumours if tumour.organ)}
     return not tumours or bool(regions and regions.isdisjoint(own_regions))
+
+
+def _is_question(event: Event, denials: list[Event]) -> bool:
+    """Whether a report's indication names what its findings then deny: "staging for bone mets"."""
+    if event.type not in ("metastasis", "recurrence") or event.evidence.section not in HISTORY_SECTIONS:
+        return False
+    later = (each for each in denials if each.type == event.type and each.evidence.begin > event.evidence.begin)
+    return any(each.organs == event.organs and "new" not in each.qualifiers for each in later)
+
+
+def _correct_spread(event: Event) -> None:
+    """The sites say whether it is distant. In a pathology report the specimen is its site, and the primary is not."""
+    if event.is_reported and event.tumour and event.note.record["note_kind"] == own.PATHOLOGY:
+        _place_in_specimen(event)
+    if any(is_distant_site(site, event.tumour) for site, _ in event.sites):
+        event.type = "metastasis"
+    elif event.organs == {"lymph node"} and event.confidence < _SURE_ALONE:
+        event.type = "nodal_spread"
+
+
+def _place_in_specimen(event: Event) -> None:
+    if any(event.tumour and site.organ != event.tumour.organ for site, _ in event.sites):
+        return
+    note, meanings = event.note, Meanings.of_record(event.note.record)
+    parts = (part for part in note.findings("parts") if part["begin"] <= event.evidence.begin < part["end"])
+    first = next((part["begin"] for part in parts), event.evidence.sentence_span[0])
+    before = (mention for mention in note.findings("mentions") if first <= mention["begin"] < event.evidence.begin)
+    for mention in before:
+        if site := meanings.of_mention(mention).site:
+            event.sites = [(site, note.evidence(mention))] if is_distant_site(site, event.tumour) else event.sites
+            return
 
 
 def _correct_side(event: Event) -> None:

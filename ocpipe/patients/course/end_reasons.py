@@ -63,7 +63,8 @@ def _ending(weighed: _Weighed, is_change: bool) -> Ending:
     """The reason that a note states for the last stop wins over the likeliest one."""
     course, following, during, chances = weighed
     allowed = [reason for reason in chances if (reason in CHANGES) == is_change]
-    stated = [_stated_reason(event) for event in _stops(course)[-1:]]
+    last = _stops(course)[-1:]
+    stated = [_stated_reason(stop) or ("completed" if "completed" in stop.qualifiers else None) for stop in last]
     reason = next((each for each in stated if each and each in allowed), None) or max(allowed, key=chances.__getitem__)
     return Ending(course, reason, _evidence(reason, course, following, during) if reason else [])
 

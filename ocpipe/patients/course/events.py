@@ -17,7 +17,7 @@ from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED, UNREAL
 
 _WORK_UP_DAYS = 90
 _PLANNABLE = ("drug", "surgery", "radiation")
-_HISTORY_SECTIONS = ("clinical_history", "clinical_diagnosis", "indication", "past_medical_history", "problem_list")
+HISTORY_SECTIONS = ("clinical_history", "clinical_diagnosis", "indication", "past_medical_history", "problem_list")
 
 
 class Order(NamedTuple):
@@ -58,10 +58,14 @@ class Event:
         return self.evidence.note
 
     @property
+    def organs(self) -> set[str]:
+        return {site.organ.name for site, _ in self.sites}
+
+    @property
     def is_reported(self) -> bool:
         """Whether it is a pathologist's or a radiologist's own finding, and not the history that they were given."""
         is_report = self.note.record.get("note_kind") in (own.PATHOLOGY, own.RADIOLOGY)
-        return is_report and self.evidence.section not in _HISTORY_SECTIONS
+        return is_report and self.evidence.section not in HISTORY_SECTIONS
 
     @property
     def when(self) -> When | None:

@@ -39,10 +39,11 @@ def find_metastasis(patient: Patient, events: Events, decisions: Decisions) -> F
     features += at_least("elsewhere", len(elsewhere), (1, 2))
     if suspected and not claims:
         features += prefixed("suspected", _context(suspected, events))
-    chance = decisions.chance("metastasis", features)
+    is_regional = bool(claims) and all(_may_be_regional(claim, events) for claim in claims)
+    chance = decisions.chance("metastasis", features + that_hold(may_be_regional=is_regional))
     if is_blood_cancer(events):
         return Finding(min(chance, 0.1), [])
-    if not events.of("nodal_spread"):
+    if not is_regional:
         chance = at_least_likely(chance, claims, events, patient.notes)
     if any("specimen" in claim.qualifiers for claim in claims):
         chance = max(chance, _PROVEN)
@@ -80,6 +81,16 @@ def is_distant_site(site: Site, tumour: Tumour | None) -> bool:
     return not is_near and (organ.name == "peritoneum" or organ.name not in primary.spreads_to)
 
 
+def _may_be_regional(claim: Event, events: Events) -> bool:
+    """A bare "metastatic" may mean the nodes, where its note tells of positive nodes or gives M0."""
+    if claim.organs - {"lymph node"} or not claim.qualifiers.isdisjoint(("new", "later", "distant", "m1", "stage_iv")):
+        return False
+    stages = (value for value in claim.note.findings("values") if value["kind"] == "tnm_m")
+    return any("M0" in value["value"] for value in stages) or any(
+        e.note is claim.note for e in events.of("nodal_spread")
+    )
+
+
 def _context(claims: list[Event], events: Events) -> Iterator[str]:
     if not claims:
         return
@@ -90,7 +101,6 @@ def _context(claims: list[Event], events: Events) -> Iterator[str]:
     )
     yield from that_hold(
         no_cancer=not events.of("cancer"),
-        nodes_only=events.of("nodal_spread") and not any(claim.sites for claim in claims),
         progressed=events.of("progression"),
         died=events.of("death"),
         curative="adjuvant" in qualifiers_of(between(events.of("drug"), claims[0].order)),

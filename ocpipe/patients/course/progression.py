@@ -39,11 +39,10 @@ def _further_spread(events: Events, recurrence: Finding, metastasis: Finding) ->
     seen: set[str] = set()
     spread = []
     for event in events.of("metastasis", "recurrence", "nodal_spread"):
-        organs = {site.organ.name for site, _ in event.sites}
-        is_new = organs - seen or "new" in event.qualifiers or "DATE" in event.roles
+        is_new = event.organs - seen or "new" in event.qualifiers or "DATE" in event.roles
         if event.order > treated[0].order and is_new:
             spread.append(event)
-        seen |= organs
+        seen |= event.organs
     return spread
 
 

@@ -138,7 +138,7 @@ def _is_same_occasion(first: Event, other: Event) -> bool:
 
 
 def _types(event: Event, metastasis: Finding) -> Iterator[str]:
-    organs = {site.organ.name for site, _ in event.sites}
+    organs = event.organs
     is_spread = bool(metastasis.events) and (event.type == "metastasis" or is_distant(event))
     yield from that_hold(
         distant=is_spread,

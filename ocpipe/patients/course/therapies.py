@@ -96,9 +96,12 @@ def _given_drugs(told: list[Event], events: Events, decisions: Decisions) -> set
     for event in told:
         for drug in drugs_of(event):
             by_drug[drug].append(event)
-    return {
-        drug for drug, own in by_drug.items() if decisions.chance("given", _of_drug(drug, own, events), drug) >= 0.5
+    given = {
+        name for name, own in by_drug.items() if decisions.chance("given", _of_drug(name, own, events), name) >= 0.5
     }
+    # A regimen is given whole, if it is given at all.
+    regimens = (drugs_of(event) for event in told if event.modality == FACT)
+    return given.union(*(drugs for drugs in regimens if 2 * len(given.intersection(drugs)) > len(drugs)))
 
 
 def _of_drug(drug: str, own: list[Event], events: Events) -> Iterator[str]:

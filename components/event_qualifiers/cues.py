@@ -11,7 +11,7 @@ from ocpipe.pipeline.rule_files import Rules, read_rules
 from ocpipe.typesystem import ctakes, own
 
 _BUILT_IN = Path(__file__).with_name("cues.yaml")
-_PLACES = ("trigger", "before", "after", "sentence", "gap", "START", "STOP", "WHY", "SITE")
+_PLACES = ("trigger", "before", "after", "sentence", "gap", "DATE", "START", "STOP", "WHY", "SITE")
 _NEAR = 40  # characters before or after a trigger
 _REACH = 300  # the most that is read of a sentence on each side of a trigger, and of a gap
 _WILDCARDS = {r"\*": r"\w*", r"\#": r"\d+", r"\ ": r"[\s-]*"}

@@ -1,5 +1,6 @@
 # The phrases that qualify an event: by its type, the place where they are looked for, and the qualifier.
-#   trigger, START, STOP, WHY, SITE   the trigger's or the element's own words
+#   trigger                           its own words
+#   DATE, START, STOP, WHY, SITE      those of its element
 #   before, after                     the few words of its sentence up to the trigger's end, or after it
 #   sentence                          its sentence
 #   gap                               the words since the previous drug
@@ -8,6 +9,8 @@
 version: 1
 events:
   drug:
+    DATE: &ahead
+      ahead: next, tomorrow, upcoming, soon
     START:
       added: add*, escalat*
       resumed: resum*, restart*, re start*, re challeng*, re administ*, re introduc*, re initiat*, recommenc*, back on
@@ -65,6 +68,7 @@ events:
       after_dose: mg, m2, auc, day, days, d#, q#, weekly, daily
       after_verb: was, were, received, started, underwent, treated, had, has
   radiation:
+    DATE: *ahead
     trigger:
       ablation: >-
         ablat*, rfa, mwa, cryo*, hifu, ire, electropor*, tace, tae, deb tace, chemoemboli*, emboli*, pae, pdt,
@@ -73,6 +77,7 @@ events:
       curative: adjuvant, definitive*, curative*, radical, postoperative*
       palliative: palliat*
   surgery:
+    DATE: *ahead
     before:
       incomplete: debulk*, cytoreduc*, subtotal*, palliative, incomplete*, partially, r2
       curative: curative*, radical*, complete*, total*, r0, wide, en bloc

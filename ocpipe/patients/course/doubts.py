@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from ocpipe.patients.course.events import HISTORY_SECTIONS, Event
+from ocpipe.patients.chart import ChartNote
+from ocpipe.patients.course.events import HISTORY_SECTIONS, Event, predates
 from ocpipe.patients.course.metastasis import is_distant_site
 from ocpipe.patients.model import Tumour
 from ocpipe.patients.reading import Rank
@@ -24,20 +25,23 @@ def apply_doubts(events: list[Event], tumours: list[Tumour]) -> list[Event]:
     for event in events:
         if event.modality == DENIED:
             denials[event.note].append(event)
-    kept = []
-    for event in events:
-        if event.type in _TREATMENTS and event.modality == FACT:
-            if _is_unseconded(event) or (event.note not in diagnosed and _removed_no_cancer(event, tumours)):
-                continue
-            if _is_item_of_plan(event):
-                event.modality = UNREAL
-            _correct_side(event)
-        elif event.type in ("metastasis", "nodal_spread") and event.modality == FACT:
+    kept = [event for event in events if not _is_no_treatment(event, tumours, diagnosed)]
+    for event in (event for event in kept if event.modality == FACT):
+        if event.type in ("metastasis", "nodal_spread"):
             _correct_spread(event)
-        if event.modality == FACT and _is_question(event, denials[event.note]):
+        if _is_question(event, denials[event.note]) or (event.type in _TREATMENTS and _is_item_of_plan(event)):
             event.modality = UNREAL
-        kept.append(event)
+        _correct_side(event)
     return kept
+
+
+def _is_no_treatment(event: Event, tumours: list[Tumour], diagnosed: set[ChartNote]) -> bool:
+    """`diagnosed` are the pathology reports that find one of the tumours."""
+    if event.type not in _TREATMENTS or event.modality != FACT:
+        return False
+    is_too_early = bool(tumours) and event.type == "surgery" and all(predates(event, tumour) for tumour in tumours)
+    is_of_another_organ = event.note not in diagnosed and _removed_no_cancer(event, tumours)
+    return is_too_early or is_of_another_organ or _is_unseconded(event)
 
 
 def _is_unseconded(event: Event) -> bool:
@@ -48,6 +52,8 @@ def _is_unseconded(event: Event) -> bool:
 
 
 def _is_item_of_plan(event: Event) -> bool:
+    if event.note.date and "ahead" in event.qualifiers:
+        return True
     is_bare = not event.roles.keys() - {"SITE"} and event.qualifiers.isdisjoint(("ongoing", "recalled", "counted"))
     return is_bare and event.confidence < _SURE_IN_A_PLAN and event.evidence.section in _PLANS
 

@@ -17,6 +17,7 @@ from ocpipe.typesystem.frame_kinds import FACT
 CHANGES: tuple[EndReason, ...] = ("progression", "toxicity", "molecular")
 _CHANCE_STEPS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _COMPLAINT_REACH = 250  # characters
+_OF_FIXED_LENGTH = ("completed", "counted", "adjuvant", "neoadjuvant", "with_radiation")
 _SETBACKS = ("progression", "recurrence", "metastasis")
 _STATED: dict[str, EndReason] = {"for_progression": "progression", "for_molecular": "molecular", "for_other": "other"}
 
@@ -63,6 +64,8 @@ def _ending(weighed: _Weighed, is_change: bool) -> Ending:
     """The reason that a note states for the last stop wins over the likeliest one."""
     course, following, during, chances = weighed
     allowed = [reason for reason in chances if (reason in CHANGES) == is_change]
+    if qualifiers_of(course.events + course.others).isdisjoint(_OF_FIXED_LENGTH) and not course.end:
+        allowed = [reason for reason in allowed if reason != "completed"]
     last = _stops(course)[-1:]
     stated = [_stated_reason(stop) or ("completed" if "completed" in stop.qualifiers else None) for stop in last]
     reason = next((each for each in stated if each and each in allowed), None) or max(allowed, key=chances.__getitem__)
@@ -126,6 +129,12 @@ def _features(course: Course, following: Course | None, during: list[Event]) -> 
     yield from (f"{place}:final:{event.type}" for event in facts[-1:])
     for setback in [event for event in facts if event.type in _SETBACKS][-1:]:
         yield from prefixed(f"setback:{setback.type}", setback.qualifiers)
+        yield from (
+            f"stop_after_setback:{'completed' in stop.qualifiers}" for stop in stops if stop.order > setback.order
+        )
+        yield from that_hold(
+            completed_before=any("completed" in s.qualifiers and s.order < setback.order for s in stops)
+        )
         yield from that_hold(told_after=any(event.order > setback.order and "STOP" not in event.roles for event in own))
     yield from that_hold(unnamed=not course.drugs, ended=course.end, dated_note=course.events[0].note.date)
     yield from at_least("days", course.events[-1].order.day - course.order.day, (200, 700))

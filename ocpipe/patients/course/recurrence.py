@@ -155,7 +155,7 @@ def first_suspected(recurrence: Finding, events: Events, established: When | Non
     suspicions = events.of("recurrence", "metastasis", "nodal_spread", modality=SUSPECTED)
     cleared = first_clearance(events)
     since = since or (cleared.order if cleared else first.order)
-    dates = filter(None, (first_date(between(suspicions, since, first.order)), established))
+    dates = filter(None, (first_date([*between(suspicions, since, first.order), first]), established))
     return min(dates, key=lambda when: when.date.last, default=None)
 
 

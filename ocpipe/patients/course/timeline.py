@@ -130,10 +130,9 @@ def diagnoses(tumours: list[Tumour], events: list[Event]) -> Iterator[Placed]:
         if cell and isinstance(cell.value, PartialDate):
             when = When(cell.value, next(iter(evidence), None), tumour.value("first_date_basis") == "no later than")
         orders = [event.order._replace(begin=-1) for event in events if event.tumour is tumour]
-        orders = [Order(when.date.first.toordinal(), -1, -1)] if when and not when.is_bound else orders
-        detail = " ".join(
-            str(tumour.value(each)) for each in ("laterality", "site", "histology") if each in tumour.cells
-        )
+        orders += [Order(when.date.first.toordinal(), -1, -1)] if when else []
+        side, site, histology = (tumour.value(column) or "" for column in ("laterality", "site", "histology"))
+        detail = ": ".join(filter(None, (f"{side} {site}".strip(), str(histology))))
         yield Placed(min(orders, default=Order(0, -1, -1)), TimelineEntry("diagnosis", detail, when, evidence, tumour))
 
 

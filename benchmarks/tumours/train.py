@@ -28,6 +28,7 @@ from ocpipe.pipeline.record import to_record
 from ocpipe.typesystem.frame_kinds import FACT
 
 COMMENT = "Written by python -m benchmarks.tumours.train"
+FOLDS = 4
 WORDS = read_words(())
 SITE_PENALTY, MEASURE_PENALTY, PRIMARY_PENALTY = 2.0, 6.0, 4.0
 # The registry names one tumour for a whole report, so its labels are less sure than an abstract's.
@@ -127,11 +128,21 @@ def annotate_again(patients: list[Labelled]) -> None:
 
 
 def train(patients: list[Labelled]) -> None:
-    """Each model learns from what the ones before it find."""
-    examples = [example for patient in patients for example in site_examples(patient)]
+    """Each model learns from what the ones before it find.
+
+    For that, a patient's sites are chosen by weights that have not seen the patient, so that the later models learn
+    how far a site can be trusted in new notes.
+    """
+    folds = [patients[fold::FOLDS] for fold in range(FOLDS)]
+    by_fold = [[example for patient in fold for example in site_examples(patient)] for fold in folds]
+    for fold, own in zip(folds, by_fold, strict=True):
+        fit([each for other in by_fold if other is not own for each in other], SITE_PENALTY).write(
+            sites.WEIGHTS, COMMENT
+        )
+        annotate_again(fold)
+    examples = [example for own in by_fold for example in own]
     fit(examples, SITE_PENALTY).write(sites.WEIGHTS, COMMENT)
     print(f"Sites: {len(examples):,} diagnoses of {len(patients):,} patients")
-    annotate_again(patients)
     examples = [example for patient in patients for example in measure_examples(patient)]
     fit(examples, MEASURE_PENALTY).write(measures.WEIGHTS, COMMENT)
     print(f"Measures: {len(examples):,} sizes and grades")

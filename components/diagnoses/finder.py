@@ -98,7 +98,8 @@ def _describe(note: Findings, cancer: Cancer, previous: Cancer | None, limit: in
 
 def _is_only_likened(note: Findings, cancer: Cancer, previous: Cancer | None) -> bool:
     """True for "mimicking RCC", "with lobular carcinoma features", and both of "renal cell carcinoma Ab (RCC)"."""
-    if note.words["other_meanings"].pattern.match(note.low, cancer.end + 1):
+    keys = ("other_meanings",) if cancer.event else ("other_meanings", "looked_for")
+    if any(note.words[key].pattern.match(note.low, cancer.end + 1) for key in keys):
         return True
     if (
         previous

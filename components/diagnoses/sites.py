@@ -24,7 +24,7 @@ from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS
 WEIGHTS = Path(__file__).with_name("site_weights.txt")
 
 # How a place stands to a cancer, the strongest first.
-_NAMING = ("origin", "name", "before", "of")
+_NAMING = ("origin", "name", "before", "of", "score")
 _FINDING = ("label", "specimen", "element", "location", "heading", "sentence")
 _RELATIONS = (*_NAMING, *_FINDING, "previous sentence")
 # From a cancer to its organ: " in situ of the upper outer left ".
@@ -32,6 +32,7 @@ _OF = re.compile(r"(?: \([^()]{0,30}\))?,? (?:of|(?:arising|originating) (?:in|f
 _LABEL_END = re.compile(r"\)? ?:[\s\-]*")
 _UNKNOWN_PRIMARY = "cancer:cancer-of-unknown-primary"
 _NEAR = 120
+_SCORE_REACH = 50
 
 
 class Choice(NamedTuple):
@@ -175,9 +176,6 @@ class SiteChooser:
             features[previous][f"previous cancer, {itself[0] if itself else spread}"] = 1.0
         if any(concept.meaning.is_body_region for concept in self._note.concepts.within(*cancer.sentence)):
             features.setdefault(organ_named("skin"), {})[f"body region, skin {lineage}"] = 1.0
-        for value in self._note.value_spans.within(*cancer.sentence):
-            for name in BUILT_IN_KINDS[value.kind].organs if value.kind in BUILT_IN_KINDS else ():
-                features[organ_named(name)][f"{value.kind} in its sentence"] = 1.0
         return self._possible(cancer, features)
 
     def _possible(self, cancer: Cancer, features: dict[Organ | None, Features]) -> dict[Organ | None, Features]:
@@ -220,6 +218,10 @@ def _relations(note: Findings, cancer: Cancer) -> Iterator[tuple[str, Place]]:
     begin, end = cancer.sentence
     if site := cancer.own_site:
         yield "name", Place(cancer.begin, cancer.end, site, site.organ, "cancer")
+    for value in note.value_spans.within(cancer.end, min(end, cancer.end + _SCORE_REACH)):
+        if value.kind == "gleason" and not note.concepts.within(cancer.end, value.begin):
+            prostate = organ_named("prostate")
+            yield "score", Place(value.begin, value.end, prostate.site, prostate, "value")
     for element in cancer.site_elements:
         yield from (("element", place) for place in note.places.overlapping(*element))
     for element in members(cancer.frame.frameElements) if cancer.frame else ():

@@ -114,10 +114,9 @@ def _traits(statement: Statement) -> Iterator[str]:
         "of uncertain behaviour": statement.histology and not statement.histology.malignant,
         "unknown word": not statement.histology and statement.basis != own.NAMED,
         "aside": statement.source.is_pathology and statement.rank != Rank.FINAL and not statement.finding["historical"],
+        "staged": statement.is_staged,
         "with values": statement.finding["values"],
     }
-    values = statement.source.note.record["values"]
-    traits["staged"] = any(values[number]["kind"] in ("tnm_t", "stage") for number in statement.finding["values"])
     return (name for name, holds in traits.items() if holds)
 
 

@@ -9,6 +9,7 @@ from ocpipe.patients.tumours.features import Chart, split_features
 from ocpipe.patients.tumours.primary import Primary
 from ocpipe.patients.tumours.second_primaries import split
 from ocpipe.patients.tumours.sources import Source
+from ocpipe.patients.tumours.spread import is_removed_by_name, is_spread
 from ocpipe.patients.tumours.statements import Statement, support
 from ocpipe.pipeline.lexicon import Organ
 from ocpipe.pipeline.weights import Weights
@@ -54,16 +55,18 @@ def find_groups(statements: Sequence[Statement]) -> list[Primary]:
         bare = lineages.pop(None, [])
         best, *others = sorted(lineages.values(), key=support, reverse=True) or [[]]
         groups += [_group(best + bare), *map(Primary, others)]
-    named = [group for group in groups if group.is_named]
-    return sorted(groups, key=lambda group: (not _may_be_spread(group, named), group.support), reverse=True)
+    groups = [group for group in groups if not is_spread(group, groups)]
+    return sorted(groups, key=lambda group: (not gives_way(group, groups), group.support), reverse=True)
 
 
-def _may_be_spread(group: Primary, named: list[Primary]) -> bool:
-    """Whether it was only found in an organ that a cancer of such a histology, named elsewhere, grows into."""
-    if group.is_named or group.organ is None:
-        return False
-    sources = (each for each in named if each.organ and group.organ.name in each.organ.spreads_to)
-    return any(each.lineage == group.lineage and all(map(each.fits, group.histologies)) for each in sources)
+def gives_way(primary: Primary, primaries: Sequence[Primary]) -> bool:
+    """Whether it was found by chance, in an organ that came out with a neighbour's cancer."""
+    neighbour = primary.organ.gives_way_to if primary.organ else None
+    reports = {statement.source for statement in primary.basis}
+    return any(
+        each.organ and each.organ.name == neighbour and each.basis[-1].source in reports and is_removed_by_name(each)
+        for each in primaries
+    )
 
 
 def _with_loose_names(group: Primary, groups: list[Primary], kept: list[Primary]) -> Primary:

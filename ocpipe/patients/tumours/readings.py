@@ -28,7 +28,9 @@ _OF_THE_LESION = (
 )
 # Other tumours are stained for these too, but where a patient has a breast cancer they are likely its own.
 _LIKELY_ORGANS = {"er": ("breast",), "pr": ("breast",)}
-_LIKELY = 0.35
+# The chance from which a size or grade counts. A note that names no cancer yet cannot know that a mass is one.
+_LIKELY, _LIKELY_BEFORE_DIAGNOSIS = 0.35, 0.1
+_WORKUP_DAYS = 90
 _UNLIKELY = "unlikely to be the primary's at diagnosis"
 
 
@@ -56,16 +58,28 @@ def assign_values(sources: Sequence[Source], statements: Sequence[Statement], pr
         _NoteValues(source, by_source[source], primaries, homes).assign()
     for primary in primaries:
         _keep_likeliest_size(primary)
+        _keep_first_nodes(primary)
 
 
 def _keep_likeliest_size(primary: Primary) -> None:
     """Of the sizes in clinicians' notes, only the one most likely measured at diagnosis counts."""
     sizes = [each for each in primary.readings if each.kind == "size_mm" and each.finding.get("of_primary")]
-    if len(sizes) > 1:
-        best = max(sizes, key=lambda each: (not each.in_situ, each.finding["of_primary"]))
-        others = {each.evidence: None for each in sizes if each.value != best.value}
-        primary.readings = [each for each in primary.readings if each.kind != "size_mm" or each.evidence not in others]
-        primary.not_counted += [NotCounted("size_mm", evidence, _UNLIKELY) for evidence in others]
+    best = max(sizes, key=lambda each: (not each.in_situ, each.finding["of_primary"]), default=None)
+    _set_aside(primary, [each for each in sizes if best and each.value != best.value], _UNLIKELY)
+
+
+def _keep_first_nodes(primary: Primary) -> None:
+    """A count that a clinician tells more than a year after the first one repeats it, or is a later operation's."""
+    counts = [each for each in primary.readings if each.kind in _NODES]
+    first = counts[0].evidence.note.date if counts else None
+    late = [each for each in counts if each.rank < Rank.GROSS and is_a_year_after(each.evidence.note.date, first)]
+    _set_aside(primary, late, "told long after the first count")
+
+
+def _set_aside(primary: Primary, readings: list[Reading], reason: str) -> None:
+    if aside := set(map(id, readings)):
+        primary.readings = [each for each in primary.readings if id(each) not in aside]
+        primary.not_counted += [NotCounted(each.kind, each.evidence, reason) for each in readings]
 
 
 class _NoteValues:
@@ -158,11 +172,10 @@ class _NoteValues:
             return "uncertain"
         if finding.get("about"):
             return f"of {finding['about']}"
-        if chance := finding.get("of_primary"):
-            is_unlikely = chance < _LIKELY or (value.kind == "size_mm" and _is_on_other_side(value, primary))
-            return _UNLIKELY if is_unlikely else None
         if is_lesion_bound and self._is_of_recurrence(value, primary):
             return "of a recurrence"
+        if finding.get("of_primary"):
+            return None if self._is_measure_at_diagnosis(value, primary) else _UNLIKELY
         if self._is_of_other_specimen(value, primary):
             return "of another organ or side"
         if value.kind in _OF_THE_LESION and self._is_secondary(value, primary):
@@ -171,13 +184,8 @@ class _NoteValues:
 
     def _reading(self, value: _Value, primary: Primary, guessed: bool) -> Reading:
         """What is found in a metastasis or a recurrence may hold for the primary too, and counts as history does."""
-        rank, is_recurrent = value.rank, value.is_close and value.statement and value.statement.status == own.RECURRENT
-        if value.kind in (*_STAGING, *_NODES):
-            is_later = value.kind == "tnm_t" and is_recurrent
-        else:
-            is_later = self._is_secondary(value, primary)
-        if is_later or self._is_of_recurrence(value, primary):
-            rank = min(rank, Rank.HISTORY)
+        is_later = value.kind not in (*_STAGING, *_NODES) and self._is_secondary(value, primary)
+        rank = min(value.rank, Rank.HISTORY) if is_later or self._is_of_recurrence(value, primary) else value.rank
         of_in_situ_specimen = value.kind in (*_STAINS, "size_mm", "grade") and value.rank >= Rank.GROSS
         return Reading(
             value.kind,
@@ -192,10 +200,26 @@ class _NoteValues:
             part=value.part,
         )
 
+    def _is_measure_at_diagnosis(self, value: _Value, primary: Primary) -> bool:
+        """Adds to what its own note says of a size or grade the note's place in the chart."""
+        if value.kind == "size_mm":
+            written, first = self._source.note.date, primary.basis[0].written
+            is_early = (
+                self._source.note.number < primary.first_note
+                or not (written and first)
+                or first.gap_until(written) < _WORKUP_DAYS
+            )
+            is_scan = self._source.note.record["note_kind"] == own.RADIOLOGY
+            if _is_on_other_side(value, primary) or (is_scan and not is_early):
+                return False
+            if is_early and not self._topics and primary.lies_in(value.organ):
+                return bool(value.finding["of_primary"] >= _LIKELY_BEFORE_DIAGNOSIS)
+        return bool(value.finding["of_primary"] >= _LIKELY)
+
     def _is_of_recurrence(self, value: _Value, primary: Primary) -> bool:
-        """Whether a pathologist found it long after the resection, or in what the history calls a recurrence."""
+        """Whether it is said of one, or a pathologist found it long after the resection or in what is sent as one."""
         if value.rank < Rank.GROSS:
-            return False
+            return bool(value.is_close and value.statement and value.statement.status == own.RECURRENT)
         return is_a_year_after(self._source.note.date, primary.first_resected) or self._is_sent_as_recurrence
 
     def _is_of_other_specimen(self, value: _Value, primary: Primary) -> bool:

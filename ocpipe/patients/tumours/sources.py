@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ocpipe.patients.chart import ChartNote, Evidence
 from ocpipe.patients.reading import Rank
-from ocpipe.pipeline.lexicon import Meanings, Site
+from ocpipe.pipeline.lexicon import Meaning, Meanings, Site
 from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.pipeline.record import Record
 from ocpipe.pipeline.spans import Span
@@ -96,6 +96,9 @@ class Source:
 
     def events_in(self, begin: int, end: int) -> list[Record]:
         return _within(self.note.record.get("events", []), begin, end)
+
+    def meanings_in(self, begin: int, end: int) -> list[Meaning]:
+        return list(map(self.meanings.of_mention, _within(self.note.record["mentions"], begin, end)))
 
     def site(self, finding: Record) -> Site | None:
         """The site of a diagnosis, a part or a value, as amendments leave it."""

@@ -77,6 +77,11 @@ class Statement:
         return self.rank == Rank.FINAL and self.status != own.METASTATIC and not self.is_suspected
 
     @property
+    def is_staged(self) -> bool:
+        values = self.source.note.record["values"]
+        return any(values[number]["kind"] in ("tnm_t", "stage") for number in self.finding["values"])
+
+    @property
     def has_own_side(self) -> bool:
         """Whether its side is said of it or of its specimen, and not only of its organ elsewhere in the note."""
         is_specimen = self.rank >= Rank.GROSS and not (self.is_secondary or self.finding["historical"])
@@ -102,7 +107,7 @@ class Statement:
 def read_statements(sources: Sequence[Source]) -> list[Statement]:
     """Every cancer that the notes name, in the order of the chart."""
     statements = [_statement(source, finding) for source in sources for finding in source.diagnoses]
-    if guesses := [each for each in statements if each.rank == Rank.PROVISIONAL and not each.excluded]:
+    if guesses := [each for each in statements if _is_guess(each)]:
         _exclude_refuted(guesses, benign_reports(sources, statements))
     _admit_treated_suspicions(statements, sources)
     return statements
@@ -187,6 +192,14 @@ def _admit_treated_suspicions(statements: list[Statement], sources: Sequence[Sou
             statement.excluded = None
 
 
+def _is_guess(statement: Statement) -> bool:
+    """True for a provisional diagnosis, and for a requisition's that names no cancer of an organ."""
+    is_requested = statement.source.is_pathology and statement.rank == Rank.HISTORY and statement.basis != own.NAMED
+    return (statement.rank == Rank.PROVISIONAL or is_requested) and not (
+        statement.excluded or statement.finding["historical"]
+    )
+
+
 def _has_conclusion(source: Source) -> bool:
     sections = [(each["begin"], each["end"]) for each in source.note.record["sections"] if each["name"] == "diagnosis"]
     spans = [*sections, *source.new_diagnoses, *((part["begin"], part["end"]) for part in source.parts)]
@@ -201,6 +214,5 @@ def _exclude_refuted(guesses: list[Statement], reports: dict[Source, set[str]]) 
     for guess in guesses:
         region = guess.organ.region if guess.organ else None
         later = (regions for report, regions in reports.items() if report.note.number > guess.source.note.number)
-        is_refuted = guess.source in reports or any(not regions or region in regions for regions in later)
-        if is_refuted and not guess.finding["historical"]:
+        if guess.source in reports or any(not regions or region in regions for regions in later):
             guess.excluded = "refuted by pathology"

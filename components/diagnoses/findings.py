@@ -100,14 +100,16 @@ class Findings:
     @cached_property
     def concepts(self) -> Spans[Concept]:
         """The mentions of tumours, sites and body regions, and of whatever else implies a site."""
-        meant = ((mention, self.meanings.of_annotation(mention)) for mention in self.document.mentions())
-        return Spans(
-            [
-                Concept(mention.begin, mention.end, meaning, mention)
-                for mention, meaning in meant
-                if meaning.site or meaning.histology or meaning.is_body_region or meaning.category == "cancer"
-            ]
-        )
+        concepts = []
+        # The mentions of a note that mean the same share their first concept, so each is looked up once.
+        meanings: dict[int, Meaning] = {}
+        for mention in self.document.mentions():
+            first = id(next(iter(getattr(mention.ontologyConceptArr, "elements", None) or ()), None))
+            if (meaning := meanings.get(first)) is None:
+                meaning = meanings[first] = self.meanings.of_annotation(mention)
+            if meaning.site or meaning.histology or meaning.is_body_region or meaning.category == "cancer":
+                concepts.append(Concept(mention.begin, mention.end, meaning, mention))
+        return Spans(concepts)
 
     @cached_property
     def places(self) -> Spans[Place]:

@@ -76,6 +76,8 @@ class SiteChooser:
                 last = told[1]
 
     def choose(self, cancer: Cancer) -> Choice:
+        if cancer.meaning.concept == _UNKNOWN_PRIMARY:
+            return Choice(None, 1.0, own.NAMED, [])
         placement = self._placement(cancer)
         if placement not in self._note_scores:
             of_note = self._note_features_for(placement)
@@ -179,7 +181,11 @@ class SiteChooser:
         return self._possible(cancer, features)
 
     def _possible(self, cancer: Cancer, features: dict[Organ | None, Features]) -> dict[Organ | None, Features]:
-        """A stated origin decides, and a metastasis did not arise in the specimen in which it was found."""
+        """Leaves out the organs that cannot be its site.
+
+        A stated origin decides, and a metastasis did not arise in the specimen in which it was found. The rest of a
+        note cannot move a cancer whose name holds its organ.
+        """
         related = self._related[cancer]
         if origins := [organ for organ, relations in related.items() if "origin" in relations]:
             return {organ: features[organ] for organ in origins}
@@ -192,6 +198,11 @@ class SiteChooser:
                 return {stated[0]: features[stated[0]]}
             if cancer.is_distant:
                 del features[organ]
+        if cancer.own_site:
+            near = {
+                organ for organ, relations in related.items() if relations.keys() - {"sentence", "previous sentence"}
+            }
+            return {organ: each for organ, each in features.items() if organ in near}
         return features
 
 

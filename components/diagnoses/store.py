@@ -48,7 +48,7 @@ def _add(document: Document, cancer: Cancer, choice: Choice, side: Side | None) 
         modality=cancer.modality,
         histology=cancer.histology.concept if cancer.histology else None,
         site=site,
-        siteBasis=choice.basis if site else None,
+        siteBasis=choice.basis if site or choice.basis == own.NAMED else None,
         confidence=round(choice.confidence, 3),
         side=side.name if side else None,
         status=cancer.status,

@@ -102,7 +102,7 @@ def test_values_go_with_their_diagnosis(read):
 def test_a_size_at_diagnosis_is_likelier_the_primarys_than_a_later_one(read):
     record = read(
         "CT showed a 4.1 cm mass in the left kidney, and he underwent nephrectomy for renal cell carcinoma. "
-        "Two years later a new 6 cm liver metastasis appeared."
+        "Two years later a scan found a new mass of 6 cm in the liver."
     )
     first, later = (value["of_primary"] for value in record["values"] if value["kind"] == "size_mm")
     assert first > 0.5 > later

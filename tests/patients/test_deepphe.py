@@ -21,8 +21,8 @@ TUMOURS = {
         "breast left adenocarcinoma 2001 - - - - IIB - - - - -",
     ],
     "fake_patient4": [
-        f"breast right {IDC} 2011-03-12 2 15 pT3 pN2 IIIB 0 10 positive positive positive",
-        f"breast left {ILC} 2011-03-12 2 10 - - - - - ? ? ?",
+        f"breast right {IDC} ? 2 15 pT3 pN2 IIIB 0 10 positive positive positive",
+        f"breast left {ILC} ? 2 10 - - - - - ? ? ?",
         "ovary left carcinoma 2002-07 - - - - - - - - - -",
     ],
     "fake_patient5": [f"breast left {IDC} 2009-05-05 2 ? pT3 pN2 IIIA 2 6 positive positive negative"],

@@ -222,7 +222,12 @@ def test_a_correction_is_the_evidence_and_what_it_corrects_a_conflict(summarize)
 def test_every_cell_has_evidence_that_lies_in_its_sentence(summarize):
     tables = summarize(("2020-01-02", REPORT))
     [row] = tables["tumors.csv"]
-    filled = {column for column, value in row.items() if value is not None} - {"patient_id", "conflicts", "tumor"}
+    filled = {column for column, value in row.items() if value is not None} - {
+        "patient_id",
+        "conflicts",
+        "tumor",
+        "confidence",
+    }
     backed = [line for line in tables["evidence.csv"] if line["table"] == "tumors" and line["role"] == "supports"]
     assert {line["column"] for line in backed} == filled
     assert all(

@@ -13,6 +13,7 @@ from ocpipe.patients.tumours.spread import is_removed_by_name, is_spread
 from ocpipe.patients.tumours.statements import Statement, support
 from ocpipe.pipeline.lexicon import Organ
 from ocpipe.pipeline.weights import Weights
+from ocpipe.typesystem import own
 
 WEIGHTS = Path(__file__).with_name("primary_weights.txt")
 # The chance from which a group makes a row. A patient's likeliest group needs less where its site is only inferred,
@@ -31,7 +32,10 @@ def find_primaries(statements: Sequence[Statement], sources: Sequence[Source]) -
     for group, features in zip(groups, Chart(statements, sources).features(groups), strict=True):
         group.confidence = weights().probability(features)
     likeliest = max(groups, key=lambda group: group.confidence, default=None)
-    kept = [group for group in groups if group.confidence >= _LIKELY]
+    kept: list[Primary] = []
+    for group in groups:
+        if group.confidence >= _LIKELY and not any(_is_loose_name(group, other) for other in kept):
+            kept.append(group)
     if likeliest and not kept and likeliest.confidence >= _LIKELY_IF_UNPLACED and not likeliest.is_named:
         kept = [likeliest]
     primaries = []
@@ -67,6 +71,16 @@ def gives_way(primary: Primary, primaries: Sequence[Primary]) -> bool:
         each.organ and each.organ.name == neighbour and each.basis[-1].source in reports and is_removed_by_name(each)
         for each in primaries
     )
+
+
+def _is_loose_name(group: Primary, other: Primary) -> bool:
+    """Whether only the name of a neighbouring organ tells it from another group, and no history, date or report."""
+    is_told_apart = any(
+        each.is_final or each.when or each.finding["historical"] or each.status == own.NEW_PRIMARY
+        for each in group.basis
+    )
+    is_alike = group.lineage == other.lineage and all(map(other.fits, group.histologies))
+    return other.lies_in(group.organ) and is_alike and not is_told_apart
 
 
 def _with_loose_names(group: Primary, groups: list[Primary], kept: list[Primary]) -> Primary:

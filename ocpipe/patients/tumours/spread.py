@@ -9,14 +9,18 @@ from ocpipe.typesystem import own
 
 
 def is_spread(group: Primary, groups: Sequence[Primary]) -> bool:
-    """Whether no note calls it a cancer of its organ, and a named cancer of such a histology explains it."""
+    """Whether no note calls it a cancer of its organ, and a named or staged cancer of such a histology explains it."""
     organ = group.organ
     if group.is_named or organ is None:
         return False
     origins = [
         (each, each.organ)
         for each in groups
-        if each.is_named and each.organ and _is_kin(each, group) and all(map(each.fits, group.histologies))
+        if _is_established(each)
+        and each.organ not in (None, organ)
+        and each.organ
+        and _is_kin(each, group)
+        and all(map(each.fits, group.histologies))
     ]
     if origins and organ.common_metastasis_site and all(map(_may_be_metastasis, group.basis)):
         return True
@@ -29,6 +33,10 @@ def is_spread(group: Primary, groups: Sequence[Primary]) -> bool:
 def is_removed_by_name(group: Primary) -> bool:
     """Whether a specimen's operation is named after its organ, as a cystoprostatectomy is after the bladder."""
     return any(("surgery", group.organ) in _heading_organs(each) for each in group.basis if each.is_final)
+
+
+def _is_established(group: Primary) -> bool:
+    return group.is_named or any(each.is_final and each.is_staged for each in group.basis)
 
 
 def _is_kin(origin: Primary, group: Primary) -> bool:

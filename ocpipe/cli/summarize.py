@@ -22,6 +22,14 @@ _NOTICES = {
     "notes_without_date": "Notes without a date: {:,}. Only the dates that they state are used.",
     "notes_left_out": "Notes left out for their type: {:,}.",
     "dates_unused": "Dates of diagnosis in your table that fit no tumour of their patient: {:,}.",
+    "verdicts_contradicted": "Verdicts that a later note contradicts: {:,}. They still win. See verdict_status.csv.",
+    "verdicts_disputed": "Verdicts in dispute: {:,}. They were not applied. See verdict_status.csv.",
+    "verdicts_unmatched": "Verdicts that fit no patient or tumour: {:,}. They are kept. See verdict_status.csv.",
+    "forgotten_verdicts": "Verdicts left out, since this run has forgotten their patient: {:,}.",
+    "summaries_with_verdicts": (
+        "Other summaries of this run that have verdicts: {:,}. This one has none. "
+        "To apply them here, give their verdict_status.csv to --verdicts."
+    ),
     "notes_annotated": (
         "Notes that lacked annotators, which were run now: {:,}. A run of frames.yaml is summarized much sooner."
     ),
@@ -50,6 +58,12 @@ _NOTICES = {
     help="A table that maps NCI Thesaurus codes to ICD-O or another system. Repeat it for each.",
 )
 @click.option(
+    "--verdicts",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A file of reviewers' verdicts, which win over the notes. The summary remembers them. Repeat it for each.",
+)
+@click.option(
     "--to",
     "formats",
     multiple=True,
@@ -63,6 +77,7 @@ def command(
     output: Path | None,
     descriptor: str,
     crosswalks: tuple[str, ...],
+    verdicts: tuple[Path, ...],
     formats: tuple[str, ...],
     pages: bool,
     workers: int,
@@ -78,7 +93,7 @@ def command(
     folder = output or run_dir
     formats = tuple(dict.fromkeys(("csv", *(["html"] if pages else []), *formats)))
     descriptor = str(Path(descriptor).resolve()) if Path(descriptor).is_file() else descriptor
-    totals = summarize_run(run_dir, folder, Request(descriptor, crosswalks, formats), workers)
+    totals = summarize_run(run_dir, folder, Request(descriptor, crosswalks, formats), workers, verdicts)
     _report(totals, folder, formats)
     sys.exit(1 if totals["patients_failed"] else 0)
 
@@ -86,6 +101,8 @@ def command(
 def _report(totals: Counter[str], folder: Path, formats: tuple[str, ...]) -> None:
     from ocpipe.patients.folder import PAGES
     from ocpipe.patients.tables import TABLES
+    from ocpipe.patients.verdicts.status import STATUS_FILE
+    from ocpipe.patients.verdicts.verdict import Status
     from ocpipe.patients.writers import find_writer
 
     click.echo(
@@ -97,6 +114,8 @@ def _report(totals: Counter[str], folder: Path, formats: tuple[str, ...]) -> Non
     for name in formats[1:]:
         paths = ", ".join(str(folder / each) for each in find_writer(name).outputs)
         click.echo(f"Pages: {folder / PAGES / 'index.html'}" if name == "html" else f"{name.upper()}: {paths}")
+    if counts := [f"{count:,} {status}" for status in Status if (count := totals[f"verdicts_{status}"])]:
+        click.echo(f"Verdicts: {', '.join(counts)}. {folder / STATUS_FILE} lists them.")
     totals["dates_unused"] = totals["dates_given"] - totals["dates_used"]
     for name, notice in _NOTICES.items():
         if totals[name]:

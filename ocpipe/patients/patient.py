@@ -11,7 +11,10 @@ from ocpipe.patients.course import trace_course
 from ocpipe.patients.diagnosis_dates import RegistryDate, apply_diagnosis_dates
 from ocpipe.patients.model import Cell, Patient
 from ocpipe.patients.settings import Settings
+from ocpipe.patients.snapshot import Snapshot
 from ocpipe.patients.tumours import link_tumours
+from ocpipe.patients.verdicts.applying import apply_verdicts
+from ocpipe.patients.verdicts.verdict import Outcome, Status, Verdict
 from ocpipe.pipeline.batch import cause_of
 from ocpipe.pipeline.record import Record
 
@@ -23,6 +26,7 @@ class PatientInput(NamedTuple):
     records: list[Record]
     notes_missing: int = 0
     dates: Sequence[RegistryDate] = ()
+    verdicts: Sequence[Verdict] = ()
 
 
 class Summarizer:
@@ -54,22 +58,29 @@ class Summarizer:
     def _summarize(self, given: PatientInput) -> Patient:
         notes = chart_of(given.records, self._settings.options.section_names)
         patient = Patient(_counts(notes, given.notes_missing), patient_id=given.patient_id, notes=notes)
-        if not notes:
-            return patient
-        patient.tumours, patient.not_counted = link_tumours(notes)
+        if notes:
+            self._read_chart(patient, given.dates)
+        apply_verdicts(patient, given.verdicts, self._settings.crosswalk)
+        return patient
+
+    def _read_chart(self, patient: Patient, dates: Sequence[RegistryDate]) -> None:
+        patient.tumours, patient.not_counted = link_tumours(patient.notes)
         for number, tumour in enumerate(patient.tumours, 1):
             tumour.number = number
             choose_values(tumour, self._settings.crosswalk)
-        apply_diagnosis_dates(patient.tumours, given.dates)
+        apply_diagnosis_dates(patient.tumours, dates)
         patient.cells["tumors"] = Cell(len(patient.tumours))
         trace_course(patient)
-        return patient
 
 
 def failed_patient(given: PatientInput, error: Exception) -> Patient:
     """The patient keeps a row, so that a cohort does not lose them unseen. All their notes count as missing."""
     cells = _counts([], len(given.records) + given.notes_missing) | {"error": Cell(cause_of(error))}
-    return Patient(cells, patient_id=given.patient_id, notes=[])
+    patient = Patient(cells, patient_id=given.patient_id, notes=[])
+    patient.machine = Snapshot.of(patient)
+    detail = "The patient could not be summarized."
+    patient.verdicts = [Outcome(verdict, Status.UNMATCHED, detail=detail) for verdict in given.verdicts]
+    return patient
 
 
 def _counts(notes: list[ChartNote], notes_missing: int) -> dict[str, Cell]:

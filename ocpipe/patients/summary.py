@@ -18,6 +18,8 @@ from ocpipe.patients.folder import MANIFEST, PAGES, check_nothing_is_lost, draft
 from ocpipe.patients.model import Patient
 from ocpipe.patients.patient import PatientInput, Summarizer, failed_patient
 from ocpipe.patients.settings import Settings, load_settings
+from ocpipe.patients.verdicts import memory, status
+from ocpipe.patients.verdicts.verdict import Verdict
 from ocpipe.patients.writers import PatientWriter, Rendered, find_writer
 from ocpipe.pipeline.descriptor import SUMMARY_DESCRIPTOR
 from ocpipe.pipeline.folders import make_private_folder
@@ -47,6 +49,7 @@ class _Task(NamedTuple):
     stem: str
     notes_missing: int
     dates: Sequence[RegistryDate]
+    verdicts: Sequence[Verdict]
 
 
 class _Result(NamedTuple):
@@ -56,10 +59,14 @@ class _Result(NamedTuple):
     totals: Counter[str]
 
 
-def summarize_run(run: Path, folder: Path, request: Request, workers: int = 1) -> Counter[str]:
+def summarize_run(
+    run: Path, folder: Path, request: Request, workers: int = 1, verdict_files: Sequence[Path] = ()
+) -> Counter[str]:
     settings = fitted_to_run(load_settings(request.descriptor, request.crosswalks), run)
+    verdicts, notices = memory.gather(run, folder, verdict_files, settings.options.date_order)
     note_summary(run, folder)
-    return write_summary(read_packed(run, workers), folder, request, settings, missing_notes(run), workers)
+    records = read_packed(run, workers)
+    return notices + write_summary(records, folder, request, settings, missing_notes(run), workers, verdicts)
 
 
 def summarize_again(run: Path, folder: Path, workers: int = 1) -> None:
@@ -76,6 +83,7 @@ def write_summary(
     settings: Settings,
     missing: Mapping[str | None, int],
     workers: int = 1,
+    verdicts: Sequence[Verdict] = (),
 ) -> Counter[str]:
     """Returns the totals that `_count` names. An earlier summary is replaced only once the new one is whole."""
     outputs = [name for each in request.formats for name in find_writer(each).outputs]
@@ -87,9 +95,15 @@ def write_summary(
         notes.update({_key(patient_id, ""): 0 for patient_id in missing if patient_id})
         (draft / _JOB).write_bytes(pickle.dumps((settings, request.formats)))
         workers = min(workers, 1 + notes.total() // _NOTES_PER_WORKER)
-        results = _results(_batches(notes, missing, dates), draft, workers)
+        by_patient = memory.by_patient(verdicts)
+        unmatched = list(status.without_patient(by_patient, set(map(_patient_id, notes))))
+        if verdicts:
+            (draft / status.STATUS_FILE).write_bytes((status.HEADER + status.status_lines(unmatched)).encode())
+        results = _results(_batches(notes, missing, dates, by_patient), draft, workers)
         totals = _write(results, draft, _writers(request.formats, settings), notes.total())
         totals.update(notes_missing=sum(missing.values()), dates_given=sum(map(len, dates.values())))
+        totals.update(verdicts_unmatched=len(unmatched))
+        memory.remember(folder, memory.as_seen_in(draft, verdicts))
         move_in(draft, folder, outputs, {"request": asdict(request), "options": asdict(settings.options)})
     return totals
 
@@ -120,13 +134,17 @@ def _store_by_patient(records: Iterable[PackedRecord], draft: Path) -> Counter[s
 
 
 def _batches(
-    notes: Counter[str], missing: Mapping[str | None, int], dates: Mapping[str, list[RegistryDate]]
+    notes: Counter[str],
+    missing: Mapping[str | None, int],
+    dates: Mapping[str, list[RegistryDate]],
+    verdicts: Mapping[str, list[Verdict]],
 ) -> Iterator[list[_Task]]:
     batch: list[_Task] = []
     size, stems = 0, set[str]()
     for key in sorted(notes):
         patient_id = _patient_id(key)
-        batch.append(_Task(key, _free_stem(patient_id, stems), missing.get(patient_id, 0), dates.get(patient_id, ())))
+        given = missing.get(patient_id, 0), dates.get(patient_id, ()), verdicts.get(patient_id, ())
+        batch.append(_Task(key, _free_stem(patient_id, stems), *given))
         size += notes[key]
         if size >= _NOTES_PER_BATCH:
             yield batch
@@ -168,7 +186,9 @@ class _Worker:
 
     def __call__(self, tasks: list[_Task]) -> _Result:
         with closing(RecordStore(self._draft / _NOTES)) as store:
-            batch = [PatientInput(_patient_id(t.key), store.get(t.key), t.notes_missing, t.dates) for t in tasks]
+            batch = [
+                PatientInput(_patient_id(t.key), store.get(t.key), t.notes_missing, t.dates, t.verdicts) for t in tasks
+            ]
         result = _Result([], Counter())
         for task, given, patient in zip(tasks, batch, self._summarizer(batch), strict=True):
             try:
@@ -187,8 +207,8 @@ _worker_for = lru_cache(maxsize=1)(_Worker)
 
 
 def _count(patient: Patient, given: PatientInput) -> dict[str, int]:
-    first_dates = [tumour.cells["first_date"] for tumour in patient.tumours if "first_date" in tumour.cells]
     return {
+        **Counter(f"verdicts_{outcome.status}" for outcome in patient.verdicts),
         "patients": 1,
         "patients_failed": "error" in patient.cells,
         "tumours": len(patient.tumours),
@@ -200,7 +220,7 @@ def _count(patient: Patient, given: PatientInput) -> dict[str, int]:
         "notes_annotated": len({id(note.record) for note in patient.notes}.difference(map(id, given.records))),
         "notes_without_patient": sum(not note.record["patient_id"] for note in patient.notes),
         "notes_without_date": sum(not note.date for note in patient.notes),
-        "dates_used": sum(bool(cell.source) for cell in first_dates),
+        "dates_used": sum(tumour.value("first_date_basis") == "registry" for tumour in patient.tumours),
     }
 
 
@@ -234,7 +254,7 @@ class _Files(ExitStack):
     def add(self, rendered: Rendered) -> None:
         for name, content in rendered.lines.items():
             if name not in self._shared:
-                self._shared[name] = self.enter_context(self._path(name).open("wb"))
+                self._shared[name] = self.enter_context(self._path(name).open("ab"))
             self._shared[name].write(content)
         for name, content in rendered.files.items():
             self._path(name).write_bytes(content)

@@ -20,7 +20,7 @@ _RELEASED_TUMOUR_COLUMNS = (
 )
 _CODES = ("site_code", "histology_code", "icdo_topography", "icdo_morphology")
 TABLES = {
-    "tumors": tuple(dict.fromkeys((*_RELEASED_TUMOUR_COLUMNS, *_CODES, *COLUMNS, "confidence"))),
+    "tumors": tuple(dict.fromkeys((*_RELEASED_TUMOUR_COLUMNS, *_CODES, *COLUMNS, "confidence", "overruled"))),
     "patients": (
         *("patient_id", "notes", "first_note_date", "last_note_date", "tumors", "treatments"),
         *("recurrence", "recurrence_date", "distant_metastasis", "distant_metastasis_date", "metastasis_sites"),
@@ -29,7 +29,7 @@ TABLES = {
         *("progression", "progression_date", "progression_date_is_bound", "treatment_change"),
         *("death", "death_date", "death_date_is_bound", "notes_missing"),
         *(f"{flag}_confidence" for flag in _FLAGS),
-        *("conflicts", "error"),
+        *("conflicts", "error", "overruled", "reviewed_by", "notes_since_review"),
     ),
     "therapies": (
         *("patient_id", "tumor", "line", "drugs", "regimen", "start_date", "end_date", "end_reason"),
@@ -84,7 +84,13 @@ def _cells(row: Row) -> TableRow:
         if cell.conflicts
     ]
     conflicts += [f"{column}: {GUESSED}" for column, cell in row.cells.items() if cell.guessed]
-    return {column: _plain(cell.value) for column, cell in row.cells.items()} | {"conflicts": "; ".join(conflicts)}
+    overruled = [
+        f"{column}: was {cell.machine.value if cell.machine else 'empty'}"
+        for column, cell in (row.cells | row.emptied).items()
+        if cell.is_overruled
+    ]
+    remarks = {"conflicts": "; ".join(conflicts), "overruled": "; ".join(overruled)}
+    return {column: _plain(cell.value) for column, cell in row.cells.items()} | remarks
 
 
 def _dated(column: str, when: When | None) -> TableRow:
@@ -112,8 +118,8 @@ def _event(entry: TimelineEntry) -> TableRow:
 def _evidence(patient: Patient) -> Iterator[TableRow]:
     """`row` is a therapy's line or an event's number."""
     rows: list[tuple[str, Tumour | None, int | None, Iterable[tuple[str, Cell]]]] = [
-        *(("tumors", tumour, None, tumour.cells.items()) for tumour in patient.tumours),
-        ("patients", None, None, patient.cells.items()),
+        *(("tumors", tumour, None, (tumour.cells | tumour.emptied).items()) for tumour in patient.tumours),
+        ("patients", None, None, (patient.cells | patient.emptied).items()),
         *(("therapies", each.tumour, each.line, _therapy_cells(each)) for each in patient.therapies),
         *(("events", each.tumour, number, _event_cells(each)) for number, each in enumerate(patient.timeline, 1)),
     ]
@@ -158,6 +164,6 @@ def _therapy_cells(therapy: Therapy) -> Iterator[tuple[str, Cell]]:
 
 
 def _event_cells(entry: TimelineEntry) -> Iterator[tuple[str, Cell]]:
-    yield "type", Cell(entry.type, entry.evidence)
+    yield "type", Cell(entry.type, entry.evidence, source=entry.source)
     if entry.when:
         yield "date", Cell(entry.when.date, entry.when.cell.evidence, [other.cell for other in entry.conflicts])

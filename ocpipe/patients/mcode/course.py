@@ -22,8 +22,6 @@ _STATUS_TEXTS = {
     "stable": "stable disease",
     "disease_free": "no evidence of disease",
 }
-# An entry that the patient's row denies, as after a reviewer's verdict, is not exported.
-_FLAGS = {"metastasis": "distant_metastasis", "recurrence": "recurrence", "progression": "progression"}
 
 
 class Course:
@@ -34,8 +32,6 @@ class Course:
 
     def add(self, patient: Patient) -> None:
         for entry in patient.timeline:
-            if patient.value(_FLAGS.get(entry.type, "")) == 0:
-                continue
             if entry.type == "metastasis":
                 self._add_metastasis(entry)
             elif entry.type in ("surgery", "radiation", "ablation", "transplant"):
@@ -65,7 +61,7 @@ class Course:
             onsetDateTime=_exact(when),
             onsetPeriod={"end": str(when.date)} if when and when.is_bound else None,
             evidence=notes and [{"detail": notes}],
-            note=_other_dates(entry),
+            note=_remarks(entry),
         )
 
     def _add_status(self, entry: TimelineEntry) -> None:
@@ -80,7 +76,7 @@ class Course:
             focus=self._cancer(entry.tumour),
             effectiveDateTime=_exact(entry.when),
             valueCodeableConcept=concept(f"{status} ({entry.detail})" if entry.detail else status),
-            note=remarks(_bound("Observed", entry.when)) + _other_dates(entry),
+            note=remarks(_bound("Observed", entry.when)) + _remarks(entry),
             derivedFrom=self._resources.notes(entry.evidence),
         )
 
@@ -101,7 +97,7 @@ class Course:
             performedString=f"no later than {when.date}" if when and when.is_bound else None,
             reasonReference=self._cancer(entry.tumour),
             report=self._resources.notes(entry.evidence),
-            note=_other_dates(entry),
+            note=_remarks(entry),
         )
 
     def _add_therapy(self, therapy: Therapy) -> None:
@@ -152,5 +148,6 @@ def _bound(verb: str, when: When | None) -> str | None:
     return f"{verb} no later than {when.date}." if when and when.is_bound else None
 
 
-def _other_dates(entry: TimelineEntry) -> list[Json]:
-    return remarks(f"The notes also date it {', '.join(map(str, entry.conflicts))}." if entry.conflicts else None)
+def _remarks(entry: TimelineEntry) -> list[Json]:
+    others = f"The notes also date it {', '.join(map(str, entry.conflicts))}." if entry.conflicts else None
+    return remarks(others, entry.source)

@@ -111,9 +111,15 @@ def _add_condition(tumour: Tumour, resources: Resources, maps: Crosswalk) -> Jso
         bodySite=place and [concept(place, site_codes)],
         subject=resources.subject,
         evidence=notes and [{"detail": notes}],
-        note=[remark for cell in named for remark in _doubts(cell)],
+        note=[remark for cell in named for remark in _doubts(cell)] + _reviewed(tumour),
         **_onset(tumour),
     )
+
+
+def _reviewed(tumour: Tumour) -> list[Json]:
+    """The verdicts on cells that have no observation to hold them."""
+    cells = {column: cell for column in ("first_date",) if (cell := tumour.cells.get(column))} | tumour.emptied
+    return remarks(*(cell.origin and f"{column}: {cell.origin}." for column, cell in cells.items()))
 
 
 def _onset(tumour: Tumour) -> Json:
@@ -147,9 +153,10 @@ def _link(profile: str | None, condition: Json) -> Json:
 
 
 def _doubts(cell: Cell) -> list[Json]:
-    others = ", ".join(str(other.value) for other in cell.conflicts)
+    others = ", ".join(str(other.value) for other in cell.conflicts if not other.source)
     return remarks(
         others and f"The notes give {cell.value}, but also {others}.",
         "The note does not say which tumour this belongs to." if cell.guessed else None,
-        cell.source and f"{cell.value} was not read from a note, but given: {cell.source}",
+        *(f"It is {other.source}, who gives {other.value}." for other in cell.conflicts if other.source),
+        cell.origin and f"{cell.value}: {cell.origin}.",
     )

@@ -22,6 +22,11 @@ def csv_line(cells: Iterable[object]) -> str:
     return ",".join(map(_cell, cells)) + "\r\n"
 
 
+def unguarded(cell: str) -> str:
+    """Takes off the apostrophe that `csv_line` puts before text that begins like a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return _text_cell(value)

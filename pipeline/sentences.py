@@ -152,7 +152,7 @@ def _spans(text: str, begin: int, end: int, scanned: bool) -> Iterator[Span]:
 def _stop_ends_sentence(
     text: str, begin: int, stop: int, word: str, following: int, tight: bool, scanned: bool
 ) -> bool:
-    """`word` comes after the stop, at `following`. A stop is `tight` if one space follows, as after a false one."""
+    """Whether a stop ends its sentence. `word` comes next, at `following`. A `tight` stop has one space after it."""
     words = text[begin if stop - begin < 24 else stop - 24 : stop].rsplit(None, 1)
     if not words or words[-1] == "(" or (text.endswith(("?", ".."), 0, stop + 1) and _STARTS_ANSWER(text, following)):
         return False
@@ -199,7 +199,7 @@ def _ends_before_lower_case(words: list[str], previous: str, stop: str, word: st
 
 
 def _scan_goes_on(words: list[str], previous: str, word: str) -> bool:
-    """In a scan, before a word in capitals or a number: "INVASIVE DUCTAL. CARCINOMA", "2.0 x 1. 6 cm"."""
+    """Whether a scan's sentence goes on before a capital or a number: "INVASIVE DUCTAL. CARCINOMA"."""
     return bool(
         word[0] == "("
         or word.lower() in _CONTINUING
@@ -215,7 +215,7 @@ def _is_open(words: list[str], tight: bool) -> bool:
 
 
 def _line_ends_sentence(text: str, begin: int, line: str, gap: str, word: str, following: int) -> bool:
-    """For a line without a final stop. `gap` is the white space from its line break to `word`, at `following`."""
+    """Whether a line without a final stop ends its sentence. `gap` runs from its break to `word`, at `following`."""
     words = line[-24:].rsplit(None, 1)
     previous = words[-1].lower()
     lower_case = word[0].islower() and not word[1:2].isupper()

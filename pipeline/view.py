@@ -71,10 +71,11 @@ _BARE_FOOTER = re.compile(
 ).fullmatch
 _LETTERHEAD = re.compile(
     r"\b(?:(?:mrn|dob|d\.o\.b|accession|printed|nhs|hospital|laboratory|department|confidential)\b|case ?(?:#|no\b)"
-    r"|(?:patient|name|ur)\b[a-z ]{0,6}:|(?:pathology|surgical|radiology) report\b)"
-    r"|(?-i:[A-Z][A-Za-z]+, [A-Z][A-Za-z]+)[ A-Z.]*\s\s",
+    r"|(?:patient|name|ur)\b[a-z ]{0,6}:|(?:pathology|surgical|radiology) report\b)",
     re.IGNORECASE,
 ).search
+_PERSON = re.compile(r"[A-Z][A-Za-z]+, [A-Z][A-Za-z]+").search
+_PROSE = re.compile(r"(?: [a-z]+,?){4}\b").search
 _ENDS_OPEN = re.compile(r"(?:[:,]|\b(?:of|for|no|not|the|and|or|with|without|by|in|to|is|are))\Z", re.IGNORECASE).search
 _ANSWER = re.compile(r"(?:not \w+|present|absent|negative|positive|yes|no|none)[ .]*(?:[\r\n]|\Z)", re.IGNORECASE).match
 _LONGEST_FOOTER = 120
@@ -195,10 +196,10 @@ def _without_footers(text: str) -> str:
 
 
 def _is_footer(line: str, holds_mark: bool) -> bool:
-    """A number on another line than the footer's mark may be the answer to a field."""
+    """Whether a line belongs to a footer. A number on a line without the footer's mark may be a field's answer."""
     if _BARE_FOOTER(line):
         return holds_mark or "age" in line.lower() or not any(map(str.isalnum, line))
-    return not line[0].islower() and bool(_LETTERHEAD(line))
+    return not (line[0].islower() or _PROSE(line)) and bool(_LETTERHEAD(line) or (holds_mark and _PERSON(line)))
 
 
 def _footer_around(text: str, position: int, floor: int) -> Span | None:

@@ -130,7 +130,7 @@ class HeadingFinder:
         return None
 
     def _title_at_start(self, whole: str) -> _Reading | None:
-        """Or a field follows a title: "PHYSICAL EXAMINATION VITAL SIGNS"."""
+        """The title that a field follows where line breaks were lost: "PHYSICAL EXAMINATION VITAL SIGNS"."""
         words = whole.split(" ")
         for count in range(min(len(words) - 1, 4), 1, -1):
             title, rest = " ".join(words[:count]), " ".join(words[count:])
@@ -194,7 +194,7 @@ class HeadingFinder:
 
 
 def _soap(text: str) -> list[_Candidate]:
-    """ "S:", "O:", "A:" and "P:" in that order. A pulse comes before "A:", and lettered specimens have a "B:"."""
+    """The headings "S:", "O:", "A:" and "P:", in that order. Lettered specimens also have a "B:"."""
     if "\nB:" in text or " B:" in text:
         return []
     found: list[_Candidate] = []

@@ -15,6 +15,7 @@ _NUMBER = r"(?:\d{1,3},\d{3}(?:\.\d+)?|\d{1,6}(?:[.,]\d{1,3})?|\.\d{1,3})(?!\d)"
 _DATE = r"""(?:(?:on|in|from)[ ])?(?:\d\d?/(?:\d\d?/)?\d{2,4}|\d{4}-\d\d-\d\d)\b
     | (?:on|in|from)[ ](?:\d\d?[ ])?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ,]*
         (?:\d\d?,?[ ])?(?:of[ ])?(?:\d{4}\b)?|(?:19|20)\d\d\b(?![ ]?(?:ng|to)))"""
+_YEAR = re.compile(r"(?:19[89]|20[0-3])\d")
 _ASIDE = r"\((?![<> ]*\.?\d)[^()\n]{0,40}\)"
 # These show that a number is something else: "3 months", "2/5", "50%", "12 mg", "1-2 cores".
 _OTHER_UNIT = re.compile(
@@ -23,7 +24,7 @@ _OTHER_UNIT = re.compile(
     re.VERBOSE,
 )
 # Other spellings of a unit. A microgram a litre is a nanogram a millilitre; "?" is what a layout has for "µ".
-_SPELLINGS = {"%": "%|percent", "ng/ml": r"ng ?/ ?ml|(?:[u?]|mc)g ?/ ?l\b"}
+_SPELLINGS = {"%": "%|percent", "ng/ml": r"ng[ ]?/[ ]?ml|(?:[u?]|mc)g[ ]?/[ ]?l\b"}
 _NOT_THE_PATIENTS = re.compile(
     r"\b(?:if|when|unless|until|should|goal|target|threshold|cut-?off|reference|normal|eligib\w+|criteri\w+|defined"
     r"|patients|men)\b[^\n;)]{0,30}\Z"
@@ -40,7 +41,6 @@ class Measurements:
         self._needs_unit = unit in ("mm", "cm", "%")
         self._is_score = not unit and entry.most is not None
         spelt = rf"{LENGTH_UNIT}\b" if self._millimetres else _SPELLINGS.get(unit) or re.escape(unit) or "(?!)"
-        spelt = spelt.replace(" ?", "[ ]?")
         self._answer = re.compile(
             rf"""(?:[\s:=,)(\[\]~?]|-(?!\d)|{_ASIDE}|{_DATE}|{wording.words["links"]}){{0,24}}?-?
             (?:from[ ]{_NUMBER}[ ]?(?:{spelt})?[ ]to[ ])?
@@ -72,6 +72,8 @@ class Measurements:
             return "\n" not in found[0].lstrip(" :\n")
         if self._needs_unit or (self._is_score and found["bound"]) or _OTHER_UNIT.match(layout.low, found.end()):
             return False
+        if _YEAR.fullmatch(found["number"]) or (found["number"].isdigit() and "," in found[0] and not self._is_score):
+            return False  # "PSA 2019", "a raised PSA, 12 biopsies"
         is_below = "\n" in layout.written(name.end(), found.start("number")) or "\n" in found[0]
         is_item = (is_below and ":" not in found[0]) or is_item_number(layout, name.end(), *found.span("number"))
         return not is_item and (self._is_score or not found["number"].isalpha())

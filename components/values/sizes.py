@@ -5,55 +5,20 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from ocpipe.components.values.lengths import CHANGED_FROM, UNIT_ANCHORS, Length, length_at
+from ocpipe.components.values.other_lengths import is_distance, is_no_size
 from ocpipe.components.values.phrases import Phrases
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.invasion import find_in_situ, find_invasive, is_in_situ
 from ocpipe.pipeline.layout import Layout
 
-# " from the margin", " in depth", " or less", " FN" (from the nipple)
-_DISTANCE_AFTER = re.compile(
-    r"""[ )]*(?:\n[ ](?=from|away))?(?:\w+ly[ ])?
-    (?: from(?![ ]\.?\d) | away | of[ ](?:\w+[ ])?(?:depth|thick|normal) | of[ ](?:the|a|an)\b
-      | (?:to[ ](?:the[ ])?)?(?:\w+[ ]){0,2}margin | proximal | distal | above | below | beyond | into
-      | (?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent|cranial|caudal|cephalad|caudad)[ ](?:to|of)
-      | apart | cores?\b | f/?n\b | ab[ ]ano
-      | or[ ](?:less|more|smaller|greater|larger) | and[ ](?:above|over|larger) | but\b | clear | free
-      | (?:larger|smaller|bigger|increase|decrease|growth|reduction|threshold)\b
-      | (?:previously|before|earlier|prior[ ]*[,)\n]|on[ ](?:the[ ])?(?:prior|previous|last|earlier|baseline)) )""",
-    re.VERBOSE,
-)
-# A limit, a place, a change or an earlier measurement: "larger than", "located at", "grew by", "previously measuring"
-_NOT_A_SIZE_BEFORE = re.compile(
-    r"""(?<![a-z](?=[a-z]))(?: [<>]=? | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
-              |(?<!stable[ ])(?<!unchanged[ ])(?<!measured[ ])(?<!it[ ])at
-              |located|by|from|versus|vs|(?:increase|decrease|growth|change)[ ]of|grew|grown|shrank|increased|decreased)
-          | \b(?:previous(?:ly)?|prior|formerly|last|earlier|before|initially|baseline|compar(?:ed|ison)[ ](?:with|to))
-              (?:[ :]+(?:exam\w*|study|scan|size|it|was|measur\w+|an?|the|prior|previous|of|on|seen|noted|described))*
-          | \b(?:previous(?:ly)?|prior|formerly)\b(?:(?!now)[^\n;\d])*\b(?:measured|was) | [,(;][ ]?was
-          | \bfor[ ](?:\w+[ ]){0,2}(?:nodules|lesions|masses|tumou?rs)(?:[ ]measuring|[ ]of)? )
-    [ (:]*(?:or[ ]equal[ ]to[ ]|approximately[ ]|about[ ]|up[ ]to[ ])?\Z""",
-    re.VERBOSE,
-)
-_DEPTH_AFTER = re.compile(r"[ )]*(?:deep\b|thick|depth|in (?:\w+ )?(?:depth|thickness))")
-# The earlier length in "2.1 cm (3.4 cm on 3/1/2020)".
-_DATED_ASIDE = re.compile(
-    r"(?<=m \()[^()\n]{3,30}m (?:on|in) (?:\d|jan|feb|ma[ry]\b|march|apr|ju[nl]|aug|sep|oct|nov|dec)"
-)
-# A later length that is the present one: "and now measures 2 cm", "and measures 2 cm today", "-> 2 cm"
-_NOW_AFTER = re.compile(
-    r"[^\n;]{0,60}?(?:\b(?:now|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \.?\d"
-    r"|\d ?[cm]m (?:today|now|currently|on (?:the )?current)\b)| ?(?:-+>|\?) ?\d"
-)
 _EARLIER_ASIDE = re.compile(r"\((?:prev|prior|formerly|was)[^()]*\)")
 # "The mass has decreased from 3.4 cm to "
 _CHANGED_TO = re.compile(
     rf"(?:{CHANGED_FROM} \.?\d[^\n;]{{0,30}}\bto"
     r"|\bnow|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \Z"
 )
-_CLOCK_BEFORE = re.compile(r"(?:\d:[03]0|o'? ?clock)(?: position| axis)?[ ,]+\Z")
 _LANDMARK = re.compile(r"\bfrom (?:the )?(?:nipple|anal verge|anus|incisors)[ ,]+(?:(?:and |which |that )?measur|\Z)")
-_DIMENSION_AFTER = re.compile(r" (?:in (?:\w+ ){0,2}?(?:diameter|dimension|size|extent|length)|diameter|across)")
 # "with 7 mm midline shift"
 _ACCOMPANIES = re.compile(r"\b(?:with|causing|producing|resulting in|and)(?: (?:an?|up to|about|approximately))* \Z")
 _OTHER_NOUN_AFTER = re.compile(r" (?!in |at |on |and |with |is |was |respectively|greatest|maxim|diam)[a-z]{2}")
@@ -65,8 +30,6 @@ _TO_SIZE = (
 )
 _OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")
 _BARE_NAME = re.compile(r"[ \-]*(?:size|(?:greatest|largest|maximum) (?:dimension|diameter))(?: \([a-z ]+\))? ?: ?")
-# Clinicians name a melanoma by its thickness: "a 3.1 mm nodular melanoma".
-_MELANOMA_THICKNESS = re.compile(r"\d?\.\d+[ \-]?mm,? (?:[a-z\-]+,? ){0,3}melanoma")
 _WHOLE = re.compile(r"\bwhole\b|\+ ?(?:invasive|dcis)|including (?:the )?(?:dcis|in.situ)")
 _LENGTH_BEFORE = re.compile(r"\d ?[cm]m\b")
 _REACH = 130
@@ -105,11 +68,11 @@ class Sizes:
 
     def find(self, layout: Layout) -> Iterator[Value]:
         for length in self._lengths_near_tumours(layout):
-            if not 0 < length.millimetres <= _LARGEST_MM or _DISTANCE_AFTER.match(layout.low, length.end):
+            if not 0 < length.millimetres <= _LARGEST_MM or is_distance(layout, length):
                 continue
             field = self._field_before(layout, length.begin)
             subject = _field_subject(layout, field) if field else self._subject(layout, length)
-            if subject is not None and not _OF_ANOTHER.search(subject) and not _is_no_size(layout, length):
+            if subject is not None and not _OF_ANOTHER.search(subject) and not is_no_size(layout, length):
                 detail = "in situ" if is_in_situ(subject) else "stated" if field else None
                 bound = ">" if layout.low.endswith("at least ", 0, length.begin) else None
                 detail = "whole" if field and _WHOLE.search(subject) else detail
@@ -167,18 +130,6 @@ def _is_near(layout: Layout, tumours: list[int], unit: int) -> bool:
     """Whether a word for a tumour stands in the length's sentence, or shortly before it as a field's name."""
     nearest = bisect_left(tumours, max(unit - _REACH - 30, layout.clause_start(unit, _REACH + 30) - 60))
     return nearest < len(tumours) and tumours[nearest] < layout.clause_end(unit, 100)
-
-
-def _is_no_size(layout: Layout, length: Length) -> bool:
-    """Whether the words next to a length make it a depth, a place, a limit, a change or an earlier size."""
-    low = layout.low
-    if _NOW_AFTER.match(low, length.end) or _MELANOMA_THICKNESS.match(low, length.begin):
-        return True
-    if _DATED_ASIDE.match(low, length.begin) or (length.dimensions < 3 and _DEPTH_AFTER.match(low, length.end)):
-        return True
-    if length.dimensions == 1 and layout.before(_CLOCK_BEFORE, length.begin, 22):
-        return not _DIMENSION_AFTER.match(low, length.end)
-    return bool(layout.before(_NOT_A_SIZE_BEFORE, length.begin, 50))
 
 
 def _field_subject(layout: Layout, field: re.Match[str]) -> str:

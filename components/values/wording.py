@@ -1,6 +1,7 @@
 """Reads the wording of values: the built-in file, and a site's own files, which add to it and declare new kinds."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -98,7 +99,8 @@ class Wording:
 def _new_kind(values: Rules, title: str, rules: Rules) -> ValueKind:
     """The kind titled "Depth of invasion (mm)" has the name and the column depth_of_invasion_mm."""
     parts = _LABEL_AND_UNIT.fullmatch(title.strip())
-    name = str(rules.get("column") or "_".join(re.findall("[a-z0-9]+", title.lower().replace("%", " percent"))))
+    unaccented = unicodedata.normalize("NFKD", title.replace("µ", "u").casefold()).encode("ascii", "ignore").decode()
+    name = str(rules.get("column") or "_".join(re.findall("[a-z0-9]+", unaccented.replace("%", " percent"))))
     if not parts or not parts["label"] or not _COLUMN.fullmatch(name):
         raise values.error(title, "a field needs a name, and a `column` of letters, digits and _ after a letter.")
     return ValueKind(name, parts["label"], (parts["unit"] or "").strip(), _organs(rules), name)
@@ -137,7 +139,8 @@ def _phrases(rules: Rules, key: str) -> list[str]:
 
 def _checked(rules: Rules, key: str, phrases: list[str]) -> list[str]:
     """Phrases are matched against a layout, which has "?" for each character outside ASCII."""
-    for phrase in phrases:
-        if not phrase.strip("*-~ "):
-            raise rules.error(key, "a phrase must have a letter or a digit.")
-    return [phrase.encode("ascii", "replace").decode() for phrase in phrases]
+    plain = [unicodedata.normalize("NFC", phrase).encode("ascii", "replace").decode() for phrase in phrases]
+    for phrase in plain:
+        if sum(map(str.isalnum, phrase)) <= phrase.count("?"):
+            raise rules.error(key, "a phrase must have a letter or a digit, and be mostly in the Latin alphabet.")
+    return plain

@@ -84,13 +84,15 @@ values:
     most: 100
   psa:
     names: psa, ipsa, tpsa, prostate specific antigen
-    not_names: "{free|delta|%} psa, {free|delta} prostate specific antigen, psa {density|velocity|doubling time}"
+    not_names: >
+      {free|delta|%} psa, {free|delta} prostate specific antigen, psa {density|velocity|doubling time},
+      {f|free|fpsa|psa}/{t|total|} psa, free to total psa
     most: 100000
   ecog:
     names: ecog, zubrod, performance status, who ps, eastern cooperative oncology group
     weak_names: ps
     topics: cancer, *oma, chemo*, oncolog*, metasta*, nsclc
-    not_names: "{karnofsky|karnofsky's|lansky|palliative} performance status"
+    not_names: "{karnofsky|karnofsky's|lansky|palliative} performance status, asa ps"
     most: 4
 
   variant:

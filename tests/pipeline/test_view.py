@@ -40,6 +40,7 @@ def test_an_escaped_line_break_is_one_line_break(escape):
     [
         "A mass of ~5 cm, ER ~90%, seen ~ 2 years ago.",
         "Saved in C:\\notes\\new\\temp.\nSeen ~weekly.",
+        "It involves the\nPage 2 Printed from the serosa and has an implant\nof tumor.",
         "H&E; R&D; • pain · fever",
         "Margins: negative\n\nPage 1 of 2\n\nCOMMENT: none",
         "Negative for\ncarcinoma, see page 2 of the outside report for the\nstains.",

@@ -125,6 +125,7 @@ def test_mismatch_repair(text, right):
     Prostate-specific antigen (PSA) rose from 0.2 to 0.31 ng/ml. => psa=0.31
     PSA on 3/4/19: 6.2. PSA in 2004 was 5.5. Serum PSA (19.8 µg/L) => psa=6.2; psa=5.5; psa=19.8
     Free PSA 1.1, PSA density 0.15, PSA in 3 months, PSA 3/2019, PSA decreased 50%. Treat if PSA > 2. =>
+    FPSA/TPSA (0.54). Last PSA 2019. A raised PSA, 12 biopsies. =>
     Check PSA⏎2. Return in May. =>
     ECOG 1; ECOG PS: 0; performance status of two; ECOG 1-2 => ecog=1; ecog=0; ecog=2; ecog=2
     Karnofsky performance status was 0. ECOG 1594 trial. Performance status 90%. ECOG-ACRIN 2 =>

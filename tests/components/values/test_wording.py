@@ -94,6 +94,7 @@ words:
         ("words:\n  positiv: x\n", "no key 'positiv'"),
         ("values:\n  Depth (mm): {most: many}\n", "must be a number"),
         ("values:\n  Depth (mm): {names: '*'}\n", "a letter or a digit"),
+        ("values:\n  Depth (mm): {names: глубина}\n", "Latin alphabet"),
         ("values:\n  Depth (mm): {column: =x}\n", "`column` of letters"),
         ("values:\n  Depth (mm): {organs: tung}\n", "no organ 'tung'"),
         ("values: [Depth]\n", "expected lines"),

@@ -2,25 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ocpipe.components.values.node_count import Count
 from ocpipe.components.values.phrases import Phrases
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.fields import Field, field_named_at, is_item_number
 from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.numerals import COUNT, count_of
-
-
-class Count(NamedTuple):
-    """What one statement says of the nodes. It may give either number or both."""
-
-    positive: int | None
-    examined: int | None
-    begin: int
-    end: int
-    detail: str | None = None
-    bound: str | None = None
-
 
 _COUNTING_WORDS = ("number*", "nomber", "total")
 _IS_COUNT = re.compile(r"n[uo]mber|total|\bno\b\.? (?:of|positive|examined|involved)|#|nodes?\b|\bs?lns?\b")
@@ -38,6 +26,9 @@ _ALL_NODES = re.compile(rf"(?:total )?(?:number|no\.?) of {_NODE_NOUNS}")
 _ASIDE = re.compile(r" ?\((?!s\)|positive\)|examined\))[^()]*\)")
 _OWN_NAME = re.compile(r"(?:total )?n[uo]mber|lymph nodes (?:examined|positive)")
 _SENTENCE = re.compile(r"\b(?:is|are|was|were) (?!examined|involved|positive)|\d[.+]\d|\d\Z|\"|.{85}")
+_QUALIFIER = re.compile(
+    r"left|right|other|ipsilateral|contralateral|pelvic|aortic|m[ai]crometasta|(?<!and )non-?sentinel"
+)
 _LONGEST_QUALIFIER = 30
 _CONTEXT = 200
 
@@ -54,7 +45,7 @@ class NodeFields:
         """`nouns` are where the words for a node begin."""
         done = 0
         for start in sorted(nouns + layout.starts(self._anchors)):
-            if start >= done and (field := field_named_at(layout, start) or _unmarked(layout, start)):
+            if start >= done and (field := _unmarked(layout, start) or field_named_at(layout, start)):
                 done = field.answer_span[0]
                 if count := self._count(layout, field):
                     yield count
@@ -71,11 +62,13 @@ class NodeFields:
             return None
         number, span = count_of(answer["number"]), (field.name_span[0] + start, answer.end())
         detail = "sentinel field" if "sentinel" in name and "non" not in name else "field"
+        # A field for one side, or for small metastases, adds to the others. "Total" matters only without those.
+        group = " ".join(_QUALIFIER.findall(name)) or ("total" if "total" in name else None)
         bound = ">" if answer["bound"] else None
         if self._positive.search(name):
-            return Count(number, None, *span, detail, bound)
+            return Count(number, None, *span, detail, bound, group)
         if self._examined.search(name) or _ALL_NODES.search(name):
-            return Count(None, number, *span, detail, bound)
+            return Count(None, number, *span, detail, bound, group)
         return None
 
 

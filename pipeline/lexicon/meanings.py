@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ocpipe.pipeline.document import members
+from ocpipe.pipeline.annotated_text import members
 from ocpipe.pipeline.lexicon import built_in
 from ocpipe.pipeline.lexicon.anatomy import Organ, Site, organs
 from ocpipe.pipeline.lexicon.built_in import Facts
 from ocpipe.typesystem import own
 
 if TYPE_CHECKING:
-    from ocpipe.pipeline.document import Annotation, Document
+    from ocpipe.pipeline.annotated_text import AnnotatedText, Annotation
 
 TUMOURS = ("cancer", "neoplasm")
 DRUGS = ("cancer-drug", "drug")
@@ -112,7 +112,8 @@ class Histology:
 class Meaning(NamedTuple):
     """What the lexicon knows of a concept. One that it does not know has no `category`.
 
-    `site` is what a site names, where a cancer's name puts it, or what an operation removes. `drugs` are generic names.
+    `site` is what a site names, where a cancer's name puts it, or what an operation removes. `drugs` are generic names,
+    without the formulation.
     `is_body_region` marks a place such as the thigh, which is no organ, but where a skin cancer or a sarcoma may be.
     """
 
@@ -141,7 +142,7 @@ class Meanings:
         return Meanings(record["concepts"]) if "concepts" in record else BUILT_IN
 
     @staticmethod
-    def of_document(document: Document) -> Meanings:
+    def of_document(document: AnnotatedText) -> Meanings:
         stated = document.select(own.CONCEPT_FACTS)
         return Meanings({each.code: json.loads(each.details) for each in stated}) if stated else BUILT_IN
 
@@ -200,7 +201,7 @@ def _meaning(code: str, facts: Facts) -> Meaning:
         return Meaning(code, category, _site(code, facts), is_body_region="body_region" in facts)
     histology = _histology(code, category, facts) if "is_a" in facts else _tumour(facts.get("histology", ""))
     site = facts.get("site") or (histology.facts.get("site") if histology else None)
-    drugs = [_generic(drug) for drug in facts["drugs"].split(",")] if "drugs" in facts else []
+    drugs = [name for drug in facts["drugs"].split(",") for name in _generic(drug)] if "drugs" in facts else []
     if category in DRUGS and not drugs:
         drugs = [facts["name"].lower()]
     return Meaning(code, category, BUILT_IN.of_code(site and f"site:{site}").site, histology, tuple(drugs))
@@ -233,10 +234,9 @@ def _tumour(slug: str) -> Histology | None:
     return BUILT_IN.of_code(built_in.code_of(slug, *TUMOURS)).histology
 
 
-def _generic(drug: str) -> str:
+def _generic(drug: str) -> tuple[str, ...]:
     """A built-in drug is given by its slug, and any other by its name."""
-    code = built_in.code_of(drug, *DRUGS)
-    return built_in.concepts()[code].names[0].lower() if code else drug
+    return BUILT_IN.of_code(built_in.code_of(drug, *DRUGS)).drugs or (drug,)
 
 
 def _codes(facts: Facts) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Finds the histology that a diagnosis names with its words in any order, or with others between them."""
 
 import re
+from collections import Counter
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -33,6 +34,7 @@ _SAME = {
     for word in words
 }
 _MISSPELT_HEADS = ("carcinoma", "adenocarcinoma", "melanoma", "lymphoma", "mesothelioma", "astrocytoma", "sarcoma")
+_TREATMENTS = ("cancer-drug", "regimen", "drug-class", "therapy")
 _LIKENESS = 0.72
 
 _Words = frozenset[str]
@@ -55,12 +57,13 @@ def refine(histology: Histology | None, phrase: str) -> Histology | None:
     core = phrase[: aside.start()] if aside else phrase
     given = _words_of_type(histology) if histology else _respelt_heads(core)
     in_core, in_whole = given | _words(core), given | _words(phrase)
-    fitting = [name for name in _names_under(histology) if name.words <= (in_whole if name.has_aside else in_core)]
-    narrowest = {
+    fitting = {
         name.histology
-        for name in fitting
-        if not any(other.histology != name.histology and other.histology.is_a(name.histology) for other in fitting)
+        for word in in_whole
+        for name in _names_by_word().get(word, ())
+        if name.words <= (in_whole if name.has_aside else in_core) and (not histology or name.histology.is_a(histology))
     }
+    narrowest = fitting.difference(*(kind.broader for kind in fitting))
     found = _shared_type(narrowest) or histology
     is_bare_cancer = histology is None and found and found.name == "carcinoma" and "cancer" in core.lower()
     return None if is_bare_cancer else found
@@ -68,13 +71,25 @@ def refine(histology: Histology | None, phrase: str) -> Histology | None:
 
 def meaning_of_short_form(word: str) -> Meaning:
     """The cancer that an abbreviation such as "UC" stands for. Ask only where the word is known to name a cancer."""
-    return BUILT_IN.of_code(_short_forms().get(word.lower()))
+    return BUILT_IN.of_code(_codes_by_name(TUMOURS).get(_key(word)))
+
+
+def meaning_of_treatment(words: str) -> Meaning:
+    """The drug, regimen or therapy of that name, such as "cis" or "TC". Ask only where the words are known to be one."""
+    return BUILT_IN.of_code(_codes_by_name(_TREATMENTS).get(_key(words)))
+
+
+def _key(name: str) -> str:
+    return _NOT_A_LETTER.sub("", name).lower()
 
 
 @cache
-def _short_forms() -> dict[str, str]:
-    concepts = [concept for concept in built_in.concepts().values() if "short_forms" in concept.facts]
-    return {form.lower(): concept.code for concept in concepts for form in concept.facts["short_forms"].split(",")}
+def _codes_by_name(categories: tuple[str, ...]) -> dict[str, str]:
+    """By every name whatever its guard, and by the short forms that are too ambiguous to be names."""
+    concepts = [concept for code, concept in built_in.concepts().items() if code.partition(":")[0] in categories]
+    names = {_key(name): concept.code for concept in concepts for name in concept.names}
+    short = [(form, each.code) for each in concepts for form in each.facts.get("short_forms", "").split(",") if form]
+    return names | {_key(form): code for form, code in short}
 
 
 def _shared_type(kinds: set[Histology]) -> Histology | None:
@@ -110,13 +125,17 @@ def _words_of_type(histology: Histology) -> _Words:
 
 
 @cache
-def _names_under(histology: Histology | None) -> list[_Name]:
-    if histology:
-        return [name for name in _names_under(None) if name.histology.is_a(histology)]
-    return [
+def _names_by_word() -> dict[str, list[_Name]]:
+    """The names of all histologies, each under its rarest word."""
+    names = [
         _Name(_words(name), bool(_ASIDE.search(name)), kind)
         for code, concept in built_in.concepts().items()
         if code.startswith(TUMOURS) and "is_a" in concept.facts and (kind := BUILT_IN.of_code(code).histology)
         for name in concept.names
         if not is_acronym(name)
     ]
+    counts = Counter(word for name in names for word in name.words)
+    index: dict[str, list[_Name]] = {}
+    for name in names:
+        index.setdefault(min(name.words, key=counts.__getitem__), []).append(name)
+    return index

@@ -24,11 +24,15 @@ _BY_OPENING = {
 
 
 class Filters(NamedTuple):
-    """Empty `tuis` or `vocabularies` keep all. Only UMLS has vocabularies and languages."""
+    """Empty `tuis` or `vocabularies` keep all. Only UMLS has vocabularies and languages.
+
+    `encoding` is that of the tables among the sources, where they are not in UTF-8.
+    """
 
     tuis: frozenset[str] = frozenset()
     vocabularies: frozenset[str] = frozenset()
     languages: frozenset[str] = frozenset({"ENG"})
+    encoding: str | None = None
 
 
 def read_sources(sources: Sequence[str], filters: Filters) -> Iterator[Iterator[Entry]]:
@@ -54,7 +58,7 @@ def read_sources(sources: Sequence[str], filters: Filters) -> Iterator[Iterator[
             case "umls" if path == all_of(kind)[0]:
                 entries = umls.read(all_of(kind), filters.vocabularies, filters.languages)
             case "bsv" if path == all_of(kind)[0]:
-                entries = bsv.read(all_of(kind))
+                entries = bsv.read(all_of(kind), filters.encoding)
             case "ncit":
                 entries = ncit.read(path, all_of("cui map"))
             case "obo":
@@ -62,7 +66,7 @@ def read_sources(sources: Sequence[str], filters: Filters) -> Iterator[Iterator[
             case "oncotree":
                 entries = oncotree.read(path)
             case "table":
-                entries = table.read(path)
+                entries = table.read(path, filters.encoding)
             case _:
                 continue
         yield _filtered(entries, source, filters.tuis)

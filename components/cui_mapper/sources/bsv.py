@@ -13,10 +13,10 @@ _CUI = re.compile(r"[Cc]?0*([0-9]{1,7})")  # cTAKES reads 5, C5 and C00000005 al
 _TUI = re.compile(r"[Tt]?[0-9]{1,3}")
 
 
-def read(paths: Sequence[Path]) -> Iterator[Entry]:
+def read(paths: Sequence[Path], encoding: str | None) -> Iterator[Entry]:
     concepts = Gathering()
     for path in paths:
-        for number, line in numbered_lines(path):
+        for number, line in numbered_lines(path, encoding):
             if line.lstrip().startswith(("//", "#")):
                 continue
             identifier, *cells = (cell.strip() for cell in line.rstrip().removesuffix("|").split("|"))

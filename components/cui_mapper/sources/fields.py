@@ -14,9 +14,9 @@ CUI = re.compile(r"C[0-9]{7}")
 EMPTY = ("", "-", "NA", "na", "N/A", "n/a", "NULL", "null", "None", "none", "NaN", "nan")  # but Na is sodium
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """The lines that are not blank."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path, MAX_BYTES)), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path, MAX_BYTES, encoding)), 1):
         if line.strip():
             yield number, line
 

@@ -32,8 +32,8 @@ _BETWEEN_NAMES = {"|": re.compile(r"[|\n]"), ";": re.compile(r"\n|;(?![^(]*\))")
 _BETWEEN_TYPES = re.compile(r"[|;]|[, ]+(?=[Tt]\d)")  # "T047, T191", but not "Amino Acid, Peptide, or Protein"
 
 
-def read(path: Path) -> Iterator[Entry]:
-    rows = _rows(path)
+def read(path: Path, encoding: str | None) -> Iterator[Entry]:
+    rows = _rows(path, encoding)
     lists = "".join(cell for row in rows for cell in _cells(row, _NAME_LIST))
     separator = next((mark for mark in "|;" if mark in lists), None)
     concepts, ignored = Gathering(), []
@@ -50,9 +50,9 @@ def read(path: Path) -> Iterator[Entry]:
         yield Entry(IGNORED, ignored)
 
 
-def _rows(path: Path) -> list[Row]:
+def _rows(path: Path, encoding: str | None) -> list[Row]:
     try:
-        rows = list(read_rows(path, _COLUMNS))
+        rows = list(read_rows(path, _COLUMNS, encoding))
     except MissingColumnError:
         raise OcpipeError(
             f"{path} has no column 'name'. Put that word above the terms, and 'code', 'cui', 'synonyms' or 'kind' "

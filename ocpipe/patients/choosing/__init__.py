@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from ocpipe.patients.choosing import markers, specimen, staging
+from ocpipe.patients.choosing import markers, nodes, specimen, staging
 from ocpipe.patients.choosing.codes import code_cells
 from ocpipe.patients.choosing.histology import choose_histology
-from ocpipe.patients.choosing.nodes import count_nodes
 from ocpipe.patients.choosing.vote import vote
 from ocpipe.patients.model import Cell, NotCounted, Tumour
 from ocpipe.patients.reading import Reading
@@ -30,10 +29,15 @@ _RULES: dict[str, tuple[Callable[..., Cell | None], tuple[str, ...]]] = {
     "psa": (markers.psa, ("psa",)),
     "variants": (markers.variants, ("variant",)),
 }
-_NODES = ("nodes_positive", "nodes_examined")
-_CHOSEN_ELSEWHERE = {*_RULES, *_NODES, "laterality"}
+_CHOSEN_ELSEWHERE = {*_RULES, *nodes.COLUMNS, "laterality"}
+# A site's own kind of value must not overwrite these, so its column then begins with "own_".
+_TAKEN = {
+    *(*COLUMNS, *_RULES, "pt", "pn", "pm", "ct", "cn", "cm", "site", "histology", "first_date", "first_date_basis"),
+    *("site_code", "histology_code", "icdo_topography", "icdo_morphology"),
+    *("patient_id", "tumor", "conflicts", "confidence", "overruled", "reviewed_by"),
+}
 # Programs read these columns as numbers, so a bound such as "at least" is left to the evidence.
-_ALWAYS_NUMBERS = ("size_mm", *_NODES)
+_ALWAYS_NUMBERS = ("size_mm", *nodes.COLUMNS)
 
 
 def choose_values(tumour: Tumour, crosswalk: Crosswalk) -> None:
@@ -47,7 +51,7 @@ def choose_values(tumour: Tumour, crosswalk: Crosswalk) -> None:
             tumour.not_counted.append(NotCounted(column, reading.evidence, "of the in-situ part"))
     cells = [("histology", named), *_value_cells(by_kind), *code_cells(tumour, histology, named, crosswalk)]
     tumour.cells.update((column, cell) for column, cell in cells if cell)
-    _compare_nodes_with_category(tumour)
+    nodes.fill_nodes(tumour, [reading for kind in nodes.COLUMNS for reading in by_kind[kind]])
 
 
 def _with_bound(reading: Reading) -> Reading:
@@ -61,18 +65,13 @@ def _value_cells(by_kind: Mapping[str, list[Reading]]) -> Iterator[tuple[str, Ce
     """`by_kind` gives an empty list for a kind without readings."""
     by_column: defaultdict[str, list[Reading]] = defaultdict(list)
     for readings in by_kind.values():
-        if (column := kind_of(readings[0].finding).column) and column not in _CHOSEN_ELSEWHERE:
-            by_column[column] += readings
+        kind = kind_of(readings[0].finding)
+        if kind.column and kind.name not in BUILT_IN_KINDS:
+            by_column[f"own_{kind.column}" if kind.column.lower() in _TAKEN else kind.column] += readings
+        elif kind.column and kind.column not in _CHOSEN_ELSEWHERE:
+            by_column[kind.column] += readings
     for column, (rule, kinds) in _RULES.items():
         if any(taken := [by_kind[kind] for kind in kinds]):
             yield column, rule(*taken)
     yield from staging.categories(by_kind)
-    yield from count_nodes([reading for kind in _NODES for reading in by_kind[kind]])
     yield from ((column, vote(readings)) for column, readings in by_column.items())
-
-
-def _compare_nodes_with_category(tumour: Tumour) -> None:
-    """pN0 beside positive nodes is a conflict, and so is pN1 beside none."""
-    category, positive = tumour.cells.get("pN"), tumour.cells.get("nodes_positive")
-    if category and positive and ("N0" in str(category.value)) == bool(positive.value):
-        category.conflicts.append(Cell(f"{positive.value} positive nodes", positive.evidence))

@@ -7,6 +7,8 @@ from ocpipe.patients.choosing.vote import detail
 from ocpipe.patients.model import Cell
 from ocpipe.patients.reading import Reading
 
+_TOO_MANY_FOR_CHANCE = 10  # two groups seldom have so many nodes, and the same number of them positive
+_MOST_GROUPS = 40
 Figures = tuple[int | None, int | None]
 
 
@@ -25,6 +27,11 @@ class Count(NamedTuple):
         return _sum(self.examineds)
 
     @property
+    def nodes(self) -> int:
+        """How many it adds to a sum of the nodes examined."""
+        return self.examined or self.positive or 0
+
+    @property
     def figures(self) -> Figures:
         return self.positive, self.examined
 
@@ -36,6 +43,14 @@ class Count(NamedTuple):
     def group(self) -> str:
         """The name of the nodes that it counts, such as "left pelvic", where its statement gives one."""
         return self.first.finding.get("group") or ""
+
+    @property
+    def is_total(self) -> bool:
+        return self.detail.endswith("total")
+
+    @property
+    def is_field(self) -> bool:
+        return self.detail.endswith("field")
 
     @property
     def detail(self) -> str:
@@ -58,7 +73,8 @@ def counts_of(readings: Iterable[Reading]) -> list[Count]:
     """Pairs the two figures of each statement, in the order of the chart."""
     statements: dict[tuple[int, int], list[Reading]] = {}
     for reading in readings:
-        statements.setdefault(reading.evidence.position, []).append(reading)
+        if detail(reading) != "breakdown":
+            statements.setdefault(reading.evidence.position, []).append(reading)
     return [
         Count(*(tuple(each for each in pair if each.kind == kind) for kind in ("nodes_positive", "nodes_examined")))
         for _, pair in sorted(statements.items())
@@ -74,29 +90,69 @@ def add_up(counts: list[Count]) -> Count:
     return Count(positives, examineds if any(count.examineds for count in counts) else ())
 
 
-def add_up_passage(counts: list[Count]) -> Count:
-    """Within one passage, the same figures are a repeat unless they are given for another group of nodes."""
+def heading(reading: Reading) -> str:
+    """What tells its specimen from another, or nothing outside the parts."""
+    return " ".join(reading.part["heading"].lower().split()) if reading.part else ""
+
+
+def specimen_name(reading: Reading) -> str:
+    return (reading.part and reading.part["label"]) or heading(reading)
+
+
+def distinct(counts: list[Count]) -> list[Count]:
+    """The counts of one passage, without those that repeat another or that a total beside them includes."""
     kept: list[Count] = []
-    seen: dict[Figures, set[str]] = {}
-    for count in counts:
-        groups = seen.setdefault(count.figures, set())
-        if not groups or (count.group and count.group not in groups and "" not in groups):
-            groups.add(count.group)
-            kept.append(count)
-    complete = [count for count in kept if count.examineds]
     # "Two of the positive nodes are matted" speaks of nodes that were counted already.
-    partial = [] if any(count.positive for count in complete) else [count for count in kept if not count.examineds][:1]
-    return add_up(without_breakdown(complete + partial))
+    involved = {id(count.first.part) for count in counts if count.positive and count.examineds}
+    for count in counts:
+        is_implied = not count.examineds and involved and (not count.first.part or id(count.first.part) in involved)
+        if not is_implied and not any(_repeats(count, other) for other in kept[-_MOST_GROUPS:]):
+            kept.append(count)
+            _fold_into_total(kept)
+    return kept
 
 
-def without_breakdown(counts: list[Count]) -> list[Count]:
-    """Keeps only the total where one count is the sum of two or more others."""
-    if len(counts) > 2:
-        positive, examined = add_up(counts).figures
-        for count in counts:
-            if (positive or 0, examined) == (2 * (count.positive or 0), 2 * (count.examined or 0)):
-                return [count]
-    return counts
+def _repeats(count: Count, other: Count) -> bool:
+    """The same figures are a repeat unless they are given for another specimen or group of nodes."""
+    if count.examined != other.examined:
+        return False
+    one, two, is_large = count.first, other.first, (count.examined or 0) >= _TOO_MANY_FOR_CHANCE
+    if count.is_field != other.is_field and one.part is two.part and count.examineds:
+        return True
+    if count.positive != other.positive:
+        # "No prostatic carcinoma (0/38)" goes through the nodes of a bladder cancer again.
+        return is_large and not count.positive and one.part is two.part and count.group in ("", other.group)
+    if count.positive and is_large:
+        return True
+    if one.part and two.part and one.part is not two.part:
+        return specimen_name(one) == specimen_name(two) and (bool(one.part["label"]) or count.group == other.group)
+    return count.group == other.group or not (count.group and other.group)
+
+
+def _fold_into_total(kept: list[Count]) -> None:
+    """Where the last count ends a breakdown of an earlier one, or is the total of those before, keeps that total."""
+    last, positive, examined = kept[-1], 0, 0  # the sums of what stands between `first` and `last`
+    for start in range(len(kept) - 2, max(-1, len(kept) - _MOST_GROUPS), -1):
+        first, is_several = kept[start], len(kept) - start > 2
+        if is_several and _is_total(first, kept[start + 1 :], positive + (last.positive or 0), examined + last.nodes):
+            del kept[start + 1 :]
+            return
+        positive, examined = positive + (first.positive or 0), examined + first.nodes
+        if is_several and _is_total(last, kept[start:-1], positive, examined):
+            del kept[start:-1]
+            return
+
+
+def _is_total(total: Count, parts: list[Count], positive: int, examined: int) -> bool:
+    """0/2 beside 0/1 and 0/1 may well be a third specimen, so small figures need more than to add up."""
+    if (total.positive or 0, total.examined) != (positive, examined):
+        return False
+    if examined >= _TOO_MANY_FOR_CHANCE:
+        return True
+    if total.first.part and all(each.first.part is not total.first.part for each in parts):
+        return False
+    sentence = total.first.evidence.sentence_span
+    return not total.group or all(each.first.evidence.sentence_span == sentence for each in parts)
 
 
 def add_up_form(fields: list[Count]) -> Count:

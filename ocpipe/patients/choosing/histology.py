@@ -5,6 +5,7 @@ from ocpipe.patients.model import Cell, Tumour
 from ocpipe.patients.reading import Diagnosis, Rank, Reading
 from ocpipe.pipeline.lexicon import Histology
 
+_SAY_NO_TYPE = ("carcinoma", "invasive carcinoma")
 _Typed = tuple[Histology, Reading]
 
 
@@ -46,8 +47,7 @@ def _candidates(typed: list[_Typed]) -> list[_Typed]:
         return typed
     in_situ = [(kind, reading) for kind, reading in typed if kind.in_situ]
     invasive = [(kind, reading) for kind, reading in typed if not kind.in_situ]
-    specific = [(kind, reading) for kind, reading in invasive if kind.name != "carcinoma"]
     credible = min(Rank.CLINIC, max((reading.rank for _, reading in typed), default=Rank.CLINIC))
-    if in_situ and not any(reading.rank >= credible for _, reading in specific):
+    if in_situ and not any(kind.name != "carcinoma" and reading.rank >= credible for kind, reading in invasive):
         return in_situ
-    return specific or invasive
+    return [(kind, reading) for kind, reading in invasive if kind.name not in _SAY_NO_TYPE] or invasive

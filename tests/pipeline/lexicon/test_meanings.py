@@ -8,7 +8,7 @@ from ocpipe import OcpipeError
 from ocpipe.pipeline.crosswalk import ICDO_MORPHOLOGY, ICDO_TOPOGRAPHY, read_crosswalks
 from ocpipe.pipeline.lexicon import Meanings, built_in, organ_named, organs
 from ocpipe.pipeline.lexicon.meanings import BUILT_IN
-from ocpipe.pipeline.lexicon.wording import meaning_of_short_form, refine
+from ocpipe.pipeline.lexicon.wording import meaning_of_short_form, meaning_of_treatment, refine
 
 CONCEPTS = built_in.concepts().values()
 
@@ -67,9 +67,11 @@ def test_a_diagnosis_is_as_specific_as_its_words(head, phrase, expected):
     assert refine(head and histology(head), phrase) == (expected and histology(expected))
 
 
-def test_an_ambiguous_abbreviation_is_a_cancer_only_when_asked():
+def test_an_ambiguous_abbreviation_has_a_meaning_only_when_asked():
     assert meaning_of_short_form("UC").histology == histology("urothelial-carcinoma")
-    assert meanings_in("UC") == []
+    assert meaning_of_treatment("Cis").drugs == ("cisplatin",)
+    assert meaning_of_treatment("GnP").drugs == ("gemcitabine", "paclitaxel")
+    assert meanings_in("UC, cis") == []
 
 
 def test_every_fact_names_what_the_lexicon_has():

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from ocpipe.cli._options import _encoding as check_encoding
 from ocpipe.components.cui_mapper import BUILT_IN, wanted_types
 from ocpipe.pipeline.errors import OcpipeError, counted
 
@@ -20,7 +21,15 @@ def _names(_context: click.Context, _parameter: click.Parameter, given: tuple[st
     "--language", "languages", multiple=True, callback=_names, help="Keep these UMLS languages [default: ENG]."
 )
 @click.option("--type", "types", multiple=True, callback=_names, help="Keep these TUIs or groups, such as T191,drug.")
-def command(sources: list[str], output: Path, vocabularies: list[str], languages: list[str], types: list[str]) -> None:
+@click.option("--encoding", callback=check_encoding, help="The encoding of tables that are not UTF-8: windows-1252.")
+def command(
+    sources: list[str],
+    output: Path,
+    vocabularies: list[str],
+    languages: list[str],
+    types: list[str],
+    encoding: str | None,
+) -> None:
     """Compile terminologies into one lexicon of concepts.
 
     A SOURCE is a UMLS folder or MRCONSO.RRF, the NCI Thesaurus's Thesaurus.txt or its CUI map, an OBO file, OncoTree's
@@ -33,7 +42,9 @@ def command(sources: list[str], output: Path, vocabularies: list[str], languages
 
     if output.exists() and output.stat().st_size and not is_built(output):
         raise OcpipeError(f"{output} exists and is no lexicon, so it is left alone. Choose another --output.")
-    filters = Filters(wanted_types(types), frozenset(vocabularies), frozenset(languages) or Filters().languages)
+    filters = Filters(
+        wanted_types(types), frozenset(vocabularies), frozenset(languages) or Filters().languages, encoding
+    )
     lexicon, counts = build_lexicon(sources, filters)
     lexicon.save(output)
     click.echo(

@@ -52,6 +52,11 @@ class Histology:
         return self.behavior == BENIGN
 
     @property
+    def is_untyped(self) -> bool:
+        """Whether it says no more than that the tumour is a carcinoma, or an invasive one."""
+        return self.concept in ("cancer:carcinoma", "cancer:invasive-carcinoma")
+
+    @property
     def lineage(self) -> str | None:
         """Such as "carcinoma" or "lymphoma". Two diagnoses in one organ are two tumours if their lineages differ."""
         return self.facts.get("lineage")

@@ -65,7 +65,7 @@ def refine(histology: Histology | None, phrase: str) -> Histology | None:
     }
     narrowest = fitting.difference(*(kind.broader for kind in fitting))
     found = _shared_type(narrowest) or histology
-    is_bare_cancer = histology is None and found and found.name == "carcinoma" and "cancer" in core.lower()
+    is_bare_cancer = histology is None and found and found.is_untyped and "cancer" in core.lower()
     return None if is_bare_cancer else found
 
 
@@ -75,7 +75,7 @@ def meaning_of_short_form(word: str) -> Meaning:
 
 
 def meaning_of_treatment(words: str) -> Meaning:
-    """The drug, regimen or therapy of that name, such as "cis" or "TC". Ask only where the words are known to be one."""
+    """The drug, regimen or therapy of that name, such as "cis" or "TC". Ask only where it is known to be one."""
     return BUILT_IN.of_code(_codes_by_name(_TREATMENTS).get(_key(words)))
 
 

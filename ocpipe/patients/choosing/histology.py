@@ -5,7 +5,6 @@ from ocpipe.patients.model import Cell, Tumour
 from ocpipe.patients.reading import Diagnosis, Rank, Reading
 from ocpipe.pipeline.lexicon import Histology
 
-_SAY_NO_TYPE = ("carcinoma", "invasive carcinoma")
 _Typed = tuple[Histology, Reading]
 
 
@@ -50,4 +49,4 @@ def _candidates(typed: list[_Typed]) -> list[_Typed]:
     credible = min(Rank.CLINIC, max((reading.rank for _, reading in typed), default=Rank.CLINIC))
     if in_situ and not any(kind.name != "carcinoma" and reading.rank >= credible for kind, reading in invasive):
         return in_situ
-    return [(kind, reading) for kind, reading in invasive if kind.name not in _SAY_NO_TYPE] or invasive
+    return [(kind, reading) for kind, reading in invasive if not kind.is_untyped] or invasive

@@ -286,3 +286,10 @@ def test_a_truncated_lexicon_is_refused(build, tmp_path):
 )
 def test_real_terminologies(shared, source, text, cui):
     assert found(text, str(shared / "terminology" / source))[text][0].cui == cui
+
+
+def test_a_table_that_excel_saved_is_read_in_the_encoding_that_is_named(build):
+    files = {"terms.csv": "name\nSézary cell\n".encode("cp1252")}
+    assert "--encoding" in build(files).output
+    build(files, "terms.csv", "--encoding", "windows-1252")
+    assert found("Sezary cells")["Sezary cells"][0].name == "Sézary cell"

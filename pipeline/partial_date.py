@@ -52,7 +52,8 @@ class PartialDate(NamedTuple):
 
     @property
     def middle(self) -> datetime.date:
-        return datetime.date(self.year, self.month or 7, self.day or (15 if self.month else 1))
+        year, month, day = self
+        return datetime.date(year, month or 7, day or (15 if month else 1))
 
     def overlaps(self, other: "PartialDate") -> bool:
         """Whether the two can be the same day."""

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ocpipe.patients.model import Patient
 from ocpipe.patients.verdicts.verdict import Outcome
 from ocpipe.pipeline.descriptor import SUMMARY_DESCRIPTOR
 from ocpipe.pipeline.document import Document
@@ -14,10 +13,11 @@ from ocpipe.pipeline.record import FORMAT_VERSION, Record, to_record
 from ocpipe.pipeline.version import check_format_version
 
 if TYPE_CHECKING:
+    from ocpipe.patients.model import Patient
     from ocpipe.patients.tables import TableRow
 
 
-class Summary(list[Patient]):
+class Summary(list["Patient"]):
     """The patients, in order of id. `verdicts` tells what became of each verdict that was given."""
 
     verdicts: Sequence[Outcome] = ()

@@ -1,5 +1,6 @@
 """Summarizes a run into a folder: sorts its notes by patient, shares the patients among workers, writes the files."""
 
+import gc
 import json
 import pickle
 from collections import Counter
@@ -185,6 +186,14 @@ class _Worker:
         self._writers = _writers(formats, settings)
 
     def __call__(self, tasks: list[_Task]) -> _Result:
+        # The collector would walk the batch's records again and again, though they all live until it is done.
+        gc.disable()
+        try:
+            return self._summarize(tasks)
+        finally:
+            gc.enable()
+
+    def _summarize(self, tasks: list[_Task]) -> _Result:
         with closing(RecordStore(self._draft / _NOTES)) as store:
             batch = [
                 PatientInput(_patient_id(t.key), store.get(t.key), t.notes_missing, t.dates, t.verdicts) for t in tasks

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ocpipe.patients.chart import ChartNote
-from ocpipe.patients.course.events import HISTORY_SECTIONS, Event, predates
+from ocpipe.patients.course.events import HISTORY_SECTIONS, TREATMENTS, Event, predates
 from ocpipe.patients.course.metastasis import is_distant_site
 from ocpipe.patients.model import Tumour
 from ocpipe.patients.reading import Rank
@@ -15,7 +15,6 @@ from ocpipe.typesystem.frame_kinds import DENIED, FACT, UNREAL
 _SURE_ALONE = 0.6
 _SURE_IN_A_PLAN = 0.85
 _PLANS = ("plan", "assessment_and_plan")
-_TREATMENTS = ("drug", "surgery", "radiation")
 
 
 def apply_doubts(events: list[Event], tumours: list[Tumour]) -> list[Event]:
@@ -29,7 +28,7 @@ def apply_doubts(events: list[Event], tumours: list[Tumour]) -> list[Event]:
     for event in (event for event in kept if event.modality == FACT):
         if event.type in ("metastasis", "nodal_spread"):
             _correct_spread(event)
-        if _is_question(event, denials[event.note]) or (event.type in _TREATMENTS and _is_item_of_plan(event)):
+        if _is_question(event, denials[event.note]) or (event.type in TREATMENTS and _is_item_of_plan(event)):
             event.modality = UNREAL
         _correct_side(event)
     return kept
@@ -37,7 +36,7 @@ def apply_doubts(events: list[Event], tumours: list[Tumour]) -> list[Event]:
 
 def _is_no_treatment(event: Event, tumours: list[Tumour], diagnosed: set[ChartNote]) -> bool:
     """`diagnosed` are the pathology reports that find one of the tumours."""
-    if event.type not in _TREATMENTS or event.modality != FACT:
+    if event.type not in TREATMENTS or event.modality != FACT:
         return False
     is_too_early = bool(tumours) and event.type == "surgery" and all(predates(event, tumour) for tumour in tumours)
     is_of_another_organ = event.note not in diagnosed and _removed_no_cancer(event, tumours)

@@ -54,7 +54,7 @@ def endings_of(courses: list[Course], events: Events, decisions: Decisions) -> t
 
 def _weigh(course: Course, following: Course | None, events: Events, decisions: Decisions) -> _Weighed:
     during = _during(course, following, events)
-    features = list(_features(course, following, during))
+    features = set(_features(course, following, during))
     reasons: tuple[EndReason | None, ...] = (*get_args(EndReason), None)
     chances = {reason: decisions.chance(f"end_{reason or 'untold'}", features, course) for reason in reasons}
     return _Weighed(course, following, during, chances)

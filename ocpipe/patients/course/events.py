@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, islice
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -16,7 +17,9 @@ from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED, UNREAL
 
 _WORK_UP_DAYS = 90
-_PLANNABLE = ("drug", "surgery", "radiation")
+_MOST_EVIDENCE = 5
+_NO_MEANING = Meaning()
+TREATMENTS = ("drug", "surgery", "radiation")
 HISTORY_SECTIONS = ("clinical_history", "clinical_diagnosis", "indication", "past_medical_history", "problem_list")
 
 
@@ -42,7 +45,7 @@ class Event:
     confidence: float = 1.0
     qualifiers: frozenset[str] = frozenset()
     name: str = ""
-    meaning: Meaning = field(default_factory=Meaning)
+    meaning: Meaning = _NO_MEANING
     sites: list[tuple[Site, Evidence]] = field(default_factory=list)
     roles: dict[str, Evidence] = field(default_factory=dict)
     start: When | None = None
@@ -52,10 +55,10 @@ class Event:
     is_asserted: bool = False
     tumour: Tumour | None = None
     retold: list[Evidence] = field(default_factory=list)
+    note: ChartNote = field(init=False)
 
-    @property
-    def note(self) -> ChartNote:
-        return self.evidence.note
+    def __post_init__(self) -> None:
+        self.note = self.evidence.note
 
     @property
     def organs(self) -> set[str]:
@@ -120,7 +123,8 @@ def qualifiers_of(events: Iterable[Event]) -> set[str]:
 
 
 def evidence_of(events: Iterable[Event]) -> list[Evidence]:
-    return [event.evidence for event in events]
+    """The first few. A long chart tells of one thing hundreds of times."""
+    return [event.evidence for event in islice(events, _MOST_EVIDENCE)]
 
 
 def read_events(notes: list[ChartNote]) -> list[Event]:
@@ -160,7 +164,7 @@ def _event(note: ChartNote, found: Record) -> Event:
         Order(0, note.number, found["begin"]),
         1.0 if found["confidence"] is None else found["confidence"],
         frozenset(found.get("qualifiers", ())),
-        name_of(mention or found),
+        name_of(mention or found) if found["type"] in TREATMENTS else "",
         days_after=found["days_after"],
     )
     if mention:
@@ -173,10 +177,12 @@ def _event(note: ChartNote, found: Record) -> Event:
         event.sites.append((event.meaning.site, evidence))
     if event.type == "surgery":
         event.side = _side(note, event.roles.get("SITE", evidence))
-    event.start = _stated(found["date"], event.roles.get("DATE", evidence))
-    if event.modality == FACT and event.type in _PLANNABLE and found["date"] and not event.start:
+    if found["date"]:
+        event.start = _stated(found["date"], event.roles.get("DATE", evidence))
+    if event.modality == FACT and event.type in TREATMENTS and found["date"] and not event.start:
         event.modality = UNREAL
-    event.end = _stated(found["end_date"], event.roles.get("END") or event.roles.get("DATE", evidence))
+    if found["end_date"]:
+        event.end = _stated(found["end_date"], event.roles.get("END") or event.roles.get("DATE", evidence))
     return event
 
 
@@ -203,18 +209,21 @@ def _estimate_days(events: list[Event], note: ChartNote) -> None:
     A story without dates thus keeps its order, and a history keeps its place before the day of the visit.
     """
     written = note.date.middle.toordinal() if note.date else None
-    last_dated = {event.evidence.section: event for event in events if _own_day(event)} if written else {}
-    latest, previous, section = 0, None, None
-    for event in events:
-        if written and event.evidence.section != section:
-            section, latest = event.evidence.section, 0
-        day = _own_day(event)
-        if not day and previous and _own_day(previous) and event.shares_sentence(previous) and not written:
-            day = previous.order.day
-        latest = max(latest, day)
-        is_history = section in last_dated and latest and event.order < last_dated[section].order._replace(day=0)
-        event.order = event.order._replace(day=day or (latest if is_history or not written else written))
-        previous = event
+    days = list(map(_own_day, events))
+    has_history = bool(written) and any(days)
+    by_section = groupby(zip(events, days, strict=True), lambda each: has_history and each[0].evidence.section)
+    for _, group in by_section:
+        section = list(group)
+        dated_to_come = sum(bool(day) for _, day in section)
+        latest, dated = 0, None
+        for event, own_day in section:
+            if own_day:
+                latest, dated, dated_to_come = max(latest, own_day), event, dated_to_come - 1
+            if own_day or (dated and not written and event.shares_sentence(dated)):
+                day = own_day or (dated.order.day if dated else 0)
+            else:
+                day = written if written and not (latest and dated_to_come) else latest
+            event.order = Order(day, note.number, event.evidence.begin)
 
 
 def _own_day(event: Event) -> int:

@@ -58,7 +58,9 @@ def sites_of(metastasis: Finding) -> list[MetastasisSite]:
         for site, evidence in event.sites:
             if event.type == "metastasis" or is_distant_site(site, event.tumour):
                 by_organ[_COUNTED_AS.get(site.organ.name, site.organ.name)].append((event, evidence))
-    return [MetastasisSite(organ, [e for e, _ in own], [each for _, each in own]) for organ, own in by_organ.items()]
+    return [
+        MetastasisSite(organ, [e for e, _ in own], [each for _, each in own[:3]]) for organ, own in by_organ.items()
+    ]
 
 
 def is_distant(event: Event) -> bool:

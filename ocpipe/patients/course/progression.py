@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
-from ocpipe.patients.course.events import Event, Events, between, qualifiers_of
+from ocpipe.patients.course.events import TREATMENTS, Event, Events, between, qualifiers_of
 from ocpipe.patients.course.support import Finding, support
 from ocpipe.patients.model import Patient
-
-_TREATMENTS = ("drug", "radiation", "surgery")
 
 
 def find_progression(
     patient: Patient, events: Events, recurrence: Finding, metastasis: Finding, decisions: Decisions
 ) -> Finding:
-    treatments = events.of(*_TREATMENTS)
+    treatments = events.of(*TREATMENTS)
     claims = between(events.of("progression"), treatments[0].order) if treatments else []
     spread = _further_spread(events, recurrence, metastasis)
     changed = [event for event in events.of("drug") if "for_progression" in event.qualifiers]
@@ -32,7 +30,7 @@ def find_progression(
 def _further_spread(events: Events, recurrence: Finding, metastasis: Finding) -> list[Event]:
     """Metastases in new organs, and further recurrences, once known disease has been treated."""
     known = [finding.events[0].order for finding in (recurrence, metastasis) if finding.events]
-    treated = between(events.of(*_TREATMENTS), min(known)) if known else []
+    treated = between(events.of(*TREATMENTS), min(known)) if known else []
     treated = treated or ([] if recurrence.events else events.of("drug", "radiation"))
     if not treated:
         return []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ocpipe.patients.chart import ChartNote
 from ocpipe.patients.course.decisions import at_least, prefixed, that_hold
-from ocpipe.patients.course.events import Event, Events, between, evidence_of, qualifiers_of
+from ocpipe.patients.course.events import TREATMENTS, Event, Events, between, evidence_of, qualifiers_of
 from ocpipe.patients.model import Cell, NotCounted, When
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED, UNREAL
@@ -79,7 +79,7 @@ def support(claims: list[Event], events: Events, notes: list[ChartNote], event_t
         denied_after=between(denied, last.order) and not is_proven,
         denied_in_that_note=any(each.note is last.note for each in between(denied, last.order)),
         free_after=between(events.of("disease_free"), last.order) and not is_proven,
-        treated_after=between(events.of("drug", "radiation", "surgery"), claims[0].order),
+        treated_after=between(events.of(*TREATMENTS), claims[0].order),
         by_pathologist=is_proven,
         reported=any(claim.is_reported for claim in claims),
     )
@@ -105,7 +105,7 @@ def is_refuted(claims: list[Event], events: Events) -> bool:
 
 def _new_treatments(events: Events, since: Event) -> list[Event]:
     """A visit lists the old treatments too."""
-    treatments = between(events.of("drug", "radiation", "surgery"), since.order)
+    treatments = between(events.of(*TREATMENTS), since.order)
     return [
         each
         for each in treatments

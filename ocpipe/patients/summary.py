@@ -206,6 +206,9 @@ class _Worker:
                 patient = failed_patient(given, error)
                 result.rendered.append(self._render(patient, task.stem))
             result.totals.update(_count(patient, given))
+            # A rendered template is a cycle that still refers to the patient. This spares the collector the bulk.
+            for note in patient.notes:
+                note.record.clear()
         return result
 
     def _render(self, patient: Patient, stem: str) -> dict[str, Rendered]:

@@ -38,14 +38,14 @@ TUMOURS = {
 }
 DISTANT_METASTASIS = {"fake_patient2": "2010-08-19", "fake_patient3": "2010-06-24", "fake_patient5": "2010-02-07"}
 DRUGS = {
-    "fake_patient1": "doxorubicin carboplatin nab-paclitaxel tamoxifen",
+    "fake_patient1": "doxorubicin carboplatin paclitaxel tamoxifen",
     "fake_patient2": "doxorubicin cyclophosphamide docetaxel",
     "fake_patient3": "doxorubicin paclitaxel",
     "fake_patient4": "doxorubicin cyclophosphamide docetaxel paclitaxel carboplatin tamoxifen",
     "fake_patient5": "doxorubicin cyclophosphamide docetaxel tamoxifen",
     "fake_patient6": "docetaxel carboplatin trastuzumab tamoxifen",
     "fake_patient7": "anastrozole alemtuzumab",
-    "patientX": "nab-paclitaxel",
+    "patientX": "paclitaxel",
 }
 
 

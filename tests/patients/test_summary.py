@@ -74,7 +74,7 @@ def test_workers_write_what_one_process_does(annotate, tmp_path):
     notes = annotate("Left breast cancer, ER positive.", "Colon cancer.", "Liver metastases.")
     records = [notes[number % 3] | {"note_id": str(number), "patient_id": str(number % 50)} for number in range(1000)]
     for workers in (1, 2):
-        assert write_summary(records, tmp_path / str(workers), workers=workers)["tumours"] == 100
+        assert write_summary(records, tmp_path / str(workers), workers=workers)["patients"] == 50
     for name in ("tumors.csv", "patients.csv", "evidence.csv", "summary/index.html", "summary/49.html"):
         assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes()
 

@@ -11,12 +11,16 @@ from pathlib import Path
 
 from ocpipe.patients.folder import MANIFEST, check_nothing_is_lost, remove_summary
 from ocpipe.patients.summary import summarize_again
+from ocpipe.patients.verdicts.memory import forget_verdicts
+from ocpipe.patients.verdicts.status import STATUS_FILE
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.row_removal import remove_rows
 from ocpipe.pipeline.inputs import RUN_MARK
 from ocpipe.pipeline.run.forgetting import Removal, Selection, forget, naming
 from ocpipe.pipeline.run.ledger import read_books
 from ocpipe.pipeline.run.summaries import summary_folders
+from ocpipe.validation.folder import FILES, VALIDATION, is_report
+from ocpipe.validation.worklist import forget_in_worklists
 
 
 @dataclass
@@ -37,7 +41,9 @@ def forget_everywhere(run: Path, selection: Selection, workers: int = 1) -> Resu
     before = {path: path.stat().st_mtime_ns for path in _files_outside_the_ledger(run)}
     result = Result(forget(run, selection))
     for folder in summary_folders(run):
-        if folder == run.resolve() or _mentions(folder / "patients.csv", naming(result.removal.patients)):
+        _forget_review(folder, selection.patients)
+        tables = (folder / "patients.csv", folder / STATUS_FILE)
+        if folder == run.resolve() or any(_mentions(table, naming(result.removal.patients)) for table in tables):
             try:
                 _renew_summary(run, folder, selection.patients, workers, result)
             except OcpipeError as error:
@@ -48,6 +54,16 @@ def forget_everywhere(run: Path, selection: Selection, workers: int = 1) -> Resu
         if is_untouched and (named.search(path.relative_to(run).as_posix()) or _mentions(path, named)):
             result.remaining.append(f"{path} holds the patient's id, and ocpipe did not write it.")
     return result
+
+
+def _forget_review(folder: Path, patients: Collection[str]) -> None:
+    """A validation goes as a whole, since its scores may count the patients."""
+    forget_verdicts(folder, patients)
+    forget_in_worklists(folder, patients)
+    validation = folder / VALIDATION
+    if patients and is_report(validation):
+        for name in FILES:
+            (validation / name).unlink(missing_ok=True)
 
 
 def _renew_summary(run: Path, folder: Path, patients: Collection[str], workers: int, result: Result) -> None:

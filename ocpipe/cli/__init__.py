@@ -13,7 +13,7 @@ from ocpipe.pipeline.errors import is_full_disk
 
 _GROUPS = {
     "train": "Train a frame model or a classifier.",
-    "evaluate": "Score a model against labelled notes.",
+    "evaluate": "Score a model against labelled notes, or a summary against verdicts.",
     "lexicon": "Build a lexicon from UMLS or your own terms.",
 }
 _FULL_DISK = (

@@ -107,6 +107,12 @@ class Tumour(Row):
     diagnoses: list[Diagnosis] = field(default_factory=list, repr=False)
     readings: list[Reading] = field(default_factory=list, repr=False)
 
+    @property
+    def description(self) -> str:
+        """Such as "left breast: invasive ductal carcinoma"."""
+        side, site, histology = (self.value(column) or "" for column in ("laterality", "site", "histology"))
+        return ": ".join(filter(None, (f"{side} {site}".strip(), str(histology))))
+
 
 @dataclass(eq=False)
 class Therapy:

@@ -8,6 +8,7 @@ from typing import TypeVar
 import orjson
 
 from ocpipe.patients.folder import FORMAT_VERSION, MANIFEST
+from ocpipe.patients.model import Patient
 from ocpipe.patients.snapshot import Snapshot
 from ocpipe.patients.tables import TABLES
 from ocpipe.pipeline.errors import OcpipeError
@@ -38,18 +39,19 @@ def check_is_summary(folder: Path) -> None:
     check_format_version(version, FORMAT_VERSION, f"The summary in {folder}")
 
 
-def stored_rows(path: Path) -> Iterator[StoredRow]:
-    """The rows of one of the summary's tables, with every column. An older summary may lack the table."""
-    for row in read_rows(path, _COLUMNS) if path.is_file() else ():
+def stored_rows(path: Path, patients: Collection[str] | None = None) -> Iterator[StoredRow]:
+    """The rows of one of the summary's tables, for some patients or for all. An older summary may lack the table."""
+    for row in read_rows(path, _COLUMNS) if path.is_file() and patients != set() else ():
         if row.problem:
             raise OcpipeError(row.problem)
-        yield {name: unguarded(cell) for name, cell in (row.fields | row.others).items()}
+        if patients is None or unguarded(row.fields["patient_id"]) in patients:
+            yield {name: unguarded(cell) for name, cell in (row.fields | row.others).items()}
 
 
-def rows_by_patient(path: Path) -> dict[str, list[StoredRow]]:
+def rows_by_patient(path: Path, patients: Collection[str] | None = None) -> dict[str, list[StoredRow]]:
     """The same rows without their empty cells."""
     grouped = defaultdict(list)
-    for row in stored_rows(path):
+    for row in stored_rows(path, patients):
         grouped[row["patient_id"]].append({name: cell for name, cell in row.items() if cell})
     return dict(grouped)
 
@@ -59,19 +61,32 @@ def own_columns(folder: Path) -> list[str]:
     return [name for name in next(stored_rows(folder / "tumors.csv"), ()) if name not in TABLES["tumors"]]
 
 
-def machine_line(patient_id: str, snapshot: Snapshot) -> bytes:
-    return orjson.dumps([patient_id, *snapshot]) + b"\n"
+def machine_line(patient: Patient) -> bytes:
+    """Verdicts may change the tumours' numbers, so each tumour's is kept under its name."""
+    numbers = {str(tumour.name): tumour.number for tumour in (*patient.tumours, *patient.removed)}
+    return orjson.dumps([patient.patient_id, numbers, *patient.machine]) + b"\n"
 
 
 def stored_snapshots(folder: Path, patients: Collection[str] | None = None) -> dict[str, Snapshot]:
     """The machine's values for some patients or for all. A summary that lacks the file gives none."""
+    return {patient_id: snapshot for patient_id, _, snapshot in _machine_lines(folder, patients)}
+
+
+def tumour_numbers(folder: Path, patients: Collection[str]) -> dict[tuple[str, str], int]:
+    """Each tumour's number in the tables, by its patient and its name."""
+    lines = _machine_lines(folder, patients)
+    return {(patient_id, name): number for patient_id, numbers, _ in lines for name, number in numbers.items()}
+
+
+def _machine_lines(folder: Path, patients: Collection[str] | None) -> Iterator[tuple[str, dict[str, int], Snapshot]]:
     path = folder / MACHINE_FILE
-    if not path.is_file() or (patients is not None and not patients):
-        return {}
+    if not path.is_file() or patients == set():
+        return
     try:
         with path.open("rb") as file:
-            lines = map(orjson.loads, file)
-            return {name: Snapshot(*rest) for name, *rest in lines if patients is None or name in patients}
+            for patient_id, numbers, patient, tumours, notes in map(orjson.loads, file):
+                if patients is None or patient_id in patients:
+                    yield patient_id, numbers, Snapshot(patient, tumours, notes)
     except (ValueError, TypeError):
         raise OcpipeError(f"{path} is damaged. Delete it, and run ocpipe summarize again.") from None
 

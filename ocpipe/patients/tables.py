@@ -46,17 +46,29 @@ TABLES = {
 def table_rows(patient: Patient) -> dict[str, list[TableRow]]:
     """The patient's rows of each table. A row lacks its empty cells, and a tumour's may have a plug-in's columns."""
     own: TableRow = {"patient_id": patient.patient_id}
-    confidences = {f"{column}_confidence": _rounded(cell.confidence) for column, cell in patient.cells.items()}
     return {
-        "tumors": [
-            own | _cells(tumour) | {"tumor": tumour.number, "confidence": _rounded(tumour.confidence)}
-            for tumour in patient.tumours
-        ],
-        "patients": [own | _cells(patient) | {name: sure for name, sure in confidences.items() if sure is not None}],
+        "tumors": tumour_rows(patient),
+        "patients": [patient_row(patient)],
         "therapies": [own | _therapy(therapy) for therapy in patient.therapies],
         "events": [own | _event(entry) | {"event": number} for number, entry in enumerate(patient.timeline, 1)],
         "evidence": list(_evidence(patient)),
     }
+
+
+def tumour_rows(patient: Patient) -> list[TableRow]:
+    own: TableRow = {"patient_id": patient.patient_id}
+    return [
+        own | _cells(tumour) | {"tumor": tumour.number, "confidence": _rounded(tumour.confidence)}
+        for tumour in patient.tumours
+    ]
+
+
+def patient_row(patient: Patient) -> TableRow:
+    cells = patient.cells.items()
+    confidences = {
+        f"{name}_confidence": _rounded(cell.confidence) for name, cell in cells if cell.confidence is not None
+    }
+    return {"patient_id": patient.patient_id, **_cells(patient), **confidences}
 
 
 def columns_of(table: str, rows: Iterable[Iterable[str]]) -> list[str]:

@@ -43,9 +43,15 @@ CHOICES = {
 YES = ("1", "1.0", "1,0", "yes", "y", "true", "positive", "pos", "+", "present")
 NO = ("0", "0.0", "0,0", "no", "n", "false", "negative", "neg", "-", "absent")
 
-_OTHER_NAMES = {"side": "laterality", "diagnosis_date": "first_date", "date_of_diagnosis": "first_date"}
-_BY_KEY = {column_key(name): name for name in (*PATIENT_COLUMNS, *TUMOUR_COLUMNS)} | {
-    column_key(other): name for other, name in _OTHER_NAMES.items()
+OTHER_NAMES = {
+    "site": ("primary_site",),
+    "laterality": ("side",),
+    "first_date": ("diagnosis_date", "date_of_diagnosis", "dx_date"),
+}
+_BY_KEY = {
+    column_key(spelling): name
+    for name in (*PATIENT_COLUMNS, *TUMOUR_COLUMNS)
+    for spelling in (name, *OTHER_NAMES.get(name, ()))
 }
 # Registries code the side as NAACCR item 410 does.
 _SIDES = SIDE_WORDS | {"1": "right", "2": "left", "4": "bilateral"}

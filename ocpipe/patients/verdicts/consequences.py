@@ -29,8 +29,7 @@ def follow_tumour(patient: Patient, tumour: Tumour, changed: Collection[str], cr
         follow(tumour, "first_date_basis", "reviewer" if "first_date" in tumour.cells else None, "first_date")
     if named := [column for column in ("site", "laterality", "histology", "first_date") if column in changed]:
         entry = _entry(patient, "diagnosis", tumour, _source(tumour, named))
-        parts = (tumour.value(column) for column in ("laterality", "site", "histology"))
-        entry.detail = " ".join(str(part) for part in parts if part)
+        entry.detail = tumour.description
         if "first_date" in changed:
             _redate(patient, entry, tumour.cells.get("first_date"))
 

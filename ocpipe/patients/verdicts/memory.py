@@ -1,7 +1,7 @@
 """The verdicts that a summary was given. They lie apart from its files, so that they outlast even a run made anew."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from ocpipe.patients.snapshot import TumourName
@@ -42,10 +42,8 @@ def remember(folder: Path, verdicts: Sequence[Verdict]) -> None:
     write_lines(folder / MEMORY, FORMAT_VERSION, list(lines))
 
 
-def forget_verdicts(folder: Path, is_forgotten: Callable[[str], bool]) -> None:
-    verdicts = remembered(folder)
-    if len(kept := [each for each in verdicts if not is_forgotten(each.patient_id)]) < len(verdicts):
-        remember(folder, kept)
+def forget_verdicts(folder: Path, patients: Collection[str]) -> None:
+    remember(folder, [each for each in remembered(folder) if each.patient_id not in patients])
 
 
 def read_files(paths: Iterable[Path], summaries: Sequence[Path], date_order: str | None) -> list[Verdict]:

@@ -31,7 +31,7 @@ class CsvWriter(PatientWriter):
         lines = {f"{table}.csv": _lines(rows, TABLES[table]) for table, rows in tables.items()}
         notes = (csv_line((patient.patient_id, note.note_id, note.iso_date, digest_of(note))) for note in patient.notes)
         lines[NOTES_FILE] = "".join(notes).encode()
-        lines[MACHINE_FILE] = machine_line(patient.patient_id, patient.machine)
+        lines[MACHINE_FILE] = machine_line(patient)
         if patient.verdicts:
             lines[STATUS_FILE] = status_lines(patient.verdicts).encode()
         return Rendered(lines, entry=orjson.dumps(tumours))

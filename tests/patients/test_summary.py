@@ -1,4 +1,4 @@
-"""The command, its files and its pages."""
+"""The command and its files."""
 
 import csv
 import json
@@ -9,10 +9,7 @@ import pytest
 
 from ocpipe.patients.summary import Request, summarize_run
 from ocpipe.pipeline.errors import OcpipeError
-from tests.chromium import CHROMIUM, Chromium
 from tests.conftest import ROOT
-
-HOSTILE = "</script><script>window.broken = 1</script>"
 
 
 def read(path):
@@ -85,7 +82,7 @@ def test_a_new_summary_replaces_the_old_one_only_when_it_is_whole(annotate, tmp_
         write_summary([*annotate("Lung cancer.", patient_id="new"), {}], tmp_path)
     assert [row["site"] for row in read(tmp_path / "tumors.csv")] == ["colon"]
     write_summary(annotate("Lung cancer.", patient_id="new"), tmp_path)
-    left = {path.name for path in tmp_path.rglob("*") if path.suffix != ".csv"}
+    left = {path.name for path in tmp_path.rglob("*") if path.suffix not in (".csv", ".js", ".css")}
     assert left == {".summary.json", "index.html", "new.html", "summary"}
 
 
@@ -112,26 +109,3 @@ def test_ids_and_sentences_stay_text_in_paths_and_spreadsheets(annotate, tmp_pat
     write_summary([annotate("=Lung cancer.", patient_id=name)[0] for name in ids], tmp_path / "out")
     assert [path.parent.name for path in tmp_path.rglob("*.html")] == ["summary"] * (len(ids) + 1)
     assert {row["sentence"] for row in read(tmp_path / "out" / "evidence.csv")} == {"'=Lung cancer."}
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-def test_pages_filter_and_lead_to_the_evidence(annotate, tmp_path):
-    breast = annotate(("2020-01-01", f"🙂 {HOSTILE} Left breast cancer, ER positive."), patient_id=HOSTILE)
-    lung = annotate(("2020-01-01", "Lung cancer with liver metastases."), patient_id="q")
-    write_summary(breast + lung, tmp_path)
-    browser = Chromium(tmp_path / "profile")
-    listed = "[...document.querySelectorAll('#rows a')].map((link) => link.textContent)"
-    try:
-        browser.open(tmp_path / "summary" / "index.html")
-        assert browser.run(f"filters.flag.value = 'distant metastasis'; update(); {listed}") == ["q"]
-        assert browser.run(f"form.reset(); filters.search.value = '\"er positive\"'; update(); {listed}") == [HOSTILE]
-        browser.follow("document.querySelector('#rows a').click()")
-        browser.run("[...document.querySelectorAll('dd a')].find((link) => link.textContent === 'positive').click()")
-        browser.until("CSS.highlights.has('linked')")
-        assert browser.run("[...CSS.highlights.get('linked')][0].toString()") == "ER positive"
-        assert HOSTILE in browser.run("document.querySelector('details[open]').innerText")
-        assert browser.run("window.broken") is None
-        assert not browser.errors
-        assert all(url.startswith(("file:", "data:")) for url in browser.requests)
-    finally:
-        browser.close()

@@ -1,147 +1,134 @@
-"""A patient's page: tumours, course and timeline, and the notes that every value links into."""
+"""The data of a patient's page: cells, course and verdicts, and the notes that they all point into."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from ocpipe.patients.chart import Evidence
+from ocpipe.patients.model import Cell, Patient, Row, Therapy, TimelineEntry, Tumour, When
+from ocpipe.patients.pages.columns import Described, capital
+from ocpipe.patients.pages.empty_cells import uncounted, why_empty
+from ocpipe.patients.pages.shell import page
+from ocpipe.patients.snapshot import TumourName
+from ocpipe.patients.tables import TABLES
+from ocpipe.patients.verdicts.verdict import NONE, Outcome, Status
+from ocpipe.typesystem.value_kinds import kind_of
 
-from markupsafe import Markup, escape
-
-from ocpipe.patients.chart import ChartNote, Evidence
-from ocpipe.patients.model import Cell, Patient, Row, Therapy, TimelineEntry, Tumour
-from ocpipe.patients.tables import GUESSED, TABLES
-from ocpipe.pipeline.errors import counted
-from ocpipe.pipeline.formats.pages.page import render
-from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS
-
-_KINDS = {kind.column: kind for kind in BUILT_IN_KINDS.values() if kind.column}
-_AS_WRITTEN = ("pT", "pN", "pM", "cT", "cN", "cM")
-_NOT_SHOWN = ("notes", "first_note_date", "last_note_date", "tumors", "treatments", "notes_missing", "error")
-_FLAGS = ("recurrence", "distant_metastasis", "progression", "treatment_change", "never_disease_free", "death")
-_HUES = {"diagnosis": "diagnosis", "surgery": "treatment", "radiation": "treatment", "drug": "treatment"}
-_HUES |= dict.fromkeys(("recurrence", "metastasis", "progression"), "spread")
-_QUOTED = 70
-_QUOTES_PER_CELL = 3
+Json = dict[str, object]
+# The page's search finds what lies beyond these.
+_MOST_QUOTES = 25
+_BUILT_IN = frozenset(TABLES["tumors"])
 
 
-class _Quote(NamedTuple):
-    """Evidence in its sentence. `source` names its note, and `anchor` leads there."""
-
-    before: str
-    words: str
-    after: str
-    source: str
-    anchor: str
-
-
-class _Fact(NamedTuple):
-    label: str
-    value: str
-    disputed: bool
-    quotes: list[_Quote]
-
-
-class _Card(NamedTuple):
-    title: str
-    facts: list[_Fact]
-    conflicts: list[_Fact]
-    guessed: list[str]
-
-
-class _Quotes:
-    """Remembers what is quoted, so that the page can mark it in the notes."""
-
-    def __init__(self) -> None:
-        self._spans: defaultdict[ChartNote, dict[str, None]] = defaultdict(dict)
-
-    def of(self, evidence: list[Evidence], most: int = _QUOTES_PER_CELL) -> list[_Quote]:
-        return [self._quote(each) for each in evidence[:most]]
-
-    def spans(self, note: ChartNote) -> str:
-        return " ".join(self._spans[note])
-
-    def _quote(self, evidence: Evidence) -> _Quote:
-        note, begin, end = evidence
-        self._spans[note][f"{begin}-{end}"] = None
-        text, (first, last) = note.record["text"], evidence.sentence_span
-        before, after = text[first:begin], text[end:last]
-        return _Quote(
-            before if len(before) <= _QUOTED else "…" + before[-_QUOTED:].partition(" ")[2],
-            text[begin:end],
-            after if len(after) <= _QUOTED else after[:_QUOTED].rpartition(" ")[0] + "…",
-            note.iso_date or note.note_id,
-            f"n{note.number}-at-{begin}-{end}",
-        )
-
-
-def patient_page(patient: Patient, index: str) -> str:
-    quotes = _Quotes()
-    dates = [note.iso_date for note in patient.notes if note.iso_date]
-    cards = [_card(tumour_title(tumour), tumour, TABLES["tumors"], quotes) for tumour in patient.tumours]
-    return render(
-        __package__,
-        "patient.html",
-        patient=patient,
-        index=index,
-        count=counted(len(patient.notes), "note"),
-        period=sorted({*dates[:1], *dates[-1:]}),
-        tumours=cards,
-        course=_card("Course", patient, TABLES["patients"], quotes),
-        guessed=GUESSED,
-        therapies=[(each, _therapy_title(each), quotes.of(each.evidence, 1)) for each in patient.therapies],
-        timeline=[
-            (entry, _HUES.get(entry.type, "frame"), _entry_title(entry), quotes.of(entry.evidence, 1))
-            for entry in patient.timeline
+def patient_page(patient: Patient) -> bytes:
+    tumours = [_tumour(each, removed=each in patient.removed) for each in (*patient.tumours, *patient.removed)]
+    data = _row(patient) | {
+        "id": patient.patient_id,
+        "name": tuple(TumourName()),
+        "tumours": tumours,
+        "further_columns": _further_columns(patient),
+        "timeline": [_entry(entry) for entry in patient.timeline],
+        "verdicts": [_outcome(outcome) for outcome in patient.verdicts],
+        "seen": patient.machine.to_json(),
+        "notes": [
+            (note.note_id, note.iso_date, note.record["note_type"] or note.record.get("note_kind"), note.record["text"])
+            for note in patient.notes
         ],
-        notes=[(note, quotes.spans(note), _note_text(note)) for note in patient.notes],
-    )
+    }
+    return page("patient", patient.patient_id, data)
 
 
-def tumour_title(tumour: Tumour) -> str:
-    side, site, histology = (str(tumour.value(column) or "") for column in ("laterality", "site", "histology"))
-    return ": ".join(filter(None, (f"{side} {site}".strip().capitalize() or "Site not stated", histology)))
+def _quotes(evidence: list[Evidence]) -> list[tuple[int, ...]]:
+    """As evidence.js reads them."""
+    return [(note.number, begin, end, *note.sentence_span(begin, end)) for note, begin, end in evidence[:_MOST_QUOTES]]
 
 
-def _therapy_title(therapy: Therapy) -> str:
-    return " + ".join(therapy.drugs) or therapy.regimen or "not named"
+def _cell(cell: Cell) -> Json:
+    data: Json = {"value": str(cell.value), "quotes": _quotes(cell.evidence)}
+    if cell.conflicts:
+        data["conflicts"] = [_cell(other) for other in cell.conflicts]
+    if cell.items:
+        data["items"] = [_cell(item) for item in cell.items]
+    if cell.guessed:
+        data["guessed"] = True
+    if cell.confidence is not None:
+        data["confidence"] = float(cell.confidence)
+    if cell.source:
+        source = cell.source if cell.verdict or not cell.is_overruled else f"from {cell.source}"
+        data |= {"source": source, "changed": cell.is_overruled, "machine": cell.machine and _cell(cell.machine)}
+    return data
 
 
-def _entry_title(entry: TimelineEntry) -> str:
-    return ": ".join(filter(None, (_label(entry.type), entry.detail)))
+def _row(row: Row) -> Json:
+    return {
+        "cells": {column: _cell(cell) for column, cell in (row.cells | row.emptied).items() if column != "treatments"},
+        "uncounted": {
+            column: {reason: _quotes(evidence) for reason, evidence in reasons.items()}
+            for column, reasons in uncounted(row).items()
+        },
+        "why_empty": why_empty(row),
+    }
 
 
-def _label(column: str) -> str:
-    label = _KINDS[column].label if column in _KINDS else column.replace("_", " ")
-    return label if column in _AS_WRITTEN else label[0].upper() + label[1:]
+def _tumour(tumour: Tumour, removed: bool) -> Json:
+    best_first = sorted(tumour.diagnoses, key=lambda diagnosis: diagnosis.rank, reverse=True)
+    return _row(tumour) | {
+        "number": tumour.number,
+        "name": tuple(tumour.name),
+        "removed": removed,
+        "confidence": None if tumour.confidence is None else float(tumour.confidence),
+        "quotes": _quotes([diagnosis.evidence for diagnosis in best_first]),
+    }
 
 
-def _shown(row: Row, column: str, cell: Cell) -> str:
-    if column in (*_FLAGS, "too_little_follow_up"):
-        return "yes" if cell.value else "no"
-    unit = _KINDS[column].unit if column in _KINDS and not isinstance(cell.value, str) else ""
-    bound = "by " if row.value(f"{column}_is_bound") else ""
-    return f"{bound}{cell.value}{'' if unit in ('', '%') else ' '}{unit}"
+def _further_columns(patient: Patient) -> dict[str, Described]:
+    """The columns that a site or a plug-in adds to these tumours."""
+    described = {}
+    for tumour in patient.tumours:
+        if further := (tumour.cells.keys() | tumour.emptied.keys()) - _BUILT_IN:
+            kinds = {kind.column: kind for kind in (kind_of(reading.finding) for reading in tumour.readings)}
+            for column in sorted(further):
+                kind = kinds.get(column) or kind_of({"kind": column})
+                described[column] = Described(capital(kind.label), kind.unit)
+    return described
 
 
-def _card(title: str, row: Row, columns: tuple[str, ...], quotes: _Quotes) -> _Card:
-    def fact(column: str, cell: Cell) -> _Fact:
-        disputed = bool(cell.conflicts or cell.guessed)
-        return _Fact(_label(column), _shown(row, column, cell), disputed, quotes.of(cell.evidence))
-
-    cells = list(_cells_shown(row, columns))
-    return _Card(
-        title,
-        [fact(column, cell) for column, cell in cells],
-        [fact(column, other) for column, cell in cells for other in cell.conflicts],
-        [_label(column) for column, cell in cells if cell.guessed],
-    )
+def _when(when: When | None) -> tuple[str, bool] | None:
+    return (str(when.date), when.is_bound) if when else None
 
 
-def _cells_shown(row: Row, columns: tuple[str, ...]) -> Iterator[tuple[str, Cell]]:
-    for column in dict.fromkeys((*columns, *row.cells)):
-        if column in row.cells and column not in _NOT_SHOWN and not column.endswith("_is_bound"):
-            yield column, row.cells[column]
+def _entry(entry: TimelineEntry) -> Json:
+    return {
+        "type": entry.type,
+        "detail": entry.detail,
+        "when": _when(entry.when),
+        "quotes": _quotes(entry.evidence),
+        "date_quotes": _quotes(entry.when.cell.evidence if entry.when else []),
+        "conflicts": [_cell(other.cell) for other in entry.conflicts],
+        "tumour": entry.tumour and entry.tumour.number,
+        "therapy": entry.therapy and _therapy(entry.therapy),
+        "source": entry.source,
+    }
 
 
-def _note_text(note: ChartNote) -> Markup:
-    """Browsers drop a NUL and a bare carriage return, which would move every offset after it."""
-    return Markup(str(escape(note.record["text"])).replace("\r", "&#13;").replace("\0", " "))
+def _therapy(therapy: Therapy) -> Json:
+    return {
+        "line": therapy.line,
+        "regimen": therapy.regimen,
+        "end": _when(therapy.end),
+        "end_reason": therapy.end_reason,
+        "end_quotes": _quotes([*therapy.end_evidence, *(therapy.end.cell.evidence if therapy.end else ())]),
+    }
+
+
+def _outcome(outcome: Outcome) -> Json:
+    verdict, status = outcome.verdict, outcome.status
+    return {
+        "tumour": tuple(verdict.tumour or TumourName()),
+        "column": verdict.column,
+        "value": verdict.value or NONE,
+        "reviewer": verdict.reviewer,
+        "comment": verdict.comment,
+        "time": verdict.time,
+        "status": status,
+        "detail": outcome.detail,
+        "stands": status != Status.REPLACED,
+        "wins": status in (Status.CONFIRMED, Status.CORRECTED, Status.CONTRADICTED),
+        "needs_attention": status.needs_attention,
+    }

@@ -28,6 +28,7 @@ _SPLIT_DECIMAL = re.compile(
           (?=[ ]?(?:[cm]m|x)) )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_STOP = re.compile(r"\.(?![^ \n])")
 _SPACES = re.compile("  +")
 # Up to here a stop belongs to the sentence's number or letter: "12. Liver".
 _ENUMERATOR_LENGTH = 3
@@ -58,7 +59,10 @@ class Layout:
         return self._note_starts[piece] + position - self._own_starts[piece]
 
     def span_in_note(self, begin: int, end: int) -> Span:
-        return self.in_note(begin), self.in_note(end - 1) + 1
+        piece = bisect_right(self._own_starts, begin) - 1
+        shift = self._note_starts[piece] - self._own_starts[piece]
+        is_one_piece = piece + 1 == len(self._own_starts) or end <= self._own_starts[piece + 1]
+        return begin + shift, end + shift if is_one_piece else self.in_note(end - 1) + 1
 
     def from_note(self, position: int) -> int:
         piece = bisect_right(self._note_starts, position) - 1
@@ -111,14 +115,16 @@ def _plain(text: str) -> str:
             text = text.replace(lookalike, plain)
         text = text.encode("ascii", "replace").decode()
     for sign, leader in _LEADERS.items():
-        if sign in text:
+        if sign[0] in text and sign in text:  # One character is found far more quickly than several.
             text = leader.sub(lambda found: ":".ljust(len(found[0])), text)
     if "pecify" in text or "Exact " in text:
         text = _PROMPT.sub(lambda prompt: " " * len(prompt[0]), text)
     if "*" in text:
         text = _PLACEHOLDER.sub(lambda placeholder: "[?]".ljust(len(placeholder[0])), text)
         text = _EMPHASIS.sub(lambda stars: " " * len(stars[0]), text)
-    return _with_whole_decimals(text).replace("\r\n", "\n ").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n ").replace("\r", "\n")
+    return _with_whole_decimals(text)
 
 
 def _with_whole_decimals(text: str) -> str:
@@ -131,7 +137,7 @@ def _with_whole_decimals(text: str) -> str:
 
 def _unwrapped(low: str, sentences: Sequence[Span]) -> str:
     """The text at the same length, with a line break where a sentence ends, and a space where it only seems to."""
-    broken = (low + " ").replace(". ", "\n ").replace(".\n", "\n\n")[:-1]
+    broken = _STOP.sub("\n", low)
     pieces, done = [], 0
     for begin, end in sentences:
         inside = broken[begin + _ENUMERATOR_LENGTH : end - 1]

@@ -49,7 +49,7 @@ _REACH = 85
 def length_at(layout: Layout, unit: int, floor: int) -> Length | None:
     """The length whose unit is at the position, or next to it. It begins at `floor` or later."""
     low = layout.low
-    floor = max(floor, unit - _REACH)
+    floor = max(floor, unit - _REACH, layout.clause_start(unit, _REACH) - 20)  # A false stop may fall inside it.
     if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 85)):
         floor = max(floor, change.end("from"))
     for found in _LENGTH.finditer(low, floor, unit + _REACH):

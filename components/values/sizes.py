@@ -9,7 +9,7 @@ from ocpipe.components.values.other_lengths import is_distance, is_no_size
 from ocpipe.components.values.phrases import Phrases
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
-from ocpipe.pipeline.invasion import find_in_situ, find_invasive, is_in_situ
+from ocpipe.pipeline.invasion import IN_SITU, INVASIVE, find_in_situ, find_invasive, is_in_situ
 from ocpipe.pipeline.layout import Layout
 
 _EARLIER_ASIDE = re.compile(r"\((?:prev|prior|formerly|was)[^()]*\)")
@@ -30,7 +30,7 @@ _TO_SIZE = (
 )
 _OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")
 _BARE_NAME = re.compile(r"[ \-]*(?:size|(?:greatest|largest|maximum) (?:dimension|diameter))(?: \([a-z ]+\))? ?: ?")
-_WHOLE = re.compile(r"\bwhole\b|\+ ?(?:invasive|dcis)|including (?:the )?(?:dcis|in.situ)")
+_WHOLE = re.compile(rf"\bwhole\b|(?:\+ ?|including (?:the )?)(?:{INVASIVE}|{IN_SITU})")
 _LENGTH_BEFORE = re.compile(r"\d ?[cm]m\b")
 _REACH = 130
 _LARGEST_MM = 600
@@ -129,7 +129,7 @@ class Sizes:
 def _is_near(layout: Layout, tumours: list[int], unit: int) -> bool:
     """Whether a word for a tumour stands in the length's sentence, or shortly before it as a field's name."""
     nearest = bisect_left(tumours, max(unit - _REACH - 30, layout.clause_start(unit, _REACH + 30) - 60))
-    return nearest < len(tumours) and tumours[nearest] < layout.clause_end(unit, 100)
+    return nearest < len(tumours) and (tumours[nearest] < unit or tumours[nearest] < layout.clause_end(unit, 100))
 
 
 def _field_subject(layout: Layout, field: re.Match[str]) -> str:

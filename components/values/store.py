@@ -43,14 +43,11 @@ class Store:
         frames = _Frames(document.select(own.FRAME), layout)
         for value in values:
             kind = self._kinds[value.kind]
-            document.add(
-                own.VALUE,
-                value.begin,
-                value.end,
-                frame=frames.of(value),
-                polarity=ctakes.AFFIRMED if _asserts_itself(kind, value, document.text) else None,
-                **kind.features(value.value, value.detail, value.bound, value.group),
-            )
+            stored = document.add(own.VALUE, value.begin, value.end)  # Setting features is quicker than passing them.
+            for feature, content in kind.features(value.value, value.detail, value.bound, value.group).items():
+                setattr(stored, feature, content)
+            stored.frame = frames.of(value)
+            stored.polarity = ctakes.AFFIRMED if _asserts_itself(kind, value, document.text) else None
 
 
 def _asserts_itself(kind: ValueKind, value: Value, text: str) -> bool:

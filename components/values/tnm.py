@@ -57,7 +57,7 @@ _FIELD_ANCHORS = Anchors(
         f" {prefix}{letter} {word}"
         for letter in "tnm"
         for prefix in ("", "p", "c", "yp")
-        for word in (("stage", "category") if not prefix else ("",))
+        for word in ("stage", "category", *(gap + level for gap in ("", " ", "  ") for level in "01234ix" if prefix))
     )
 )
 _CASED = ("pT", "pN", "pM", "cT", "cN", "cM", "yp")

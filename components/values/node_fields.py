@@ -25,7 +25,7 @@ _NODE_NOUNS = r"(?:(?:lymph|regional|sentinel|non-?sentinel|axillary) )*node(?:s
 _ALL_NODES = re.compile(rf"(?:total )?(?:number|no\.?) of {_NODE_NOUNS}")
 _ASIDE = re.compile(r" ?\((?!s\)|positive\)|examined\))[^()]*\)")
 _OWN_NAME = re.compile(r"(?:total )?n[uo]mber|lymph nodes (?:examined|positive)")
-_SENTENCE = re.compile(r"\b(?:is|are|was|were) (?!examined|involved|positive)|\d[.+]\d|\d\Z|\"|.{85}")
+_SENTENCE = re.compile(r"\b(?:is|are|was|were) (?!examined|involved|positive)|\d[.+]\d|\d (?:out )?of \d|\d\Z|\"|.{85}")
 _QUALIFIER = re.compile(
     r"left|right|other|ipsilateral|contralateral|pelvic|aortic|m[ai]crometasta|(?<!and )non-?sentinel"
 )

@@ -19,6 +19,7 @@ _DENOMINATOR = re.compile(rf"{COUNT}\)? \(?(?:out )?of (?:the )?\Z")
 _HEDGE = re.compile(r"suspicious|suggest|concern|worrisome|possibl|likely|probabl")
 # What the gross description counts may not all be nodes, or positive, under the microscope.
 _BY_EYE = re.compile(r"possible|probable|candidate|apparent|gross")
+_CATEGORY = re.compile(r"pn[1-3][a-c]?: \Z")  # "pN1: single lymph node metastasis" only defines it
 _SPECIMEN = re.compile(
     r"(?:node(?P<plural>s)?|s?ln)\b(?:(?P<sampled>[^:\n]{0,60}?(?:biopsy|excision|resection)[^:\n]{0,20}(?::| -))"
     r"|[^:\n]{0,25}:)[\s\-:]*"
@@ -35,8 +36,9 @@ _ONE_OF_SEVERAL = re.compile(r"(?:apical|highest|one|this|the) (?:lymph )?\Z")
 _UNCOUNTED = ("node-negative", "node negative")
 # " were removed, of which two were positive"
 _REMOVED = re.compile(
-    rf"(?: (?:were )?(?:removed|examined|sampled|retrieved|taken))?,? (?:with|of which|and) ({COUNT}) "
-    r"(?:(?:were |was |being )?(?:positive|involved)|(?:had|contained|showed) (?:any )?(?:cancer|tumou?r|metasta))"
+    rf"(?: (?:were )?(?:removed|examined|sampled|retrieved|taken))?(?:,? (?:with|of which|and)|[,;]) ({COUNT}) "
+    r"(?:of which )?(?:(?:is |are |were |was |being )?(?:positive|involved|with metasta)"
+    r"|(?:ha[ds]|contain\w*|show\w*) (?:any )?(?:cancer|tumou?r|metasta))"
 )
 
 
@@ -63,7 +65,9 @@ def _is_a_count(layout: Layout, found: re.Match[str], end: int) -> bool:
     is_figure, is_plural = found[1].isdigit(), layout.low[end - 1] == "s"
     if is_figure and (layout.before(_LABEL_BEFORE, found.start(), 10) or (found[1] != "1" and not is_plural)):
         return False
-    return not (layout.before(_DENOMINATOR, found.start(), 24) or _BY_EYE.search(found[0]))
+    if layout.before(_CATEGORY, found.start(), 8):
+        return False
+    return not (layout.before(_DENOMINATOR, found.start(), 24) or _BY_EYE.search(layout.low, found.start(), end + 9))
 
 
 def _counted(layout: Layout, number: int, clause: int, begin: int, end: int) -> Iterator[Count]:

@@ -51,6 +51,9 @@ _CLEAN_BEFORE = re.compile(
     r"(?: (?:in|are))?[ :]+\Z"
 )
 _IN_LIST_BEFORE, _IN_LIST_AFTER = re.compile(r"(\d\d?)/(\d\d?), \Z"), re.compile(r", (\d\d?)/(\d\d?)\b")
+_CLEAN_FINDING = re.compile(
+    r"(?:no evidence of|negative for|free of) (?:metastatic )?(?:malignancy|tumou?r|carcinoma|metastas[ie]s) ?\(\Z"
+)
 _LIST_REACH = 130
 
 
@@ -85,7 +88,10 @@ def _fraction(layout: Layout, found: re.Match[str], last: Count | None) -> Count
         return None
     if 0 < positive < examined and not bracketed and _counts_the_clean(layout, begin, end):
         return Count(None, examined, begin, end)
-    clean = positive == examined and not bracketed and _ALL_CLEAN.match(layout.low, end)
+    # Some laboratories count the clean nodes: "no evidence of malignancy (4/4)".
+    clean = positive == examined and (
+        layout.before(_CLEAN_FINDING, begin, 50) if bracketed else _ALL_CLEAN.match(layout.low, end)
+    )
     if positive and (clean or ISOLATED_CELLS.search(layout.low, layout.clause_start(begin, 100), begin)):
         positive = 0
     return Count(positive, examined, begin, end)

@@ -17,9 +17,9 @@ from ocpipe.pipeline.layout import Layout
 _NODE_ANCHORS = Anchors(" node ", " nodes ", " ln ", " lns ", " sln ", " slns ", "lymphnode")
 _MOST_NODES = 200
 _LARGE = 10
-# "pN1a (", "total lymph nodes: ", "in a total of "
+# "pN1a (", "(pN):", "total lymph nodes: "
 _TOTAL = re.compile(
-    r"(?:pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether|in all|summary)(?! of)"
+    r"(?:\(pn\) ?: ?|pn ?[0-3oil][a-c]?(?:mi)? ?(?:\(sn\) ?)?\(?|\b(?:total|overall|altogether|in all|summary)(?! of)"
     r"(?: (?:lymph|nodes?|nodal|count|status|number|examined|is))*[\s:=,(\d]{0,9})\Z"
 )
 _BREAKDOWN = re.compile(

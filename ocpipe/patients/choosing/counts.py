@@ -124,6 +124,12 @@ def _repeats(count: Count, other: Count) -> bool:
         return is_large and not count.positive and one.part is two.part and count.group in ("", other.group)
     if count.positive and is_large:
         return True
+    if (
+        count.group
+        and not (other.group or count.positive or is_large)
+        and one.evidence.sentence_span == two.evidence.sentence_span
+    ):
+        return False  # the next item of a list
     if one.part and two.part and one.part is not two.part:
         return specimen_name(one) == specimen_name(two) and (bool(one.part["label"]) or count.group == other.group)
     return count.group == other.group or not (count.group and other.group)

@@ -10,6 +10,7 @@ from ocpipe.pipeline.lexicon import Meanings
 from ocpipe.pipeline.record import Record
 
 COLUMNS = ("nodes_positive", "nodes_examined")
+_LIST_REACH = 120  # characters between two items
 
 
 def fill_nodes(tumour: Tumour, readings: list[Reading]) -> None:
@@ -39,16 +40,32 @@ def _count(counts: list[Count]) -> tuple[Count | None, list[Count]]:
     for _, own in groupby(filter(_is_reported, counts), key=lambda count: count.first.evidence.note):
         if ranked := count_report(list(own)):
             operations = [*(earlier for earlier in operations if not _replaces(ranked[0], earlier[0])), ranked]
-    retold = (count for count in counts if count.first.rank <= Rank.CLINIC and count.detail != "single")
-    sentences = [add_up(distinct(list(own))) for _, own in groupby(retold, key=lambda c: c.first.evidence.wording)]
+    retold = _retold([count for count in counts if count.first.rank <= Rank.CLINIC and count.detail != "single"])
     if operations:
         best = add_up([ranked[0] for ranked in operations])
         others = [other for ranked in operations for other in ranked[1:] if other.figures != ranked[0].figures]
-    elif sentences:
-        best, others = max(sentences, key=lambda count: (count.examined or 0, count.positive or 0)), []
+    elif retold:
+        best, others = max(retold, key=lambda count: (count.examined or 0, count.positive or 0)), []
     else:
         return None, []
-    return best, others + [count for count in sentences if count.examined == best.examined]
+    return best, others + [count for count in retold if count.examined == best.examined]
+
+
+def _retold(counts: list[Count]) -> list[Count]:
+    """The sum of each sentence, or of each list that names one group of nodes after another."""
+    lists: list[list[Count]] = []
+    for count in counts:
+        if lists and _goes_on(lists[-1][-1], count):
+            lists[-1].append(count)
+        else:
+            lists.append([count])
+    return [next((count for count in own if count.is_total), None) or add_up(distinct(own)) for own in lists]
+
+
+def _goes_on(last: Count, count: Count) -> bool:
+    one, other = last.first.evidence, count.first.evidence
+    is_next_item = bool(last.group and count.group) and other.begin - one.end < _LIST_REACH
+    return one.note is other.note and (is_next_item or one.sentence_span == other.sentence_span)
 
 
 def _is_reported(count: Count) -> bool:

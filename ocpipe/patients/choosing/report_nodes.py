@@ -39,14 +39,14 @@ def _is_too_small(total: Count, specimens: list[Count], added: Count) -> bool:
 
 
 def _ends_in_summary(counts: list[Count]) -> bool:
-    """Whether the last count, which has no specimen to itself, is about the sum of the others."""
+    """Whether the last count, which has no specimen to itself or repeats their positives, about sums up the others."""
     *others, last = counts
     if len(others) < 2 or not last.positives:
         return False
     added = add_up(others)
     has_own_part = last.first.part and all(other.first.part is not last.first.part for other in others)
     is_whole = (last.positive or 0) >= (added.positive or 0) and (last.examined or 0) >= _NEARLY * (added.examined or 0)
-    return is_whole and not has_own_part
+    return is_whole and (not has_own_part or (last.positive == added.positive and (added.positive or 0) > 2))
 
 
 def _with_forms(counts: list[Count]) -> list[Count]:

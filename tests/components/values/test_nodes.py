@@ -45,6 +45,9 @@ from tests.components.values.reading import cases, find_values, found
     Fourteen lymph nodes are benign, with the exception of one. => 14
     Apart from one, all 12 lymph nodes are free of tumor. => 12
     12 lymph nodes are negative, but one shows a micrometastasis. => 12
+    Two lymph nodes, one of which contains metastatic carcinoma => 1; 2
+    Lymph nodes, pelvic: no evidence of malignancy (4/4). => 0; 4
+    Two lymph nodes grossly involved by tumor. =>
     Apical node negative. =>
     Two of three nodes contained melanoma. => 2; 3
     Lymph nodes: fourteen, all negative => 0; 14

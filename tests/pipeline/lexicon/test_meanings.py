@@ -89,7 +89,9 @@ def test_every_fact_names_what_the_lexicon_has():
         for slug in (*organ.typical_histologies, *organ.histologies, *organ.histologies.values())
     ]
     named += [(code[5:], ["site"]) for organ in organs().values() for pair in organ.subsites.items() for code in pair]
-    assert [slug for slug, among in named if slug not in ("none", "bcg", "car-t") and not built_in.code_of(slug, *among)] == []
+    assert [
+        slug for slug, among in named if slug not in ("none", "bcg", "car-t") and not built_in.code_of(slug, *among)
+    ] == []
     assert all(BUILT_IN.of_code(c.code).site for c in CONCEPTS if c.facts.keys() & {"site", "part_of"})
     assert all(len(BUILT_IN.of_code(c.code).drugs) > 0 for c in CONCEPTS if c.code.startswith("regimen:"))
     assert {name for o in organs().values() for name in (*o.spreads_to, *o.lies_against)} <= organs().keys()

@@ -2,21 +2,24 @@
 
     python -m benchmarks.registry [--split test] [--workers N]
 
-It runs `ocpipe process` and `ocpipe summarize` on ../shared/corpora/tcga/reports.csv. The splits train and dev leave
-out the patients of the published test sets.
+It runs `ocpipe process` and `ocpipe summarize`, with NCI's crosswalks, on ../shared/corpora/tcga/reports.csv, and prints
+the table of score.py in that folder. A second table has the breast facts and the site, against patients.csv. The splits
+train and dev leave out the patients of the published test sets.
 """
 
 import argparse
 import csv
 import re
+import runpy
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.measuring import OCPIPE, measure
-from benchmarks.tcga_labels import reports, write_notes
+from benchmarks.public_data import SHARED
+from benchmarks.tcga_labels import TCGA, reports, write_notes
 
 Row = dict[str, str]
 
@@ -46,14 +49,9 @@ SITES = {
     "DLBC": "lymph node",
     "HNSC": "oral cavity, oropharynx, pharynx, larynx, head and neck",
     "CHOL": "bile duct, liver",
-    "PCPG": "adrenal gland, soft tissue",
-    "SARC": "soft tissue, uterus",
+    "PCPG": "adrenal gland, soft tissue, retroperitoneum",
+    "SARC": "soft tissue, retroperitoneum, uterus",
 }
-
-
-def digit(category: str) -> str:
-    found = re.search(r"[TN]([0-4])", category)
-    return found[1] if found else ""
 
 
 def breast_er(registry: Row) -> str:
@@ -69,51 +67,57 @@ class Fact(NamedTuple):
     name: str
     right: Callable[[Row], str]
     ours: Callable[[Row], str]
-    targets: tuple[int, int]
 
 
 FACTS = (
-    Fact("pT, by its digit", lambda r: digit(r["ajcc_pathologic_t"]), lambda t: digit(t["pT"]) or t["pT"], (95, 60)),
-    Fact("pN, by its digit", lambda r: digit(r["ajcc_pathologic_n"]), lambda t: digit(t["pN"]), (95, 55)),
-    Fact("Breast: side", breast_side, lambda t: t["laterality"], (96, 92)),
-    Fact("Breast: ER", breast_er, lambda t: t["er"], (95, 45)),
+    Fact("Breast: side", breast_side, lambda t: t["laterality"]),
+    Fact("Breast: ER", breast_er, lambda t: t["er"]),
     Fact(
         "Breast: positive nodes, exact",
         lambda r: r["brca_nodes_positive_he"].removesuffix(".0"),
         lambda t: t["nodes_positive"],
-        (85, 75),
     ),
-    Fact("Primary site", lambda r: SITES[r["cancer_type"]], lambda t: t["site"], (93, 95)),
+    Fact("Primary site", lambda r: SITES[r["cancer_type"]], lambda t: t["site"]),
 )
 
 
-def compare(fact: Fact, registry: list[Row], first_rows: dict[str, Row]) -> Iterator[tuple[str, str, str, bool]]:
-    """For each patient whose fact the registry has: the id, its value, ours, and whether ours is right."""
-    for patient in registry:
-        if right := fact.right(patient):
-            row = first_rows.get(patient["patient_id"])
-            ours = fact.ours(row) if row else ""
-            yield patient["patient_id"], right, ours, ours in right.split(", ")
-
-
-def report(registry: list[Row], first_rows: dict[str, Row]) -> None:
-    print("| fact | patients | right where filled | target | filled | target |\n|---|---|---|---|---|---|")
-    for fact in FACTS:
-        results = list(compare(fact, registry, first_rows))
-        filled = [correct for _, _, ours, correct in results if ours]
+def print_table(facts: dict[str, list[tuple[str, bool]]]) -> None:
+    """Each fact has, for each patient for whom the registry gives it, our value and whether that is right."""
+    print("\n| fact | patients | right where filled | filled |\n|---|---|---|---|")
+    for name, results in facts.items():
+        filled = [is_right for ours, is_right in results if ours]
         right, share = sum(filled) / max(len(filled), 1), len(filled) / max(len(results), 1)
-        print(
-            f"| {fact.name} | {len(results):,} | {right:.1%} | {fact.targets[0]}% | {share:.1%} | {fact.targets[1]}% |"
-        )
+        print(f"| {name} | {len(results):,} | {right:.1%} | {share:.1%} |")
+
+
+def against_registry(first_rows: dict[str, Row], patients: set[str]) -> dict[str, list[tuple[str, bool]]]:
+    """By the facts and comparisons of score.py, which itself cannot leave out the published sets."""
+    scorer = runpy.run_path(str(TCGA / "score.py"))
+    registry = [row for row in scorer["rows"](TCGA / "registry.csv") if row["patient_id"] in patients]
+    facts = {}
+    for name, (column, right, agree) in scorer["FACTS"].items():
+        pairs = [(first_rows.get(row["patient_id"], {}).get(column, ""), right(row)) for row in registry if right(row)]
+        facts[name] = [(ours, bool(ours) and agree(ours, theirs)) for ours, theirs in pairs]
+    return facts
+
+
+def against_patients(first_rows: dict[str, Row], patients: list[Row]) -> dict[str, list[tuple[str, bool]]]:
+    facts = {}
+    for fact in FACTS:
+        rows = [(first_rows.get(patient["patient_id"]), fact.right(patient)) for patient in patients]
+        pairs = [(fact.ours(row) if row else "", right) for row, right in rows if right]
+        facts[fact.name] = [(ours, ours in right.split(", ")) for ours, right in pairs]
+    return facts
 
 
 def summarize(rows: list[Row], workers: str) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        crosswalks = [f"--crosswalk={path}" for path in sorted((SHARED / "terminology/ncit-icdo").glob("*.csv"))]
         write_notes(folder / "notes.csv", rows, ())
         for arguments in (
             ["process", "notes.csv", "-o", "run", "--to", "jsonl", "--workers", workers],
-            ["summarize", "run", "--no-pages"],
+            ["summarize", "run", "--no-pages", "--workers", workers, *crosswalks],
         ):
             print(measure([*OCPIPE, *arguments], folder).printed, file=sys.stderr)
         with (folder / "run" / "tumors.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -128,7 +132,9 @@ def main() -> None:
     rows = [row for row in reports() if row["split"] == options.split]
     rows = [row for row in rows if options.split == "test" or not row["published_sets"]]
     first_rows = {row["patient_id"]: row for row in reversed(summarize(rows, options.workers))}
-    report(list({row["patient_id"]: row for row in rows}.values()), first_rows)
+    patients = {row["patient_id"]: row for row in rows}
+    print_table(against_registry(first_rows, set(patients)))
+    print_table(against_patients(first_rows, list(patients.values())))
 
 
 if __name__ == "__main__":

@@ -113,7 +113,7 @@ def test_a_crosswalk_gives_the_code_of_the_nearest_concept_that_it_has(annotate,
 
 
 def test_a_sites_own_field_has_a_column_and_overwrites_none(tmp_path):
-    (tmp_path / "fields.yaml").write_text("values:\n  Depth of invasion (mm):\n  Site:\n")
+    (tmp_path / "fields.yaml").write_text("values:\n  Depth of invasion (mm):\n  Site: {type: number}\n")
     pipeline = ocpipe.load("frames.yaml", {"values.wording": tmp_path / "fields.yaml"})
     row = ocpipe.summarize(pipeline.records([BREAST + "Depth of invasion (mm): 4\nSite: 2"]))[0].tumours[0]
     assert (row.value("site"), row.value("own_site"), row.value("depth_of_invasion_mm")) == ("breast", 2, 4)

@@ -82,7 +82,7 @@ def test_a_new_summary_replaces_the_old_one_only_when_it_is_whole(annotate, tmp_
         write_summary([*annotate("Lung cancer.", patient_id="new"), {}], tmp_path)
     assert [row["site"] for row in read(tmp_path / "tumors.csv")] == ["colon"]
     write_summary(annotate("Lung cancer.", patient_id="new"), tmp_path)
-    left = {path.name for path in tmp_path.rglob("*") if path.suffix not in (".csv", ".js", ".css")}
+    left = {path.name for path in tmp_path.rglob("*") if path.suffix not in (".csv", ".jsonl", ".js", ".css")}
     assert left == {".summary.json", "index.html", "new.html", "summary"}
 
 

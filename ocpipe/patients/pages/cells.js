@@ -4,6 +4,7 @@ const GUESSED = "The note does not say which tumour this belongs to.";
 const UNSURE = 0.9;
 
 const percent = (chance) => `${Math.min(Math.round(100 * chance), 99)}%`;
+const tumourColumns = () => [...TUMOUR_COLUMNS, ...Object.keys(patient.further_columns)];
 const valueOf = (owner, column) => owner.cells[column]?.value ?? "";
 const uncountedGroups = (owner, column) =>
   Object.entries(owner.uncounted[column] ?? {}).map(([reason, quotes]) => [`Not counted: ${reason}`, distinct(quotes)]);
@@ -88,11 +89,14 @@ function cellLine(owner, column, pending) {
 const unfolded = new Set();
 
 function cellLines(owner, columns, pending) {
-  const hasMuchToSay = (column) => owner.cells[column] || owner.uncounted[column] || pending.some(isOn(owner.name, column));
-  const empty = columns.filter((column) => !hasMuchToSay(column)), id = owner.number ?? 0;
+  // Whoever says that there was a recurrence will want to date it.
+  const isYes = (flag) => (pending.findLast(isOn(owner.name, flag))?.value ?? valueOf(owner, flag)) === "1";
+  const wanted = Object.keys(DETAILS).filter(isYes).flatMap((flag) => DETAILS[flag]);
+  const isInSight = (column) => owner.cells[column] || owner.uncounted[column] || wanted.includes(column) || pending.some(isOn(owner.name, column));
+  const empty = columns.filter((column) => !isInSight(column)), id = owner.number ?? 0;
   const folded = make("details", make("summary", counted(empty.length, "empty column")), empty.map((column) => cellLine(owner, column, pending)));
   Object.assign(folded, { open: unfolded.has(id), ontoggle: () => (folded.open ? unfolded.add(id) : unfolded.delete(id)) });
-  return [columns.filter(hasMuchToSay).map((column) => cellLine(owner, column, pending)), empty.length > 0 && folded];
+  return [columns.filter(isInSight).map((column) => cellLine(owner, column, pending)), empty.length > 0 && folded];
 }
 
 function tumourHead(tumour, verdict, pending) {
@@ -105,7 +109,7 @@ function tumourHead(tumour, verdict, pending) {
   const doubt = !applied.length && tumour.confidence != null && tumour.confidence < UNSURE && make("span.pill.doubt", `${percent(tumour.confidence)} sure`);
   const decide = (value) => () => give({ tumour: tumour.name, column: TUMOUR, value });
   // The cells of an added tumour go with it, or they would fit no tumour.
-  const columns = [TUMOUR, ...(tumour.quotes.length || tumour.isGone ? [] : TUMOUR_COLUMNS)];
+  const columns = [TUMOUR, ...(tumour.quotes.length || tumour.isGone ? [] : tumourColumns())];
   const actions = make("span.actions",
     !tumour.isNew && [action("c", tumour.isGone ? "Restore" : "Confirm", decide(PRESENT)), !tumour.isGone && action("x", "Remove", decide(NONE))],
     canTakeBack(pending, tumour.name, TUMOUR) && action("u", "Undo", () => undo(tumour.name, ...columns)));
@@ -116,9 +120,8 @@ function tumourHead(tumour, verdict, pending) {
 function tumourCard(given, pending) {
   const verdict = pending.findLast(isOn(given.name, TUMOUR));
   const tumour = { ...given, isGone: verdict ? verdict.value === NONE : given.removed };
-  const columns = [...TUMOUR_COLUMNS, ...Object.keys(patient.further_columns)];
   const codes = CODE_COLUMNS.filter((column) => tumour.cells[column]).map((column) => `${columnNamed(column).label} ${valueOf(tumour, column)}`);
-  const body = !tumour.isGone && [cellLines(tumour, columns, pending), codes.length > 0 && make("p.codes.muted", codes.join(" · "))];
+  const body = !tumour.isGone && [cellLines(tumour, tumourColumns(), pending), codes.length > 0 && make("p.codes.muted", codes.join(" · "))];
   return make(`section.card.primary.${tumour.isGone ? "gone" : ""}`, tumourHead(tumour, verdict, pending), body);
 }
 

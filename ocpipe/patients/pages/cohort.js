@@ -143,7 +143,7 @@ offerColumns();
 followAddress();
 drawToWidth(byId("curve"), () => chosen && drawSurvival(chosen));
 history.scrollRestoration = "manual";
-if (kept("list")?.address === location.hash) scrollTo(0, kept("list").top);
+if (lastList()?.address === location.hash) scrollTo(0, lastList().top);
 
 byId("search").oninput = ({ target }) => change({ search: target.value });
 byId("column").onchange = offerOperators;
@@ -162,6 +162,6 @@ byId("walk").onclick = () => {
   drawReview();
   scrollTo(0, 0);
 };
-byId("rows").onclick = () => storage && keep("list", { address: location.hash, top: scrollY });
+addEventListener("pagehide", () => chosen && rememberList());
 addEventListener("hashchange", followAddress);
 whenStoreChanges(drawReview);

@@ -9,7 +9,7 @@ from ocpipe.patients.model import Patient
 from ocpipe.patients.pages.columns import ADDED_TO_PATIENTS, ADDED_TO_TUMOURS
 from ocpipe.patients.pages.follow_up import follow_up
 from ocpipe.patients.pages.shell import page
-from ocpipe.patients.tables import TABLES, TableRow, table_rows
+from ocpipe.patients.tables import TABLES, TableRow, patient_row, tumour_rows
 
 _STAGE_GROUP = re.compile("IV|I{1,3}|0")
 # A row joins the two tables, so a column that both have gets another name in the patient's part.
@@ -19,14 +19,13 @@ _RENAMED = {name: f"patient_{name}" for name in TABLES["patients"] if name in TA
 def listing(patient: Patient, stem: str) -> bytes:
     """What the front page needs of a patient, for `Cohort`."""
     days, left_out = follow_up(patient)
-    tables = table_rows(patient)
-    own = tables["patients"][0] | {
+    own = patient_row(patient) | {
         "drugs": "; ".join(dict.fromkeys(drug for therapy in patient.therapies for drug in therapy.drugs)),
         "days_followed": days,
         "left_out_of_curve": left_out,
         "verdicts_to_check": sum(outcome.status.needs_attention for outcome in patient.verdicts) or None,
     }
-    tumours = [row | {"patient_id": None, "stage_group": _stage_group(row)} for row in tables["tumors"]]
+    tumours = [row | {"patient_id": None, "stage_group": _stage_group(row)} for row in tumour_rows(patient)]
     return orjson.dumps((stem, _as_text(own), [_as_text(row) for row in tumours]))
 
 

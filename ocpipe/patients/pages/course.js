@@ -10,7 +10,7 @@ const END_REASONS = {
   progression: "ended for progression", toxicity: "ended for toxicity", molecular: "ended for a molecular result",
   completed: "completed", other: "ended for another reason",
 };
-const ROW_HEIGHT = 24, MARK_WIDTH = 16, LABEL_GAP = 10, LONGEST_LABEL = 380;
+const ROW_HEIGHT = 24, MARK_WIDTH = 16, LABEL_GAP = 10, LONGEST_LABEL = 380, PAPER_WIDTH = 640;
 const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600];
 
 const dated = (when) => (when ? `${when[1] ? "by " : ""}${when[0]}` : "undated");
@@ -177,4 +177,8 @@ function drawCourse() {
   fill(byId("undated"), undated > 0 && `Undated, and only in the list below: ${counted(undated, "event")}`);
   const chart = new CourseChart(byId("chart"));
   drawToWidth(chart.element, () => chart.draw());
+  // No script runs while a page is laid out for paper, so the labels are placed for its width beforehand.
+  for (const [moment, width] of [["beforeprint", `${PAPER_WIDTH}px`], ["afterprint", ""]]) {
+    addEventListener(moment, () => { chart.element.style.width = width; chart.draw(); });
+  }
 }

@@ -13,7 +13,9 @@ function toggleReviewed() {
   else give({ tumour: NO_TUMOUR, column: REVIEWED, value: "1" });
 }
 
-function notices(pending) {
+function notices(pending, tumours) {
+  const isShown = (verdict) => [patient, ...tumours].some(({ name }) => isOn(name, verdict.column)(verdict));
+  const strays = pending.filter((verdict) => verdict.value !== WITHDRAWN && !isShown(verdict)).length;
   const missing = Number(valueOf(patient, "notes_missing")), newNotes = Number(valueOf(patient, "notes_since_review"));
   const attention = patient.verdicts.filter((given) => given.needs_attention).map(({ tumour, column, value, reviewer, status, detail }) => {
     const subject = [tumour[0] && tumourTitle(...tumour), column === TUMOUR ? "the tumour" : columnNamed(column).label].filter(Boolean).join(", ");
@@ -26,6 +28,7 @@ function notices(pending) {
     patient.cells.error && `This patient could not be summarized: ${valueOf(patient, "error")}`,
     !patient.cells.error && missing > 0 && `Notes that failed or were lost, and are missing here: ${missing}`,
     newNotes > 0 && `Notes that came after the review: ${newNotes}`,
+    strays > 0 && `This browser keeps ${counted(strays, "verdict")} on a tumour that this summary names otherwise, or no longer has. They are saved with the rest.`,
     ...attention,
   ].filter(Boolean).map((notice) => make("p.notice", notice));
 }
@@ -36,7 +39,7 @@ function drawWorklist() {
   fill(byId("walk"), at >= 0 && [
     step(at - 1, "previous", "‹ Previous"),
     having({ title: name }, make("span.muted", `${number(at + 1)} of ${number(patients.length)}`)),
-    step(at + 1, "next", "Next ›") ?? having({ id: "next" }, link(byId("list").href, "End of the worklist ›")),
+    step(at + 1, "next", "Next ›") ?? having({ id: "next" }, link(byId("back").href, "End of the worklist ›")),
   ]);
 }
 
@@ -45,7 +48,7 @@ function drawReview() {
   const pending = pendingVerdicts(), tumours = tumoursShown(pending);
   const focused = document.activeElement.closest("#tumours .line, #outcome .line")?.querySelector(".chooser").dataset.key;
   const none = !tumours.length && make("p.card.muted", "No cancer of the patient was found in these notes.");
-  fill(byId("notices"), notices(pending));
+  fill(byId("notices"), notices(pending, tumours));
   fill(byId("tumours"), none, tumours.map((tumour) => tumourCard(tumour, pending)));
   fill(byId("outcome"), cellLines(patient, PATIENT_COLUMNS, pending));
   byId("add").onclick = () => addTumour(tumours.map((tumour) => tumour.name));
@@ -72,7 +75,7 @@ function drawPatient() {
   fill(byId("uncounted"), uncounted).parentElement.hidden = !uncounted.length;
   fill(byId("notes"), notes.map((note, at) => make("div.line", button("chooser", () => showWholeNote(at),
     make("span.label", note.date ?? "undated"), make("span.value", make("b", note.type), make("small", note.id))))));
-  byId("list").href = `index.html${kept("list")?.address ?? ""}`;
+  byId("back").href = `index.html${lastList()?.address ?? ""}`;
   drawCourse();
   drawReview();
 }
@@ -100,12 +103,12 @@ function stepQuote(step) {
   next?.scrollIntoView({ block: "nearest" });
 }
 
-async function actOnLine(letter) {
+function actOnLine(letter) {
   const line = (document.activeElement.closest(".line") ?? byId("cards").querySelector(".chosen"))?.closest(".line");
   const acting = line?.querySelector(`[data-letter="${letter}"]`);
   if (!acting) return;
   line.querySelector(".chooser").focus();
-  await acting.onclick();
+  acting.click();
 }
 
 const KEYS = {

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from ocpipe.patients.pages.columns import PATIENT_CELLS, TUMOUR_CELLS, described_columns
 from ocpipe.patients.verdicts import verdict
 from ocpipe.patients.verdicts.columns import CODES
+from ocpipe.patients.verdicts.settling import DETAILS
 from ocpipe.pipeline.formats.pages.page import render
 
 _COMMON = ("elements.js", "values.js", "csv.js", "verdicts.js")
@@ -36,6 +37,7 @@ def shared_files(sites: Iterable[str]) -> dict[str, str]:
         "PATIENT_COLUMNS": PATIENT_CELLS,
         "TUMOUR_COLUMNS": TUMOUR_CELLS,
         "CODE_COLUMNS": CODES,
+        "DETAILS": DETAILS,
         "VERDICT_FILE": {
             "version": verdict.FORMAT_VERSION,
             "columns": verdict.FILE_COLUMNS,

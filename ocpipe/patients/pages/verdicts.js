@@ -8,6 +8,15 @@ const NO_TUMOUR = ["", "", ""];
 const storage = (() => { try { return localStorage; } catch { return null; } })();
 const kept = (key) => JSON.parse(storage?.getItem(STORE + key) ?? null);
 
+// The front page as it was left, for the way back. A search may name a patient, so this goes when the tab is closed.
+const lastList = () => storage && JSON.parse(sessionStorage.getItem(`${STORE}list`));
+const rememberList = () => storage && sessionStorage.setItem(`${STORE}list`, JSON.stringify({ address: location.hash, top: scrollY }));
+
+// Firefox gives each local file a storage of its own, so there no page sees the verdicts of another.
+if (location.protocol === "file:" && navigator.userAgent.includes("Firefox")) {
+  byId("period").after(make("p.notice", "Firefox keeps each page's verdicts apart. Save on every patient's page, or review in Chrome or Edge, where one file holds them all and a worklist can be walked."));
+}
+
 function keep(key, value) {
   try {
     if (value === null) storage.removeItem(STORE + key);

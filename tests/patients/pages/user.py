@@ -88,6 +88,12 @@ class User(Chromium):
             time.sleep(0.02)
         raise AssertionError("nothing was saved")
 
+    def cpu_time(self):
+        """The seconds that the page's main thread has worked."""
+        self._call("Performance.enable")
+        metrics = self._call("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
     def as_on_paper(self, is_printed=True):
         self._call("Emulation.setEmulatedMedia", media="print" if is_printed else "")
 

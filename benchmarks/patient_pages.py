@@ -24,7 +24,7 @@ ACTIONS = {
 }
 
 
-def measure(size: int, folder: Path, browser: User) -> None:
+def measure(size: int, folder: Path) -> None:
     listings = [listing(random_patient(f"id{number:06}"), str(number)) for number in range(size)]
     start = time.process_time()
     HtmlWriter(Crosswalk()).finish(listings, folder)
@@ -32,18 +32,16 @@ def measure(size: int, folder: Path, browser: User) -> None:
     print(
         f"{size:,} patients: the front page is written in {seconds:.1f} s, and has {front.stat().st_size / 1e6:.0f} MB"
     )
-    steps = {"open": lambda: browser.open(front)}
-    steps |= {
-        name: lambda script=script: browser.run(f"{script}; document.body.offsetHeight")
-        for name, script in ACTIONS.items()
-    }
-    for name, step in steps.items():
-        before = browser.cpu_time()
-        step()
-        print(f"  {name}: {1000 * (browser.cpu_time() - before):.0f} ms")
+    with closing(User(folder)) as browser:
+        browser.open(front)
+        print(f"  open: {1000 * browser.cpu_time():.0f} ms")
+        for name, script in ACTIONS.items():
+            before = browser.cpu_time()
+            browser.run(f"{script}; document.body.offsetHeight")
+            print(f"  {name}: {1000 * (browser.cpu_time() - before):.0f} ms")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, closing(User(Path(scratch))) as user:
-        for patients in SIZES:
-            measure(patients, Path(scratch), user)
+    for patients in SIZES:
+        with tempfile.TemporaryDirectory() as scratch:
+            measure(patients, Path(scratch))

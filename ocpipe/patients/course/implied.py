@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ocpipe.patients.chart import ChartNote, Evidence, name_of
 from ocpipe.patients.course.events import Event, Order, is_asserted
-from ocpipe.patients.course.metastasis import is_distant_site
+from ocpipe.patients.course.metastasis import is_distant_site, is_of_the_blood
 from ocpipe.patients.model import Tumour, When
 from ocpipe.patients.reading import Diagnosis, Rank
 from ocpipe.pipeline.lexicon import organs
@@ -21,8 +21,8 @@ def implied_events(told: list[Event], tumours: list[Tumour], notes: list[ChartNo
         own = [event for event in told if event.tumour is tumour and event.modality == FACT]
         yield from _from_stage(tumour, own)
         yield from _from_specimens(tumour, own)
-    for note in notes:
-        yield from _transplants(note, told)
+    if any(map(is_of_the_blood, told)):
+        yield from (event for note in notes for event in _transplants(note, told))
 
 
 def _implied(event_type: str, evidence: Evidence, told: list[Event], *qualifiers: str) -> Event:

@@ -37,6 +37,9 @@ def find_metastasis(patient: Patient, events: Events, decisions: Decisions) -> F
     suspected = events.of("metastasis", modality=SUSPECTED)
     features = [*support(claims, events, patient.notes, "metastasis"), *_context(claims, events)]
     features += at_least("elsewhere", len(elsewhere), (1, 2))
+    nodes = events.of("nodal_spread") if not claims else []
+    features += at_least("nodes", len(nodes), (1, 3, 6))
+    features += (f"nodes:{site.concept}" for event in nodes for site, _ in event.sites)
     if suspected and not claims:
         features += prefixed("suspected", _context(suspected, events))
     is_regional = bool(claims) and all(_may_be_regional(claim, events) for claim in claims)
@@ -47,7 +50,7 @@ def find_metastasis(patient: Patient, events: Events, decisions: Decisions) -> F
         chance = at_least_likely(chance, claims, events, patient.notes)
     if any("specimen" in claim.qualifiers for claim in claims):
         chance = max(chance, _PROVEN)
-    found = Finding.weighed(chance, sorted(claims + elsewhere, key=lambda event: event.order) or suspected)
+    found = Finding.weighed(chance, sorted(claims + elsewhere, key=lambda event: event.order) or suspected or nodes)
     return dated(found, "metastasis", events, decisions)
 
 
@@ -56,7 +59,7 @@ def sites_of(metastasis: Finding) -> list[MetastasisSite]:
     by_organ: defaultdict[str, list[tuple[Event, Evidence]]] = defaultdict(list)
     for event in metastasis.events:
         for site, evidence in event.sites:
-            if event.type == "metastasis" or is_distant_site(site, event.tumour):
+            if event.type in ("metastasis", "nodal_spread") or is_distant_site(site, event.tumour):
                 by_organ[_COUNTED_AS.get(site.organ.name, site.organ.name)].append((event, evidence))
     return [
         MetastasisSite(organ, [e for e, _ in own], [each for _, each in own[:3]]) for organ, own in by_organ.items()
@@ -67,11 +70,14 @@ def is_distant(event: Event) -> bool:
     return "distant" in event.qualifiers or any(is_distant_site(site, event.tumour) for site, _ in event.sites)
 
 
+def is_of_the_blood(event: Event) -> bool:
+    """Whether it names a leukaemia, a lymphoma or a myeloma."""
+    return bool(event.meaning.histology and event.meaning.histology.lineage in _OF_THE_BLOOD)
+
+
 def is_blood_cancer(events: Events) -> bool:
-    """Whether nearly all that is said of the patient's cancer is of a leukaemia, a lymphoma or a myeloma."""
-    histologies = [event.meaning.histology for event in events.of("cancer") if event.meaning.category == "cancer"]
-    of_the_blood = [each for each in histologies if each and each.lineage in _OF_THE_BLOOD]
-    return bool(of_the_blood) and len(of_the_blood) == len(histologies)
+    named = [event for event in events.of("cancer") if event.meaning.category == "cancer"]
+    return bool(named) and all(map(is_of_the_blood, named))
 
 
 def is_distant_site(site: Site, tumour: Tumour | None) -> bool:

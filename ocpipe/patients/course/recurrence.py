@@ -15,6 +15,7 @@ from ocpipe.typesystem.frame_kinds import FACT, SUSPECTED
 
 _GAP_STEPS = (1, 60, 150, 365, 730)
 _WORK_UP_DAYS = 120
+_OPENING = 400  # the characters of a story in which it recalls the past
 _WITHOUT_CANCER = 0.3  # the most that a "recurrence" is one of cancer, where the notes name none
 _TYPES = ("distant", "regional", "local", "biochemical")
 
@@ -26,7 +27,9 @@ def find_recurrence(patient: Patient, events: Events, metastasis: Finding, decis
     features = list(support(named, events, patient.notes, "recurrence"))
     case = "named" if named else "unnamed"
     late = decisions.chance("late", _history(returned, events, metastasis)) if returned else 0.0
-    features += prefixed(case, at_least("late", late, (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)))
+    features += prefixed(case, at_least("late", late, (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)))
+    features += prefixed(case, {event.type for event in returned[:1]})
+    features += prefixed(case, at_least("metastasis", metastasis.chance, (0.2, 0.5, 0.8)))
     features += prefixed(case, _history(named, events, metastasis) if named or not returned else ())
     features += prefixed(case, that_hold(blood=is_blood_cancer(events), cleared=cleared, returned=returned))
     chance = at_least_likely(decisions.chance("recurrence", features), named, events, patient.notes)
@@ -105,6 +108,9 @@ def _history(claims: list[Event], events: Events, metastasis: Finding) -> Iterat
     yield from prefixed("treated", qualifiers_of(treatments))
     yield from prefixed("drugs", qualifiers_of(between(events.of("drug", "response"), last=first.order)) & _INTENTS)
     yield from at_least("signs", len(claims))
+    yield from [f"of:{first.tumour.value('site')}"] if first.tumour else []
+    yield from that_hold(opens=treatments and treatments[0].evidence.begin < _OPENING and not first.note.date)
+    yield from (f"stage:{value}" for value in _stages(first))
     yield from prefixed("sign", (f"{claim.type}:{each}" for claim in claims for each in ("any", *claim.qualifiers)))
     yield from prefixed("then", (f"{event.type}:{event.modality}" for event in between(events.all, first.order)[1:4]))
     yield from (f"site:{site.organ.name}" for site, _ in first.sites)
@@ -119,6 +125,13 @@ def _history(claims: list[Event], events: Events, metastasis: Finding) -> Iterat
 
 
 _INTENTS = {"adjuvant", "neoadjuvant", "first_line", "later_line", "complete", "partial", "completed", "maintenance"}
+
+
+def _stages(event: Event) -> Iterator[str]:
+    """Whether its tumour was staged as metastatic from the start."""
+    for column in ("stage", "pM", "cM"):
+        if event.tumour and (value := str(event.tumour.value(column) or "")):
+            yield "advanced" if "M1" in value or value.startswith("IV") else "early"
 
 
 def recurrence_type(recurrence: Finding, metastasis: Finding) -> Cell | None:

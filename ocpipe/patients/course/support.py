@@ -11,6 +11,8 @@ from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED, UNREAL
 
 CONFIDENCE_STEPS = (0.5, 0.7, 0.9, 0.97)
+# For a calibrated chance, F1 is highest at a threshold of half that F1.
+_FLAGGED_FROM = 0.42
 _EVEN, _LIKELY = 0.45, 0.55
 _SILENT_NOTES = 2
 _COLUMNS = {
@@ -36,7 +38,7 @@ class Finding(NamedTuple):
 
     @staticmethod
     def weighed(chance: float, events: list[Event]) -> "Finding":
-        return Finding(chance, events if chance >= 0.5 else [])
+        return Finding(chance, events if chance >= _FLAGGED_FROM else [])
 
     @property
     def confidence(self) -> float:

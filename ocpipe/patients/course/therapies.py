@@ -16,6 +16,7 @@ from ocpipe.typesystem.frame_kinds import FACT, OTHER_PERSON, UNREAL
 _JOIN_REACH = 300  # characters
 _UNNAMED_REACH = 400  # characters from "chemotherapy" to the drugs that it stands for
 _STARTED_TOGETHER_DAYS = 21
+_STEM = 5  # letters
 _PAUSE_DAYS = 180
 _CYCLES_DAYS = 200
 
@@ -170,8 +171,15 @@ def _of_pair(run: list[Event], event: Event) -> Iterator[str]:
     yield from that_hold(
         other_modality=last.modality != event.modality,
         other_date=last.start and event.start and last.start.date != event.start.date,
+        alike=_has_alike((*drugs_of(last), *drugs_of(event))),
         overlaps=not set(_drugs_in(run)).isdisjoint(drugs_of(event)),
     )
+
+
+def _has_alike(drugs: Iterable[str]) -> bool:
+    """Whether two generic names end in one stem, as two drugs of a class do. One replaces the other, as a rule."""
+    names = set(drugs)
+    return len({name[-_STEM:] for name in names}) < len(names)
 
 
 def _accepted(phrases: list[Course], first_days: dict[str, int], decisions: Decisions) -> list[tuple[str, ...]]:
@@ -195,14 +203,28 @@ def _accepted(phrases: list[Course], first_days: dict[str, int], decisions: Deci
 
 
 def _unions(phrases: list[Course]) -> Iterator[Course]:
-    """Combinations that no note spells out: a drug that was added, or two that were started at one time.
+    """Combinations that no note spells out: a drug was added or swapped, or went on beside a new one.
 
     Their `others` hold the events of the earlier part.
     """
     in_time = sorted(phrases, key=attrgetter("order"))
+    given = [event for phrase in in_time for event in phrase.events if event.modality == FACT]
+    last_current = {drug: event for event in given if _is_current(event) for drug in drugs_of(event)}
+    seen: dict[str, None] = {}
     for earlier, later in pairwise(in_time):
+        seen |= dict.fromkeys(earlier.drugs)
         if set(earlier.drugs).isdisjoint(later.drugs) and _may_overlap(earlier, later):
             yield Course(earlier.drugs + later.drugs, later.events, earlier.events)
+        elif later.first.note.date and not seen.keys() >= set(later.drugs):
+            going_on = [
+                d for d in seen if d not in later.drugs and d in last_current and last_current[d].order > later.order
+            ]
+            if going_on:
+                yield Course((*going_on, *later.drugs), later.events, [last_current[drug] for drug in going_on])
+
+
+def _is_current(event: Event) -> bool:
+    return "ongoing" in event.qualifiers and "STOP" not in event.roles and "recalled" not in event.qualifiers
 
 
 def _may_overlap(earlier: Course, later: Course) -> bool:
@@ -227,6 +249,7 @@ def _of_candidate(drugs: frozenset[str], candidates: dict[frozenset[str], Course
     case = "part" if wider else "whole"
     yield case
     yield from prefixed(case, _of_course(own))
+    yield from prefixed("chart" if own.first.note.date else "story", [case, *prefixed(case, _of_course(own))])
     yield from (f"pair:{'+'.join(pair)}" for pair in combinations(sorted(drugs), 2))
     yield from (f"only:{drug}" for drug in drugs if len(drugs) == 1)
     for other in wider:
@@ -235,6 +258,7 @@ def _of_candidate(drugs: frozenset[str], candidates: dict[frozenset[str], Course
         yield from prefixed("narrower", _relation(own, other))
     narrower = [each for each in candidates if each < drugs]
     yield from that_hold(
+        alike=_has_alike(drugs),
         sum_of_parts=narrower and frozenset().union(*narrower) == drugs,
         own_drug=drugs.difference(*(each for each in candidates if each != drugs)),
     )
@@ -249,6 +273,10 @@ def _of_course(course: Course) -> Iterator[str]:
     yield from (role for event in facts for role in event.roles)
     yield from that_hold(
         union=course.others,
+        with_ongoing=any(map(_is_current, course.others)),
+        started_on_a_date=any(event.start and "START" in event.roles for event in facts),
+        only_stops=all(map(_only_stops, course.events)),
+        one_note=len({event.note for event in course.events}) == 1 and course.events[0].note.date,
         regimen=any(event.meaning.category == "regimen" for event in course.events),
         dated_note=course.events[0].note.date,
     )
@@ -264,6 +292,9 @@ def _relation(own: Course, other: Course) -> Iterator[str]:
         side,
         that_hold(
             union=other.others,
+            ended_between=any(
+                event.end or "STOP" in event.roles for event in (own if side == "later" else other).events
+            ),
             planned=all(event.modality != FACT for event in other.events),
             together=_started_together(own, other),
             dated_apart=all(c.start and not c.start.is_bound for c in (own, other))

@@ -1,18 +1,21 @@
 """The timeline: one entry for each thing that happened, however often it was told, in an order that the notes allow."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ocpipe.patients.course.dating import SAME_OCCASION_DAYS, agreed_date, first_date, stated_dates
-from ocpipe.patients.course.events import Event, Order, between, evidence_of
+from ocpipe.patients.course.events import TREATMENTS, Event, Order, between, evidence_of
 from ocpipe.patients.model import TimelineEntry, Tumour, When
 from ocpipe.pipeline.partial_date import PartialDate
+from ocpipe.typesystem import own
 
 # Two dates for one of these are two operations. An organ is taken out only once, so its two dates are a conflict.
 _REPEATABLE = ("excision", "resection", "lumpectomy", "surgery", "dissection", "hepatectomy", "craniotomy", "debulking")
 _SAME_OPERATION = {"partial mastectomy": "lumpectomy", "breast-conserving surgery": "lumpectomy"}
 _SAME_OPERATION_DAYS = 7
+_FINDINGS = ("response", "stable", "disease_free")
 
 Fits = Callable[[Event, Event], bool]
 
@@ -28,18 +31,14 @@ class Placed:
 def occasions(events: list[Event], breaks: list[Event], fits: Fits | None = None) -> list[list[Event]]:
     """Groups the events that tell of one occasion. `breaks` are those after which an undated one tells of a new one."""
     groups: list[list[Event]] = []
-    for event in sorted(events, key=lambda each: (not _has_own_date(each), each.order)):
+    for event in sorted(events, key=lambda each: (each.start is None, each.order)):
         fitting = [group for group in groups if not fits or all(fits(event, other) for other in group)]
-        group = _same_date(event, fitting) if _has_own_date(event) else _retold(event, fitting, breaks)
+        group = _same_date(event, fitting) if event.start else _retold(event, fitting, breaks)
         if group is None:
             groups.append([event])
         else:
             group.append(event)
     return sorted(groups, key=lambda group: group[0].order)
-
-
-def _has_own_date(event: Event) -> bool:
-    return event.start is not None
 
 
 def _same_date(event: Event, groups: list[list[Event]]) -> list[Event] | None:
@@ -52,20 +51,24 @@ def _same_date(event: Event, groups: list[list[Event]]) -> list[Event] | None:
 
 
 def _retold(event: Event, groups: list[list[Event]], breaks: list[Event]) -> list[Event] | None:
-    """The latest occasion before it, unless that is over. Failing that, a dated one that the note may look back on."""
+    """The latest occasion before it, unless that is over. Failing that, a dated one that its note may look back on."""
+    if same := next((group for group in groups if any(_happens_once(event, other) for other in group)), None):
+        return same
     if earlier := [group for group in groups if group[0].order <= event.order]:
         latest = max(earlier, key=lambda group: group[0].order)
-        is_news = not event.note.date or event.is_reported or "new" in event.qualifiers or event.type in _FINDINGS
-        is_over = between(breaks, latest[0].order, event.order) and not _happens_once(event, latest[0])
-        return None if is_over and is_news and "recalled" not in event.qualifiers else latest
-    written = event.note.date
-    later = (g for g in groups if not between(breaks, event.order, g[0].order))
-    return next(
-        (g for g in later if not written or g[0].order.day <= written.last.toordinal() + SAME_OCCASION_DAYS), None
-    )
+        return None if _is_news(event) and between(breaks, latest[0].order, event.order) else latest
+    last_day = event.note.date.last.toordinal() + SAME_OCCASION_DAYS if event.note.date else math.inf
+    later = (group for group in groups if group[0].order.day <= last_day)
+    return next((group for group in later if not between(breaks, event.order, group[0].order)), None)
 
 
-_FINDINGS = ("response", "stable", "disease_free")
+def _is_news(event: Event) -> bool:
+    """Whether an undated event may be a new one. A story moves forward, but visits recall old treatments."""
+    if "recalled" in event.qualifiers:
+        return False
+    is_specimen = event.is_reported and event.note.record["note_kind"] == own.PATHOLOGY
+    is_finding = event.type in _FINDINGS or (event.is_reported and event.type not in TREATMENTS)
+    return not event.note.date or is_specimen or is_finding or "new" in event.qualifiers
 
 
 def _happens_once(event: Event, other: Event) -> bool:
@@ -131,9 +134,10 @@ def diagnoses(tumours: list[Tumour], events: list[Event]) -> Iterator[Placed]:
             when = When(cell.value, next(iter(evidence), None), tumour.value("first_date_basis") == "no later than")
         orders = [event.order._replace(begin=-1) for event in events if event.tumour is tumour]
         orders += [Order(when.date.first.toordinal(), -1, -1)] if when else []
-        side, site, histology = (tumour.value(column) or "" for column in ("laterality", "site", "histology"))
-        detail = ": ".join(filter(None, (f"{side} {site}".strip(), str(histology))))
-        yield Placed(min(orders, default=Order(0, -1, -1)), TimelineEntry("diagnosis", detail, when, evidence, tumour))
+        yield Placed(
+            min(orders, default=Order(0, -1, -1)),
+            TimelineEntry("diagnosis", tumour.description, when, evidence, tumour),
+        )
 
 
 def in_order(placed: list[Placed]) -> list[TimelineEntry]:

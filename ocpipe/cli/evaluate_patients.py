@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
 
 def _renamed(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in given]
@@ -16,7 +18,7 @@ def _renamed(_context: click.Context, _parameter: click.Parameter, given: tuple[
     "--gold",
     "gold_files",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=_FILE,
     help="A verdict file, which may be repeated, or a registry's table.  [default: the summary's own verdicts]",
 )
 @click.option(
@@ -26,6 +28,13 @@ def _renamed(_context: click.Context, _parameter: click.Parameter, given: tuple[
     metavar="OURS=THEIRS",
     callback=_renamed,
     help="The table's name for a column of the summary. Repeat it for each.",
+)
+@click.option(
+    "--worklist",
+    "worklists",
+    multiple=True,
+    type=_FILE,
+    help="A worklist that was drawn from another summary. SUMMARY remembers its own.",
 )
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date such as 03/04/2021.")
 @click.option("--days", type=click.IntRange(min=0), default=30, help="Dates agree if they are at most so far apart.")
@@ -41,6 +50,7 @@ def command(
     summary: Path,
     gold_files: tuple[Path, ...],
     columns: dict[str, str],
+    worklists: tuple[Path, ...],
     date_order: str | None,
     days: int,
     first_tumor: bool,
@@ -58,7 +68,7 @@ def command(
 
     folder = output or summary / VALIDATION
     check_may_write(folder, gold_files)
-    evaluation = evaluate(summary, gold_files, Options(columns, date_order, days, first_tumor, not_random))
+    evaluation = evaluate(summary, gold_files, Options(columns, date_order, days, first_tumor, not_random, worklists))
     report.write_report(evaluation, summary, folder)
     click.echo(f"{wording.heading(evaluation)} {wording.CAVEATS.get(evaluation.design.method, '')}".strip())
     click.echo("\n".join(wording.table_lines(evaluation)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ocpipe.patients.snapshot import Snapshot, TumourName, Values
+from ocpipe.patients.snapshot import Snapshot, Values
 from ocpipe.patients.verdicts import columns
 from ocpipe.patients.verdicts.verdict import PRESENT, TUMOUR
 from ocpipe.pipeline.partial_date import PartialDate
@@ -44,29 +44,34 @@ def compare(patient_id: str, gold: GoldPatient, machine: Snapshot, days: int) ->
         if own is None and tumour.cells.get(TUMOUR) == "":
             continue
         values = {} if own is None else {**machine.tumours[own], TUMOUR: PRESENT}
-        yield from cells(str(tumour.names[-1] if own is None else names[own]), tumour.cells, values)
+        yield from cells(str(tumour.name if own is None else names[own]), tumour.cells, values)
     for own in sorted(set(range(len(names))) - set(pairs.values())) if gold.is_complete else ():
         yield Comparison(patient_id, str(names[own]), TUMOUR, PRESENT, "", False)
 
 
 def _pair(gold: GoldPatient, machine: Snapshot) -> dict[int, int]:
-    """Gives the reference's tumours the machine's: by name, then by site, and the rest in order, so that a wrong site
-    or side counts as an error of that cell. Values never decide, since that would flatter them."""
-    names = machine.names
+    """Gives each of the reference's tumours one of the machine's: by name, then by site, and the rest in order.
+
+    So a wrong site or side is an error of that cell. The other values never decide, since that would flatter them.
+    """
+    names, has_several = machine.names, len(gold.tumours) > 1
     rules: Sequence[Callable[[GoldTumour, int], bool]] = (
+        lambda tumour, at: tumour.seen_as == names[at],
         lambda tumour, at: (
-            names[at] == tumour.names[0] and (any(names[at]) or len(tumour.names) > 1 or not _is_real(tumour))
+            _is_there(tumour, machine.tumours[at]) and tumour.name.laterality in ("", names[at].laterality)
         ),
-        lambda tumour, at: _is_there(tumour, machine.tumours[at]) and _has_side(tumour.names[-1], names[at]),
         lambda tumour, at: _is_real(tumour) and _is_there(tumour, machine.tumours[at]),
-        lambda tumour, _: _is_real(tumour) and (gold.is_complete or not tumour.names[0].site),
+        lambda tumour, at: (
+            has_several and not tumour.name.site and "" != tumour.name.laterality == names[at].laterality
+        ),
+        lambda tumour, _: _is_real(tumour) and (gold.is_complete or not tumour.name.site),
     )
     pairs: dict[int, int] = {}
     for fits in rules:
         for own, tumour in enumerate(gold.tumours):
             free = (at for at in range(len(names)) if at not in pairs.values() and fits(tumour, at))
-            if own not in pairs and (at := next(free, -1)) >= 0:
-                pairs[own] = at
+            if own not in pairs and (found := next(free, None)) is not None:
+                pairs[own] = found
     return pairs
 
 
@@ -78,11 +83,7 @@ def _is_there(tumour: GoldTumour, own: Values) -> bool:
     """Whether the machine's tumour is in the organ that the reference names."""
     if code := tumour.cells.get("icdo_topography"):
         return code[:3] == own.get("icdo_topography", "")[:3]
-    return own.get("site") in tumour.names[-1].site.split(EITHER)
-
-
-def _has_side(name: TumourName, own: TumourName) -> bool:
-    return name.laterality in ("", own.laterality)
+    return own.get("site") in tumour.name.site.split(EITHER)
 
 
 def _days_off(machine: str, gold: str) -> int | None:

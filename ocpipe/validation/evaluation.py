@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from ocpipe.validation.design import Design, design_of
 from ocpipe.validation.gold import Gold, gold_of_verdicts
 from ocpipe.validation.gold_table import read_gold_table
 from ocpipe.validation.scores import ColumnScore, score
-from ocpipe.validation.worklist import remembered_worklists
+from ocpipe.validation.worklist import Worklist, read_worklist, remembered_worklists
 
 # People who check only some patients' cell tend to note the errors, and not the right answers.
 _JUDGED_IN_MOST = 0.8
@@ -33,6 +34,7 @@ class Options:
     days: int = 30
     first_tumour: bool = False
     not_random: bool = False
+    worklists: Sequence[Path] = ()
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def evaluate(summary: Path, gold_files: Sequence[Path], options: Options) -> Eva
         raise OcpipeError(" ".join((f"The reference has no value for any patient of {summary}.", *strangers)))
     _check_codes(gold, machine)
     design = design_of(
-        judged, len(machine), remembered_worklists(summary), gold.reviewers is not None, options.not_random
+        judged, len(machine), _worklists(summary, gold_files, options), gold.reviewers is not None, options.not_random
     )
     comparisons = []
     for name in design.strata:
@@ -96,6 +98,15 @@ def _read_gold(summary: Path, files: Sequence[Path], machine: Mapping[str, Snaps
     if not (verdicts := given if files else memory.remembered(summary)):
         raise OcpipeError("There is no verdict to score against. Give --gold a verdict file or a registry's table.")
     return gold_of_verdicts(memory.by_patient(verdicts), machine)
+
+
+def _worklists(summary: Path, gold_files: Sequence[Path], options: Options) -> list[Worklist]:
+    """An abstractor may have typed the reference into the worklist itself."""
+    worklists = [*remembered_worklists(summary), *map(read_worklist, options.worklists)]
+    for path in gold_files:
+        with suppress(MissingColumnError):
+            worklists.append(read_worklist(path))
+    return worklists
 
 
 def _is_verdict_file(path: Path) -> bool:

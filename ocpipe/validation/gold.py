@@ -19,11 +19,12 @@ _ONLY_BY_NAME = {*CODES, "treatments"}
 class GoldTumour:
     """`cells` are the known values; an empty one is rightly empty, and `tumor` is empty for a false tumour.
 
-    `names` are those under which the machine may have it, the likeliest first.
+    `seen_as` is the name that the machine gave it when it was reviewed.
     """
 
-    names: Sequence[TumourName]
+    name: TumourName
     cells: dict[str, str]
+    seen_as: TumourName | None = None
 
 
 @dataclass
@@ -90,11 +91,11 @@ def _gold_patient(settled: Settlement) -> GoldPatient:
     named |= {owner: owner for owner in settled.rulings if isinstance(owner, TumourName) and settled.exists(owner)}
     for owner, name in named.items():
         if not settled.exists(owner):
-            patient.tumours.append(GoldTumour([name], {TUMOUR: ""}))
+            patient.tumours.append(GoldTumour(name, {TUMOUR: ""}, name))
         elif is_reviewed or settled.rulings[owner]:
             cells = _cells(settled, owner, is_reviewed and not isinstance(owner, TumourName), {})
             corrected = TumourName(cells.get("site", name.site), cells.get("laterality", name.laterality))
-            patient.tumours.append(GoldTumour([name, corrected], cells))
+            patient.tumours.append(GoldTumour(corrected, cells, name))
     return patient
 
 

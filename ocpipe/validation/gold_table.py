@@ -109,7 +109,7 @@ def _add(row: Row, cells: dict[str, str], gold: Gold, has_tumours: bool) -> None
     name = TumourName(cells.get("site", ""), cells.get("laterality", ""))
     is_named = has_tumours and ("site" in cells or "icdo_topography" in cells)
     patient.is_complete |= is_named
-    tumour = GoldTumour([name], cells | ({TUMOUR: PRESENT} if is_named else {}))
+    tumour = GoldTumour(name, cells | ({TUMOUR: PRESENT} if is_named else {}))
     if any(cells.values()) and cells.get("site") != "" and tumour not in patient.tumours:
         patient.tumours.append(tumour)
 

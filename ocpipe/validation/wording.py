@@ -23,7 +23,8 @@ LABELS = {
 PARTIAL = "judged in only some of the patients, so this is no estimate for the cohort"
 CAVEATS = {
     Method.NOT_KNOWN: (
-        "These patients are no sample of ocpipe worklist. The scores hold for the cohort only if they are typical."
+        "No worklist tells how these patients were chosen, so the scores are not weighted. They hold for the cohort "
+        "only if the patients are typical of it."
     ),
     Method.LEAST_SURE: (
         "Not a random sample: it holds patients who were picked as the least sure. The scores describe these patients "

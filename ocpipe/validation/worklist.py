@@ -10,11 +10,26 @@ from pathlib import Path
 from ocpipe.patients.snapshot import Snapshot
 from ocpipe.patients.stored import StoredRow, read_lines, rows_by_patient, write_lines
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.tables.columns import Columns
+from ocpipe.pipeline.formats.tables.rows import read_rows
+from ocpipe.pipeline.formats.tables.safe_csv import unguarded
+from ocpipe.pipeline.version import check_format_version
 
 FORMAT_VERSION = 1
 MEMORY = ".worklists.jsonl"
 RANDOM, LEAST_SURE = "random", "least sure"
-COLUMNS = ("patient_id", "method", "stratum", "weight", "confidence", "reason", "seed", "format_version")
+COLUMNS = (
+    "patient_id",
+    "method",
+    "stratum",
+    "stratum_size",
+    "weight",
+    "confidence",
+    "reason",
+    "seed",
+    "format_version",
+)
+_FILE = Columns({name: (name,) for name in COLUMNS}, required=("patient_id", "method", "stratum", "stratum_size"))
 _FEWEST_IN_A_STRATUM = 2
 # What a conflict is taken to cost. A cell with one has no confidence of its own.
 _SURE_DESPITE_A_CONFLICT = 0.8
@@ -36,7 +51,17 @@ class Worklist:
         for patient_id, stratum in self.patients.items():
             weight = round(self.sizes[stratum] / drawn[stratum], 3) if self.sizes else None
             confidence, reason = doubts.get(patient_id, (None, None))
-            yield patient_id, self.method, stratum, weight, confidence, reason, self.seed, FORMAT_VERSION
+            yield (
+                patient_id,
+                self.method,
+                stratum,
+                self.sizes.get(stratum),
+                weight,
+                confidence,
+                reason,
+                self.seed,
+                FORMAT_VERSION,
+            )
 
 
 def random_sample(machine: Mapping[str, Snapshot], size: int, by: Sequence[str], seed: int) -> Worklist:
@@ -88,6 +113,24 @@ def _doubt_of(patient: StoredRow, tumours: Sequence[StoredRow], columns: Sequenc
         doubts += [(_SURE_DESPITE_A_CONFLICT, column, f"{column}: a conflict") for column in conflicts]
     doubts = sorted(each for each in doubts if not columns or each[1] in columns)
     return round(math.prod(chance for chance, _, _ in doubts), 3), doubts[0][2] if doubts else ""
+
+
+def read_worklist(path: Path) -> Worklist:
+    """Reads the file of a draw, which must still have all its rows. Raises MissingColumnError for another table."""
+    patients, sizes, draws = {}, {}, set()
+    for row in read_rows(path, _FILE):
+        cells = {name: unguarded(cell) for name, cell in row.fields.items()}
+        try:
+            draws.add((cells["method"], int(cells["seed"])))
+            patients[cells["patient_id"]] = cells["stratum"]
+            sizes |= {cells["stratum"]: int(cells["stratum_size"])} if cells["method"] == RANDOM else {}
+        except (KeyError, ValueError):
+            raise OcpipeError(row.problem or f"{row.place} is not as ocpipe worklist wrote it.") from None
+        check_format_version(cells.get("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
+    if len(draws) != 1 or next(iter(draws))[0] not in (RANDOM, LEAST_SURE):
+        raise OcpipeError(f"{path} must hold the patients of one draw of ocpipe worklist.")
+    by = [part.partition(" ")[0] for part in next(iter(sizes), "").split(", ") if " " in part]
+    return Worklist(*draws.pop(), patients, by, sizes)
 
 
 def remembered_worklists(folder: Path) -> list[Worklist]:

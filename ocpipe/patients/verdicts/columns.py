@@ -54,7 +54,7 @@ _BY_KEY = {
     for spelling in (name, *OTHER_NAMES.get(name, ()))
 }
 # Registries code the side as NAACCR item 410 does.
-_SIDES = SIDE_WORDS | {"1": "right", "2": "left", "4": "bilateral"}
+_SIDES = SIDE_WORDS | {"1": "right", "2": "left", "4": "bilateral", "both": "bilateral"}
 _ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV"}
 _GRADES = {roman.lower(): digit for digit, roman in _ROMAN.items()}
 # "24", "2,5 mm", "<10%". "1,200" is left out, since it may be 1.2 or 1200.

@@ -46,11 +46,13 @@ def forget_verdicts(folder: Path, patients: Collection[str]) -> None:
     remember(folder, [each for each in remembered(folder) if each.patient_id not in patients])
 
 
-def read_files(paths: Iterable[Path], summaries: Sequence[Path], date_order: str | None) -> list[Verdict]:
+def read_files(paths: Sequence[Path], summaries: Sequence[Path], date_order: str | None) -> list[Verdict]:
     """A typed verdict does not tell what its reviewer saw. The `summaries` that were given it earlier may know."""
+    if not paths:
+        return []
     columns = {column for folder in summaries for column in own_columns(folder)}
     given = [verdict for path in paths for verdict in read_verdicts(path, date_order, columns)]
-    seen = {_statement(each): each.seen for folder in summaries if given for each in remembered(folder)}
+    seen = {_statement(each): each.seen for folder in summaries for each in remembered(folder)}
     return [each if each.seen else each._replace(seen=seen.get(_statement(each), "")) for each in given]
 
 

@@ -28,7 +28,8 @@ class TumourFinder:
 
         A tumour also answers to its corrected name: the reviewer may use that, and so may a later release.
         """
-        aliases = [name, *(new if old == name else old for old, new in self._corrected.items() if name in (old, new))]
+        aliases = [name, self._corrected.get(name, name)]
+        aliases += [old for old, new in self._corrected.items() if name in (new, new._replace(laterality=""))]
         for fitting in (self._exact, self._loose):
             for alias in aliases:
                 if found := fitting(alias):

@@ -20,7 +20,7 @@ from ocpipe.patients.verdicts.verdict import (
     Verdict,
 )
 from ocpipe.pipeline.errors import OcpipeError, counted, suggest
-from ocpipe.pipeline.formats.tables.columns import Columns, Row, column_key, is_column_name
+from ocpipe.pipeline.formats.tables.columns import Columns, Row, column_key
 from ocpipe.pipeline.formats.tables.dates import DateColumn
 from ocpipe.pipeline.formats.tables.rows import read_rows
 from ocpipe.pipeline.formats.tables.safe_csv import unguarded
@@ -33,6 +33,7 @@ VERDICT_COLUMNS = Columns(
     required=("patient_id", "column", "value"),
 )
 _PROBLEMS_SHOWN = 20
+_LONGEST_NAME = 40  # A longer cell may be pasted from a note, and is not quoted.
 _SLIP = 0.85
 _OWN_COLUMNS = {"tumor": TUMOUR, "tumour": TUMOUR, "reviewed": REVIEWED}
 _EXISTENCE = {
@@ -116,7 +117,7 @@ def _column(name: str, own_columns: Collection[str]) -> str:
         return column
     if column_key(name) in derived:
         raise ValueError(f"'{derived[column_key(name)]}' follows from other cells, and takes no verdict of its own.")
-    if not name or not is_column_name(name):
+    if not 0 < len(name) <= _LONGEST_NAME:
         raise ValueError("the cell `column` must name a column of tumors.csv or patients.csv.")
     known = (TUMOUR, REVIEWED, *columns.PATIENT_COLUMNS, *columns.TUMOUR_COLUMNS, *own.values())
     raise ValueError(f"there is no column '{name}'. {suggest(name, known)}")
@@ -146,8 +147,10 @@ def _value(column: str, text: str, dates: DateColumn) -> str:
         if word not in words:
             raise ValueError(f"the value of {column} must be {allowed}.")
         return words[word]
+    if column in columns.FLAGS and word not in (*columns.YES, *columns.NO, NONE):
+        raise ValueError(f"the value of {column} must be 1 or 0.")
     if word in ("", NONE):
-        return "0" if word and column in columns.FLAGS else ""
+        return "0" if column in columns.FLAGS else ""
     try:
         return columns.spelt(column, text, dates.parse)
     except ValueError as error:

@@ -45,12 +45,12 @@ def ocpipe_command():
 
 
 @pytest.fixture(scope="session")
-def uima(shared, tmp_path_factory):
+def uima(tmp_path_factory):
     """Loads XMI with Apache UIMA: takes XmiCheck's arguments, and gives the finished process."""
     if not (shutil.which("javac") and UIMA_JAR.exists()):
         pytest.skip("needs Java and Apache UIMA (Debian: default-jdk-headless, libuima-core-java)")
     classes = tmp_path_factory.mktemp("uima")
-    subprocess.run(["javac", "-cp", UIMA_JAR, "-d", classes, shared / "interop" / "XmiCheck.java"], check=True)
+    subprocess.run(["javac", "-cp", UIMA_JAR, "-d", classes, ROOT / "tests" / "XmiCheck.java"], check=True)
 
     def check(*arguments):
         command = ["java", "-XX:TieredStopAtLevel=1", "-cp", f"{UIMA_JAR}:{classes}", "XmiCheck", *map(str, arguments)]

@@ -51,7 +51,18 @@ def spans(cas):
     return sorted((each.type.name, each.begin, each.end) for each in cas.select_all_annotations())
 
 
-def test_uima_loads_them_strictly_also_beside_the_types_of_ctakes(written, uima, shared):
+def test_uima_loads_them_strictly(documents, written, uima):
+    result = uima("--quiet", written / "TypeSystem.xml", *written.rglob("*.xmi"))
+    assert (result.returncode, result.stdout.count("OK\t")) == (0, len(documents)), result.stdout
+
+
+def test_the_uima_check_fails_a_span_outside_the_text(written, uima, tmp_path):
+    content = next(data for path in written.rglob("*.xmi") if b' end="' in (data := path.read_bytes()))
+    (tmp_path / "broken.xmi").write_bytes(content.replace(b' end="', b' end="9999'))
+    assert "is not a span of the text" in uima("--quiet", written / "TypeSystem.xml", tmp_path / "broken.xmi").stdout
+
+
+def test_uima_loads_them_beside_the_types_of_ctakes(written, uima, shared):
     for version in ("4.0.0", "6.0.0"):
         types = f"{shared}/interop/ctakes/typesystem/TypeSystem-{version}.xml,{written}/TypeSystem.xml"
         result = uima("--quiet", types, *written.rglob("*.xmi"))

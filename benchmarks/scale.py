@@ -20,8 +20,11 @@ import psutil
 from benchmarks.measuring import OCPIPE
 from benchmarks.public_data import SHARED, public_texts
 from ocpipe.pipeline.formats import format_names
+from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import BATCH_SIZE
-from ocpipe.pipeline.run.ledger import Ledger
+from ocpipe.pipeline.run.folder import open_ledger
+from ocpipe.pipeline.run.identity import facts_of
+from ocpipe.pipeline.run.ledger import LEDGER_FILE
 
 
 class Measured(NamedTuple):
@@ -67,7 +70,9 @@ def bytes_in(folder: Path) -> int:
 
 def formats(folder: Path, count: int = 3000) -> None:
     write_notes(folder, count)
-    print("| format | notes/s | main's CPU, ms a note | main, MB | worker, MB | output, kB a note | books, kB a note |")
+    print(
+        "| format | notes/s | main's CPU, ms a note | main, MB | worker, MB | output, kB a note | ledger, kB a note |"
+    )
     print("|---|---|---|---|---|---|---|")
     for name in format_names():
         run = process(folder, "notes.csv", "--workers=2", f"--to={name}")
@@ -90,7 +95,7 @@ def workers(folder: Path) -> None:
 
 def many(folder: Path) -> None:
     """Whole notes, and then very many short ones, since their number alone could make memory grow."""
-    print("| written | failed | main, MB by quarter | worker, MB by quarter | books, MB |\n" + "|---" * 5 + "|")
+    print("| written | failed | main, MB by quarter | worker, MB by quarter | ledger, MB |\n" + "|---" * 5 + "|")
     for count, characters in ((40_000, None), (500_000, 150)):
         write_notes(folder, count, characters)
         run = process(folder, "notes.csv", "--workers=1")
@@ -99,24 +104,25 @@ def many(folder: Path) -> None:
         shutil.rmtree(folder / "out")
 
 
-def books(folder: Path, count: int = 2_000_000) -> None:
-    """The bookkeeping alone, as a run to `xmi` does it."""
+def ledger_alone(folder: Path, count: int = 2_000_000) -> None:
+    """Times the ledger's work alone, as a run to `xmi` does it."""
     started = time.process_time()
-    with closing(Ledger(folder / "ledger.sqlite")) as ledger:
+    with closing(open_ledger(folder)) as ledger:
         for number in range(count):
-            account = ledger.admit(str(10**8 + number), bytes(16))
-            ledger.add_files(account.id, [(f"xmi/{account.stem}.xmi", bytes(8))])
-            ledger.settle(account.id, {}, done=True)
+            note = Note(str(10**8 + number), str(number), patient_id=str(number // 20))
+            stored = ledger.add_note(note.note_id, facts_of(note))
+            ledger.add_files(stored.id, [(f"xmi/{stored.stem}.xmi", bytes(8))])
+            ledger.set_entries(stored.id, {}, done=True)
             if number % BATCH_SIZE == 0:
                 ledger.commit()
         ledger.commit()
-    size, memory = (folder / "ledger.sqlite").stat().st_size / 1e6, psutil.Process().memory_info().rss / 1e6
+    size, memory = (folder / LEDGER_FILE).stat().st_size / 1e6, psutil.Process().memory_info().rss / 1e6
     print(
         f"{count:,} notes: {size:.0f} MB of disk, {memory:.0f} MB of memory, {time.process_time() - started:.0f} CPU s"
     )
 
 
-PARTS = {part.__name__: part for part in (formats, workers, many, books)}
+PARTS = {part.__name__: part for part in (formats, workers, many, ledger_alone)}
 
 
 @click.command(help=__doc__)

@@ -13,7 +13,7 @@ from ocpipe.pipeline.formats.damage import damage_of
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.note import PLACEHOLDER_DATE, Note, is_placeholder
 
-RUN_MARK = ".ocpipe"  # the folder in which a run keeps its books
+RUN_MARK = ".ocpipe"  # the folder in which a run keeps its ledger
 _READABLE = (
     "ocpipe reads .txt, .rtf, HTML, PDF, Word (.docx), HL7 v2, FHIR, CDA, XMI, brat pairs, CSV, TSV, JSON Lines, "
     "Parquet, Excel, and sqlite:///FILE."

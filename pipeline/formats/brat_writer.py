@@ -18,7 +18,7 @@ class BratWriter(Writer):
     edited_by_people = True
 
     @classmethod
-    def essence(cls, extension: str, content: bytes) -> bytes:
+    def normalized(cls, extension: str, content: bytes) -> bytes:
         return before_viewing(content) if extension == ".ann" else content
 
     @cached_property

@@ -47,7 +47,7 @@ class Writer:
         self.options = options or WriteOptions()
 
     @classmethod
-    def essence(cls, extension: str, content: bytes) -> bytes:
+    def normalized(cls, extension: str, content: bytes) -> bytes:
         """Returns a file's content without what a program changes in merely opening it. Ours stays as it is."""
         return content
 

@@ -1,1 +1,1 @@
-"""A run: its books, its folder, and the loop that fills them."""
+"""A run: its ledger, its folder, and the loop that fills them."""

@@ -12,9 +12,9 @@ from ocpipe.pipeline.run.ledger import Ledger
 
 
 class KnownFailure(NamedTuple):
-    """`content` is the digest of the note's text, if it could be read.
+    """A failure in the ledger. `content` is the digest of the note's text, if it could be read.
 
-    A row without an id cannot be known again, so `neighbour` is the account of a note from the same table. When that
+    A row without an id cannot be known again, so `neighbour` is the number of a note from the same table. When that
     note is read again, the table is a new copy of the same export, and not the next night's.
     """
 
@@ -70,13 +70,13 @@ class Failures:
         """Records a failure in place of any earlier one of the same note."""
         self.mend(note, note.patient_id)
         content = note.content_digest() if note.size else None
-        self.restore(
+        self.put(
             KnownFailure(
                 position, note.note_id, note.patient_id, *failure, note.origin, note.source, note.id_basis, content
             )
         )
 
-    def restore(self, failure: KnownFailure) -> None:
+    def put(self, failure: KnownFailure) -> None:
         self._ledger.run(f"INSERT OR REPLACE INTO failures VALUES ({', '.join('?' * len(failure))})", *failure)
 
     def remove(self, failures: Iterable[KnownFailure]) -> None:
@@ -97,13 +97,13 @@ class Failures:
         """Drops the failures of a note's earlier versions, in this command too."""
         self._ledger.run("DELETE FROM failures WHERE note_id = ? AND position < ?", note_id, position)
 
-    def note_read(self, source: str) -> None:
-        """Hears of each file that is read, and thereby of the folders that could not be entered before."""
+    def mark_read(self, source: str) -> None:
+        """Records that a file was read, and so also any folder above it that could not be entered before."""
         if source in self._sources:
             self._read_again.add(source)
         self._read_again.update(folder for folder in self._folders if source.startswith(folder + os.sep))
 
-    def conclude(self) -> None:
+    def finish(self) -> None:
         """Drops the nameless failures of tables that were read again, and gives the new ones their neighbours."""
         start = self._ledger.start
         nameless = [failure for failure in self if failure.id_basis == "position"]
@@ -113,7 +113,7 @@ class Failures:
             neighbours = {source: note for source, note in last_notes if source in sources}
             for failure in nameless:
                 if failure.position > start:
-                    self.restore(failure._replace(neighbour=neighbours.get(source_digest(failure.source))))
+                    self.put(failure._replace(neighbour=neighbours.get(source_digest(failure.source))))
 
     def _was_read_again(self, failure: KnownFailure) -> bool:
         row = self._ledger.run("SELECT position FROM notes WHERE id = ?", failure.neighbour).fetchone()

@@ -55,7 +55,7 @@ def unwritable(folder: Path, error: OSError | sqlite3.Error) -> str:
 
 
 def _remove_without_ledger(folder: Path) -> None:
-    """Nothing lists the run's files any more, so its formats' folders go whole, unless people may have worked there."""
+    """Removes the damaged ledger, and each format's whole folder unless people may have worked there."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         for name in json.loads((folder / REPORT_FILE).read_bytes())["settings"]["formats"]:
             if not find_writer(name).edited_by_people:

@@ -15,7 +15,7 @@ from ocpipe.pipeline.formats.tables.row_removal import remove_rows
 from ocpipe.pipeline.run.failures import Failures, KnownFailure
 from ocpipe.pipeline.run.folder import open_ledger
 from ocpipe.pipeline.run.forgotten import FORGOTTEN_FILE, Forgotten, loose_id
-from ocpipe.pipeline.run.ledger import LEDGER_FILE, SHARED, Account, Ledger
+from ocpipe.pipeline.run.ledger import LEDGER_FILE, SHARED, Ledger, StoredNote
 from ocpipe.pipeline.run.placement import Placement
 from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE
 from ocpipe.pipeline.run.shared_files import write_shared_files
@@ -34,7 +34,7 @@ class Selection:
 
 @dataclass
 class Removal:
-    """What went, and the `patients` whom that concerns.
+    """The counts of what was removed, and the `patients` whom that concerns.
 
     `look_alikes` are the remaining patients whose ids differ from a forgotten one only in spelling.
     """
@@ -46,10 +46,10 @@ class Removal:
 
 
 def forget(folder: Path, selection: Selection) -> Removal:
-    """Raises OcpipeError, with nothing changed, for an id that the run does not know. It is safe to repeat."""
+    """Removes the selection, and is safe to repeat. An unknown id raises OcpipeError, with nothing changed."""
     with closing(_open(folder)) as ledger:
         upgrade(ledger, folder)
-        return _Forgetting(folder, ledger, selection).carry_out()
+        return _Forgetting(folder, ledger, selection).remove()
 
 
 def readmit(folder: Path, patients: Iterable[str]) -> None:
@@ -84,18 +84,18 @@ class _Forgetting:
         self._failures = Failures(ledger)
         self._placement = Placement(folder, ledger, Counter())
 
-    def carry_out(self) -> Removal:
-        accounts, reviews = self._accounts(), list(self._reviews_outside_the_ledger())
-        note_ids = {*self._selection.notes, *(account.note_id for account in accounts)}
+    def remove(self) -> Removal:
+        notes, reviews = self._selected_notes(), list(self._reviews_outside_the_ledger())
+        note_ids = {*self._selection.notes, *(stored.note_id for stored in notes)}
         failures = [failure for failure in self._failures if self._is_selected(failure, note_ids)]
-        self._refuse_unknown_ids(accounts, failures, reviews)
-        patients = self._patients.union(account.facts.patient_id or account.note_id for account in accounts)
+        self._refuse_unknown_ids(notes, failures, reviews)
+        patients = self._patients.union(stored.facts.patient_id or stored.note_id for stored in notes)
         concerned = patients.union(failure.patient_id for failure in failures if failure.patient_id)
-        removal = Removal(sum(account.done for account in accounts), len(failures), self._look_alikes(), concerned)
-        self._bar_patients(accounts, failures, removal.look_alikes)
-        for account in accounts:
-            self._placement.remove(account.id)
-            self._ledger.close_account(account.id)
+        removal = Removal(sum(stored.done for stored in notes), len(failures), self._look_alikes(), concerned)
+        self._exclude_patients(notes, failures, removal.look_alikes)
+        for stored in notes:
+            self._placement.remove(stored.id)
+            self._ledger.delete_note(stored.id)
         for path, _ in reviews:
             for suffix in (".txt", ".ann", EXTENSION):
                 self._placement.remove_file(path.with_suffix(suffix).relative_to(self._folder).as_posix())
@@ -106,14 +106,14 @@ class _Forgetting:
         self._ledger.erase_free_space()
         return removal
 
-    def _accounts(self) -> list[Account]:
-        """A summary shows a note without a patient as a patient with the note's id."""
+    def _selected_notes(self) -> list[StoredNote]:
+        """Returns the selected notes. As in a summary, a note without a patient is a patient with the note's id."""
         condition = (
             "coalesce(patient_id, note_id) IN (SELECT value FROM json_each(?)) "
             "OR note_id IN (SELECT value FROM json_each(?))"
         )
         ids = (json.dumps(list(each)) for each in (self._patients, self._selection.notes))
-        return list(self._ledger.accounts(condition, *ids))
+        return list(self._ledger.notes(condition, *ids))
 
     def _reviews_outside_the_ledger(self) -> Iterator[tuple[Path, SideFile]]:
         """Finds the corrected brat files that outlasted --overwrite, or an earlier version of their note."""
@@ -132,9 +132,9 @@ class _Forgetting:
         return is_theirs or not self._patients.isdisjoint(failure.note_id.split("/")[:-1])
 
     def _refuse_unknown_ids(
-        self, accounts: list[Account], failures: list[KnownFailure], reviews: list[tuple[Path, SideFile]]
+        self, notes: list[StoredNote], failures: list[KnownFailure], reviews: list[tuple[Path, SideFile]]
     ) -> None:
-        found = [(account.note_id, account.facts.patient_id or account.note_id) for account in accounts]
+        found = [(stored.note_id, stored.facts.patient_id or stored.note_id) for stored in notes]
         found += [(failure.note_id, failure.patient_id or "") for failure in failures]
         found += [(side.note_id, side.patient_id or "") for _, side in reviews]
         patients = {patient_id for _, patient_id in found}.union(filter(self._forgotten.__contains__, self._patients))
@@ -153,8 +153,8 @@ class _Forgetting:
         others = self._ledger.run("SELECT DISTINCT patient_id FROM notes WHERE patient_id IS NOT NULL")
         return sorted(other for (other,) in others if loose_id(other) in loose and other not in self._patients)
 
-    def _bar_patients(self, accounts: list[Account], failures: list[KnownFailure], look_alikes: list[str]) -> None:
-        contents = [(account.facts.patient_id or account.note_id, account.facts.content) for account in accounts]
+    def _exclude_patients(self, notes: list[StoredNote], failures: list[KnownFailure], look_alikes: list[str]) -> None:
+        contents = [(stored.facts.patient_id or stored.note_id, stored.facts.content) for stored in notes]
         contents += [(failure.patient_id or "", failure.content) for failure in failures]
         for patient_id in self._patients:
             own = (content for owner, content in contents if owner == patient_id and content)
@@ -163,7 +163,7 @@ class _Forgetting:
             self._placement.write(FORGOTTEN_FILE, self._forgotten.to_json())
 
     def _rewrite_report(self) -> None:
-        """An input's path may name the patient."""
+        """Blanks the patients' ids in the input paths of run.json."""
         with suppress(ValueError, KeyError, TypeError):
             report = json.loads((self._folder / REPORT_FILE).read_bytes())
             report["inputs"] = [naming(self._patients).sub("…", source) for source in report["inputs"]]

@@ -20,7 +20,7 @@ def loose_id(patient_id: str) -> str:
 
 
 class Forgotten:
-    """Each patient has the hashes of their id and of their notes' texts, which may come back without that id."""
+    """Keeps the hashes of each patient's id and of their notes' texts, since a note may come back without the id."""
 
     def __init__(self, folder: Path) -> None:
         path = folder / FORGOTTEN_FILE

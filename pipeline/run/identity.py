@@ -13,7 +13,7 @@ class Relation(Enum):
     SAME = "the same note"
     NEWER = "a later version"
     OLDER = "an earlier version"
-    RIVAL = "another version, and nothing says which of the two is later"
+    CONFLICT = "another version, and nothing says which of the two is later"
 
 
 def source_digest(source: str) -> bytes:
@@ -35,17 +35,17 @@ def relation(new: Facts, known: Facts, same_command: bool) -> Relation:
     # The same text under another date in a later command is a date that was corrected.
     if new.date and known.date and new.date != known.date and (same_command or new.content != known.content):
         return Relation.NEWER if new.date > known.date else Relation.OLDER
-    return Relation.RIVAL if same_command and not new.withdrawn else Relation.NEWER
+    return Relation.CONFLICT if same_command and not new.withdrawn else Relation.NEWER
 
 
-def loss(new: Facts, known: Facts) -> str | None:
-    """Returns the field that the known note has and the new one lacks, if that is no amendment's doing."""
+def lost_field(new: Facts, known: Facts) -> str | None:
+    """Returns "patient" or "date" if the new note has lost it. A note with a new text may go without a date."""
     if known.patient_id and not new.patient_id:
         return "patient"
     return "date" if known.date and not new.date and new.content == known.content else None
 
 
-def clash(new: Facts, known: Facts, same_command: bool, is_opened: bool) -> str | None:
+def refusal(new: Facts, known: Facts, same_command: bool, is_opened: bool) -> str | None:
     """Returns the cause and the fix if the new note must not take the known one's place.
 
     A note that brings annotations may bring its patient too, which is unknown until it `is_opened`.
@@ -55,7 +55,7 @@ def clash(new: Facts, known: Facts, same_command: bool, is_opened: bool) -> str 
     replace = "" if same_command else f" {_REPLACE}"
     if new.patient_id and known.patient_id and new.patient_id != known.patient_id:
         return f"Another patient has a note with this id. Each note needs an id of its own.{replace}"
-    if is_opened and (field := loss(new, known)):
+    if is_opened and (field := lost_field(new, known)):
         return (
             f"An earlier note with this id has a {field}, and this one has none. Give the --metadata, --column or "
             f"--patient-from-folder that gave it.{replace}"

@@ -1,4 +1,4 @@
-"""Enters each note in a run's books: it is skipped, refused, or sent to be annotated and then stored."""
+"""Enters each note in a run's ledger: it is skipped, refused, or sent to be annotated and then stored."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,8 +11,8 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.run.failures import Failures
 from ocpipe.pipeline.run.forgotten import Forgotten
-from ocpipe.pipeline.run.identity import Relation, clash, facts_of, loss, relation, source_digest
-from ocpipe.pipeline.run.ledger import Account, Facts, Ledger
+from ocpipe.pipeline.run.identity import Relation, facts_of, lost_field, refusal, relation, source_digest
+from ocpipe.pipeline.run.ledger import Facts, Ledger, StoredNote
 from ocpipe.pipeline.run.placement import Placement
 from ocpipe.pipeline.run.report import Report
 
@@ -23,7 +23,7 @@ _WITHDRAWN = "Left out: a note that its sender has withdrawn or replaced"
 _FORGOTTEN = "Left out: a note of a patient whom this run has forgotten"
 _CHANGED = "Taken again: a note that has changed since an earlier run"
 _AMENDED = "Taken again: a note that has a later version in this input"
-_RIVALS = (
+_CONFLICT = (
     "Two different notes have this id, and no date tells which is the later. Keep one. For a table, name the column "
     "of ids with --column note_id=NAME; if its rows are the lines of notes, name the column of their numbers LINE."
 )
@@ -40,13 +40,16 @@ class _Task(NamedTuple):
     """A note on its way through the engine. `known` are the facts of the version that it is to replace."""
 
     note: Note
-    account: Account
+    stored: StoredNote
     known: Facts | None
     repeated: bool = False
 
 
 class Intake:
-    """`may_replace` lets a note take the place of an earlier command's note with its id, whatever that note is."""
+    """Decides which notes the engine must take, and stores their outcomes.
+
+    `may_replace` lets a note take the place of an earlier command's note with its id, whatever that note is.
+    """
 
     def __init__(
         self,
@@ -65,16 +68,16 @@ class Intake:
         self._may_replace = may_replace
         self._on_progress = on_progress
         self._under_way: deque[_Task] = deque()
-        self._latest: dict[str, Account] = {}  # the accounts of the notes under way, which the ledger does not have yet
+        self._latest: dict[str, StoredNote] = {}  # the notes under way, as the ledger will have them
         self._tallies = bytearray()  # how the note at each position of this command is counted
 
     def admit(self, notes: Iterable[Note]) -> Iterator[Note]:
         """Yields the notes that the engine must take. `store` expects their outcomes in this order."""
         for note in notes:
-            self.failures.note_read(note.source)
+            self.failures.mark_read(note.source)
             if task := self._task_for(note):
                 self._under_way.append(task)
-                self._latest[task.account.note_id] = task.account
+                self._latest[task.stored.note_id] = task.stored
                 yield task.note
             else:
                 self._on_progress(self._report)
@@ -89,15 +92,15 @@ class Intake:
             return None
         known = self._find(note, facts)
         if known is None:
-            return _Task(note, self._ledger.open_account(note.note_id, facts), None)
+            return _Task(note, self._ledger.add_note(note.note_id, facts), None)
         repeated = known.position > self._ledger.start
         is_opened = note.load is None and note.problem is None
-        if (repeated or not self._may_replace) and (cause := clash(facts, known.facts, repeated, is_opened)):
+        if (repeated or not self._may_replace) and (cause := refusal(facts, known.facts, repeated, is_opened)):
             self._refuse(note, cause)
             return None
         return self._task_for_version(note, facts, known, repeated)
 
-    def _task_for_version(self, note: Note, facts: Facts, known: Account, repeated: bool) -> _Task | None:
+    def _task_for_version(self, note: Note, facts: Facts, known: StoredNote, repeated: bool) -> _Task | None:
         kind = relation(facts, known.facts, repeated)
         if kind is Relation.OLDER and (repeated or note.version or not self._may_replace):
             self._skip(_OLDER)
@@ -106,37 +109,37 @@ class Intake:
             if repeated or note.withdrawn or self._is_done(known):
                 self._keep(note, known, repeated)
                 return None
-        elif kind is Relation.RIVAL:
-            note = replace(note, problem=_RIVALS)
-            self._fail_first_rival(known.position)
+        elif kind is Relation.CONFLICT:
+            note = replace(note, problem=_CONFLICT)
+            self._recount_as_failed(known.position)
         elif not note.withdrawn and (repeated or (known.done and known.facts.fingerprint)):
             self._report.notices[_AMENDED if repeated else _CHANGED] += 1
-        account = self._ledger.move_to_end(known)._replace(facts=facts)
-        if kind is Relation.RIVAL:
-            self._set_tally(account.position, _Tally.FAILED)
-        return _Task(note, account, known.facts, repeated)
+        stored = self._ledger.move_to_end(known)._replace(facts=facts)
+        if kind is Relation.CONFLICT:
+            self._set_tally(stored.position, _Tally.FAILED)
+        return _Task(note, stored, known.facts, repeated)
 
-    def _is_done(self, account: Account) -> bool:
-        return account.done and self._placement.is_whole(account.id, thorough=self._report.follows_a_crash)
+    def _is_done(self, stored: StoredNote) -> bool:
+        return stored.done and self._placement.is_whole(stored.id, thorough=self._report.follows_a_crash)
 
-    def _find(self, note: Note, facts: Facts) -> Account | None:
-        """Finds the note's account. A row without an id is known by its content, and may be given another id."""
-        known = self._account(note.note_id)
+    def _find(self, note: Note, facts: Facts) -> StoredNote | None:
+        """Finds the note in the ledger. A row without an id is known by its content, and may be given another id."""
+        known = self._stored(note.note_id)
         if note.id_basis != "position" or (known and _is_same_row(facts, known.facts)):
             return known
         same_row = (facts.content, facts.patient_id, facts.date, self._ledger.start)
-        if moved := next(self._ledger.accounts(_SAME_ROW, *same_row), None):
+        if moved := next(self._ledger.notes(_SAME_ROW, *same_row), None):
             note.note_id = moved.note_id
             return moved
         if known and known.facts.content is not None:
             note.note_id = f"{note.note_id}-{facts.fingerprint.hex()[:12]}"
-            return self._account(note.note_id)
+            return self._stored(note.note_id)
         return known
 
-    def _account(self, note_id: str) -> Account | None:
-        return self._latest.get(note_id) or next(self._ledger.accounts("note_id = ?", note_id), None)
+    def _stored(self, note_id: str) -> StoredNote | None:
+        return self._latest.get(note_id) or next(self._ledger.notes("note_id = ?", note_id), None)
 
-    def _keep(self, note: Note, known: Account, repeated: bool) -> None:
+    def _keep(self, note: Note, known: StoredNote, repeated: bool) -> None:
         """Skips a note that the run has. It may have moved to another file, or been issued again."""
         facts = known.facts._replace(version=note.version or known.facts.version)
         if not repeated:
@@ -164,8 +167,8 @@ class Intake:
     def _set_tally(self, position: int, tally: _Tally) -> None:
         self._tallies += bytes(position - self._ledger.start - 1 - len(self._tallies)) + bytes([tally])
 
-    def _fail_first_rival(self, position: int) -> None:
-        """The first of two rivals is counted as written or skipped, and turns out to be neither."""
+    def _recount_as_failed(self, position: int) -> None:
+        """Counts the first of two conflicting notes as failed. It was counted as written or skipped."""
         at = position - self._ledger.start - 1
         tally = self._tallies[at] if at < len(self._tallies) else _Tally.WRITTEN
         self._report.written -= tally == _Tally.WRITTEN
@@ -178,21 +181,21 @@ class Intake:
             (task, outcome) for task, outcome in zip(tasks, outcomes, strict=True) if self._may_store(task, outcome)
         ]
         for task, outcome in results:
-            self._ledger.set_facts(task.account.id, self._final_facts(task, outcome), done=False)
-        self._placement.replace({task.account.id: _files(task.account.stem, outcome) for task, outcome in results})
+            self._ledger.set_facts(task.stored.id, self._final_facts(task, outcome), done=False)
+        self._placement.replace({task.stored.id: _files(task.stored.stem, outcome) for task, outcome in results})
         for task, outcome in results:
             entries = {name: entry for name, (_, entry) in outcome.rendered.items() if entry is not None}
-            self._ledger.settle(task.account.id, entries, done=outcome.failure is None)
+            self._ledger.set_entries(task.stored.id, entries, done=outcome.failure is None)
             self._count(task, outcome)
         self._ledger.commit()
         for task in tasks:
-            if (latest := self._latest.get(task.account.note_id)) and latest.position == task.account.position:
-                del self._latest[task.account.note_id]
+            if (latest := self._latest.get(task.stored.note_id)) and latest.position == task.stored.position:
+                del self._latest[task.stored.note_id]
         self._on_progress(self._report)
 
     def _final_facts(self, task: _Task, outcome: Outcome) -> Facts:
-        facts = task.account.facts
-        if (latest := self._latest[task.account.note_id]).position == task.account.position:
+        facts = task.stored.facts
+        if (latest := self._latest[task.stored.note_id]).position == task.stored.position:
             facts = latest.facts
         if outcome.failure is None:
             return facts._replace(patient_id=outcome.patient_id, date=outcome.date)
@@ -204,24 +207,24 @@ class Intake:
             return True
         if self._forgotten.bars(outcome.patient_id, b""):
             if task.known is None:
-                self._ledger.close_account(task.account.id)
+                self._ledger.delete_note(task.stored.id)
             self._skip(_FORGOTTEN)
             return False
         if task.known is None or (self._may_replace and not task.repeated):
             return True
-        if cause := clash(self._final_facts(task, outcome), task.known, task.repeated, is_opened=True):
+        if cause := refusal(self._final_facts(task, outcome), task.known, task.repeated, is_opened=True):
             note = replace(task.note, patient_id=outcome.patient_id)
-            self._fail(note, Failure("reader", cause), task.account.position)
+            self._fail(note, Failure("reader", cause), task.stored.position)
         return cause is None
 
     def _count(self, task: _Task, outcome: Outcome) -> None:
         patient_id = self._final_facts(task, outcome).patient_id
         if task.note.version:
-            self.failures.supersede(task.note.note_id, task.account.position)
+            self.failures.supersede(task.note.note_id, task.stored.position)
         if task.note.withdrawn:
             self._skip(_WITHDRAWN)
         elif outcome.failure:
-            self._fail(replace(task.note, patient_id=patient_id), outcome.failure, task.account.position)
+            self._fail(replace(task.note, patient_id=patient_id), outcome.failure, task.stored.position)
         else:
             self.failures.mend(task.note, patient_id)
             self._report.written += 1
@@ -229,14 +232,14 @@ class Intake:
             self._report.notices.update(set(outcome.notices))
 
 
-def refuse_stripping(ledger: Ledger, notes: list[Note]) -> None:
+def refuse_lost_identity(ledger: Ledger, notes: list[Note]) -> None:
     """Refuses an input that as a whole lacks the patients or dates that its notes had, as when an option is missing."""
     plain = [note for note in notes if note.problem is None and note.load is None and not note.withdrawn]
     lacking = {"patient": not any(note.patient_id for note in plain), "date": not any(note.date for note in plain)}
     for note in plain if any(lacking.values()) else ():
-        known, facts = next(ledger.accounts("note_id = ?", note.note_id), None), facts_of(note)
+        known, facts = next(ledger.notes("note_id = ?", note.note_id), None), facts_of(note)
         is_known = known and known.facts.content == facts.content
-        if known and is_known and (field := loss(facts, known.facts)) and lacking[field]:
+        if known and is_known and (field := lost_field(facts, known.facts)) and lacking[field]:
             raise OcpipeError(
                 f"These notes are in the run with a {field}, and now have none. Give the --metadata, --column or "
                 f"--patient-from-folder of the earlier command, or --replace to remove the {field}s."

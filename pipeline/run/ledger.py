@@ -1,4 +1,4 @@
-"""A run's books, in SQLite: which notes are done, which files ocpipe wrote, and the entries for the shared files.
+"""A run's SQLite database: which notes are done, which files ocpipe wrote, and the entries for the shared files.
 
 The database stays locked while it is open, which keeps a second run out. The system unlocks it when a run dies.
 """
@@ -79,7 +79,7 @@ class Facts(NamedTuple):
     source: bytes | None
 
 
-class Account(NamedTuple):
+class StoredNote(NamedTuple):
     """A note's row in the ledger. `position` is its place in the output, and grows with each command that reads it."""
 
     id: int
@@ -91,12 +91,12 @@ class Account(NamedTuple):
 
 
 _FACTS = ", ".join(Facts._fields)
-_ACCOUNTS = f"SELECT id, note_id, stem, position, done, {_FACTS} FROM notes"
+_NOTES = f"SELECT id, note_id, stem, position, done, {_FACTS} FROM notes"
 _SET_FACTS = f"UPDATE notes SET done = ?, ({_FACTS}) = ({', '.join('?' * len(Facts._fields))}) WHERE id = ?"
 
 
-class Books:
-    """The queries that need no lock. `version` is 0 for an empty database."""
+class LedgerReader:
+    """Answers the queries that need no lock. `version` is 0 for an empty database."""
 
     def __init__(self, database: sqlite3.Connection, folder: Path) -> None:
         self._database = database
@@ -119,10 +119,10 @@ class Books:
         row = self.run("SELECT content FROM entries WHERE note = ? AND format = ?", note, format_name).fetchone()
         return row[0] if row else None
 
-    def accounts(self, condition: str, *values: object) -> Iterator[Account]:
+    def notes(self, condition: str, *values: object) -> Iterator[StoredNote]:
         """Yields the notes that meet an SQL condition."""
-        for number, note_id, stem, position, done, *facts in self.run(f"{_ACCOUNTS} WHERE {condition}", *values):
-            yield Account(number, note_id, stem, position, done, Facts(*facts))
+        for number, note_id, stem, position, done, *facts in self.run(f"{_NOTES} WHERE {condition}", *values):
+            yield StoredNote(number, note_id, stem, position, done, Facts(*facts))
 
     def owners(self) -> list[int]:
         return [note for (note,) in self.run("SELECT DISTINCT note FROM files")]
@@ -136,8 +136,8 @@ class Books:
         return self.run(query, f"{format_name}/*")
 
 
-class Ledger(Books):
-    """Opening it brings an older one to this version within a transaction, which `upgrade` must complete.
+class Ledger(LedgerReader):
+    """The ledger, locked for writing. An older one is migrated in a transaction, which `upgrade` must complete.
 
     `version` stays the one that was found. The notes of earlier commands have positions up to `start`.
     """
@@ -174,13 +174,13 @@ class Ledger(Books):
         row = self.run("SELECT schema FROM settings").fetchone()
         return row and json.loads(row[0])
 
-    def begin(self, settings: Any, schema: Any) -> None:
+    def set_settings(self, settings: Any, schema: Any) -> None:
         self.run("DELETE FROM settings")
         self.run("INSERT INTO settings VALUES (?, ?)", json.dumps(settings), json.dumps(schema))
         self.commit()
 
     def clear(self) -> None:
-        """Drops every note. The files stay on the books until they have been removed."""
+        """Drops every note. The files stay listed until they have been removed."""
         for table in ("notes", "entries", "failures", "settings"):
             self.run(f"DELETE FROM {table}")
         self.start = self._position = 0
@@ -190,28 +190,28 @@ class Ledger(Books):
         self._position += 1
         return self._position
 
-    def open_account(self, note_id: str, facts: Facts) -> Account:
+    def add_note(self, note_id: str, facts: Facts) -> StoredNote:
         stem = stem_of(note_id)
         if self.run("SELECT 1 FROM notes WHERE stem_key = ?", collision_key(stem)).fetchone():
             stem = distinct_stem_of(note_id)
         row = (note_id, stem, collision_key(stem), self.next_position(), False, *facts)
         columns = f"note_id, stem, stem_key, position, done, {_FACTS}"
         cursor = self.run(f"INSERT INTO notes ({columns}) VALUES ({', '.join('?' * len(row))})", *row)
-        return Account(cursor.lastrowid or 0, note_id, stem, self._position, False, facts)
+        return StoredNote(cursor.lastrowid or 0, note_id, stem, self._position, False, facts)
 
-    def move_to_end(self, account: Account) -> Account:
-        self.run("UPDATE notes SET position = ? WHERE id = ?", self.next_position(), account.id)
-        return account._replace(position=self._position)
+    def move_to_end(self, stored: StoredNote) -> StoredNote:
+        self.run("UPDATE notes SET position = ? WHERE id = ?", self.next_position(), stored.id)
+        return stored._replace(position=self._position)
 
     def set_facts(self, note: int, facts: Facts, done: bool) -> None:
         self.run(_SET_FACTS, done, *facts, note)
 
-    def settle(self, note: int, entries: dict[str, bytes], done: bool) -> None:
+    def set_entries(self, note: int, entries: dict[str, bytes], done: bool) -> None:
         self.run("DELETE FROM entries WHERE note = ?", note)
         self._database.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(note, *item) for item in entries.items()])
         self.run("UPDATE notes SET done = ? WHERE id = ?", done, note)
 
-    def close_account(self, note: int) -> None:
+    def delete_note(self, note: int) -> None:
         self.run("DELETE FROM entries WHERE note = ?", note)
         self.run("DELETE FROM notes WHERE id = ?", note)
 
@@ -222,7 +222,7 @@ class Ledger(Books):
     def add_files(self, note: int, files: Iterable[tuple[str, bytes]]) -> None:
         self._database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", [(note, *file) for file in files])
 
-    def forget_files(self, note: int, files: Iterable[tuple[str, bytes]]) -> None:
+    def delete_files(self, note: int, files: Iterable[tuple[str, bytes]]) -> None:
         delete = "DELETE FROM files WHERE note = ? AND path = ? AND digest = ?"
         self._database.executemany(delete, [(note, *file) for file in files])
 
@@ -247,15 +247,18 @@ def is_damage(error: BaseException) -> bool:
 
 
 @contextmanager
-def read_books(folder: Path) -> Iterator[Books]:
+def read_ledger(folder: Path) -> Iterator[LedgerReader]:
     """Opens the ledger of a finished run. It writes nothing, so any number of commands may read."""
     address = f"{(folder / LEDGER_FILE).absolute().as_uri()}?mode=ro"
     try:
         with closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as database:
-            if not (books := Books(database, folder)).version:
+            if not (ledger := LedgerReader(database, folder)).version:
                 raise DamagedLedger(folder)
-            yield books
+            yield ledger
     except sqlite3.Error as error:
         if is_damage(error):
             raise DamagedLedger(folder) from None
         raise OcpipeError(f"{folder / LEDGER_FILE} cannot be read: {error}.") from None
+
+
+read_books = read_ledger

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ocpipe.pipeline.formats import find_writer, format_names
 from ocpipe.pipeline.inputs import RUN_MARK
-from ocpipe.pipeline.run.ledger import SHARED, Books, Ledger
+from ocpipe.pipeline.run.ledger import SHARED, Ledger, LedgerReader
 
 # From a path below the run's folder to the content, or to a finished file that holds it.
 Files = Mapping[str, bytes | Path]
@@ -23,6 +23,8 @@ _writer_of = cache(find_writer)
 
 
 class Placement:
+    """Writes and removes a run's files. The owner of a file is a note's number in the ledger, or SHARED."""
+
     def __init__(self, folder: Path, ledger: Ledger, notices: Counter[str]) -> None:
         self._folder = folder
         self._ledger = ledger
@@ -46,7 +48,7 @@ class Placement:
     def replace(self, files_by_owner: Mapping[int, Files]) -> None:
         """Makes these the only files of each owner.
 
-        A file is on the books before it is on the disk, so that ocpipe knows it for its own after any stop.
+        A file is in the ledger before it is on the disk, so that ocpipe knows it for its own after any stop.
         """
         digests = {o: {(path, digest_of(new)) for path, new in files.items()} for o, files in files_by_owner.items()}
         for owner, new in digests.items():
@@ -61,14 +63,14 @@ class Placement:
             outdated = ours - digests[owner]
             for path in {path for path, _ in outdated} - files.keys() - kept:
                 self.remove_file(path)
-            self._ledger.forget_files(owner, outdated)
+            self._ledger.delete_files(owner, outdated)
 
     def remove(self, owner: int) -> None:
         """Removes the owner's files, even those that a person has changed."""
         files = self._ledger.files(owner)
         for path, _ in files:
             self.remove_file(path)
-        self._ledger.forget_files(owner, files)
+        self._ledger.delete_files(owner, files)
 
     def write(self, path: str, content: bytes | Path) -> None:
         finished = content if isinstance(content, Path) else self._scratch / "file"
@@ -82,7 +84,7 @@ class Placement:
 
     @contextmanager
     def shared_files(self) -> Iterator[Path]:
-        """An empty folder, whose files become the run's shared ones."""
+        """Yields an empty folder. What is written there replaces the run's shared files."""
         staging = self._scratch / "shared"
         staging.mkdir()
         try:
@@ -94,11 +96,11 @@ class Placement:
             shutil.rmtree(staging)
 
     def _kept(self, ours: set[tuple[str, bytes]], together: bool) -> set[str]:
-        """A changed .ann keeps its .txt too, since its offsets point there."""
+        """Returns the files that a person has changed. With `together`, a changed .ann keeps its .txt too."""
         kept: set[str] = set()
         guarded = {path for path, _ in ours if self._is_guarded(path)}
         for path in guarded:
-            if (self._folder / path).exists() and (path, _essence_digest(self._folder, path)) not in ours:
+            if (self._folder / path).exists() and (path, _normalized_digest(self._folder, path)) not in ours:
                 self._notices[_KEPT.format(path.partition("/")[0])] += 1
                 kept |= guarded if together else {path}
         return kept
@@ -116,18 +118,18 @@ class Placement:
                 (self._folder / parent).rmdir()
 
 
-def edited_file(books: Books, folder: Path, formats: Iterable[str]) -> str | None:
+def edited_file(ledger: LedgerReader, folder: Path, formats: Iterable[str]) -> str | None:
     """Returns a file of a finished run that a person has changed since, as a path below the folder."""
     for name in (name for name in formats if find_writer(name).edited_by_people):
-        for path, files in groupby(books.files_of_format(name), itemgetter(0)):
-            if (folder / path).exists() and (path, _essence_digest(folder, path)) not in files:
+        for path, files in groupby(ledger.files_of_format(name), itemgetter(0)):
+            if (folder / path).exists() and (path, _normalized_digest(folder, path)) not in files:
                 return str(path)
     return None
 
 
-def _essence_digest(folder: Path, path: str) -> bytes:
-    """A file that a program has merely opened and saved again has the digest that it was written with."""
-    return digest_of(_writer_of(path.partition("/")[0]).essence(Path(path).suffix, (folder / path).read_bytes()))
+def _normalized_digest(folder: Path, path: str) -> bytes:
+    """Returns a digest that does not change when a program merely opens the file and saves it again."""
+    return digest_of(_writer_of(path.partition("/")[0]).normalized(Path(path).suffix, (folder / path).read_bytes()))
 
 
 def digest_of(content: bytes | Path) -> bytes:

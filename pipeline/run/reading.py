@@ -15,7 +15,7 @@ from ocpipe.pipeline.engines.records import annotate
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.inputs import read_notes
 from ocpipe.pipeline.record import FORMAT_VERSION, Record, to_record
-from ocpipe.pipeline.run.ledger import LEDGER_FILE, SHARED, Books, read_books
+from ocpipe.pipeline.run.ledger import LEDGER_FILE, SHARED, LedgerReader, read_ledger
 from ocpipe.pipeline.run.placement import digest_of, edited_file
 from ocpipe.pipeline.run.report import ERRORS_FILE, REPORT_FILE
 from ocpipe.pipeline.version import check_format_version
@@ -59,10 +59,10 @@ def read_packed(folder: Path, workers: int = 1) -> Iterator[PackedRecord]:
     if formats is None and folder.name in WHOLE_FORMATS:
         _finished_formats(folder.parent)
     if formats and (folder / LEDGER_FILE).exists():
-        with read_books(folder) as books:
-            _refuse_unread_corrections(books, folder, formats)
-            is_old = books.version == 1
-            if not is_old and not _has_edited_jsonl(books, folder):
+        with read_ledger(folder) as ledger:
+            _refuse_unread_corrections(ledger, folder, formats)
+            is_old = ledger.version == 1
+            if not is_old and not _has_edited_jsonl(ledger, folder):
                 return _ledger_records(folder, formats)
         if is_old and set(formats).isdisjoint(WHOLE_FORMATS):
             return _packed(_old_ledger_records(folder))
@@ -79,8 +79,8 @@ def missing_notes(folder: Path) -> Counter[str | None]:
     except (ValueError, AttributeError):
         raise OcpipeError(f"{folder / ERRORS_FILE} is damaged. Run the last ocpipe process command again.") from None
     if (name := _xmi_format(_finished_formats(folder) or ())) and (folder / LEDGER_FILE).exists():
-        with read_books(folder) as books:
-            notes = books.run(f"SELECT stem, {'NULL' if books.version == 1 else 'patient_id'} FROM notes WHERE done")
+        with read_ledger(folder) as ledger:
+            notes = ledger.run(f"SELECT stem, {'NULL' if ledger.version == 1 else 'patient_id'} FROM notes WHERE done")
             missing.update(patient for stem, patient in notes if not (folder / name / f"{stem}.xmi").exists())
     return missing
 
@@ -106,8 +106,8 @@ def _xmi_format(formats: Collection[str]) -> str | None:
     return None if whole == "jsonl" else whole
 
 
-def _refuse_unread_corrections(books: Books, folder: Path, formats: list[str]) -> None:
-    if path := edited_file(books, folder, formats):
+def _refuse_unread_corrections(ledger: LedgerReader, folder: Path, formats: list[str]) -> None:
+    if path := edited_file(ledger, folder, formats):
         corrected = shlex.quote(str(folder / Path(path).parts[0]))
         raise OcpipeError(
             f"{folder / path} was corrected after the run, which therefore lacks the corrections. Read them in with: "
@@ -115,18 +115,18 @@ def _refuse_unread_corrections(books: Books, folder: Path, formats: list[str]) -
         )
 
 
-def _has_edited_jsonl(books: Books, folder: Path) -> bool:
-    written = {digest for path, digest in books.files(SHARED) if path == _JSONL_FILE}
+def _has_edited_jsonl(ledger: LedgerReader, folder: Path) -> bool:
+    written = {digest for path, digest in ledger.files(SHARED) if path == _JSONL_FILE}
     return bool(written) and (folder / _JSONL_FILE).exists() and digest_of(folder / _JSONL_FILE) not in written
 
 
 def _ledger_records(folder: Path, formats: list[str]) -> Iterator[PackedRecord]:
     name = _xmi_format(formats)
-    with read_books(folder) as books:
-        for number, note_id, patient_id, stem, content in books.run(_RECORDS, record_format(formats)):
+    with read_ledger(folder) as ledger:
+        for number, note_id, patient_id, stem, content in ledger.run(_RECORDS, record_format(formats)):
             path = f"{name}/{stem}.xmi"
             try:
-                is_as_written = name is None or (path, digest_of((folder / path).read_bytes())) in books.files(number)
+                is_as_written = name is None or (path, digest_of((folder / path).read_bytes())) in ledger.files(number)
             except FileNotFoundError:
                 continue  # `missing_notes` counts it
             if is_as_written:
@@ -136,8 +136,8 @@ def _ledger_records(folder: Path, formats: list[str]) -> Iterator[PackedRecord]:
 
 
 def _old_ledger_records(folder: Path) -> Iterator[Record]:
-    with read_books(folder) as books:
-        yield from (orjson.loads(unpack(entry)) for _, entry in books.entries(RECORDS))
+    with read_ledger(folder) as ledger:
+        yield from (orjson.loads(unpack(entry)) for _, entry in ledger.entries(RECORDS))
 
 
 def _packed(records: Iterable[Record]) -> Iterator[PackedRecord]:

@@ -21,7 +21,7 @@ from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.pipeline import BATCH_SIZE, batched
 from ocpipe.pipeline.run.folder import check_folder, open_ledger, unwritable
 from ocpipe.pipeline.run.forgotten import Forgotten
-from ocpipe.pipeline.run.intake import Intake, refuse_stripping
+from ocpipe.pipeline.run.intake import Intake, refuse_lost_identity
 from ocpipe.pipeline.run.ledger import DamagedLedger, Ledger, is_damage
 from ocpipe.pipeline.run.placement import Placement
 from ocpipe.pipeline.run.reading import record_format
@@ -59,7 +59,7 @@ def run(
     on_overwrite: Callable[[], object] = lambda: None,
     on_progress: Callable[[Report], object] = lambda _: None,
 ) -> Report:
-    """Raises OcpipeError, with the output untouched, where the run cannot start.
+    """Annotates the notes into the folder. Raises OcpipeError, with the output untouched, if it cannot start.
 
     `on_overwrite` removes what else was made from the notes that `overwrite` is about to remove.
     """
@@ -78,7 +78,7 @@ def run(
                 if overwrite:
                     on_overwrite()
                 else:
-                    _prepare_to_go_on(ledger, folder, report.settings, [] if may_replace else leading)
+                    _prepare_to_resume(ledger, folder, report.settings, [] if may_replace else leading)
                 this_run = _Run(job, folder, ledger, report, schema)
             except sqlite3.Error as error:
                 raise DamagedLedger(folder) if is_damage(error) else error from None
@@ -87,20 +87,20 @@ def run(
                 this_run.begin(overwrite)
                 intake = Intake(ledger, this_run.placement, forgotten, report, may_replace, on_progress)
                 if options.metadata:
-                    intake.failures.note_read(str(options.metadata.resolve()))
-                this_run.carry_out(intake, notes, engine, batch_size)
+                    intake.failures.mark_read(str(options.metadata.resolve()))
+                this_run.process(intake, notes, engine, batch_size)
             except BaseException as error:
                 raise this_run.stop(error) from None
     return report
 
 
-def _prepare_to_go_on(ledger: Ledger, folder: Path, now: Settings, leading: list[Note]) -> None:
+def _prepare_to_resume(ledger: Ledger, folder: Path, now: Settings, leading: list[Note]) -> None:
     if not (before := ledger.settings()):
         return
     if changed := list(changes(without_release_changes(before, now), now)):
         raise _other_settings(folder, before, now, changed)
     upgrade(ledger, folder)
-    refuse_stripping(ledger, leading)
+    refuse_lost_identity(ledger, leading)
     if any(changes(before, now)):
         ledger.run("UPDATE notes SET fingerprint = x'' WHERE done")
 
@@ -140,13 +140,13 @@ class _Run:
                 self.placement.replace({owner: {} for owner in owners[start : start + 1000]})
             self.placement.write(ERRORS_FILE, b"")
             self.ledger.erase_free_space()
-        self.ledger.begin(self.report.settings, self.schema.to_data())
+        self.ledger.set_settings(self.report.settings, self.schema.to_data())
 
-    def carry_out(self, intake: Intake, notes: Iterable[Note], engine: Engine, batch_size: int) -> None:
+    def process(self, intake: Intake, notes: Iterable[Note], engine: Engine, batch_size: int) -> None:
         try:
             for outcomes in engine.run(batched(intake.admit(notes), batch_size)):
                 intake.store(outcomes)
-            intake.failures.conclude()
+            intake.failures.finish()
             self.ledger.commit()
         except BaseException:
             with suppress(OSError, sqlite3.Error):

@@ -17,7 +17,7 @@ from ocpipe.pipeline.version import __version__
 
 Settings = dict[str, Any]
 
-_SPOKEN = {
+_NAMES_IN_MESSAGES = {
     "ocpipe": "ocpipe's version",
     "formats": "--to",
     "id_column": "--column note_id",
@@ -44,7 +44,7 @@ def describe(job: Job, options: ReadOptions) -> Settings:
 
 
 def changes(before: Settings, now: Settings) -> Iterator[str]:
-    for key, what in _SPOKEN.items():
+    for key, what in _NAMES_IN_MESSAGES.items():
         if before.get(key) != now[key]:
             yield _change(what, before.get(key), now[key])
     names_before, names_now = ([step["annotator"] for step in settings["pipeline"]] for settings in (before, now))

@@ -14,7 +14,7 @@ _LIKE_A_FILE = re.compile(r".*\.(xmi|xml|txt|ann|conf|html|js|css)", re.IGNORECA
 
 
 def stem_of(note_id: str) -> str:
-    """The id itself where it is safe; its slashes then make folders. Otherwise a colon, say, becomes =3A."""
+    """Returns the id as a path without extension. Slashes make folders, and a colon, say, becomes =3A."""
     *folders, name = note_id.split("/")
     if not name or any(not folder or _escape(folder) != folder or _LIKE_A_FILE.fullmatch(folder) for folder in folders):
         folders, name = [], note_id
@@ -23,13 +23,13 @@ def stem_of(note_id: str) -> str:
 
 
 def distinct_stem_of(note_id: str) -> str:
-    """For an id that is too long, or whose stem another id has taken."""
+    """Returns a stem with a hash, for an id that is too long or whose stem another id has taken."""
     start = _escape(note_id).encode()[: _MAX_BYTES // 2].decode(errors="ignore")
     return f"{start or 'note'}~{hashlib.sha256(note_id.encode(errors='surrogatepass')).hexdigest()[:16]}"
 
 
 def collision_key(stem: str) -> str:
-    """Equal for stems that some file system takes for the same."""
+    """Returns a key that is equal for stems that some file system takes for the same."""
     return unicodedata.normalize("NFC", stem).casefold()
 
 

@@ -11,7 +11,7 @@ _SUMMARIES_FILE = f"{RUN_MARK}/summaries.jsonl"
 
 
 def note_summary(run: Path, folder: Path) -> None:
-    """A run that is read-only or has no ledger notes nothing, and cannot forget either."""
+    """Records that `folder` holds a summary of the run. A read-only run records nothing, and cannot forget either."""
     run = run.parent if run.name in WHOLE_FORMATS and not (run / RUN_MARK).exists() else run
     if folder.resolve() not in summary_folders(run):
         with suppress(OSError), (run / _SUMMARIES_FILE).open("a", encoding="utf-8") as file:

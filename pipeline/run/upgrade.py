@@ -15,7 +15,7 @@ from ocpipe.pipeline.formats.writer import RecordWriter
 from ocpipe.pipeline.note import Note, is_placeholder
 from ocpipe.pipeline.record import Record
 from ocpipe.pipeline.run.failures import Failures, KnownFailure
-from ocpipe.pipeline.run.ledger import Account, Ledger
+from ocpipe.pipeline.run.ledger import Ledger, StoredNote
 from ocpipe.pipeline.run.reading import record_format, xmi_record
 from ocpipe.pipeline.run.report import ERRORS_FILE
 from ocpipe.pipeline.schema_files import load_schema
@@ -30,35 +30,35 @@ def upgrade(ledger: Ledger, folder: Path) -> None:
     if ledger.version != 1 or not (settings := ledger.settings()):
         return
     formats, schema = settings["formats"], load_schema()
-    for account in _finished(ledger):
-        record = _record(ledger, account, folder, formats)
+    for stored in _finished(ledger):
+        record = _record(ledger, stored, folder, formats)
         if record is None:
-            ledger.settle(account.id, {}, done=False)
+            ledger.set_entries(stored.id, {}, done=False)
             continue
         schema = _widened(schema, record)
-        _enter(ledger, account, record, formats)
+        _import_note(ledger, stored, record, formats)
     _render_again(ledger, formats, schema)
-    _enter_failures(ledger, folder)
-    ledger.begin(settings, schema.to_data())
+    _import_failures(ledger, folder)
+    ledger.set_settings(settings, schema.to_data())
 
 
-def _finished(ledger: Ledger) -> Iterator[Account]:
+def _finished(ledger: Ledger) -> Iterator[StoredNote]:
     for (number,) in ledger.run("SELECT id FROM notes WHERE done").fetchall():
-        yield from list(ledger.accounts("id = ?", number))
+        yield from list(ledger.notes("id = ?", number))
 
 
-def _record(ledger: Ledger, account: Account, folder: Path, formats: list[str]) -> Record | None:
-    if entry := ledger.entry(account.id, RECORDS) or ledger.entry(account.id, "jsonl"):
+def _record(ledger: Ledger, stored: StoredNote, folder: Path, formats: list[str]) -> Record | None:
+    if entry := ledger.entry(stored.id, RECORDS) or ledger.entry(stored.id, "jsonl"):
         record: Record = orjson.loads(unpack(entry))
         return record
     for name in filter(formats.__contains__, WHOLE_FORMATS):
         with suppress(OcpipeError):
-            return xmi_record(folder / name / f"{account.stem}.xmi") | {"note_id": account.note_id}
+            return xmi_record(folder / name / f"{stored.stem}.xmi") | {"note_id": stored.note_id}
     return None
 
 
 def _widened(schema: FrameSchema, record: Record) -> FrameSchema:
-    """The old ledger does not name its schema, so a site's own frames and roles are learned from the records."""
+    """Adds the record's frames and roles to the schema, since the old ledger does not name a site's own."""
     for frame in record["frames"]:
         known = schema.frames.get(frame["frame"], ())
         roles = tuple(dict.fromkeys((*known, *(element["role"] for element in frame["elements"]))))
@@ -67,31 +67,31 @@ def _widened(schema: FrameSchema, record: Record) -> FrameSchema:
     return schema
 
 
-def _enter(ledger: Ledger, account: Account, record: Record, formats: list[str]) -> None:
-    facts = account.facts._replace(
-        content=Note(account.note_id, record["text"]).content_digest(),
+def _import_note(ledger: Ledger, stored: StoredNote, record: Record, formats: list[str]) -> None:
+    facts = stored.facts._replace(
+        content=Note(stored.note_id, record["text"]).content_digest(),
         patient_id=record["patient_id"],
         date=None if is_placeholder(record["date"]) else record["date"],
-        id_basis="position" if _ROW_NUMBER.search(account.note_id) else "given",
+        id_basis="position" if _ROW_NUMBER.search(stored.note_id) else "given",
     )
-    ledger.set_facts(account.id, facts, done=True)
+    ledger.set_facts(stored.id, facts, done=True)
     if record_format(formats) == RECORDS:
-        ledger.run("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", account.id, RECORDS, pack(orjson.dumps(record)))
+        ledger.run("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", stored.id, RECORDS, pack(orjson.dumps(record)))
 
 
 def _render_again(ledger: Ledger, formats: list[str], schema: FrameSchema) -> None:
-    """The tables have gained columns since, and every entry of a format must have the same."""
+    """Renders the tables' entries again, since the tables have gained columns and all entries must agree."""
     kinds = {name: find_writer(name) for name in formats if name not in WHOLE_FORMATS}
     writers = {name: kind(schema) for name, kind in kinds.items() if issubclass(kind, RecordWriter)}
-    for account in _finished(ledger) if writers else ():
-        record = orjson.loads(unpack(ledger.entry(account.id, record_format(formats)) or b""))
+    for stored in _finished(ledger) if writers else ():
+        record = orjson.loads(unpack(ledger.entry(stored.id, record_format(formats)) or b""))
         for name, writer in writers.items():
             entry = pack(writer.render_record(record).entry or b"")
-            ledger.run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", account.id, name, entry)
+            ledger.run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", stored.id, name, entry)
 
 
-def _enter_failures(ledger: Ledger, folder: Path) -> None:
-    """Nothing says what these notes were, so each failure lasts until its file is read again."""
+def _import_failures(ledger: Ledger, folder: Path) -> None:
+    """Imports errors.jsonl. It does not identify the notes, so each failure lasts until its file is read again."""
     failures = Failures(ledger)
     lines = (folder / ERRORS_FILE).read_bytes().splitlines() if (folder / ERRORS_FILE).is_file() else []
     for position, line in enumerate(lines, -len(lines)):
@@ -100,4 +100,4 @@ def _enter_failures(ledger: Ledger, folder: Path) -> None:
             file = _PLACE_IN_A_TABLE.sub("", old["origin"])
             source = file if "://" in file else str(Path(file).resolve())
             described = (old["annotator"], old["cause"], old["origin"])
-            failures.restore(KnownFailure(position, old["note_id"], None, *described, source, "position"))
+            failures.put(KnownFailure(position, old["note_id"], None, *described, source, "position"))

@@ -252,7 +252,7 @@ def test_a_note_that_was_only_opened_in_brat_is_not_taken_for_corrected(review):
         with_tabs = re.sub(r"(?m)^(N\d+\t.*?\t)", "\\1\t", review.ann.read_text())
         review.ann.write_text(re.sub(r"(?m)^(E\d+\t\S+)$", "\\1 ", with_tabs))
     assert review.ann.read_bytes() != exported
-    assert BratWriter.essence(".ann", review.ann.read_bytes()) == BratWriter.essence(".ann", exported) == exported
+    assert BratWriter.normalized(".ann", review.ann.read_bytes()) == BratWriter.normalized(".ann", exported) == exported
     assert read(review.folder)[0].notices == []
 
 

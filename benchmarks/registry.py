@@ -2,9 +2,9 @@
 
     python -m benchmarks.registry [--split test] [--workers N]
 
-It runs `ocpipe process` and `ocpipe summarize`, with NCI's crosswalks, on ../shared/corpora/tcga/reports.csv, and prints
-the table of score.py in that folder. A second table has the breast facts and the site, against patients.csv. The splits
-train and dev leave out the patients of the published test sets.
+It runs `ocpipe process` and `ocpipe summarize`, with NCI's crosswalks, on ../shared/corpora/tcga/reports.csv, and
+prints the table of score.py in that folder. A second table has the breast facts and the site, against patients.csv.
+The splits train and dev leave out the patients of the published test sets.
 """
 
 import argparse

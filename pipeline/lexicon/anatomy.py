@@ -62,7 +62,7 @@ def organ_named(name: str) -> Organ:
 
 
 def _organ(name: str, entry: Mapping[str, Any]) -> Organ:
-    fields = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
     slug, region = fields.pop("site", name.replace(" ", "-")), fields.pop("region", name)
     fields["histologies"] = dict(fields.get("histologies", {}))
     fields["subsites"] = {f"site:{general}": f"site:{part}" for general, part in fields.get("subsites", {}).items()}

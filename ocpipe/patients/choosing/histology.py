@@ -29,7 +29,7 @@ def choose_histology(tumour: Tumour) -> tuple[Histology | None, Cell | None]:
         lambda each: (each.value in narrowest, each.from_resection),
         lambda one, other: kinds[one].agrees_with(kinds[other]),
     )
-    return cell and kinds[str(cell.value)], cell
+    return kinds[str(cell.value)] if cell else None, cell
 
 
 def _reading(diagnosis: Diagnosis, kind: Histology) -> Reading:

@@ -45,6 +45,14 @@ def topographies(site: Site | None) -> set[str]:
     return {coded, *named} - {""}
 
 
+def takes_one(codes: set[str], tumours: list[dict]) -> bool:
+    """Removes the first of the tumours that has one of these topographies, and says whether there was one."""
+    tumour = next((tumour for tumour in tumours if codes & set(tumour["topography"])), None)
+    if tumour:
+        tumours.remove(tumour)
+    return bool(tumour)
+
+
 @cache
 def scorer() -> dict:
     return runpy.run_path(str(COURSE / "score.py"))

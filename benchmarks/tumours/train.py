@@ -10,7 +10,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.tumours.data import Labelled, topographies, training_patients
+from benchmarks.tumours.data import Labelled, takes_one, topographies, training_patients
 from benchmarks.tumours.fitting import Example, fit, yes_or_no
 from ocpipe.components.diagnoses import Amendments, Diagnoses, Specimens, measures, sites
 from ocpipe.components.diagnoses.cancer import Cancer
@@ -95,23 +95,19 @@ def primary_examples(patient: Labelled, notes: list[ChartNote]) -> Iterator[Exam
     groups = primaries.find_groups(statements)
     left = list(patient.tumours)
     for group, features in zip(groups, Chart(statements, sources).features(groups), strict=True):
-        is_right = _takes_one(group, left)
+        is_right = takes_one(_codes(group), left)
         if patient.notes:
             yield yes_or_no(features, is_right, CHART_WEIGHT if len(notes) > 3 else 1)
             first, *further = split(group)
             if is_right:
-                yield from (yes_or_no(split_features(each, first), _takes_one(each, left)) for each in further)
+                yield from (yes_or_no(split_features(each, first), takes_one(_codes(each), left)) for each in further)
         elif is_right or not group.is_named:
             # A cancer that is called another organ's may be a second one, of which the registry says nothing.
             yield yes_or_no(features, is_right, REGISTRY_WEIGHT)
 
 
-def _takes_one(primary: Primary, tumours: list[dict]) -> bool:
-    codes = set().union(*(topographies(each.site) for each in primary.basis if each.organ == primary.organ))
-    tumour = next((tumour for tumour in tumours if codes & set(tumour["topography"])), None)
-    if tumour:
-        tumours.remove(tumour)
-    return bool(tumour)
+def _codes(primary: Primary) -> set[str]:
+    return set().union(*(topographies(each.site) for each in primary.basis if each.organ == primary.organ))
 
 
 def annotate_again(patients: list[Labelled]) -> None:

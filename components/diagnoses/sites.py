@@ -74,6 +74,7 @@ class SiteChooser:
             if told := self._telling(cancer):
                 self._told[told] += 1
                 last = told[1]
+        self._placed_lineages = {histology.lineage if histology else "carcinoma" for _, _, histology in self._told}
 
     def choose(self, cancer: Cancer) -> Choice:
         if cancer.meaning.concept == _UNKNOWN_PRIMARY:
@@ -110,9 +111,12 @@ class SiteChooser:
     def _placement(self, cancer: Cancer) -> str:
         """The rest of the note counts for less beside a cancer's own words, so each case has its own weights."""
         is_named = any(relation in _NAMING for related in self._related[cancer].values() for relation in related)
-        if cancer.is_distant and not is_named:
-            return "metastasis"
-        return "named" if is_named else "pathology" if self._note.is_pathology else "narrative"
+        lineage = cancer.histology.lineage if cancer.histology else None
+        if is_named or cancer.is_distant:
+            return "named" if is_named else "metastasis"
+        if lineage and self._placed_lineages and lineage not in self._placed_lineages:
+            return "second cancer"
+        return "pathology" if self._note.is_pathology else "narrative"
 
     def _note_features_for(self, placement: str) -> dict[Organ | None, Features]:
         return {
@@ -163,7 +167,8 @@ class SiteChooser:
             if histology:
                 features[organ][f"{histology.name} in {name}"] = 1.0
         for organ in typical:
-            features[organ]["usual" if histology and organ == histology.usual_organ else "typical"] = 1.0
+            name = "usual" if histology and organ == histology.usual_organ else "typical"
+            features[organ] |= {name: 1.0, f"{self._placement(cancer)}: {name}": 1.0}
         for organ, relations in related.items():
             kind = "node" if organ.name == NODE else "target" if organ.common_metastasis_site else "organ"
             for relation in relations:

@@ -18,7 +18,7 @@ from ocpipe.typesystem import own
 WEIGHTS = Path(__file__).with_name("primary_weights.txt")
 # The chance from which a group makes a row. A patient's likeliest group needs less where its site is only inferred,
 # since the doubt is then about the site and not about the cancer.
-_LIKELY, _LIKELY_IF_UNPLACED = 0.45, 0.2
+_LIKELY, _LIKELY_IF_UNPLACED = 0.45, 0.15
 
 
 @cache

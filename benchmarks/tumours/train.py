@@ -45,7 +45,7 @@ def site_examples(patient: Labelled) -> Iterator[Example]:
         chooser = sites.SiteChooser(note, cancers)
         labelled = [(cancer, codes) for cancer in cancers if (codes := _topography(patient, number, cancer))]
         for cancer, codes in labelled:
-            options = chooser.features(cancer)
+            options = chooser.options(cancer)
             right = [bool(codes & topographies(organ.site if organ else None)) for organ in options]
             weight = (1 if patient.notes else REGISTRY_WEIGHT) / len(labelled) ** 0.5
             if any(right := right if any(right) else [not organ for organ in options]):

@@ -24,6 +24,7 @@ _REPORTABLE = {
 # The event model goes by spelling where it has not seen a word, and may so take "melasma" for a cancer.
 _SURE_OF_A_NEW_WORD = 0.8
 _NEAR = 100
+_GLOSS_REACH = 12
 
 
 def find_cancers(note: Findings) -> list[Cancer]:
@@ -48,9 +49,8 @@ def _candidates(note: Findings) -> Iterator[Cancer]:
     for event in events:
         yield from _of_event(note, event, tumours, taken)
     for begin, end, meaning, mention in tumours.all:
-        if begin not in taken and (
-            meaning.category == "cancer" or (note.is_pathology and meaning.concept in _REPORTABLE)
-        ):
+        is_cancer = meaning.category == "cancer" or (meaning.concept in _REPORTABLE and note.is_pathology)
+        if is_cancer and begin not in taken:
             yield Cancer(begin, end, meaning, mention, modality=asserted_modality(mention))
 
 
@@ -68,12 +68,12 @@ def _of_event(note: Findings, event: Annotation, tumours: Spans[Concept], taken:
             taken.add(other.begin)
             yield Cancer(*other, event, site_elements=[(element.begin, element.end)], modality=event.modality)
         sites += [] if listed else [(element.begin, element.end)]
-    begin, end, meaning, mention = concept or (
-        *(span := (event.begin, event.end)),
-        meaning_of_short_form(note.low[slice(*span)]),
-        None,
-    )
-    yield Cancer(min(begin, event.begin), max(end, event.end), meaning, mention, event, None, sites, event.modality)
+    if concept:
+        begin, end = min(concept.begin, event.begin), max(concept.end, event.end)
+        yield Cancer(begin, end, concept.meaning, concept.mention, event, site_elements=sites, modality=event.modality)
+    else:
+        meaning = meaning_of_short_form(note.low[event.begin : event.end])
+        yield Cancer(event.begin, event.end, meaning, event=event, site_elements=sites, modality=event.modality)
 
 
 def _describe(note: Findings, cancer: Cancer, previous: Cancer | None, limit: int) -> None:
@@ -101,12 +101,8 @@ def _is_only_likened(note: Findings, cancer: Cancer, previous: Cancer | None) ->
     keys = ("other_meanings",) if cancer.event else ("other_meanings", "looked_for")
     if any(note.words[key].pattern.match(note.low, cancer.end + 1) for key in keys):
         return True
-    if (
-        previous
-        and previous.modality == UNREAL
-        and note.low[cancer.begin - 1] == "("
-        and cancer.begin - previous.end < 12
-    ):
+    is_gloss = previous and cancer.begin - previous.end < _GLOSS_REACH and note.low[cancer.begin - 1] == "("
+    if is_gloss and previous and previous.modality == UNREAL:
         return True
     likened = note.words["likened"].search(note.low, cancer.lead, cancer.begin)
     return bool(likened and note.is_one_phrase(likened.end(), cancer.begin, 3))

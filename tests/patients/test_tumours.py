@@ -233,3 +233,10 @@ def test_every_cell_has_evidence_that_lies_in_its_sentence(summarize):
     assert all(
         REPORT[line["begin"] : line["end"]] == line["text"] and line["text"] in line["sentence"] for line in backed
     )
+
+
+def test_a_long_chart_does_not_drown_a_cancer_that_it_seldom_names(rows):
+    visits = [(f"2020-{month:02}-{day:02}", "Blood pressure is good.") for month in range(1, 13) for day in range(1, 9)]
+    assert rows("site", ("2019-05-01", "He has a history of colon cancer."), *visits) == ["colon"]
+    copies = ["Left breast cancer, ER positive.", "Colon cancer.", "Liver metastases."] * 6
+    assert sorted(rows("site", *copies)) == ["breast", "colon"]

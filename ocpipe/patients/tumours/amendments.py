@@ -39,9 +39,8 @@ def amended_sources(notes: Sequence[ChartNote]) -> list[Source]:
 
 def _is_whole_report(source: Source) -> bool:
     """False for an addendum that came as a note of its own."""
-    has_diagnosis = any(section["name"] == "diagnosis" for section in source.note.record["sections"])
     ranks = (source.rank(diagnosis["begin"]) for diagnosis in source.diagnoses)
-    return has_diagnosis or any(rank in (Rank.PATHOLOGY, Rank.FINAL) for rank in ranks)
+    return bool(source.conclusions) or any(rank in (Rank.PATHOLOGY, Rank.FINAL) for rank in ranks)
 
 
 def _amended_report(addendum: Source, reports: list[Source]) -> Source:
@@ -81,8 +80,7 @@ def _apply(amendment: Record, source: Source, report: Source) -> None:
         source.new_diagnoses.append(span)
     if kind in _PASSAGES and source.note.section(span[0]) == "diagnosis" and kind != own.WITHDRAWAL:
         # An original diagnosis still gives what the revised one beside it does not speak of.
-        sections = (each for each in source.note.record["sections"] if each["name"] == "diagnosis")
-        source.reranked += [((each["begin"], each["end"]), Rank.PATHOLOGY) for each in sections]
+        source.reranked += [(conclusion, Rank.PATHOLOGY) for conclusion in source.conclusions]
         source.reranked.append((span, Rank.FINAL))
     elif kind in _PASSAGES:
         source.reranked.append((span, Rank.ADDENDUM))
@@ -101,7 +99,8 @@ def _wrong_value(amendment: Record, source: Source, report: Source) -> str | Non
     said = [
         finding
         for finding in (*report.parts, *report.diagnoses)
-        if any(begin <= finding["begin"] < end for begin, end in scope) and report.rank(finding["begin"]) == Rank.FINAL
+        if any(begin <= finding["begin"] < end for begin, end in scope)
+        and report.diagnosis_rank(finding["begin"]) == Rank.FINAL
     ]
     if amendment["kind"] == own.SIDE:
         return (

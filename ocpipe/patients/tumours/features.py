@@ -16,6 +16,8 @@ from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FACT
 
 _RIVALS = 5
+# The training charts have about this many notes, and a longer chart must not weigh more than they could show.
+_MOST_COUNTED = 12
 
 
 class Chart:
@@ -55,7 +57,8 @@ class Chart:
         for kind in ("surgery", "metastasis", "recurrence", "radiation"):
             features[f"{kind} there"] = self._events[kind, region]
         features["treatments"] = sum(self._events[kind] for kind in TREATMENTS)
-        features["notes without it"] = self._notes - len({statement.source for statement in group.basis})
+        features["notes with it"] = len({statement.source for statement in group.basis}) - 1
+        features["notes without it"] = self._notes - 1 - features["notes with it"]
         features["notes after it"] = self._notes - 1 - last[0]
         features["chart without treatment"] = 0 if features["treatments"] else self._notes - 1
         features["chart without its report"] = 0 if group.report_dates else self._notes - 1
@@ -63,7 +66,7 @@ class Chart:
             benign = [report.note.number for report, regions in self._benign.items() if region in regions]
             features["benign report since"] = any(number >= group.first_note for number in benign)
             features["benign report at last"] = any(number >= last[0] for number in benign)
-        return {name: log1p(count) for name, count in features.items() if count}
+        return {name: log1p(min(count, _MOST_COUNTED)) for name, count in features.items() if count}
 
 
 def split_features(primary: Primary, first: Primary) -> Features:

@@ -14,11 +14,13 @@ from ocpipe.patients.tumours.statements import Statement, support
 from ocpipe.pipeline.lexicon import Organ
 from ocpipe.pipeline.weights import Weights
 from ocpipe.typesystem import own
+from ocpipe.typesystem.frame_kinds import DENIED, SUSPECTED
 
 WEIGHTS = Path(__file__).with_name("primary_weights.txt")
 # The chance from which a group makes a row. A patient's likeliest group needs less where its site is only inferred,
 # since the doubt is then about the site and not about the cancer.
 _LIKELY, _LIKELY_IF_UNPLACED = 0.45, 0.15
+_SEVERAL_NOTES = 3
 
 
 @cache
@@ -34,7 +36,8 @@ def find_primaries(statements: Sequence[Statement], sources: Sequence[Source]) -
     likeliest = max(groups, key=lambda group: group.confidence, default=None)
     kept: list[Primary] = []
     for group in groups:
-        if group.confidence >= _LIKELY and not any(_is_loose_name(group, other) for other in kept):
+        is_likely = group.confidence >= _LIKELY or _is_undisputed(group, statements)
+        if is_likely and not any(_is_loose_name(group, other) for other in kept):
             kept.append(group)
     if likeliest and not kept and likeliest.confidence >= _LIKELY_IF_UNPLACED and not likeliest.is_named:
         kept = [likeliest]
@@ -71,6 +74,14 @@ def gives_way(primary: Primary, primaries: Sequence[Primary]) -> bool:
         each.organ and each.organ.name == neighbour and each.basis[-1].source in reports and is_removed_by_name(each)
         for each in primaries
     )
+
+
+def _is_undisputed(group: Primary, statements: Sequence[Statement]) -> bool:
+    """Whether several notes call it a cancer of its organ, and none denies or only suspects one there."""
+    named = (each for each in group.basis if each.basis == own.NAMED and each.event and not each.is_secondary)
+    if len({statement.source for statement in named}) < _SEVERAL_NOTES:
+        return False
+    return not any(each.finding["modality"] in (DENIED, SUSPECTED) and group.lies_in(each.organ) for each in statements)
 
 
 def _is_loose_name(group: Primary, other: Primary) -> bool:

@@ -131,7 +131,7 @@ class _NoteValues:
             statement,
             is_close,
             part,
-            site and site.organ,
+            site.organ if site else None,
             source.side(placed),
         )
 

@@ -62,11 +62,10 @@ def _by_episode(primary: Primary) -> list[Primary]:
     for day, found in groupby(late, key=lambda statement: statement.written):
         statements = list(found)
         new = Primary(statements, statements[0].side)
-        if _is_called(own.NEW_PRIMARY, primary, day) or (
-            _differs(old, new) and not _is_called(own.RECURRENT, primary, day)
-        ):
+        is_another = _differs(old, new) and not _is_called(own.RECURRENT, primary, day)
+        if is_another or _is_called(own.NEW_PRIMARY, primary, day):
             later = [each for each in primary.basis if _is_of_new(each, old, new)]
-            earlier = [each for each in primary.basis if each not in later]
+            earlier = [each for each in primary.basis if not _is_of_new(each, old, new)]
             return [Primary(earlier, primary.side), *_by_episode(Primary(later, primary.side))]
     return [primary]
 

@@ -48,7 +48,10 @@ class Correction(NamedTuple):
 
 
 class Source:
-    """Amendments add to `corrections`, to `new_diagnoses`, and to `reranked`, where the last span at a place wins."""
+    """`conclusions` are a pathology report's sections for its diagnosis.
+
+    Amendments add to `corrections`, to `new_diagnoses`, and to `reranked`, where the last span at a place wins.
+    """
 
     def __init__(self, note: ChartNote) -> None:
         self.note = note
@@ -56,6 +59,8 @@ class Source:
         self.meanings = Meanings.of_record(note.record)
         self.parts: list[Record] = note.record.get("parts", [])
         self.diagnoses = note.findings("diagnoses")
+        sections = note.record["sections"] if self.is_pathology else ()
+        self.conclusions = [(each["begin"], each["end"]) for each in sections if each["name"] == "diagnosis"]
         self.corrections: list[Correction] = []
         self.new_diagnoses: list[Span] = []
         self.reranked: list[tuple[Span, Rank]] = []
@@ -65,10 +70,14 @@ class Source:
             if begin <= offset < end:
                 return rank
         section = self.note.section(offset) or ""
-        if not self.is_pathology:
-            return _RANKS.get(section, Rank.CLINIC)
-        # Many reports give their diagnosis part by part, under no heading.
-        return _RANKS_IN_PATHOLOGY.get(section, Rank.PATHOLOGY if section or not self.part(offset) else Rank.FINAL)
+        if self.is_pathology:
+            return _RANKS_IN_PATHOLOGY.get(section, Rank.PATHOLOGY)
+        return _RANKS.get(section, Rank.CLINIC)
+
+    def diagnosis_rank(self, offset: int) -> Rank:
+        """A report that has no section for its diagnosis gives it part by part."""
+        rank = self.rank(offset)
+        return Rank.FINAL if rank == Rank.PATHOLOGY and not self.conclusions and self.part(offset) else rank
 
     def part(self, offset: int) -> Record | None:
         index = bisect_right(self.parts, offset, key=_BEGIN) - 1

@@ -107,9 +107,12 @@ class Statement:
 def read_statements(sources: Sequence[Source]) -> list[Statement]:
     """Every cancer that the notes name, in the order of the chart."""
     statements = [_statement(source, finding) for source in sources for finding in source.diagnoses]
-    if guesses := [each for each in statements if _is_guess(each)]:
-        _exclude_refuted(guesses, benign_reports(sources, statements))
-    _admit_treated_suspicions(statements, sources)
+    suspicions = _treated_suspicions(statements, sources)
+    guesses = [statement for statement in statements if _is_guess(statement)] + suspicions
+    reports = benign_reports(sources, statements) if guesses else {}
+    for statement in suspicions:
+        statement.excluded = None
+    _exclude_refuted(guesses, reports)
     return statements
 
 
@@ -143,7 +146,7 @@ def _statement(source: Source, finding: Record) -> Statement:
         finding,
         event,
         source.note.evidence(finding),
-        source.rank(finding["begin"]),
+        source.diagnosis_rank(finding["begin"]),
         histology.in_organ(site.organ) if histology and site else histology,
         site,
         source.side(finding),
@@ -167,47 +170,37 @@ def _when(source: Source, finding: Record, event: Record | None) -> When | None:
     return When(date, note.evidence(words)) if date and not (note.date and note.date.is_before(date)) else None
 
 
-def _admit_treated_suspicions(statements: list[Statement], sources: Sequence[Source]) -> None:
-    """A cancer that is never more than suspected may count if it is then treated, as registries have it."""
-    lineages = {each.lineage for each in statements if not each.excluded and each.event}
-    regions = {each.organ.region for each in statements if not each.excluded and each.event and each.organ}
-    suspicions = [each for each in statements if each.finding["modality"] == SUSPECTED and each.organ and each.event]
-    if not (
-        new := [
-            each
-            for each in suspicions
-            if each.organ and each.organ.region not in regions and (each.lineage not in lineages)
-        ]
-    ):
-        return
+def _treated_suspicions(statements: list[Statement], sources: Sequence[Source]) -> list[Statement]:
+    """The cancers that are never more than suspected, and are then treated. Registries count those."""
+    affirmed = [each for each in statements if not each.excluded and each.event]
+    lineages, regions = {each.lineage for each in affirmed}, {each.organ.region for each in affirmed if each.organ}
+    suspicions = [each for each in statements if each.is_suspected and each.event and each.lineage not in lineages]
+    suspicions = [each for each in suspicions if each.organ and each.organ.region not in regions]
     treatments = (
         (source.note.number, event["begin"])
-        for source in sources
+        for source in (sources if suspicions else ())
         for event in source.note.findings("events")
         if event["type"] in TREATMENTS and event["modality"] == FACT
     )
     last = max(treatments, default=(0, 0))
-    for statement in new:
-        if statement.evidence.position < last:
-            statement.excluded = None
+    return [statement for statement in suspicions if statement.evidence.position < last]
 
 
 def _is_guess(statement: Statement) -> bool:
     """True for a provisional diagnosis, and for a requisition's that names no cancer of an organ."""
+    if statement.excluded or statement.finding["historical"]:
+        return False
     is_requested = statement.source.is_pathology and statement.rank == Rank.HISTORY and statement.basis != own.NAMED
-    return (statement.rank == Rank.PROVISIONAL or is_requested) and not (
-        statement.excluded or statement.finding["historical"]
-    )
+    return statement.rank == Rank.PROVISIONAL or is_requested
 
 
 def _has_conclusion(source: Source) -> bool:
-    sections = [(each["begin"], each["end"]) for each in source.note.record["sections"] if each["name"] == "diagnosis"]
-    spans = [*sections, *source.new_diagnoses, *((part["begin"], part["end"]) for part in source.parts)]
-    return source.is_pathology and any(source.rank(begin) >= Rank.FINAL for begin, _ in spans)
+    spans = [*source.conclusions, *source.new_diagnoses, *((part["begin"], part["end"]) for part in source.parts)]
+    return any(source.diagnosis_rank(begin) >= Rank.FINAL for begin, _ in spans)
 
 
 def _exclude_refuted(guesses: list[Statement], reports: dict[Source, set[str]]) -> None:
-    """A surgeon's guess, a frozen section or a withdrawn diagnosis falls where that or a later report finds no cancer.
+    """A suspicion, a surgeon's guess or a withdrawn diagnosis falls where that or a later report finds no cancer.
 
     A report that names no organ, as an addendum may not, refutes a guess at any.
     """

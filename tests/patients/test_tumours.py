@@ -227,6 +227,7 @@ def test_every_cell_has_evidence_that_lies_in_its_sentence(summarize):
         "conflicts",
         "tumor",
         "confidence",
+        "overruled",
     }
     backed = [line for line in tables["evidence.csv"] if line["table"] == "tumors" and line["role"] == "supports"]
     assert {line["column"] for line in backed} == filled

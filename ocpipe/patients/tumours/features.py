@@ -3,6 +3,7 @@
 The weights are learned by `python -m benchmarks.tumours.train`.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log, log1p
@@ -24,7 +25,9 @@ class Chart:
     """What a patient's notes say beside the affirmed diagnoses."""
 
     def __init__(self, statements: Sequence[Statement], sources: Sequence[Source]) -> None:
-        self._notes = len(sources)
+        # A visit for something else says nothing against a cancer.
+        self._on_cancer = [each.note.number for each in sources if each.diagnoses or each.note.record.get("events")]
+        self._notes = len(self._on_cancer)
         self._excluded = [statement for statement in statements if statement.excluded]
         self._benign = benign_reports(sources, statements)
         # The events that happened, by type, and by type and region.
@@ -59,7 +62,7 @@ class Chart:
         features["treatments"] = sum(self._events[kind] for kind in TREATMENTS)
         features["notes with it"] = len({statement.source for statement in group.basis}) - 1
         features["notes without it"] = self._notes - 1 - features["notes with it"]
-        features["notes after it"] = self._notes - 1 - last[0]
+        features["notes after it"] = self._notes - bisect_right(self._on_cancer, last[0])
         features["chart without treatment"] = 0 if features["treatments"] else self._notes - 1
         features["chart without its report"] = 0 if group.report_dates else self._notes - 1
         if not group.report_dates:

@@ -36,7 +36,7 @@ def find_primaries(statements: Sequence[Statement], sources: Sequence[Source]) -
     likeliest = max(groups, key=lambda group: group.confidence, default=None)
     kept: list[Primary] = []
     for group in groups:
-        is_likely = group.confidence >= _LIKELY or _is_undisputed(group, statements)
+        is_likely = group.confidence >= _LIKELY or _is_undisputed(group, groups, statements)
         if is_likely and not any(_is_loose_name(group, other) for other in kept):
             kept.append(group)
     if likeliest and not kept and likeliest.confidence >= _LIKELY_IF_UNPLACED and not likeliest.is_named:
@@ -76,10 +76,14 @@ def gives_way(primary: Primary, primaries: Sequence[Primary]) -> bool:
     )
 
 
-def _is_undisputed(group: Primary, statements: Sequence[Statement]) -> bool:
-    """Whether several notes call it a cancer of its organ, and none denies or only suspects one there."""
-    named = (each for each in group.basis if each.basis == own.NAMED and each.event and not each.is_secondary)
-    if len({statement.source for statement in named}) < _SEVERAL_NOTES:
+def _is_undisputed(group: Primary, groups: list[Primary], statements: Sequence[Statement]) -> bool:
+    """Whether notes call it a cancer of its organ, and none denies or only suspects one there.
+
+    That takes several notes, or one for a plain "colon cancer" that can be no other group's name.
+    """
+    named = {each.source for each in group.basis if each.basis == own.NAMED and each.event and not each.is_secondary}
+    is_alone = not group.histologies and all(each is group or each.lineage != group.lineage for each in groups)
+    if len(named) < (1 if is_alone else _SEVERAL_NOTES):
         return False
     return not any(each.finding["modality"] in (DENIED, SUSPECTED) and group.lies_in(each.organ) for each in statements)
 

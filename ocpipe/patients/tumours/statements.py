@@ -162,7 +162,11 @@ def _when(source: Source, finding: Record, event: Record | None) -> When | None:
     note = source.note
     if event and event["date"]:
         words = next((each for each in event["elements"] if each["role"] == "DATE"), finding)
-        date = PartialDate.parse(event["date"])
+        # In "prostate cancer, diagnosed in 2015, and a history of melanoma", the year is the first cancer's.
+        begin = note.sentence_span(finding["begin"], finding["end"])[0]
+        follows_another = any(each["type"] == "cancer" for each in source.events_in(begin, words["begin"]))
+        is_anothers = finding["historical"] and words["end"] <= finding["begin"] and follows_another
+        date = None if is_anothers else PartialDate.parse(event["date"])
     elif following := source.date_after(finding):
         words, date = following, PartialDate.parse(following["value"])
     else:

@@ -291,3 +291,14 @@ def test_the_course_has_evidence_for_every_cell(summarize):
     assert backed >= {("therapies", column) for column in ("drugs", "regimen", "start_date", "end_date", "end_reason")}
     numbers = {row["row"] for row in tables["evidence.csv"] if row["table"] == "events"}
     assert numbers == {row["event"] for row in tables["events.csv"]}
+
+
+def test_an_earlier_cancers_operation_makes_no_recurrence_of_a_new_one(summarize):
+    lung = "Newly diagnosed stage IV lung adenocarcinoma with brain metastases. History of prostate cancer."
+    [row] = summarize(PROSTATECTOMY, ("2021-03-01", lung))["patients.csv"]
+    assert cells(row, "tumors distant_metastasis recurrence") == (2, 1, 0)
+
+
+def test_each_visit_that_finds_no_cancer_counts_though_its_words_are_the_same(summarize):
+    visits = [(f"{year}-09-01", "No evidence of recurrence.") for year in (2017, 2018, 2019)]
+    assert summarize(COLECTOMY, *visits)["patients.csv"][0]["last_disease_free_date"] == "2019-09-01"

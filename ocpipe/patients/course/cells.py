@@ -43,14 +43,15 @@ def _first(patient: Patient, entry_type: str) -> TimelineEntry | None:
 
 
 def _recurrence_cells(patient: Patient, events: Events, found: Findings) -> dict[str, Cell]:
-    dates = {"last_disease_free_date": last_disease_free(found.recurrence, events)}
-    cells = {}
-    if entry := _first(patient, "recurrence"):
-        dates["recurrence_first_suspected"] = first_suspected(found.recurrence, events, entry.when)
-        cells = date_cells("recurrence_date", entry.when)
-        if entry.detail:
-            cells["recurrence_type"] = Cell(entry.detail, entry.evidence[:_QUOTES])
-    return cells | {column: when.cell for column, when in dates.items() if when}
+    entry = _first(patient, "recurrence")
+    cells = date_cells("recurrence_date", found.recurrence.when)
+    if entry and entry.detail:
+        cells["recurrence_type"] = Cell(entry.detail, entry.evidence[:_QUOTES])
+    if suspected := first_suspected(found.recurrence, events) if entry else None:
+        cells["recurrence_first_suspected"] = suspected.cell
+    if free := last_disease_free(found.recurrence, events, suspected):
+        cells["last_disease_free_date"] = free.cell
+    return cells
 
 
 def _never_disease_free(events: Events, found: Findings) -> Cell:

@@ -38,9 +38,12 @@ def _is_no_treatment(event: Event, tumours: list[Tumour], diagnosed: set[ChartNo
     """`diagnosed` are the pathology reports that find one of the tumours."""
     if event.type not in TREATMENTS or event.modality != FACT:
         return False
-    is_too_early = bool(tumours) and event.type == "surgery" and all(predates(event, tumour) for tumour in tumours)
-    is_of_another_organ = event.note not in diagnosed and _removed_no_cancer(event, tumours)
-    return is_too_early or is_of_another_organ or _is_unseconded(event)
+    if event.type == "surgery" and _is_of_another_organ(event, tumours):
+        is_specimen = event.is_reported and event.note.record["note_kind"] == own.PATHOLOGY
+        is_too_early = bool(tumours) and all(predates(event, tumour) for tumour in tumours)
+        if is_too_early or (is_specimen and event.note not in diagnosed):
+            return True
+    return _is_unseconded(event)
 
 
 def _is_unseconded(event: Event) -> bool:
@@ -57,10 +60,7 @@ def _is_item_of_plan(event: Event) -> bool:
     return is_bare and event.confidence < _SURE_IN_A_PLAN and event.evidence.section in _PLANS
 
 
-def _removed_no_cancer(event: Event, tumours: list[Tumour]) -> bool:
-    """For a pathology report that finds none: a gallbladder or a meningioma, but not the bed of the tumour."""
-    if event.type != "surgery" or not event.is_reported or event.note.record["note_kind"] != own.PATHOLOGY:
-        return False
+def _is_of_another_organ(event: Event, tumours: list[Tumour]) -> bool:
     regions = {site.organ.region for site in (event.meaning.site, *(site for site, _ in event.sites)) if site}
     own_regions = {"lymph node", *(tumour.organ.region for tumour in tumours if tumour.organ)}
     return not tumours or bool(regions and regions.isdisjoint(own_regions))

@@ -8,8 +8,8 @@ from typing import NamedTuple, get_args
 
 from ocpipe.patients.chart import Evidence
 from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
+from ocpipe.patients.course.drug_course import Course
 from ocpipe.patients.course.events import Event, Events, between, qualifiers_of
-from ocpipe.patients.course.therapies import Course
 from ocpipe.patients.model import Cell, EndReason
 from ocpipe.pipeline.lexicon import Meanings
 from ocpipe.typesystem.frame_kinds import FACT

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from ocpipe.patients.course import timeline
 from ocpipe.patients.course.dating import first_date
+from ocpipe.patients.course.drug_course import Course, drugs_of
 from ocpipe.patients.course.end_reasons import Ending
 from ocpipe.patients.course.events import Event, Events, between, evidence_of, qualifiers_of
 from ocpipe.patients.course.metastasis import sites_of
 from ocpipe.patients.course.recurrence import recurrence_type
 from ocpipe.patients.course.support import Finding, Findings
-from ocpipe.patients.course.therapies import Course, drugs_of
 from ocpipe.patients.course.timeline import Placed, entry_of, occasions
 from ocpipe.patients.model import Patient, Therapy, TimelineEntry, Tumour, When
 
@@ -84,9 +84,9 @@ def _extent(responses: list[Event]) -> str | None:
 
 def _treatments(patient: Patient, courses: list[Course], events: Events, found: Findings) -> Iterator[Placed]:
     setbacks = sorted(found.recurrence.events + found.progression.events, key=lambda event: event.order)
-    for group in occasions(events.of("surgery"), setbacks, timeline.same_operation):
+    for group in occasions(events.of("surgery"), setbacks):
         yield entry_of(group, timeline.operation_name(group))
-    for group in occasions(events.of("radiation"), setbacks, timeline.same_radiation):
+    for group in occasions(events.of("radiation"), setbacks):
         yield entry_of(group, timeline.radiation_name(group), "ablation" if "ablation" in group[0].qualifiers else None)
     for group in occasions(events.of("transplant"), setbacks):
         yield entry_of(group, max((event.name for event in group), key=len))
@@ -118,7 +118,7 @@ def _recurrences(found: Findings, events: Events) -> Iterator[Placed]:
         kind = recurrence_type(own, found.metastasis)
         entry = TimelineEntry(
             "recurrence",
-            kind and str(kind.value),
+            str(kind.value) if kind else None,
             found.recurrence.when if group is groups[0] else first_date(group),
             evidence_of(group),
             group[0].tumour,

@@ -1,6 +1,6 @@
 """The events of a patient's notes as typed data: each once, with its tumour, in the order in which they happened."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -215,12 +215,15 @@ def _estimate_days(events: list[Event], note: ChartNote) -> None:
     for _, group in by_section:
         section = list(group)
         dated_to_come = sum(bool(day) for _, day in section)
+        earliest = min((day for _, day in section if day), default=0)
         latest, dated = 0, None
         for event, own_day in section:
             if own_day:
                 latest, dated, dated_to_come = max(latest, own_day), event, dated_to_come - 1
             if own_day or (dated and not written and event.shares_sentence(dated)):
                 day = own_day or (dated.order.day if dated else 0)
+            elif written and dated_to_come and not latest and "recalled" in event.qualifiers:
+                day = earliest
             else:
                 day = written if written and not (latest and dated_to_come) else latest
             event.order = Order(day, note.number, event.evidence.begin)
@@ -245,9 +248,11 @@ def assign_tumours(events: list[Event], tumours: list[Tumour]) -> None:
         for diagnosis in tumour.diagnoses:
             named[diagnosis.evidence.note.number].append((diagnosis.evidence.begin, tumour))
     topics = {number: Counter(map(itemgetter(1), own)).most_common(1)[0][0] for number, own in named.items()}
+    numbers = sorted(topics)
     for event in events:
-        earlier = max((number for number in topics if number <= event.note.number), default=None)
-        candidates = [*_named_beside(event, named[event.note.number]), topics.get(earlier or 0), *tumours]
+        earlier = bisect_right(numbers, event.note.number)
+        topic = topics[numbers[earlier - 1]] if earlier else None
+        candidates = [*_named_beside(event, named[event.note.number]), topic, *tumours]
         possible = [tumour for tumour in candidates if tumour and not predates(event, tumour)]
         event.tumour = next((tumour for tumour in possible if _removes(event, tumour)), (possible or tumours)[0])
 

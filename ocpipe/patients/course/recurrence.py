@@ -17,13 +17,15 @@ _GAP_STEPS = (1, 60, 150, 365, 730)
 _WORK_UP_DAYS = 120
 _OPENING = 400  # the characters of a story in which it recalls the past
 _WITHOUT_CANCER = 0.3  # the most that a "recurrence" is one of cancer, where the notes name none
+_INTENTS = {"adjuvant", "neoadjuvant", "first_line", "later_line", "complete", "partial", "completed", "maintenance"}
+_AGAIN = ("later", "new", "as_before")
+_PARAGRAPH = 400  # characters
 _TYPES = ("distant", "regional", "local", "biochemical")
 
 
 def find_recurrence(patient: Patient, events: Events, metastasis: Finding, decisions: Decisions) -> Finding:
     named = [event for event in events.of("recurrence") if not predates(event, event.tumour)]
-    cleared = first_clearance(events) or _cancer_of_the_past(events)
-    returned = _returned(events, metastasis, cleared)
+    returned = _returned(events, metastasis)
     features = list(support(named, events, patient.notes, "recurrence"))
     case = "named" if named else "unnamed"
     late = decisions.chance("late", _history(returned, events, metastasis)) if returned else 0.0
@@ -31,7 +33,9 @@ def find_recurrence(patient: Patient, events: Events, metastasis: Finding, decis
     features += prefixed(case, {event.type for event in returned[:1]})
     features += prefixed(case, at_least("metastasis", metastasis.chance, (0.2, 0.5, 0.8)))
     features += prefixed(case, _history(named, events, metastasis) if named or not returned else ())
-    features += prefixed(case, that_hold(blood=is_blood_cancer(events), cleared=cleared, returned=returned))
+    features += prefixed(
+        case, that_hold(blood=is_blood_cancer(events), cleared=first_clearance(events), returned=returned)
+    )
     chance = at_least_likely(decisions.chance("recurrence", features), named, events, patient.notes)
     if not (patient.tumours or events.of("cancer", "metastasis") or any(event.sites for event in named)):
         return Finding(min(chance, _WITHOUT_CANCER), [])
@@ -45,32 +49,23 @@ def first_clearance(events: Events) -> Event | None:
     return next((event for event in events.all if event.clears and event.modality == FACT), None)
 
 
-def _cancer_of_the_past(events: Events) -> Event | None:
-    """A note that tells of "colon cancer ten years ago" need not tell how it was treated."""
-    return next((e for e in events.of("cancer") if not e.qualifiers.isdisjoint(("recalled", "long_ago"))), None)
+def _returned(events: Events, metastasis: Finding) -> list[Event]:
+    """The signs of a tumour that come after it was cleared, but for those that belong to its first work-up."""
+    past = [event for event in events.of("cancer") if not event.qualifiers.isdisjoint(("recalled", "long_ago"))]
+    clearances = [event for event in events.all if event.clears and event.modality == FACT]
+    # A note that tells of "colon cancer ten years ago" need not tell how it was treated.
+    cleared = {event.tumour: event for event in (*reversed(past), *reversed(clearances))}
+    signs = [event for event in metastasis.events if event.type != "recurrence"]
+    signs += events.of("recurrence", modality=SUSPECTED)
+    signs += [e for e in events.of("nodal_spread", "progression", "cancer") if not e.qualifiers.isdisjoint(_AGAIN)]
+    return sorted((sign for sign in signs if _is_after(sign, cleared.get(sign.tumour))), key=attrgetter("order"))
 
 
-def _returned(events: Events, metastasis: Finding, cleared: Event | None) -> list[Event]:
-    """The signs of cancer that come after a clearance, but for those that belong to the first work-up."""
-    if cleared is None:
-        return []
-    nearby = [
-        event
-        for event in events.of("nodal_spread", "progression", "cancer") + events.of("recurrence", modality=SUSPECTED)
-        if event.type == "recurrence"
-        or (
-            (event.type != "cancer" or event.tumour is cleared.tumour)
-            and not event.qualifiers.isdisjoint(("later", "new", "as_before"))
-        )
-        if event is not cleared
-    ]
-    signs = sorted([e for e in metastasis.events if e.type != "recurrence"] + nearby, key=attrgetter("order"))
-    return [event for event in between(signs, cleared.order) if not _is_of_work_up(event, cleared)]
-
-
-def _is_of_work_up(event: Event, cleared: Event) -> bool:
-    gap = _days_between(cleared, event)
-    return gap is not None and gap < SAME_OCCASION_DAYS
+def _is_after(sign: Event, cleared: Event | None) -> bool:
+    if cleared is None or sign.order <= cleared.order:
+        return False
+    gap = _days_between(cleared, sign)
+    return gap is None or gap >= SAME_OCCASION_DAYS
 
 
 def _days_between(first: Event, second: Event) -> int | None:
@@ -82,7 +77,7 @@ def _days_between(first: Event, second: Event) -> int | None:
         and not (first.start or "recalled" in first.qualifiers)
     ):
         return 0
-    if second.start and first.when:
+    if second.start and (first.start or (first.when and first.note is not second.note)):
         return second.order.day - first.order.day
     if second.days_after is not None:
         return second.days_after + second.order.day - first.order.day
@@ -100,7 +95,7 @@ def _history(claims: list[Event], events: Events, metastasis: Finding) -> Iterat
     if not claims:
         return
     first = claims[0]
-    before = between(events.all, last=first.order)
+    before = [event for event in between(events.all, last=first.order) if event.tumour is first.tumour]
     treatments = [event for event in before if event.modality == FACT and event.type in ("surgery", "radiation")]
     yield from prefixed(first.type, ["first", *first.qualifiers, *that_hold(dated="DATE" in first.roles)])
     yield from prefixed("before", (f"{event.type}:{event.modality}" for event in before))
@@ -124,9 +119,6 @@ def _history(claims: list[Event], events: Events, metastasis: Finding) -> Iterat
     yield from that_hold(spread_before=between(metastasis.events, last=first.order), untreated=not treatments)
 
 
-_INTENTS = {"adjuvant", "neoadjuvant", "first_line", "later_line", "complete", "partial", "completed", "maintenance"}
-
-
 def _stages(event: Event) -> Iterator[str]:
     """Whether its tumour was staged as metastatic from the start."""
     for column in ("stage", "pM", "cM"):
@@ -147,7 +139,7 @@ def recurrence_type(recurrence: Finding, metastasis: Finding) -> Cell | None:
 
 def _is_same_occasion(first: Event, other: Event) -> bool:
     gap = _days_between(first, other)
-    return other.evidence.begin - first.evidence.begin < 400 if gap is None else gap < _WORK_UP_DAYS
+    return other.evidence.begin - first.evidence.begin < _PARAGRAPH if gap is None else gap < _WORK_UP_DAYS
 
 
 def _types(event: Event, metastasis: Finding) -> Iterator[str]:
@@ -161,19 +153,25 @@ def _types(event: Event, metastasis: Finding) -> Iterator[str]:
     )
 
 
-def first_suspected(recurrence: Finding, events: Events, established: When | None) -> When | None:
+def first_suspected(recurrence: Finding, events: Events) -> When | None:
     """The first suspicion that no later note laid to rest, or else the date on which it was established."""
     first = recurrence.events[0]
     since = max((event.order for event in between(events.all_clear, last=first.order)), default=None)
     suspicions = events.of("recurrence", "metastasis", "nodal_spread", modality=SUSPECTED)
     cleared = first_clearance(events)
     since = since or (cleared.order if cleared else first.order)
-    dates = filter(None, (first_date([*between(suspicions, since, first.order), first]), established))
+    dates = filter(None, (first_date([*between(suspicions, since, first.order), first]), recurrence.when))
     return min(dates, key=lambda when: when.date.last, default=None)
 
 
-def last_disease_free(recurrence: Finding, events: Events) -> When | None:
-    """The last day before any recurrence on which a note found no cancer. A later "no evidence of disease" is stale."""
+def last_disease_free(recurrence: Finding, events: Events, suspected: When | None) -> When | None:
+    """The last day before any recurrence on which a note found no cancer.
+
+    Each visit may say so in the same words. Once a recurrence is `suspected`, those words are stale.
+    """
     found = between(events.all_clear, last=recurrence.events[0].order if recurrence.events else None)
     dates = [event.when._replace(is_bound=False) for event in found if event.when]
-    return max(dates, key=attrgetter("date"), default=None)
+    copies = (each for event in found if "DATE" not in event.roles for each in event.retold)
+    dates += [When(each.note.date, each) for each in copies if each.note.date and (suspected or not recurrence.events)]
+    before = [when for when in dates if not suspected or when.date < suspected.date]
+    return max(before, key=attrgetter("date"), default=None)

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from ocpipe.patients.course.dating import SAME_OCCASION_DAYS, agreed_date, first_date, stated_dates
 from ocpipe.patients.course.events import TREATMENTS, Event, Order, between, evidence_of
@@ -12,12 +13,13 @@ from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.typesystem import own
 
 # Two dates for one of these are two operations. An organ is taken out only once, so its two dates are a conflict.
-_REPEATABLE = ("excision", "resection", "lumpectomy", "surgery", "dissection", "hepatectomy", "craniotomy", "debulking")
+_REPEATABLE = (
+    *("excision", "resection", "lumpectomy", "surgery", "dissection", "craniotomy", "debulking"),
+    *("hepatectomy", "segmentectomy", "metastasectomy", "lymphadenectomy", "polypectomy"),
+)
 _SAME_OPERATION = {"partial mastectomy": "lumpectomy", "breast-conserving surgery": "lumpectomy"}
 _SAME_OPERATION_DAYS = 7
 _FINDINGS = ("response", "stable", "disease_free")
-
-Fits = Callable[[Event, Event], bool]
 
 
 @dataclass
@@ -28,38 +30,55 @@ class Placed:
     entry: TimelineEntry
 
 
-def occasions(events: list[Event], breaks: list[Event], fits: Fits | None = None) -> list[list[Event]]:
+@dataclass
+class _Occasion:
+    """The events that tell of one thing. `kind` and `side` are empty until one of them names it."""
+
+    events: list[Event]
+    kind: str = ""
+    side: str = ""
+
+    @property
+    def order(self) -> Order:
+        return self.events[0].order
+
+    def fits(self, kind: str, side: str) -> bool:
+        return len({kind, self.kind} - {""}) < 2 and {side, self.side} != {"left", "right"}
+
+
+def occasions(events: list[Event], breaks: list[Event]) -> list[list[Event]]:
     """Groups the events that tell of one occasion. `breaks` are those after which an undated one tells of a new one."""
-    groups: list[list[Event]] = []
+    found: list[_Occasion] = []
     for event in sorted(events, key=lambda each: (each.start is None, each.order)):
-        fitting = [group for group in groups if not fits or all(fits(event, other) for other in group)]
-        group = _same_date(event, fitting) if event.start else _retold(event, fitting, breaks)
-        if group is None:
-            groups.append([event])
-        else:
-            group.append(event)
-    return sorted(groups, key=lambda group: group[0].order)
+        kind, side = _kind(event), event.side or ""
+        fitting = [each for each in found if each.fits(kind, side)]
+        is_unique = event.type == "death" or (event.type == "surgery" and kind not in ("", *_REPEATABLE))
+        same = next((each for each in fitting if is_unique and each.kind == kind), None)
+        same = same or (_same_date(event, fitting) if event.start else _retold(event, fitting, breaks))
+        if same is None:
+            found.append(same := _Occasion([]))
+        same.events.append(event)
+        same.kind, same.side = same.kind or kind, same.side or side
+    return [each.events for each in sorted(found, key=attrgetter("order"))]
 
 
-def _same_date(event: Event, groups: list[list[Event]]) -> list[Event] | None:
+def _same_date(event: Event, found: list[_Occasion]) -> _Occasion | None:
     most = _SAME_OPERATION_DAYS if event.type == "surgery" else SAME_OCCASION_DAYS
-    for group in reversed(groups):
-        one, other = sorted(when.date for when in stated_dates((event, group[0])))
-        if one.overlaps(other) or one.days_until(other) <= most or _happens_once(event, group[0]):
-            return group
+    for occasion in reversed(found):
+        one, other = sorted(when.date for when in stated_dates((event, occasion.events[0])))
+        if one.overlaps(other) or one.days_until(other) <= most:
+            return occasion
     return None
 
 
-def _retold(event: Event, groups: list[list[Event]], breaks: list[Event]) -> list[Event] | None:
+def _retold(event: Event, found: list[_Occasion], breaks: list[Event]) -> _Occasion | None:
     """The latest occasion before it, unless that is over. Failing that, a dated one that its note may look back on."""
-    if same := next((group for group in groups if any(_happens_once(event, other) for other in group)), None):
-        return same
-    if earlier := [group for group in groups if group[0].order <= event.order]:
-        latest = max(earlier, key=lambda group: group[0].order)
-        return None if _is_news(event) and between(breaks, latest[0].order, event.order) else latest
+    if earlier := [each for each in found if each.order <= event.order]:
+        latest = max(earlier, key=attrgetter("order"))
+        return None if _is_news(event) and between(breaks, latest.order, event.order) else latest
     last_day = event.note.date.last.toordinal() + SAME_OCCASION_DAYS if event.note.date else math.inf
-    later = (group for group in groups if group[0].order.day <= last_day)
-    return next((group for group in later if not between(breaks, event.order, group[0].order)), None)
+    later = (each for each in found if each.order.day <= last_day)
+    return next((each for each in later if not between(breaks, event.order, each.order)), None)
 
 
 def _is_news(event: Event) -> bool:
@@ -71,27 +90,14 @@ def _is_news(event: Event) -> bool:
     return not event.note.date or is_specimen or is_finding or "new" in event.qualifiers
 
 
-def _happens_once(event: Event, other: Event) -> bool:
-    if event.type == "surgery":
-        return _operation(event) == _operation(other) and _operation(event) not in ("", *_REPEATABLE)
-    return event.type == "death"
-
-
-def _operation(event: Event) -> str:
-    """The kind of an operation: a modified radical mastectomy is a mastectomy. "Resected" names none."""
-    if not event.meaning.site:
+def _kind(event: Event) -> str:
+    """Which treatment it is: a modified radical mastectomy is a mastectomy, and "resected" may be any operation."""
+    if event.type == "radiation":
+        return "ablation" if "ablation" in event.qualifiers else "radiation"
+    if event.type != "surgery" or not event.meaning.site:
         return ""
     words = _SAME_OPERATION.get(event.name, event.name).split()
     return next((word for word in reversed(words) if word.endswith("ectomy") or word in _REPEATABLE), words[-1])
-
-
-def same_operation(event: Event, other: Event) -> bool:
-    kinds, sides = {_operation(event), _operation(other)}, {event.side, other.side}
-    return len(kinds - {""}) < 2 and not sides >= {"left", "right"}
-
-
-def same_radiation(event: Event, other: Event) -> bool:
-    return ("ablation" in event.qualifiers) == ("ablation" in other.qualifiers)
 
 
 def entry_of(group: list[Event], detail: str | None = None, entry_type: str | None = None) -> Placed:

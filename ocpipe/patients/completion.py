@@ -73,6 +73,8 @@ def _document_of(record: Record) -> Document:
     for span in record["reviewed"]:
         kinds = kinds_feature(span.get("kinds", unstated))
         document.add(own.REVIEWED, span["begin"], span["end"], basis=span["basis"], kinds=kinds)
+    for span in record.get("ignored", ()):
+        document.add(own.IGNORED, span["begin"], span["end"])
     for code, facts in record.get("concepts", {}).items():
         document.cas.add(document.new(own.CONCEPT_FACTS, code=code, details=json.dumps(facts)))
     _add_mentions(document, record)

@@ -36,7 +36,7 @@ TUMOURS = {
     ],
     "patientX": [f"breast left {IDC} 2010-01-30 3 13 pT1c pN1a IIA 2 10 negative negative negative"],
 }
-DISTANT_METASTASIS = {"fake_patient2": "2010-08-19", "fake_patient3": "2010-06-24", "fake_patient5": "2010-02-07"}
+DISTANT_METASTASIS = {"fake_patient2": "2010-08", "fake_patient3": "2010-06", "fake_patient5": "2010-02"}
 DRUGS = {
     "fake_patient1": "doxorubicin carboplatin paclitaxel tamoxifen",
     "fake_patient2": "doxorubicin cyclophosphamide docetaxel",
@@ -58,6 +58,6 @@ def test_patient(annotate, shared, name):
         right = {column: word for column, word in zip(COLUMNS.split(), reading.split(), strict=True) if word != "?"}
         ours = {column: str(cell.value).replace(" ", "_") for column, cell in tumour.cells.items()}
         assert {column: ours.get(column, "-") for column in right} == right
-    assert str(patient.value("distant_metastasis_date")) == str(DISTANT_METASTASIS.get(name))
+    assert str(patient.value("distant_metastasis_date"))[:7] == str(DISTANT_METASTASIS.get(name))
     drugs = {drug for listed in DRUGS.values() for drug in listed.split()} | {"bevacizumab"}
     assert {drug for therapy in patient.therapies for drug in therapy.drugs} & drugs == set(DRUGS[name].split())

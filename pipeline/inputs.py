@@ -2,11 +2,14 @@
 
 import os
 import re
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
+from ocpipe.pipeline.dependent_notes import with_dependents_withdrawn
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats import all_readers
 from ocpipe.pipeline.formats.damage import damage_of
@@ -45,8 +48,8 @@ def read_notes(
     """
     sources = [sources] if isinstance(sources, str | Path) else list(sources)
     options, notices = options or ReadOptions(), Counter() if notices is None else notices
-    notes = read_all_versions(sources, options, notices)
-    return _last_versions(notes, lambda: read_all_versions(sources, options, Counter()), notices)
+    notes = _with_withdrawals(read_all_versions(sources, options, notices))
+    return _last_versions(notes, lambda: _with_withdrawals(read_all_versions(sources, options, Counter())), notices)
 
 
 def read_all_versions(sources: Sequence[str | Path], options: ReadOptions, notices: Counter[str]) -> Iterator[Note]:
@@ -77,8 +80,13 @@ def _checked(note: Note, options: ReadOptions, notices: Counter[str]) -> Note:
     return note
 
 
+def _with_withdrawals(notes: Iterator[Note]) -> Iterator[Note]:
+    with closing(sqlite3.connect("", check_same_thread=False)) as database:
+        yield from with_dependents_withdrawn(notes, database)
+
+
 def _last_versions(notes: Iterator[Note], again: Callable[[], Iterator[Note]], notices: Counter[str]) -> Iterator[Note]:
-    """The input is read a second time only if it states versions."""
+    """Yields the last version of each note. It reads the input `again` only if that states versions."""
     last: dict[str, tuple[str, int]] = {}
     for number, note in enumerate(notes):
         if note.version and not last:
@@ -157,7 +165,7 @@ class _Walk:
             yield from self._read_folder(path, prefix, visited)
 
     def _read_file(self, path: Path, relative: str, folder: str, named: bool) -> Iterator[Note]:
-        """`folder` is absolute. `named` says that the user gave this very file, which therefore is not passed over."""
+        """Reads a file in the absolute `folder`. One that the user has `named` is never passed over."""
         path_id, source = relative.removesuffix(path.suffix), f"{folder}{os.sep}{path.name}"
         try:
             reader = next((reader for reader in self._readers if reader.claims(path)), None)
@@ -178,7 +186,7 @@ class _Walk:
             yield self._placed(Note("", origin=str(path), problem=problem), path_id, source)
 
     def _placed(self, note: Note, path_id: str, source: str) -> Note:
-        """Tells the note where it lies. A failure without an id is named after its file."""
+        """Sets the note's source, and its patient if the folder gives it. A note without an id gets the file's."""
         path_id = _writable(path_id)
         note.source, note.origin = _writable(source), _writable(note.origin)
         note.problem = note.problem and _writable(note.problem)
@@ -197,12 +205,12 @@ def _may_have_many_patients(note: Note, path_id: str) -> bool:
 
 
 def _writable(name: str) -> str:
-    """A file's name that is not UTF-8 could be written to no output."""
+    """Escapes the bytes of a file's name that are not UTF-8, which no output could hold."""
     return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _is_source_of_xmi(path: Path) -> bool:
-    """cTAKES often writes beside its input. The text of a brat pair is a note of its own."""
+    """Tells whether cTAKES wrote XMI beside this text. The text of a brat pair is a note of its own."""
     if path.suffix != ".txt" or path.with_suffix(".ann").exists():
         return False
     return path.with_suffix(".xmi").exists() or path.with_suffix(".txt.xmi").exists()
@@ -216,7 +224,7 @@ def _advice_on_stray_file(error: OcpipeError) -> str:
 
 
 def _notes_of_run(folder: Path) -> Path:
-    """A run's folder holds each note once for every format, so one format must be chosen."""
+    """Returns the folder to read. A run holds each note once in every format, so one format must be chosen."""
     if not (folder / RUN_MARK).exists():
         return folder
     formats = [folder / name for name in ("xmi", "ctakes", "brat") if (folder / name).is_dir()]

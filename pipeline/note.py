@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.errors import OcpipeError
@@ -12,8 +12,16 @@ MAX_NOTE_CHARACTERS = 20_000_000
 WITHDRAWN = "The note has been withdrawn."
 PLACEHOLDER_DATE = "Notes whose date is a placeholder, such as 9999-12-31 or 1900-01-01, were taken to have no date"
 
-# An id is one that the input gives, or the path of the note's file, or a position in a table.
-IdBasis = Literal["given", "path", "position"]
+# An id is given by the input, or is the path of the note's file, or a position in a table. A given id is "reused"
+# once it turns out to stand for several notes.
+IdBasis = Literal["given", "path", "position", "reused"]
+
+
+class Link(NamedTuple):
+    """Names a report, with the time at which a note came to depend on it or revoked it, as a string that sorts."""
+
+    name: str
+    time: str
 
 
 def is_placeholder(date: str | None) -> bool:
@@ -23,7 +31,7 @@ def is_placeholder(date: str | None) -> bool:
 
 @dataclass(slots=True)
 class Note:
-    """`origin` says where it came from, such as a file and line, and `problem` why it could not be read.
+    """A note's identity and text. `origin` is such as a file and line, and `problem` says why it is unreadable.
 
     A format that brings annotations leaves them unparsed in `payload`. Its `load`, a picklable function, makes the
     document in the worker; the identity given here then wins over what the payload says.
@@ -31,6 +39,8 @@ class Note:
     `day_first` is the order of day and month in its source, where that is known. `version` says when this version
     of the note was issued, as a string that sorts. A `withdrawn` version has no text, and says that the note with
     this id no longer counts. `source` is the file's absolute path, or the database; readers need not set it.
+
+    An addendum `depends_on` its report, and a correction or cancellation `revokes` it: see `dependent_notes`.
     """
 
     note_id: str
@@ -48,6 +58,8 @@ class Note:
     withdrawn: bool = False
     source: str = ""
     id_basis: IdBasis = "given"
+    depends_on: tuple[Link, ...] = ()
+    revokes: tuple[Link, ...] = ()
 
     @property
     def size(self) -> int:

@@ -103,6 +103,7 @@ class _Forgetting:
         self._placement.write(ERRORS_FILE, self._failures.to_jsonl())
         self._rewrite_report()
         self._rewrite_shared_files(patients)
+        self._ledger.drop_unused_links()
         self._ledger.erase_free_space()
         return removal
 

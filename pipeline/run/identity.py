@@ -1,12 +1,15 @@
 """Decides what a note is to one that the run already has under the same id: itself, a version of it, or another."""
 
 import hashlib
+import re
+from collections.abc import Mapping
 from enum import Enum
 
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.run.ledger import Facts
 
 _REPLACE = "If it is meant to take that note's place, give --replace."
+_LAST_NUMBER = re.compile(r"(\d{1,18})\D*$")
 
 
 class Relation(Enum):
@@ -45,6 +48,31 @@ def lost_field(new: Facts, known: Facts) -> str | None:
     return "date" if known.date and not new.date and new.content == known.content else None
 
 
+def ids_restart(pairs: Mapping[str, tuple[Facts, Facts]]) -> bool:
+    """Tells whether a table's ids only count its rows. `pairs` has the new and the known facts of each reused id.
+
+    Most such ids then have another text, as in an export of amended notes alone. But amended notes keep their
+    patients, and their ids neither begin at 1 nor follow one another.
+    """
+    changed = {note_id: pair for note_id, pair in pairs.items() if pair[0].content != pair[1].content}
+    if 2 * len(changed) <= len(pairs):
+        return False
+    numbers = {int(number[1]) for number in map(_LAST_NUMBER.search, changed) if number}
+    is_counter = bool(numbers & {0, 1}) or 2 * sum(number + 1 in numbers for number in numbers) > len(numbers)
+    return is_counter or any(_is_of_another_patient(*pair) for pair in changed.values())
+
+
+def reuse(new: Facts, known: Facts, same_command: bool) -> str | None:
+    """Returns the cause and the fix if, in a table whose ids restart, nothing shows that the two are one note."""
+    has_same_identity = new.patient_id and new.date and (new.patient_id, new.date) == (known.patient_id, known.date)
+    if new.content == known.content or has_same_identity:
+        return None
+    return (
+        "Another text has this id, and the table's ids seem to start again with each export. Give each note an id of "
+        f"its own, or leave that column out.{'' if same_command else f' {_REPLACE}'}"
+    )
+
+
 def refusal(new: Facts, known: Facts, same_command: bool, is_opened: bool) -> str | None:
     """Returns the cause and the fix if the new note must not take the known one's place.
 
@@ -53,7 +81,7 @@ def refusal(new: Facts, known: Facts, same_command: bool, is_opened: bool) -> st
     if new.withdrawn or known.withdrawn or known.content is None:
         return None
     replace = "" if same_command else f" {_REPLACE}"
-    if new.patient_id and known.patient_id and new.patient_id != known.patient_id:
+    if _is_of_another_patient(new, known):
         return f"Another patient has a note with this id. Each note needs an id of its own.{replace}"
     if is_opened and (field := lost_field(new, known)):
         return (
@@ -67,6 +95,10 @@ def refusal(new: Facts, known: Facts, same_command: bool, is_opened: bool) -> st
             f"or rename one.{replace}"
         )
     return None
+
+
+def _is_of_another_patient(new: Facts, known: Facts) -> bool:
+    return bool(new.patient_id and known.patient_id and new.patient_id != known.patient_id)
 
 
 def _content_and_identity(facts: Facts) -> tuple[object, ...]:

@@ -4,14 +4,26 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from ocpipe.pipeline.batch import Failure, Outcome
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.pipeline import batched
 from ocpipe.pipeline.run.failures import Failures
 from ocpipe.pipeline.run.forgotten import Forgotten
-from ocpipe.pipeline.run.identity import Relation, facts_of, lost_field, refusal, relation, source_digest
+from ocpipe.pipeline.run.identity import (
+    Relation,
+    facts_of,
+    ids_restart,
+    lost_field,
+    refusal,
+    relation,
+    reuse,
+    source_digest,
+)
 from ocpipe.pipeline.run.ledger import Facts, Ledger, StoredNote
 from ocpipe.pipeline.run.placement import Placement
 from ocpipe.pipeline.run.report import Report
@@ -73,16 +85,29 @@ class Intake:
 
     def admit(self, notes: Iterable[Note]) -> Iterator[Note]:
         """Yields the notes that the engine must take. `store` expects their outcomes in this order."""
-        for note in notes:
-            self.failures.mark_read(note.source)
-            if task := self._task_for(note):
-                self._under_way.append(task)
-                self._latest[task.stored.note_id] = task.stored
-                yield task.note
-            else:
-                self._on_progress(self._report)
+        for source, of_source in groupby(self._ledger.with_dependents_withdrawn(notes), attrgetter("source")):
+            self.failures.mark_read(source)
+            first = next(batched(of_source))
+            restarts = self._ids_restart(first)
+            for note in chain(first, of_source):
+                if task := self._task_for(note, restarts):
+                    self._under_way.append(task)
+                    self._latest[task.stored.note_id] = task.stored
+                    yield task.note
+                else:
+                    self._on_progress(self._report)
 
-    def _task_for(self, note: Note) -> _Task | None:
+    def _ids_restart(self, rows: list[Note]) -> bool:
+        """Judges a table by its first rows. Of several rows with one id, one that the run has counts."""
+        pairs: dict[str, tuple[Facts, Facts]] = {}
+        for note in filter(_is_row_with_id, rows):
+            known = self._stored(note.note_id)
+            is_written = known and (known.done or note.note_id in self._latest)
+            if known and is_written and (note.note_id not in pairs or note.content_digest() == known.facts.content):
+                pairs[note.note_id] = facts_of(note), known.facts
+        return ids_restart(pairs)
+
+    def _task_for(self, note: Note, restarts: bool) -> _Task | None:
         facts = facts_of(note)
         if self._forgotten.bars(note.patient_id, facts.content or b""):
             self._skip(_FORGOTTEN)
@@ -94,11 +119,22 @@ class Intake:
         if known is None:
             return _Task(note, self._ledger.add_note(note.note_id, facts), None)
         repeated = known.position > self._ledger.start
-        is_opened = note.load is None and note.problem is None
-        if (repeated or not self._may_replace) and (cause := refusal(facts, known.facts, repeated, is_opened)):
-            self._refuse(note, cause)
+        if self._is_refused(note, facts, known, repeated, restarts):
             return None
         return self._task_for_version(note, facts, known, repeated)
+
+    def _is_refused(self, note: Note, facts: Facts, known: StoredNote, repeated: bool, restarts: bool) -> bool:
+        """Fails the note if it must not take the known one's place."""
+        cause = None
+        if note.problem and known.done and note.version == known.facts.version:  # a damaged copy
+            cause = note.problem
+        elif repeated or not self._may_replace:
+            cause = refusal(facts, known.facts, repeated, is_opened=note.load is None and note.problem is None)
+            if restarts and _is_row_with_id(note) and (cause := cause or reuse(facts, known.facts, repeated)):
+                note = replace(note, id_basis="reused")  # so that no other note with this id mends the failure
+        if cause:
+            self._refuse(note, cause)
+        return cause is not None
 
     def _task_for_version(self, note: Note, facts: Facts, known: StoredNote, repeated: bool) -> _Task | None:
         kind = relation(facts, known.facts, repeated)
@@ -244,6 +280,10 @@ def refuse_lost_identity(ledger: Ledger, notes: list[Note]) -> None:
                 f"These notes are in the run with a {field}, and now have none. Give the --metadata, --column or "
                 f"--patient-from-folder of the earlier command, or --replace to remove the {field}s."
             )
+
+
+def _is_row_with_id(note: Note) -> bool:
+    return note.id_basis == "given" and not (note.version or note.load or note.problem)
 
 
 def _is_same_row(new: Facts, known: Facts) -> bool:

@@ -10,9 +10,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ocpipe.pipeline import dependent_notes
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.inputs import RUN_MARK
-from ocpipe.pipeline.note import IdBasis
+from ocpipe.pipeline.note import IdBasis, Note
 from ocpipe.pipeline.run.stems import collision_key, distinct_stem_of, stem_of
 from ocpipe.pipeline.version import check_format_version
 
@@ -154,6 +155,8 @@ class Ledger(LedgerReader):
             for script in (_VERSION_1, _VERSION_2)[self.version :]:
                 for statement in script.split(";"):
                     self.run(statement)
+            for table in dependent_notes.TABLES:
+                self.run(table)
             self.start: int = self.run(_LAST_POSITION).fetchone()[0]
         except BaseException as error:
             database.close()
@@ -181,10 +184,17 @@ class Ledger(LedgerReader):
 
     def clear(self) -> None:
         """Drops every note. The files stay listed until they have been removed."""
-        for table in ("notes", "entries", "failures", "settings"):
+        for table in ("notes", "entries", "failures", "settings", "dependents", "revocations"):
             self.run(f"DELETE FROM {table}")
         self.start = self._position = 0
         self.commit()
+
+    def with_dependents_withdrawn(self, notes: Iterable[Note]) -> Iterator[Note]:
+        return dependent_notes.with_dependents_withdrawn(notes, self._database)
+
+    def drop_unused_links(self) -> None:
+        """Drops the links of notes that were forgotten, whose ids may name their patient."""
+        self.run("DELETE FROM dependents WHERE note_id NOT IN (SELECT note_id FROM notes)")
 
     def next_position(self) -> int:
         self._position += 1

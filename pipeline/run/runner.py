@@ -147,6 +147,7 @@ class _Run:
             for outcomes in engine.run(batched(intake.admit(notes), batch_size)):
                 intake.store(outcomes)
             intake.failures.finish()
+            self.ledger.drop_unused_links()
             self.ledger.commit()
         except BaseException:
             with suppress(OSError, sqlite3.Error):

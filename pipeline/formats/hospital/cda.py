@@ -16,9 +16,12 @@ class Cda:
     root: Element
 
     def note_id(self) -> str:
-        """All versions of a document share its setId. An addendum that was given the same is still another note."""
+        """Returns the setId, which all versions share, or else the id. An addendum always goes by its id."""
         is_addendum = self.root.find("relatedDocument[@typeCode='APND']") is not None
-        return ("" if is_addendum else _identifier(self.root.find("setId"))) or _identifier(self.root.find("id"))
+        return ("" if is_addendum else _identifier(self.root.find("setId"))) or self.document_id()
+
+    def document_id(self) -> str:
+        return _identifier(self.root.find("id"))
 
     def version(self) -> str:
         number = self._attribute("versionNumber", "value").zfill(6)
@@ -31,6 +34,10 @@ class Cda:
         parents = self.root.iterfind("relatedDocument[@typeCode='RPLC']/parentDocument/*")
         ids = dict.fromkeys(_identifier(element) for element in parents if element.tag in ("id", "setId"))
         return [note_id for note_id in ids if note_id not in ("", self.note_id())]
+
+    def appended_id(self) -> str:
+        """Returns the id of the document to which this is an addendum, if it is one."""
+        return _identifier(self.root.find("relatedDocument[@typeCode='APND']/parentDocument/id"))
 
     def patient_id(self) -> str | None:
         ids = [item for item in self.root.iterfind("recordTarget/patientRole/id") if "nullFlavor" not in item.attrib]

@@ -12,10 +12,17 @@ from ocpipe.pipeline.formats.hospital.content import ONLY_A_URL, Content, from_b
 from ocpipe.pipeline.formats.hospital.fhir_files import Entry, Resource, read_entries
 from ocpipe.pipeline.formats.hospital.fhir_references import References, identifier_key, relative
 from ocpipe.pipeline.formats.hospital.fhir_results import WITHDRAWN, concept_text, result_lines
-from ocpipe.pipeline.formats.hospital.versions import Standing, first_date, version, withdrawal
+from ocpipe.pipeline.formats.hospital.versions import (
+    FOR_GOOD,
+    Standing,
+    first_date,
+    version,
+    while_it_stands,
+    withdrawal,
+)
 from ocpipe.pipeline.formats.plain_text import without_markup
 from ocpipe.pipeline.formats.reader import Reader
-from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.note import Link, Note
 
 _REPORTS = ("DocumentReference", "DiagnosticReport")
 _STANDINGS = {
@@ -25,6 +32,7 @@ _STANDINGS = {
 # Of several forms of one document the first of these is read. Plain text cannot show what was struck out.
 _BEST_MEDIA_TYPES = ("html", "rtf", "text/plain", "wordprocessingml", "pdf", "xml")
 _NOT_FHIR = "The resource's fields do not have the types that FHIR R4 gives them."
+_LACKS_RESULTS = "Some of the report's results are not in the input. Put its Observations in its Bundle or its folder."
 _REFERENCES: WeakKeyDictionary[Reader, References] = WeakKeyDictionary()  # one index serves all files of an input
 
 
@@ -55,10 +63,14 @@ class _Report:
             note.note_id = _note_id(self._resource, self._entry.full_url)
             statuses = (self._resource.get("status"), self._resource.get("docStatus"))
             if "entered-in-error" not in statuses:
-                replaced = (other for other in self._replaced_ids() if other != note.note_id)
-                yield from (withdrawal(other, note.origin) for other in replaced)
+                replaced = (other for other in self._related_ids("replaces") if other != note.note_id)
+                yield from (withdrawal(other, note.origin, time=None) for other in replaced)
+                self._link(note)
             if any(status in WITHDRAWN for status in statuses):
-                yield from [withdrawal(note.note_id, note.origin)] if note.note_id else []
+                # The addenda of a superseded document have a status of their own, and stay.
+                gone = withdrawal(note.note_id, note.origin, time=None if "superseded" in statuses else FOR_GOOD)
+                gone.revokes += note.revokes
+                yield from [gone] if note.note_id else []
                 return
             if not self._fill(note, _STANDINGS.get(statuses[1] or statuses[0] or "", Standing.FINAL)):
                 self._reader.notices["Left out: a FHIR report that is not final and has no text yet"] += 1
@@ -69,8 +81,18 @@ class _Report:
             note.problem = f"{note.origin}: {_NOT_FHIR}"
         yield note
 
+    def _link(self, note: Note) -> None:
+        """A document falls with the one that it appends, and when another names its identifier as replaced."""
+        targets = (target.get("identifier", {}) for target in self._targets("replaces"))
+        replaced = [identifier_key(identifier) for identifier in targets if identifier.get("value")]
+        own = [identifier_key(identifier) for identifier in _identifiers(self._resource) if identifier.get("value")]
+        is_document = self._resource["resourceType"] == "DocumentReference"
+        names = [name for name in own if is_document and name not in replaced]
+        note.depends_on = while_it_stands(*names, *self._related_ids("appends"))
+        note.revokes = tuple(Link(name, FOR_GOOD) for name in replaced)
+
     def _fill(self, note: Note, standing: Standing) -> bool:
-        """Returns False for a report that rightly has no text yet."""
+        """Gives the note its identity and text. Returns False for a report that rightly has no text yet."""
         resource, content = self._resource, Content(self._reader.options.encoding)
         note.version = version(standing, resource.get("meta", {}).get("lastUpdated", ""), _issued(resource))
         note.patient_id = self._patient_id = self._patient(resource)
@@ -100,16 +122,15 @@ class _Report:
             content.add_document(from_base64(part["data"]), part.get("contentType", ""))
 
     def _add_findings(self, content: Content) -> None:
+        has_whole_report = bool(content)  # FHIR defines presentedForm so
         content.add_text("".join(result_lines(self._resource, self._result)))
+        if self._lacks_results and not has_whole_report:
+            raise OcpipeError(_LACKS_RESULTS)
         conclusions = (self._resource.get("conclusion"), *map(concept_text, self._resource.get("conclusionCode", ())))
         if conclusion := "\n".join(dict.fromkeys(filter(None, conclusions))):
             content.add_text(f"Conclusion:\n{without_markup(conclusion)}")
-        if self._lacks_results and not content:
-            raise OcpipeError("The report's results are not in the input. Put its Observations in the same folder.")
         if not content and self._resource["resourceType"] == "DiagnosticReport":
             content.add_text(text_of_html(self._resource.get("text", {}).get("div", "")))
-        if self._lacks_results:
-            self._reader.notices["FHIR reports that were read without Observations that the input lacks"] += 1
 
     def _result(self, reference: str) -> Resource | None:
         observation = self._find(reference)
@@ -135,25 +156,31 @@ class _Report:
             [subject.get("identifier", {})]
         )
 
-    def _replaced_ids(self) -> Iterator[str]:
-        for relation in self._resource.get("relatesTo", ()):
-            if relation.get("code") != "replaces":
-                continue
-            reference = relation["target"].get("reference", "")
+    def _targets(self, code: str) -> list[Resource]:
+        return [relation["target"] for relation in self._resource.get("relatesTo", ()) if relation.get("code") == code]
+
+    def _related_ids(self, code: str) -> Iterator[str]:
+        """Yields the ids of the documents that this one `replaces` or `appends`, where the input tells them."""
+        for target in self._targets(code):
+            reference, identifier = target.get("reference", ""), target.get("identifier", {})
             if "/" in reference:
                 yield relative(reference)
-            elif found := self._find(reference or identifier_key(relation["target"].get("identifier", {}))):
+            elif found := self._find(reference or identifier_key(identifier)):
                 yield _note_id(found, reference)
-            else:
-                self._reader.notices["FHIR documents that replace one which they do not name by its id"] += 1
+            elif code == "replaces" and not identifier.get("value"):
+                self._reader.notices["FHIR documents that replace one which they name by no id or identifier"] += 1
 
     def _find(self, reference: str) -> Resource | None:
         return _REFERENCES[self._reader].find(reference, self._entry, self._path) if reference else None
 
 
+def _identifiers(resource: Resource) -> list[Resource]:
+    return [resource.get("masterIdentifier", {}), *resource.get("identifier", ())]
+
+
 def _note_id(resource: Resource, full_url: str) -> str:
-    identifiers = (resource.get("masterIdentifier", {}), *resource.get("identifier", ()))
-    names = (resource.get("id"), *(item.get("value") for item in identifiers), re.split("[/:]", full_url)[-1])
+    values = (identifier.get("value") for identifier in _identifiers(resource))
+    names = (resource.get("id"), *values, re.split("[/:]", full_url)[-1])
     return next((f"{resource['resourceType']}/{name}" for name in names if name), "")
 
 

@@ -34,9 +34,16 @@ class RawMessage:
     size: int = 0
     is_open: bool = False
 
+    def add(self, line: str, with_framing: str) -> None:
+        """Adds a line. Beyond the limits it is only counted, and `parse` refuses the message."""
+        self.size += len(with_framing)
+        self.is_open = with_framing[-1] not in _FRAMING
+        if self.size <= MOST_BYTES and len(self.lines) <= _MOST_DELIMITERS:
+            self.lines.append(line)
+
 
 def read_messages(path: Path, encoding: str | None) -> Iterator[RawMessage]:
-    """Raises OcpipeError, after the messages, where a batch's trailer shows that some are missing."""
+    """Yields the messages, and then raises OcpipeError if a batch's trailer shows that some are missing."""
     message, number, batch_start = None, 0, None
     with open_text(path, encoding) as text:
         lines = iter(lambda: text.readline(MOST_BYTES + 1), "")
@@ -52,10 +59,7 @@ def read_messages(path: Path, encoding: str | None) -> Iterator[RawMessage]:
                 number += 1
                 message = RawMessage(number, text.encoding != BYTES, [line.lstrip()])
             elif message:
-                message.size += len(whole_line)
-                message.is_open = whole_line[-1] not in _FRAMING
-                if message.size <= MOST_BYTES and len(message.lines) <= _MOST_DELIMITERS:
-                    message.lines.append(line)
+                message.add(line, whole_line)
             elif line.strip():
                 raise OcpipeError(f"{path} has text outside any HL7 message. Each must start with MSH.")
     if message:

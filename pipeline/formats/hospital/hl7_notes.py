@@ -10,9 +10,17 @@ from ocpipe.pipeline.formats.documents.kinds import Kind
 from ocpipe.pipeline.formats.hospital.content import Content
 from ocpipe.pipeline.formats.hospital.hl7_messages import Segment, parse, read_messages
 from ocpipe.pipeline.formats.hospital.hl7_text import WITHDRAWN_RESULTS, ReportText
-from ocpipe.pipeline.formats.hospital.versions import FOR_GOOD, Standing, first_date, version, withdrawal
+from ocpipe.pipeline.formats.hospital.versions import (
+    FOR_GOOD,
+    Standing,
+    first_date,
+    issue_time,
+    version,
+    while_it_stands,
+    withdrawal,
+)
 from ocpipe.pipeline.formats.reader import Reader
-from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.note import Link, Note
 
 _RESULT_STANDINGS = {  # OBR-25 and OBX-11
     **dict.fromkeys("PRIOS", Standing.PRELIMINARY),
@@ -58,17 +66,24 @@ class _Report:
 
 @dataclass
 class _Filing:
-    """Where a report belongs among its versions. `replaces` has the version up to which another id is withdrawn."""
+    """Where a report belongs among its versions.
+
+    It withdraws the ids in `replaces`, for good if it is a document. `parent_id` is the report of an addendum that
+    has a number of its own.
+    """
 
     note_id: str
     standing: Standing
     version: str
+    time: str
     note_type: str
     times: tuple[str, ...]
     segments: list[Segment]
-    replaces: dict[str, str]
+    replaces: list[str]
     may_lack_text: bool
+    is_document: bool = False
     is_surely_addendum: bool = False
+    parent_id: str = ""
 
 
 def read(reader: Reader, path: Path, path_id: str, kind: Kind) -> Iterator[Note]:
@@ -135,19 +150,21 @@ def _notes(report: _Report, origin: str, is_cut: bool, reader: Reader) -> Iterat
             return
     except OcpipeError as error:
         note.problem = f"{origin}: {error}"
-    if note.note_id == filing.note_id:  # an addendum replaces nothing
-        others = filing.replaces.items()
-        yield from (withdrawal(other, origin, until) for other, until in others if other not in ("", note.note_id))
+    if note.note_id == filing.note_id:  # an addendum under its report's number replaces nothing
+        until = (FOR_GOOD, FOR_GOOD) if filing.is_document else (filing.version, filing.time)
+        yield from (withdrawal(other, origin, *until) for other in filing.replaces if other not in ("", note.note_id))
+        note.depends_on = while_it_stands(filing.parent_id)
+        note.revokes = (Link(note.note_id, filing.time),) if filing.standing is Standing.CORRECTED else ()
     if filing.standing is not Standing.CANCELLED:
         yield note
     elif filing.note_id:
-        yield withdrawal(filing.note_id, origin, filing.version)
+        yield withdrawal(filing.note_id, origin, filing.version, FOR_GOOD if filing.is_document else filing.time)
     else:
         yield Note("", origin=origin, problem=f"{origin}: The message cancels a report, but gives no number for it.")
 
 
 def _fill(note: Note, filing: _Filing, is_cut: bool, reader: Reader) -> bool:
-    """Returns False for a message that rightly has no text."""
+    """Gives the note its text, type and date. Returns False for a message that rightly has no text."""
     text, content = ReportText(filing.segments), Content(reader.options.encoding)
     if not text and filing.may_lack_text:
         return False
@@ -158,6 +175,7 @@ def _fill(note: Note, filing: _Filing, is_cut: bool, reader: Reader) -> bool:
             note.note_id = "_".join(filter(None, (note.patient_id, filing.times[0], content.digest())))
         elif _is_addendum(filing, text.text):
             note.note_id += f"_addendum_{content.digest()}"
+            note.depends_on = (Link(filing.note_id, filing.time), *while_it_stands(filing.parent_id))
     if is_cut:
         raise OcpipeError("The message ends in the middle of a result. It is cut short: copy it again.")
     note.note_type, note.date = filing.note_type or None, first_date(*filing.times)
@@ -166,7 +184,7 @@ def _fill(note: Note, filing: _Filing, is_cut: bool, reader: Reader) -> bool:
 
 
 def _is_addendum(filing: _Filing, text: str) -> bool:
-    """An addendum that comes alone bears its report's number. One that comes with the whole report is a version."""
+    """Tells whether this is an addendum alone. One that comes with the whole report is a version of that."""
     starts_so = bool(_STARTS_AS_ADDENDUM.match(text))
     if filing.is_surely_addendum or (starts_so and filing.standing is not Standing.CORRECTED):
         return True
@@ -174,7 +192,7 @@ def _is_addendum(filing: _Filing, text: str) -> bool:
 
 
 def _file_result(report: _Report) -> _Filing:
-    """Other tests may share the accession number, so the id also has the code of the first order."""
+    """Files an ORU. Other tests may share its accession number, so its id also has the first order's code."""
     order, orders = report.first("OBR"), report.all("OBR")
     standing_segments, is_cancelled = [], False
     for segment in report.segments:
@@ -183,16 +201,17 @@ def _file_result(report: _Report) -> _Filing:
         if not is_cancelled:
             standing_segments.append(segment)
     standing = Standing.CANCELLED if orders and not standing_segments else _result_standing(standing_segments)
-    issued = version(standing, max((order.get(22) for order in orders), default=""), report.header.get(7))
+    times = max((order.get(22) for order in orders), default=""), report.header.get(7)
     ids = [report.id_of(_order_number(order), other.get(4)) for other in orders]
     return _Filing(
         ids[0] if ids else "",
         standing,
-        issued,
+        version(standing, *times),
+        issue_time(*times),
         order.get(4, 2) or order.get(4, 5) or order.get(4),
         (order.get(7), report.first("SPM").get(17).partition("&")[0], order.get(22), report.header.get(7)),
         standing_segments,
-        replaces=dict.fromkeys(ids, issued) if standing >= Standing.CORRECTED else {},
+        replaces=list(dict.fromkeys(ids)) if standing >= Standing.CORRECTED else [],
         may_lack_text=standing is Standing.PRELIMINARY or report.first("OBX").get(11).upper() == "U",
     )
 
@@ -221,10 +240,13 @@ def _file_document(report: _Report) -> _Filing:
         report.id_of(number),
         standing,
         version(standing, report.header.get(7)),
+        issue_time("", report.header.get(7)),
         document.get(2, 2) or _DOCUMENT_TYPES.get(document.get(2), document.get(2)),
         (document.get(4), document.get(6), document.get(7), report.header.get(7)),
         report.segments,
-        replaces={report.id_of(parent): FOR_GOOD} if event in ("T09", "T10") else {},
+        replaces=[report.id_of(parent)] if event in ("T09", "T10") else [],
         may_lack_text=event in ("T01", "T03", "T05", "T07"),
+        is_document=True,
         is_surely_addendum=event == "T06" and parent in ("", number),
+        parent_id=report.id_of(parent) if event == "T06" and parent != number else "",
     )

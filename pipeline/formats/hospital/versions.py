@@ -5,9 +5,10 @@ from datetime import UTC, date, datetime, timedelta
 from enum import IntEnum
 
 from ocpipe.pipeline.errors import OcpipeError
-from ocpipe.pipeline.note import Note
+from ocpipe.pipeline.note import Link, Note
 
-FOR_GOOD = "9"  # sorts after every version
+FOR_GOOD = "9"  # sorts after every version and time
+_UNTIL_WITHDRAWN = "8"  # sorts after every time, so that only a revocation for good reaches it
 # 20240808153000.5-0500 in HL7 v2 and CDA, 2024-08-08T15:30:00.5-05:00 in FHIR. It may end after any part.
 _TIME = re.compile(
     r"(\d{4})(?:-?(\d\d)(?:-?(\d\d)(?:[T ]?(\d\d)(?::?(\d\d)(?::?(\d\d)(?P<fraction>\.\d+)?)?)?)?)?)?"
@@ -23,12 +24,24 @@ class Standing(IntEnum):
 
 
 def version(standing: Standing, issued: str, sent: str = "") -> str:
-    """A preliminary report never replaces another kind. Otherwise the later wins, and on a tie the higher standing."""
+    """Returns a version that sorts preliminary reports first, then by time, then by standing."""
     return f"{min(standing, Standing.FINAL):d} {_moment(issued) or _moment(sent)} {standing:d} {_moment(sent)}"
 
 
-def withdrawal(note_id: str, origin: str, version: str = FOR_GOOD) -> Note:
-    return Note(note_id, origin=origin, version=version, withdrawn=True)
+def issue_time(issued: str, sent: str) -> str:
+    """Returns the time of a message as a string that sorts."""
+    return f"{_moment(issued) or _moment(sent)} {_moment(sent)}"
+
+
+def withdrawal(note_id: str, origin: str, version: str = FOR_GOOD, time: str | None = FOR_GOOD) -> Note:
+    """Returns a withdrawal of the note, and of its addenda up to `time`."""
+    revokes = (Link(note_id, time),) if time else ()
+    return Note(note_id, origin=origin, version=version, withdrawn=True, revokes=revokes)
+
+
+def while_it_stands(*names: str) -> tuple[Link, ...]:
+    """Returns the links of a document that outlasts the corrections of what it names, but not its withdrawal."""
+    return tuple(Link(name, _UNTIL_WITHDRAWN) for name in names if name)
 
 
 def first_date(*times: str) -> str | None:

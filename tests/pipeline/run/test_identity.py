@@ -8,6 +8,7 @@ from ocpipe import read_notes
 from ocpipe.pipeline import inputs
 from ocpipe.pipeline.note import Note
 from ocpipe.pipeline.run import runner
+from ocpipe.pipeline.run.identity import facts_of, ids_restart
 
 HEADER = "note_id,patient_id,date,text\n"
 
@@ -106,10 +107,39 @@ def test_the_later_of_two_versions_counts(nights, order, batch_size):
 
 
 def test_an_old_export_does_not_undo_an_amendment_but_a_date_can_be_corrected(nights):
-    nights.table(f"{HEADER}1,P1,2021-03-20,Benign nevus\n")
-    assert "an earlier version" in nights.table(f"{HEADER}1,P1,2021-03-14,Melanoma\n")
-    nights.table(f"{HEADER}1,P1,2021-03-02,Benign nevus\n")
+    nights.table(f"{HEADER}7741,P1,2021-03-20,Benign nevus\n")
+    assert "an earlier version" in nights.table(f"{HEADER}7741,P1,2021-03-14,Melanoma\n")
+    nights.table(f"{HEADER}7741,P1,2021-03-02,Benign nevus\n")
     assert nights.notes("date", "text") == [("2021-03-02", "Benign nevus")]
+
+
+def test_ids_that_restart_each_night_replace_nothing(nights):
+    monday = f"{HEADER}1,P1,2021-03-14,Melanoma\n2,,,Glioma\n"
+    nights.write({"monday.csv": monday, "tuesday.csv": f"{HEADER}1,P1,2021-03-15,Nevus\n2,,,Sarcoma\n"})
+    assert "start again with each export" in nights.process("monday.csv", "tuesday.csv", status=1)
+    nights.table(f"{HEADER}1,P1,2021-03-16,Lymphoma\n", status=1)
+    nights.table(monday)
+    assert (nights.notes("text"), len(nights.errors())) == ([("Glioma",), ("Melanoma",)], 3)
+    nights.table("patient_id,date,text\nP1,2021-03-15,Nevus\n,,Sarcoma\nP1,2021-03-16,Lymphoma\n")
+    assert (len(nights.notes("text")), nights.errors()) == (5, [])
+
+
+@pytest.mark.parametrize(
+    ("new", "restarts"),
+    [
+        ({"1": "P1"}, True),
+        ({"N-500": None, "N-501": None, "N-502": None}, True),
+        ({"70": "P1", "95": "P2"}, True),
+        ({"70": "P1", "95": "P1"}, False),
+        ({"1": "P1", "2": "unchanged"}, False),
+    ],
+)
+def test_restarted_ids_are_told_from_amended_notes(new, restarts):
+    known = facts_of(Note("", "Melanoma", "P1"))
+    facts = {
+        key: known if patient == "unchanged" else facts_of(Note("", "Nevus", patient)) for key, patient in new.items()
+    }
+    assert ids_restart({note_id: (each, known) for note_id, each in facts.items()}) == restarts
 
 
 def test_two_versions_that_no_date_orders_both_fail(nights):

@@ -93,11 +93,14 @@ def test_results_are_found_in_the_bundle_the_resource_or_the_folder(tmp_path):
     assert outcome(tmp_path, ndjson(REPORT)) == PRINTED
 
 
+def test_a_report_that_lacks_a_result_fails_unless_it_is_attached_whole(tmp_path):
+    assert "results are not in the input" in outcome(tmp_path, bundle(REPORT, RESULTS[0], *RESULTS[2:]))
+    whole = REPORT | {"presentedForm": [{"contentType": "text/plain", "data": encoded(DIAGNOSIS)}]}
+    assert outcome(tmp_path, bundle(whole)).startswith(DIAGNOSIS)
+
+
 def test_results_are_never_taken_from_another_bundle_or_patient(tmp_path):
-    notices = Counter()
-    (note,) = read(tmp_path, ndjson(json.loads(bundle(*RESULTS)), json.loads(bundle(REPORT))), notices=notices)
-    assert note.text == "Conclusion:\nCarcinoma."
-    assert any("without Observations" in notice for notice in notices)
+    assert "not in the input" in outcome(tmp_path, ndjson(json.loads(bundle(*RESULTS)), json.loads(bundle(REPORT))))
     assert "another patient" in outcome(tmp_path, bundle(REPORT, RESULTS[3] | {"subject": {"reference": "Patient/2"}}))
 
 

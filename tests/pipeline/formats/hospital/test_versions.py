@@ -1,11 +1,13 @@
 """Which reports count, once their corrections, addenda and cancellations are in."""
 
 import json
+from itertools import permutations
 
 import pytest
 
 import ocpipe
 from ocpipe.pipeline.run.reading import read_run
+from tests.cohorts import run
 from tests.hospital import (
     bundle,
     cda,
@@ -15,6 +17,7 @@ from tests.hospital import (
     message,
     ndjson,
     obr,
+    observation,
     obx,
     oru,
     report_in_every_format,
@@ -98,6 +101,75 @@ def test_what_counts_does_not_depend_on_the_order(tmp_path, case, names):
     for name, content in zip(f"{names}c", [*contents, KEPT], strict=True):
         (tmp_path / f"{name}.txt").write_text(content)
     assert sorted(note.text.split()[-1] for note in ocpipe.read_notes(tmp_path)) == sorted([*counted, "Kept"])
+
+
+LAST = "20240307080000"
+ADDED = oru(obx("Added", question=ADDENDUM), sent=LATER)
+ADDED_DOCUMENT = mdm("T06", "D2", obx("Added"), parent="D1", sent=LATER)
+APPENDS = {"id": "d2", "relatesTo": [{"code": "appends", "target": {"reference": "DocumentReference/d1"}}]}
+IDENTIFIER = {"system": "urn:lab", "value": "7"}
+WITH_ADDENDA = {
+    "cancelled": (RESULT, ADDED, oru(status="X", sent=LAST), []),
+    "corrected": (RESULT, ADDED, oru(obx("Second"), status="C", sent=LAST), ["Second"]),
+    "corrected before": (RESULT, ADDED, oru(obx("Second"), status="C"), ["Added", "Second"]),
+    "sent again": (RESULT, ADDED, oru(obx("First"), sent=LAST), ["Added", "First"]),
+    "added again": (
+        ADDED,
+        oru(obx("Second"), status="C", sent=LAST),
+        ADDED.replace(LATER, "2025"),
+        ["Added", "Second"],
+    ),
+    "document cancelled": (DOCUMENT, ADDED_DOCUMENT, mdm("T11", "D1", sent=LAST), []),
+    "document edited": (DOCUMENT, ADDED_DOCUMENT, mdm("T08", "D1", obx("Second"), sent=LAST), ["Added", "Second"]),
+    "document replaced": (DOCUMENT, ADDED_DOCUMENT, mdm("T10", "D3", obx("Second"), parent="D1"), ["Second"]),
+    "CDA replaced": (cda("First"), cda("Added", "2", related("APND")), cda("Second", "3", related("RPLC")), ["Second"]),
+    "entered in error": (
+        RESOURCE,
+        ndjson(document_reference("Added", **APPENDS)),
+        ndjson(document_reference(status="entered-in-error")),
+        [],
+    ),
+    "replaced by its identifier": (
+        ndjson(document_reference("First", masterIdentifier=IDENTIFIER)),
+        ndjson(document_reference("Other", id="d3")),
+        ndjson(
+            document_reference(
+                "Second", id="d2", relatesTo=[{"code": "replaces", "target": {"identifier": IDENTIFIER}}]
+            )
+        ),
+        ["Other", "Second"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", WITH_ADDENDA)
+def test_an_addendum_falls_with_its_report_in_any_order(tmp_path, case):
+    *contents, counted = WITH_ADDENDA[case]
+    for order in permutations(contents):
+        for name, content in zip("abcd", [*order, KEPT], strict=True):
+            (tmp_path / name).mkdir(exist_ok=True)
+            (tmp_path / name / "feed.txt").write_text(content)
+        assert sorted(note.text.split()[-1] for note in ocpipe.read_notes(tmp_path)) == sorted([*counted, "Kept"])
+
+
+def process_night(folder, *contents):
+    """Runs one command on the files, and returns its exit status and the last word of each note in the run."""
+    paths = [folder / f"{number}.txt" for number in range(len(contents))]
+    for path, content in zip(paths, contents, strict=True):
+        path.write_text(content)
+    status = run("process", *paths, "-d", "convert.yaml", "--workers=1", "-o", folder / "out").exit_code
+    return status, sorted(record["text"].split()[-1] for record in read_run(folder / "out"))
+
+
+def test_an_addendum_falls_with_its_report_across_nights(tmp_path):
+    assert process_night(tmp_path, RESULT, ADDED, mdm("T11", "D1")) == (0, ["Added", "First"])
+    assert process_night(tmp_path, oru(status="X", sent=LAST), ADDED_DOCUMENT, ADDED, KEPT) == (0, ["Kept"])
+
+
+def test_a_copy_without_its_results_leaves_the_whole_report(tmp_path):
+    report = diagnostic_report(result=[{"reference": "Observation/o"}])
+    assert process_night(tmp_path, bundle(report, observation("o", "ER", valueString="Positive"))) == (0, ["Positive"])
+    assert process_night(tmp_path, bundle(report), KEPT) == (1, ["Kept", "Positive"])
 
 
 def test_a_later_night_corrects_an_earlier_and_a_scan_fails_alone(workplace):

@@ -19,8 +19,8 @@ class MentionWriter:
         self._plans: dict[tuple[Concept, ...], dict[MentionKind, list[_Features]]] = {}
 
     def write(self, document: Document, matches: Iterable[Match]) -> None:
-        mentions, reviewed = document.mentions(), document.reviewed(MENTIONS)
-        earlier = _Earlier(mentions, reviewed) if mentions or reviewed else None
+        mentions, closed = document.mentions(), document.reviewed(MENTIONS) + document.select(own.IGNORED)
+        earlier = _Earlier(mentions, closed) if mentions or closed else None
         # The mentions of a note that mean the same share their UmlsConcepts.
         shared: dict[tuple[Concept, ...], list[tuple[str, int, list[Annotation]]]] = {}
         ignored = set()
@@ -76,16 +76,17 @@ def _features(concept: Concept, tui: str | None) -> _Features:
 
 
 class _Earlier:
-    """The mentions and the reviewed text that a document came with."""
+    """The mentions that a document came with, and its text that is closed to new ones: reviewed or ignored."""
 
-    def __init__(self, mentions: list[Annotation], reviewed: list[Annotation]) -> None:
+    def __init__(self, mentions: list[Annotation], closed: list[Annotation]) -> None:
+        self._closed = Covered(closed)
         self._spans = {(mention.begin, mention.end) for mention in mentions}
         by_type = defaultdict(list)
-        for span in (*mentions, *reviewed):
+        for span in mentions:
             by_type[span.type.name].append(span)
         self._covered = {name: Covered(spans) for name, spans in by_type.items()}
 
     def rule_out(self, begin: int, end: int, type_name: str) -> bool:
-        return (begin, end) in self._spans or any(
-            self._covered[name].overlaps(begin, end) for name in (type_name, own.REVIEWED) if name in self._covered
-        )
+        if (begin, end) in self._spans or self._closed.overlaps(begin, end):
+            return True
+        return type_name in self._covered and self._covered[type_name].overlaps(begin, end)

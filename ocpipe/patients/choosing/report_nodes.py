@@ -14,7 +14,7 @@ def count_report(counts: list[Count]) -> list[Count]:
     forms = _forms_for_whole_case(counts)
     stated = sorted(totals, key=lambda count: (count.first.rank == Rank.ADDENDUM, count.examined or 0))[-1:]
     stated += sorted(forms, key=lambda count: (None not in count.figures, count.examined or 0))[-1:]
-    if not (specimens := _specimens([count for count in counts if count not in forms])):
+    if not (specimens := _specimens([count for count in counts if not (forms and count.is_field)])):
         return [count for count in stated if count.examined != 0]
     if _ends_in_summary(specimens):
         stated.append(specimens.pop())

@@ -38,9 +38,8 @@ def margins(readings: list[Reading]) -> Cell | None:
 
 
 def invasion(readings: list[Reading]) -> Cell | None:
-    """Present if any specimen, vessel or node shows it, so its absence elsewhere is no conflict."""
+    """Within a rank, present if any specimen, vessel or node shows it, and its absence elsewhere is no conflict."""
     decided = [each for each in readings if each.value in ("present", "absent")]
-    # A form's answer outranks a remark in the text below it.
     return vote(
         decided,
         lambda each: each.rank != Rank.ADDENDUM and each.value == "present",

@@ -83,3 +83,10 @@ def test_a_section_of_the_sites_own_is_accepted(tmp_path):
 def test_the_list_of_sections_is_the_sectionizers():
     headings = yaml.safe_load(Path(sectionizer.__file__).with_name("headings.yaml").read_text("utf-8"))
     assert set(headings["sections"]) == SECTIONS
+
+
+def test_words_that_an_earlier_run_ignored_stay_ignored(tmp_path):
+    (tmp_path / "terms.csv").write_text("name,kind\ntumor registry,ignore\n")
+    first = ocpipe.load("concepts.yaml", {"cui_mapper.lexicon": [tmp_path / "terms.csv"]})
+    document = ocpipe.load("concepts.yaml")(first("The lymphoma was sent to the tumor registry."))
+    assert [each.get_covered_text() for each in document.mentions()] == ["lymphoma"]

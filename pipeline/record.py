@@ -90,6 +90,8 @@ def to_record(document: AnnotatedText) -> Record:
     if kinds := document.select(own.NOTE_KIND):
         record |= {"note_kind": kinds[0].kind, "parts": _parts(document), "amendments": _amendments(document)}
         record["diagnoses"] = _diagnoses(document)
+    if ignored := document.select(own.IGNORED):
+        record["ignored"] = [{"begin": span.begin, "end": span.end} for span in ignored]
     if facts := document.select(own.CONCEPT_FACTS):
         record["concepts"] = {each.code: json.loads(each.details) for each in facts}
     if plug_in_annotations := _plug_in_annotations(document):

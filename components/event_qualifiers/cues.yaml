@@ -27,7 +27,8 @@ events:
         increase* in size, new lesion*, metasta*, mets, crpc, rising, rise, psa, cea, afp, ca #, tumor marker*
       for_molecular: >-
         mutat*, fusion, rearrange*, translocat*, amplifi*, ngs, sequenc*, genom*, genetic, molecular, cgp, wild type,
-        msi, dmmr, tmb, pd l1, her2, egfr*, alk, ros1, braf, kras, brca*, esr1, pik3ca, t790m, immunohistochem*
+        msi, dmmr, tmb, pd l1, her2, egfr*, alk, ros1, braf, kras, brca*, esr1, pik3ca, t790m, immunohistochem*,
+        foundation*, guardant*, caris, tempus, biomarker*, profil*, liquid biopsy, ctdna, deletion, alteration*
       for_other: >-
         request*, refus*, declin*, wish*, prefer*, choice, own, insur*, cost*, econom*, financ*, poverty, afford*,
         shortage, authorization, access, travel, moved, pregnan*, goals of care, hospice, surgery, protocol, chemo,

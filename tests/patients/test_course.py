@@ -302,3 +302,10 @@ def test_an_earlier_cancers_operation_makes_no_recurrence_of_a_new_one(summarize
 def test_each_visit_that_finds_no_cancer_counts_though_its_words_are_the_same(summarize):
     visits = [(f"{year}-09-01", "No evidence of recurrence.") for year in (2017, 2018, 2019)]
     assert summarize(COLECTOMY, *visits)["patients.csv"][0]["last_disease_free_date"] == "2019-09-01"
+
+
+def test_a_drug_that_is_stopped_at_a_recurrence_ended_for_it(summarize):
+    begun = ("2016-01-05", "Breast cancer. She started anastrozole today.")
+    visit = ("2021-07-08", "ASSESSMENT:\nRecurrent breast cancer in the liver.\n\nPLAN:\n1. Stop anastrozole.")
+    [row] = summarize(MASTECTOMY, begun, visit)["therapies.csv"]
+    assert cells(row, "end_date end_date_is_bound end_reason") == ("2021-07-08", 1, "progression")

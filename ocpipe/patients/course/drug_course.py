@@ -50,8 +50,21 @@ class Course:
 
     @property
     def end(self) -> When | None:
+        """The last date that is stated. Failing that, it ended by the note that stops it."""
         ends = [event.end or event.start for event in self.events + self.others if event.end or only_stops(event)]
-        return max(filter(None, ends), key=lambda when: when.date.first, default=None)
+        stated = max(filter(None, ends), key=lambda when: when.date.first, default=None)
+        return stated or (stop.when if (stop := self.final_stop) else None)
+
+    @property
+    def final_stop(self) -> Event | None:
+        """The first word that it was stopped, since it was last said to go on."""
+        stop = None
+        for event in self.told:
+            if "STOP" in event.roles and "paused" not in event.qualifiers:
+                stop = stop or event
+            elif not event.qualifiers.isdisjoint(("ongoing", "resumed")):
+                stop = None
+        return stop
 
 
 def drugs_of(event: Event) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple, get_args
 
 from ocpipe.patients.chart import Evidence
+from ocpipe.patients.course.dating import SAME_OCCASION_DAYS
 from ocpipe.patients.course.decisions import Decisions, at_least, prefixed, that_hold
 from ocpipe.patients.course.drug_course import Course
 from ocpipe.patients.course.events import Event, Events, between, qualifiers_of
@@ -18,6 +19,7 @@ CHANGES: tuple[EndReason, ...] = ("progression", "toxicity", "molecular")
 _CHANCE_STEPS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _COMPLAINT_REACH = 250  # characters
 _OF_FIXED_LENGTH = ("completed", "counted", "adjuvant", "neoadjuvant", "with_radiation")
+_STOPPED_AT_SETBACK = 0.8
 _SETBACKS = ("progression", "recurrence", "metastasis")
 _STATED: dict[str, EndReason] = {"for_progression": "progression", "for_molecular": "molecular", "for_other": "other"}
 
@@ -45,6 +47,8 @@ def endings_of(courses: list[Course], events: Events, decisions: Decisions) -> t
     """Each course's ending, and the flag for a treatment change, which is decided first so that they agree."""
     weighed = [_weigh(course, following, events, decisions) for course, following in zip_longest(courses, courses[1:])]
     chance = decisions.chance("change", _of_patient(weighed, events))
+    if any(_is_stopped_at_setback(each.course, each.during) for each in weighed):
+        chance = max(chance, _STOPPED_AT_SETBACK)
     least = min(0.5, max(each.change for each in weighed)) if weighed and chance >= 0.5 else math.inf
     endings = [_ending(each, each.change >= least) for each in weighed]
     changes = [ending for ending in endings if ending.reason in CHANGES]
@@ -57,14 +61,28 @@ def _weigh(course: Course, following: Course | None, events: Events, decisions: 
     features = set(_features(course, following, during))
     reasons: tuple[EndReason | None, ...] = (*get_args(EndReason), None)
     chances = {reason: decisions.chance(f"end_{reason or 'untold'}", features, course) for reason in reasons}
+    if _is_stopped_at_setback(course, during):
+        chances["progression"] = sum(chances.values())
     return _Weighed(course, following, during, chances)
+
+
+def _is_stopped_at_setback(course: Course, during: list[Event]) -> bool:
+    """Whether a visit stops it, with no reason given, just after the cancer came back or grew."""
+    stop = course.final_stop
+    if not (stop and stop.note.date) or "WHY" in stop.roles or "completed" in stop.qualifiers or stop.start or stop.end:
+        return False
+    setbacks = (each for each in during if each.type in ("recurrence", "progression") and each.modality == FACT)
+    is_long_given = stop.order.day - course.order.day > SAME_OCCASION_DAYS
+    return is_long_given and any(0 <= stop.order.day - each.order.day <= SAME_OCCASION_DAYS for each in setbacks)
 
 
 def _ending(weighed: _Weighed, is_change: bool) -> Ending:
     """The reason that a note states for the last stop wins over the likeliest one."""
     course, following, during, chances = weighed
     allowed = [reason for reason in chances if (reason in CHANGES) == is_change]
-    if qualifiers_of(course.events + course.others).isdisjoint(_OF_FIXED_LENGTH) and not course.end:
+    if qualifiers_of(course.events + course.others).isdisjoint(_OF_FIXED_LENGTH) and (
+        not course.end or course.end.is_bound
+    ):
         allowed = [reason for reason in allowed if reason != "completed"]
     last = _stops(course)[-1:]
     stated = [_stated_reason(stop) or ("completed" if "completed" in stop.qualifiers else None) for stop in last]

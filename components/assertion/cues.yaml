@@ -265,6 +265,7 @@ ignore: >
   not aware of {the|her|his}, without {treatment|therapy} {the|her|his|this}, {by|per} history,
   {are|two|three|several|multiple} $people with, {has|have} been {reported|described} in {the|prior|previous|her|his},
   {sibling|sister|brother} {donor|transplant}, matched sibling, {my|our} {partner|colleague},
+  sisters of {charity|mercy},
   family {is|was|} {aware|meeting|updated}, active surveillance, not well {seen|visualized|demonstrated},
   not {present|seen|visible|evident|identified} on {the|} {prior|previous}, as {we|} discussed,
   discussed {her|his|the|that}, {as|when|where|whenever|if} {possible|applicable|known|present|available},

@@ -17,6 +17,7 @@ _TREATMENTS = (Kind.PROCEDURE, Kind.DRUG)
 _NO_FINDINGS = (Kind.SITE, *_TREATMENTS)
 _RIVALS = {FAMILY_MEMBER: OTHER_PERSON, OTHER_PERSON: FAMILY_MEMBER}
 _DEGREE = re.compile(r",? (?:M\.?D|R\.?N|NP|PA-C|D\.O|PhD)\b").match
+_PRESENTED = re.compile(r"(?i)\b(?:this|(?:s?he|patient|this) is an?) \d\d[ -]?(?:years?[ -]old|y/?o) \Z").search
 _SIGN_LEADS = re.compile(r"(?:[A-Za-z/ ]{1,30}: *)?\([+-]\) ?\w").match  # "GI: (+) nausea (-) vomiting"
 _ONLY_LOOKS_LIKE_CUE = re.compile(
     r"""(?<=\w)\?                      # the end of a question
@@ -52,7 +53,7 @@ def _rules_in_force(sentence: Sentence, index: int, targets: SentenceTargets) ->
     if _ONLY_LOOKS_LIKE_CUE(sentence.text, sentence.begins[cue.first]):
         unanswered = sentence.words[cue.first] == "?" and sentence.words[cue.stop] in ("", ")")  # "(metastasis?)"
         return [Rule(UNCERTAIN, "after")] if unanswered else []
-    if not cue.phrase.attributes.isdisjoint(_RIVALS) and _is_surname(sentence, cue):
+    if not cue.phrase.attributes.isdisjoint(_RIVALS) and (_is_surname(sentence, cue) or _is_patient(sentence, cue)):
         return []
     rules, positions = cue.phrase.rules, cue.phrase.positions
     if "answer" in positions:
@@ -80,6 +81,12 @@ def _is_surname(sentence: Sentence, cue: Mark) -> bool:
     if has_given_name and words[given - 1] in titles:
         return words[cue.stop] not in (":", "had", "has", "with")  # "per Dr. Lee Mother had lung cancer"
     return words[given] in titles or bool(_DEGREE(text, sentence.ends[cue.stop - 1]))
+
+
+def _is_patient(sentence: Sentence, cue: Mark) -> bool:
+    """As in "This 70-year-old grandmother"."""
+    begin = sentence.begins[cue.first]
+    return bool(_PRESENTED(sentence.text, begin - 40, begin))
 
 
 @cache

@@ -217,6 +217,7 @@ guards:
       before: ['(?:R|CNS|FL|NCCN|aa)-']
       after: ['(?-i:(?<=IPI))[:=\s]*(?:of |was |is )?(?:\d(?![\d.]* ?mg)|low|high|intermediate|risk)', 'cod|town|canaveral', 'vaccin\w*|coils?|wire|score|receptors?|levels?', '(?:of |is |was )?[01]\.\d']
     needs:
+      before: ['\w+\s?[+/]']
       near: [$treatment, $cancer, $myeloma, '(?-i:PSA|ADT|m?CRPC)', bladder, intravesical, 'tax(?:ol|el|ane)', '\w+(?:mab|nib)\b', 'nivo|ipi\b|pembro|gem', 'resistan|sensitiv|refractory|doublet', '(?<=[/+])\w']
   radiation:
     names: radiation, irradiation, irradiated

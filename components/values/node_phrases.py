@@ -34,6 +34,7 @@ _HAS_NUMBER = re.compile(r"\d|one|tw[oe]|thr|thi|fo[ur]|fi[vf]|si[xn]|seven|eigh
 _ALL_CLEAN = re.compile(rf"nodes: ?({COUNT}){ECHO},? (?:all (?:negative|benign|free)|none (?:involved|positive))")
 _ONE_OF_SEVERAL = re.compile(r"(?:apical|highest|one|this|the) (?:lymph )?\Z")
 _UNCOUNTED = ("node-negative", "node negative")
+_NONE_INVOLVED = re.compile(r"node status: all (?:regional )?(?:lymph )?nodes (?:are )?negative")
 # " were removed, of which two were positive"
 _REMOVED = re.compile(
     rf"(?: (?:were )?(?:removed|examined|sampled|retrieved|taken))?(?:,? (?:with|of which|and)|[,;]) ({COUNT}) "
@@ -52,6 +53,8 @@ def find_counted(layout: Layout, nouns: list[int]) -> Iterator[Count]:
                 yield from _counted(layout, count_of(found[1]), clause, found.start(), end)
         elif listed := _ALL_CLEAN.match(layout.low, noun):
             yield Count(0, count_of(listed[1]), *listed.span())
+        elif answered := _NONE_INVOLVED.match(layout.low, noun):
+            yield Count(0, None, *answered.span(), "field")
         elif layout.low.startswith(_UNCOUNTED, noun) and not layout.before(_ONE_OF_SEVERAL, noun, 20):
             yield Count(0, None, noun, noun + len("node-negative"))
 

@@ -21,6 +21,7 @@ from tests.components.values.reading import cases, find_values, found
     Metastases in lymph nodes (No IV/XIX) => 4; 19
     pN2a: Metastasis in 4 to 9 axillary lymph nodes =>
     node-negative breast cancer => 0
+    Regional Lymph Node Status: All regional lymph nodes negative for tumor⏎Number of Lymph Nodes Examined: 4 => 0; 4
     Isolated tumor cells in one of two lymph nodes. => 0; 2
     Level 2 lymph node, negative for tumor. Sentinel node biopsy on 3/12. =>
     Lymph node biopsy 3/12/2019. Nodes stained with AE1/3. Grade 2/3. =>

@@ -1,6 +1,7 @@
 """Reads a registry's table, or an abstractor's, as the reference: a row for each patient or for each tumour."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
@@ -43,7 +44,17 @@ def read_gold_table(path: Path, renamed: Mapping[str, str], own: Collection[str]
         except ValueError as error:
             problems.append(f"{row.place}: {error}")
     refuse_bad_rows(path, problems)
+    gold.notices += _unknown_names(gold)
     return gold
+
+
+def _unknown_names(gold: Gold) -> Iterator[str]:
+    """A registry's own words for an organ or a type agree with nothing, which is no fault of the machine."""
+    tumours = [tumour for patient in gold.patients.values() for tumour in patient.tumours]
+    for column, named in (("site", columns.site_named), ("histology", columns.histology_named)):
+        names = Counter(tumour.cells[column] for tumour in tumours if tumour.cells.get(column))
+        if count := sum(count for name, count in names.items() if not any(map(named, name.split(EITHER)))):
+            yield f"Cells of {column} that the lexicon does not know, and that must agree word for word: {count:,}."
 
 
 def _wanted(renamed: Mapping[str, str], own: Collection[str]) -> Columns:

@@ -1,6 +1,7 @@
 """The columns that a person can judge, and how a value that they typed is spelt in the tables."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -73,7 +74,7 @@ def column_named(name: str) -> str | None:
 def spelt(column: str, text: str, iso_date: Callable[[str], str] = str) -> str:
     """Returns the value as the tables spell it. Raises ValueError with what the column takes instead."""
     if column not in DATES:
-        return _spelt(column, " ".join(text.split()))
+        return _spelt(column, " ".join(unicodedata.normalize("NFKC", text).split()))
     with suppress(ValueError):
         if date := PartialDate.parse(iso_date(text)):
             return str(date)
@@ -125,7 +126,7 @@ def _codes_by_name(categories: tuple[str, ...]) -> dict[str, str]:
 def _spelt(column: str, text: str) -> str:
     for columns, speller in _SPELLERS:
         if text and column in columns:
-            return speller(column, text.lower())
+            return speller(column, text.lower().removesuffix(".").removesuffix(", nos"))
     return "; ".join(items_of(text)) if column in LISTS else text
 
 

@@ -14,10 +14,10 @@ from collections import defaultdict
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from ocpipe.patients.snapshot import Snapshot
+from ocpipe.patients.snapshot import Snapshot, TumourName
 from ocpipe.validation.comparison import compare
 from ocpipe.validation.design import design_of
-from ocpipe.validation.gold import GoldPatient
+from ocpipe.validation.gold import GoldPatient, GoldTumour
 from ocpipe.validation.scores import DATE_ERROR, score
 from ocpipe.validation.worklist import random_sample
 
@@ -27,6 +27,7 @@ MEASURES = {
     "PPV": ("recurrence", "ppv"),
     "Agreement": ("recurrence", "agreement"),
     "Sensitivity of another flag": ("death", "sensitivity"),
+    "Stage, of up to two tumours": ("stage", "agreement"),
     "Median date error": ("recurrence_date", DATE_ERROR),
 }
 UNWEIGHTED = "Unweighted"
@@ -44,7 +45,7 @@ CASES = [Case(50, 0.2, 0.9, 0.95), Case(100, 0.05, 0.8, 0.98), Case(200, 0.2, 0.
 
 
 def cohort(case: Case) -> tuple[dict[str, Snapshot], dict[str, GoldPatient]]:
-    """Patients with a recurrence die more often, and their deaths are found more often, so weights matter there too."""
+    """Deaths and stages are read better in one stratum than in the other, and a patient's stages err together."""
     chance, machine, gold = random.Random(0), {}, {}
     for name in map(str, range(COHORT)):
         recurred = chance.random() < case.prevalence
@@ -55,7 +56,9 @@ def cohort(case: Case) -> tuple[dict[str, Snapshot], dict[str, GoldPatient]]:
         if said and recurred:
             right["recurrence_date"] = "2020-01-01"
             ours["recurrence_date"] = str(date(2020, 1, 1) + timedelta(chance.expovariate(1 / 60)))
-        machine[name], gold[name] = Snapshot(ours, []), GoldPatient(right)
+        stages = ["II" if chance.random() < (0.7 if recurred else 0.9) else "I"] * (1 + (chance.random() < 0.2))
+        machine[name] = Snapshot(ours, [{"stage": stage} for stage in stages])
+        gold[name] = GoldPatient(right, [GoldTumour(TumourName(), {"stage": "II"}) for _ in stages])
     return machine, gold
 
 

@@ -17,7 +17,7 @@ from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.row_removal import remove_rows
 from ocpipe.pipeline.inputs import RUN_MARK
 from ocpipe.pipeline.run.forgetting import Removal, Selection, forget, naming
-from ocpipe.pipeline.run.ledger import read_books
+from ocpipe.pipeline.run.ledger import read_ledger
 from ocpipe.pipeline.run.summaries import summary_folders
 from ocpipe.validation.folder import FILES, VALIDATION, is_report
 from ocpipe.validation.worklist import forget_in_worklists
@@ -108,8 +108,8 @@ def _files_outside_the_ledger(run: Path) -> list[Path]:
     if not (run / RUN_MARK).is_dir():
         return []
     known: set[str] = set()
-    with suppress(OcpipeError), read_books(run) as books:  # `forget` then names the fault
-        known = {path for (path,) in books.run("SELECT path FROM files")}
+    with suppress(OcpipeError), read_ledger(run) as ledger:  # `forget` then names the fault
+        known = {path for (path,) in ledger.run("SELECT path FROM files")}
     paths = ((path, path.relative_to(run).as_posix()) for path in run.rglob("*"))
     return [path for path, name in paths if name not in known and not name.startswith(RUN_MARK) and path.is_file()]
 

@@ -22,12 +22,12 @@ _FEWEST_FOR_A_MEDIAN = 6
 
 
 class Estimate(NamedTuple):
-    """`hits` and `count` are the sample's own, unweighted. A median has no `hits`, and of few values no limits."""
+    """`hits` and `cases` are the sample's own, unweighted. A median has no `hits`, and of few values no limits."""
 
     value: float
     low: float | None
     high: float | None
-    count: int
+    cases: int
     hits: int | None = None
 
 
@@ -46,7 +46,7 @@ class Stratum(NamedTuple):
     @property
     def totals(self) -> NDArray[np.float64]:
         """The successes and the failures in the sample."""
-        return np.array(list(self.patients.values()), dtype=float) @ np.array(list(self.patients))
+        return np.asarray(np.array(list(self.patients.values())) @ np.array(list(self.patients)), dtype=float)
 
 
 def share(strata: Sequence[Stratum]) -> Estimate | None:

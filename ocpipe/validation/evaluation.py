@@ -71,7 +71,8 @@ def evaluate(summary: Path, gold_files: Sequence[Path], options: Options) -> Eva
     )
     comparisons = []
     for name in design.strata:
-        own = machine[name]._replace(tumours=machine[name].tumours[:1]) if options.first_tumour else machine[name]
+        own = gold.patients[name].machine or machine[name]
+        own = own._replace(tumours=own.tumours[:1]) if options.first_tumour else own
         comparisons += compare(name, gold.patients[name], own, options.days)
     counts = sum((gold.patients[name].notices for name in design.strata), Counter[str]())
     counts["Patients who could not be summarized, and whose cells count as empty"] = sum(

@@ -29,11 +29,15 @@ class GoldTumour:
 
 @dataclass
 class GoldPatient:
-    """With `is_complete`, the patient has no other tumours than these. `notices` count what was left out."""
+    """With `is_complete`, the patient has no other tumours than these. `notices` count what was left out.
+
+    `machine` has the values to score, where they are not the summary's present ones.
+    """
 
     cells: dict[str, str] = field(default_factory=dict)
     tumours: list[GoldTumour] = field(default_factory=list)
     is_complete: bool = False
+    machine: Snapshot | None = None
     notices: Counter[str] = field(default_factory=Counter)
 
 
@@ -47,26 +51,36 @@ class Gold:
 
 
 def gold_of_verdicts(verdicts: Mapping[str, Sequence[Verdict]], machine: Mapping[str, Snapshot]) -> Gold:
-    """A mark of review confirms the values that the reviewer saw, and not those of a later summary."""
     gold = Gold({}, {each.reviewer.casefold() for given in verdicts.values() for each in given})
     unusable = 0
     for patient_id, given in verdicts.items():
-        if patient_id not in machine:
-            gold.patients[patient_id] = GoldPatient()
-            continue
-        settled = settle(given, machine[patient_id])
-        latest = (settled.rulings[None][REVIEWED].verdicts if REVIEWED in settled.rulings[None] else given)[-1]
-        seen = seen_snapshot(latest.seen) or machine[patient_id]
-        if REVIEWED in settled.rulings[None]:
-            settled = settle(given, seen)
-        patient = _gold_patient(settled)
-        if patient.cells or patient.tumours:
+        patient = _of_patient(given, machine[patient_id]) if patient_id in machine else GoldPatient()
+        if patient.cells or patient.tumours or patient_id not in machine:
             gold.patients[patient_id] = patient
-            patient.notices = _notices(settled, has_new_notes=bool(machine[patient_id].digests - seen.digests))
         else:
             unusable += 1
     gold.notices += [f"Patients left out, since none of their verdicts can be used: {unusable:,}."] if unusable else []
     return gold
+
+
+def _of_patient(verdicts: Sequence[Verdict], machine: Snapshot) -> GoldPatient:
+    """A mark of review confirms the values that the reviewer saw, and not those of a later release.
+
+    Where notes have come since, the patient is taken as they were then: a recurrence in a note that only the machine
+    has read is no false positive.
+    """
+    settled = settle(verdicts, machine)
+    mark = settled.rulings[None].get(REVIEWED)
+    seen = seen_snapshot((mark.verdicts if mark else verdicts)[-1].seen) or machine
+    has_new_notes = not machine.digests <= seen.digests
+    if has_new_notes:
+        verdicts = [each for each in verdicts if (seen_snapshot(each.seen) or seen).digests <= seen.digests]
+    if mark or has_new_notes:
+        settled = settle(verdicts, seen)
+    patient = _gold_patient(settled)
+    patient.machine = seen if has_new_notes else None
+    patient.notices = _notices(settled, has_new_notes)
+    return patient
 
 
 def _notices(settled: Settlement, has_new_notes: bool) -> Counter[str]:
@@ -75,7 +89,7 @@ def _notices(settled: Settlement, has_new_notes: bool) -> Counter[str]:
         {
             "Verdicts left out, since they are in dispute": statuses[Status.DISPUTED],
             "Verdicts left out, since they fit no tumour": statuses[Status.UNMATCHED],
-            "Patients with notes that came after their review, and that only the machine has read": has_new_notes,
+            "Patients with notes that came after their review, who were scored as they were then": has_new_notes,
             "Patients not marked as reviewed, of whom only the cells with a verdict count": (
                 REVIEWED not in settled.rulings[None]
             ),

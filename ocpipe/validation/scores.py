@@ -63,7 +63,7 @@ class ColumnScore(NamedTuple):
         """The rows under `SCORE_COLUMNS`."""
         for name, each in self.measures.items():
             limits = (round(limit, 4) if limit is not None and with_intervals else None for limit in each[1:3])
-            yield self.column, name, round(each.value, 4), *limits, each.hits, each.count, self.patients
+            yield self.column, name, round(each.value, 4), *limits, each.hits, each.cases, self.patients
 
 
 def score(comparisons: Iterable[Comparison], design: Design) -> list[ColumnScore]:

@@ -51,7 +51,7 @@ def interval(measure: str, estimate: Estimate, evaluation: Evaluation) -> str:
 
 
 def tally(estimate: Estimate) -> str:
-    return counted(estimate.count, "date") if estimate.hits is None else f"{estimate.hits:,} of {estimate.count:,}"
+    return counted(estimate.cases, "date") if estimate.hits is None else f"{estimate.hits:,} of {estimate.cases:,}"
 
 
 def heading(evaluation: Evaluation) -> str:

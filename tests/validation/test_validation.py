@@ -10,10 +10,11 @@ from benchmarks.validation import UNWEIGHTED, Case, coverage
 from ocpipe.cli import main
 from ocpipe.patients.snapshot import Snapshot, TumourName
 from ocpipe.patients.summary import Request, summarize_run
+from ocpipe.patients.verdicts.verdict import Verdict
 from ocpipe.pipeline.formats.tables.safe_csv import write_csv
 from ocpipe.validation.comparison import compare
 from ocpipe.validation.estimates import Stratum, share
-from ocpipe.validation.gold import GoldPatient, GoldTumour
+from ocpipe.validation.gold import GoldPatient, GoldTumour, gold_of_verdicts
 from tests.patients.conftest import annotate  # noqa: F401
 from tests.patients.test_summary import HOSTILE, read, store
 from tests.patients.test_verdicts import BREAST, COLON, HEADER, RECURRED, cells, typed
@@ -118,6 +119,13 @@ def test_a_registrys_table_owes_nothing_to_a_worklist(cohort):
     assert "not in the summary, and were not scored: 50" in (cohort / "validation" / "index.html").read_text()
 
 
+def test_a_mark_of_review_does_not_confirm_a_later_releases_values():
+    seen, later = (Snapshot({"recurrence": flag}, [], "abcdef") for flag in "01")
+    mark = Verdict("p", None, "reviewed", "1", "Ann", seen=seen.to_json())
+    gold = gold_of_verdicts({"p": [mark]}, {"p": later}).patients["p"]
+    assert (gold.cells["recurrence"], gold.machine) == ("0", None)
+
+
 def test_the_weighted_interval_is_clopper_and_pearsons_without_weights():
     found = share([Stratum(90, Counter({(1, 0): 17, (0, 1): 3})), Stratum(0, Counter({(0, 0): 1}))])
     assert (found.low, found.high) == pytest.approx(tuple(binomtest(17, 20).proportion_ci()), abs=0.01)
@@ -144,7 +152,8 @@ def test_the_machine_is_scored_against_what_the_reviewer_saw(annotate, tmp_path)
     assert "&amp;cell=er&amp;tumor=1" in page
     assert HOSTILE not in page
     summarize_run(store(chart, tmp_path / "run"), folder, Request())
-    assert scores(folder)["recurrence", "agreement"]["right"] == "0"
+    assert read(folder / "patients.csv")[0]["recurrence"] == "1"
+    assert scores(folder) == found
     assert "notes that came after their review" in (folder / "validation" / "index.html").read_text()
 
 

@@ -155,7 +155,7 @@ def _number(column: str, text: str) -> str:
 
 def _category(column: str, text: str) -> str:
     """X means that the category is unknown, and leaves the cell empty."""
-    kind, letter = column
+    kind, letter = column[0], column[1]
     found = _CATEGORY.fullmatch(text)
     if not found or found["letter"] not in (None, letter.lower()):
         raise ValueError(f"a category such as {column}1")

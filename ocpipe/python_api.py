@@ -48,7 +48,7 @@ class Pipeline(pipeline.Pipeline):
         return ({field: value for field, value in record.items() if field != "columns"} for record in records)
 
     def table(self, texts: Iterable[Text], name: str, workers: int = 1) -> list[dict[str, Any]]:
-        """The rows of one table of the `csv` format, such as "frames" or "mentions", ready for `pandas.DataFrame`."""
+        """Returns the rows of one table of the `csv` format, such as "mentions", ready for `pandas.DataFrame`."""
         from ocpipe.pipeline.formats.tables.tidy import TidyTables
 
         tables = TidyTables(self.schema)
@@ -65,20 +65,21 @@ class Pipeline(pipeline.Pipeline):
 
 
 def load(descriptor: str | Path, settings: Mapping[str, Any] | None = None) -> Pipeline:
-    """The pipeline of a descriptor file or a built-in one. `settings` are like `{"cui_mapper.lexicon": PATH}`."""
+    """Loads a descriptor file or a built-in one. `settings` are like `{"cui_mapper.lexicon": PATH}`."""
     if not isinstance(descriptor, str | PathLike):
         raise OcpipeError(
             f"load takes a descriptor's name or path, and was given a {type(descriptor).__name__}. "
             "Settings go second: load('frames.yaml', {'cui_mapper.lexicon': PATH})."
         )
-    if isinstance(settings, str | PathLike):
+    is_list_of_settings = isinstance(settings, list | tuple) and all(isinstance(each, str) for each in settings)
+    if not (settings is None or isinstance(settings, Mapping) or is_list_of_settings):
         raise OcpipeError("The settings of load must be a mapping, such as {'cui_mapper.lexicon': PATH}.")
     return Pipeline(load_descriptor(descriptor, settings or {}))
 
 
 @contextmanager
 def _one_torch_thread() -> Iterator[None]:
-    """The networks are small, so threads gain little, and on a busy machine they spend their time waiting."""
+    """Limits torch to one thread. More gain little on small networks, and wait for each other on a busy machine."""
     if (torch := sys.modules.get("torch")) is None or (threads := torch.get_num_threads()) == 1:
         yield
         return
@@ -99,7 +100,7 @@ def _notes(texts: Iterable[Text]) -> Iterator[Note | Document]:
 
 def _note(text: object, number: int) -> Note | Document:
     if isinstance(text, str):
-        return Note(str(number), text)
+        return Note(str(number), _undamaged(text, f"Text number {number}"))
     if isinstance(text, Note):
         return text
     if isinstance(text, Document):
@@ -110,10 +111,14 @@ def _note(text: object, number: int) -> Note | Document:
     row = {str(column).lower(): cell for column, cell in text.items()}
     if not isinstance(row.get("text"), str):
         raise OcpipeError(f"Row number {number} has no string under the key 'text'.")
-    if damage := damage_of(row["text"]):
-        raise OcpipeError(f"Row number {number}: {damage}")
     columns = {str(name): _cell(cell) or "" for name, cell in text.items() if str(name).lower() not in _OWN_COLUMNS}
-    return Note(text=row["text"], columns=columns, **_identity(row, number))
+    return Note(text=_undamaged(row["text"], f"Row number {number}"), columns=columns, **_identity(row, number))
+
+
+def _undamaged(text: str, place: str) -> str:
+    if damage := damage_of(text):
+        raise OcpipeError(f"{place}: {damage}")
+    return text
 
 
 def _identity(given: Mapping[str, Any], number: int) -> dict[str, Any]:
@@ -126,7 +131,7 @@ def _identity(given: Mapping[str, Any], number: int) -> dict[str, Any]:
 
 
 def _cell(value: object) -> str | None:
-    """As text. pandas marks a missing value in three ways, and makes floats of whole numbers that stand beside one."""
+    """Returns the value as text. pandas has three marks for a missing one, and turns integers beside it to floats."""
     if isinstance(value, str):
         return value or None
     if value is None or str(value) in ("nan", "NaT", "<NA>"):

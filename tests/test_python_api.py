@@ -95,6 +95,18 @@ def test_torch_has_one_thread_while_a_pipeline_works_and_the_callers_afterwards(
         torch.set_num_threads(before)
 
 
+@pytest.mark.parametrize("word", ["doesnâ€™t", "doesn?t", "DOESN???T", "doesn\\u2019t", "doesn=E2=80=99t"])
+def test_a_garbled_text_is_refused(word):
+    with pytest.raises(ocpipe.OcpipeError, match="Text number 2: the text is garbled"):
+        list(ocpipe.load("convert.yaml").pipe(["Pain? T2 = 4", f"She {word} have liver metastases."]))
+
+
+@pytest.mark.parametrize("settings", [5, [1], "a.b=c"])
+def test_settings_of_another_type_are_refused(settings):
+    with pytest.raises(ocpipe.OcpipeError, match="must be a mapping"):
+        ocpipe.load("convert.yaml", settings)
+
+
 def test_a_garbled_row_is_refused():
     with pytest.raises(ocpipe.OcpipeError, match="Row number 1: the text is garbled"):
         ocpipe.load("convert.yaml")({"text": "She doesnâ€™t have liver metastases."})

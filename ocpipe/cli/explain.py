@@ -16,6 +16,7 @@ from ocpipe.cli._notices import show_notices
 from ocpipe.cli._options import read_options, settings_option
 from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.damage import damage_of
 from ocpipe.pipeline.formats.reader import ReadOptions
 from ocpipe.pipeline.inputs import is_database, read_notes
 from ocpipe.pipeline.note import Note
@@ -68,7 +69,8 @@ def _note(given: str, note_id: str | None, options: ReadOptions, notices: Counte
     if note_id or _LIKE_A_FILE.fullmatch(given):
         raise OcpipeError("There is no such file. To explain this as a text, put a space after it.")
     text = decode(sys.stdin.buffer.read(), options.encoding) if given == "-" else given
-    return Note("text", text, day_first=None if options.date_order is None else options.date_order == "dmy")
+    day_first = None if options.date_order is None else options.date_order == "dmy"
+    return Note("text", text, problem=damage_of(text), day_first=day_first)
 
 
 def _lines(explanation: Explanation) -> Iterator[str]:

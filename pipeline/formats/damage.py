@@ -18,6 +18,12 @@ _GARBLED = re.compile(
 )
 # Each pattern above needs one of these, and seeking them is many times quicker.
 _SIGNS = "ÂÃÎÏâï‚Γ√├\x91\x92\x93\x94\x95\x96\x97¿ÕÆ\ufffd"
+# An apostrophe or a dash that a conversion to ASCII has lost or spelt out, by a sign that is quick to seek.
+_GARBLED_ASCII = {
+    "?": re.compile(r"[nN]\?{1,3}[tT]\b"),  # doesn?t
+    "\\": re.compile(r"\\u201[349]|\\xe2\\x80|n\\x92t"),  # as JSON and Python escape them
+    "=": re.compile(r"=E2=80=|n=92t"),  # quoted-printable
+}
 # What database clients and spreadsheets show in place of a long text: (CLOB), <LOB>, System.Byte[], #NAME?
 _STAND_IN = re.compile(
     r"[(<\[]?(?:HUGE|N)?[BC]?LOB[)>\]]?|(?:oracle|java|com)\.[\w.$]+@\w+|System\.Byte\[\]|<Binary data>|#{4,}",
@@ -34,7 +40,7 @@ def is_spreadsheet_error(cell: str) -> bool:
 
 def damage_of(text: str) -> str | None:
     """Returns the cause and the fix if the text would be misread, without quoting it."""
-    if not text.isascii() and any(map(text.__contains__, _SIGNS)) and (garbled := _GARBLED.search(text)):
+    if garbled := _first_garbled(text):
         return (
             f"the text is garbled near character {garbled.start() + 1:,}, as when it was once read in the wrong "
             "encoding. Check --encoding, or export the note again as UTF-8."
@@ -46,8 +52,14 @@ def damage_of(text: str) -> str | None:
     return None
 
 
+def _first_garbled(text: str) -> re.Match[str] | None:
+    if not text.isascii() and any(map(text.__contains__, _SIGNS)) and (found := _GARBLED.search(text)):
+        return found
+    return next(filter(None, (pattern.search(text) for sign, pattern in _GARBLED_ASCII.items() if sign in text)), None)
+
+
 def _is_base64(text: str) -> bool:
-    """A long word or a list of words is valid base64 too, but is not long and mixed, and does not decode to text."""
+    """Tells whether the text is encoded. Plain words are valid base64 too, but are short and decode to no text."""
     if not _BASE64.fullmatch(text) or text.islower() or text.isupper():
         return False
     try:

@@ -20,14 +20,17 @@ _RTF = re.compile(r"\s*\{\\rtf")
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _HTML_START = re.compile(r"\s*<(?:div|p|table|pre|span|font|h\d)[\s>]", re.IGNORECASE)
 _BREAK_TAG = re.compile("<(?:br|BR) ?/?>")
-_STRUCK = re.compile(r"<(s|strike|del)(?: [^<>]{0,200})?>(?:(?!<\1[ >]).)*?</\1>", re.IGNORECASE | re.DOTALL)
+_STRUCK = re.compile(
+    r"<(s|strike|del|span(?= [^<>]{0,200}line-through))(?: [^<>]{0,200})?>(?:(?!<\1[ >]).)*?</\1>",
+    re.IGNORECASE | re.DOTALL,
+)
 _NOT_LINE_END = re.compile(r"[^\r\n]")
 # Each holds its own patient, date and corrections, which only its reader can apply.
 _MESSAGES = (Kind.HL7, Kind.FHIR, Kind.CDA, Kind.FORM, Kind.OTHER_XML)
 
 
 def refuse_binary(start: str, path: Path) -> None:
-    """Judges a file by its first characters."""
+    """Raises OcpipeError if a file's first characters show that it is no text."""
     if kind := _binary_document(start):
         raise OcpipeError(f"{path} is {kind}, not plain text. Give it its own extension, or save it as text.")
     if is_binary(start):
@@ -36,14 +39,14 @@ def refuse_binary(start: str, path: Path) -> None:
 
 
 def is_binary(start: str) -> bool:
-    """Real notes hold a stray control character or a few; random bytes hold one in ten, and as few spaces."""
+    """Tells binary data from text. A note has few control characters; random bytes have one in ten."""
     sample = start[:4096]
     controls = len(_CONTROL.findall(sample))
     return controls >= 4 and controls > len(sample) / 20 and controls > 3 * sample.count(" ")
 
 
 def make_plain(note: Note, notices: Counter[str]) -> None:
-    """Markup hides the ends of lines and splits phrases, so that a negation would reach too far or not at all."""
+    """Turns the note into plain text, or fails it. Markup would make a negation reach too far or not at all."""
     if kind := _binary_document(note.text):
         note.problem = f"{note.origin}: the text is {kind}. Export the note as text."
     elif _WIDE.match(note.text):

@@ -128,6 +128,8 @@ def test_a_folder_names_a_patient_only_where_nothing_else_can_be_meant(tmp_path)
         "p2/own.csv": "id,text\nb,A mass\n",
         "2021/ids.csv": "id,patient_id,text\nc,p3,A mass\nd,,A mass\n",
         "2022/unnamed.csv": "id,MRN,text\ne,p4,A mass\n",
+        "2022/spelt.csv": "id,Medical Record Number,text\nf,p5,A mass\n",
+        "2022/study.csv": "id,SubjectNo,text\ng,p6,A mass\n",
     }
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -137,7 +139,7 @@ def test_a_folder_names_a_patient_only_where_nothing_else_can_be_meant(tmp_path)
         "p1/a": ("p1", False),
         "b": ("p2", False),
         "c": ("p3", False),
-        **dict.fromkeys(("flat", "d", "e"), (None, True)),
+        **dict.fromkeys(("flat", "d", "e", "f", "g"), (None, True)),
     }
     with pytest.raises(OcpipeError, match="a folder for each patient"):
         read_notes(tmp_path / "p1", ReadOptions(patient_from_folder=True))

@@ -27,22 +27,44 @@ COLUMN_NAMES: Mapping[str, Sequence[str]] = {
 # Names that are worth a hint, but too loose to rely on: SERVICE_DATE may be the note's date, and BIRTH_DATE is not.
 LOOSE_NAMES = {
     "note_id": re.compile(r"accession|^(?:note|doc|document|report).?(?:id|num|no$|key|csn)", re.IGNORECASE),
-    "patient_id": re.compile(r"mrn|^patient$|^pat(?:ient)?.?(?:num|no|key)", re.IGNORECASE),
+    "patient_id": re.compile(
+        r"mrn|^med(?:ical)?.?rec|^(?:patient|subject)$"
+        r"|^(?:pat|patient|pt|subject|person|participant).?(?:id|num|nbr|no$|key|code)|^pat(?:ient)?.?no",
+        re.IGNORECASE,
+    ),
     "date": re.compile(r"^(?!.*(?:birth|death|update)).*(?:date|_dttm$|_dt$)", re.IGNORECASE),
 }
 # How databases, R, pandas and Excel write "no value". As a patient id, it would join strangers into one patient.
 _NO_VALUE = frozenset(
-    ("", "null", "(null)", "\\n", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "unknown", "-", ".", "?")
+    (
+        "",
+        "null",
+        "(null)",
+        "[null]",
+        "\\n",
+        "na",
+        "n/a",
+        "#n/a",
+        "<na>",
+        "nan",
+        "nat",
+        "none",
+        "unknown",
+        "unk",
+        "-",
+        ".",
+        "?",
+    )
 )
 _ROUNDED_ID = re.compile(r"\d[.,]\d+e\+\d\d", re.IGNORECASE)  # 1.23457E+11
 _AS_A_FLOAT = re.compile(r"\A(\d+)\.0\Z")  # as pandas writes ids if one is missing, which would split a patient
 _RUNNING_TEXT = re.compile(r"[^/\\]*[\r\n].*|(?:[^\s/\\]+ +){6}.*", re.DOTALL)
-_NO_TEXT = frozenset(("NULL", "null", "(null)", "\\N", "NaN", "nan", "<NA>", "#N/A"))
+_NO_TEXT = frozenset(("NULL", "null", "(null)", "[NULL]", "\\N", "NaN", "nan", "<NA>", "#N/A"))
 _CUT_LENGTHS = (32_767, 65_535)  # where Excel and SQL Server Management Studio cut a cell
 
 
 def note_columns(options: ReadOptions, needed: str = TEXT) -> Columns:
-    """With --metadata, a column that --column names need be in only one of the two tables."""
+    """Returns the columns to look for. With --metadata, one that --column names may be in either table."""
     names = {**COLUMN_NAMES, **{field: (name,) for field, name in options.columns.items()}}
     if not options.metadata:
         return Columns(names, [needed, *options.columns])
@@ -53,10 +75,10 @@ def note_columns(options: ReadOptions, needed: str = TEXT) -> Columns:
 def notes_of_rows(
     read: Callable[[], Iterator[Row]], table_id: str, options: ReadOptions, notices: Counter[str]
 ) -> Iterator[Note]:
-    """`read` starts at the first row each time. A note without an id is named by `table_id` and its number."""
+    """Yields the notes, named by `table_id` and a number if they have no id. `read` starts at the first row."""
     dates = DateColumn(options.date_order, lambda: _date_cells(read()))
     try:
-        for number, row in enumerate(join_split_notes(_noting(read(), notices), notices), 1):
+        for number, row in enumerate(join_split_notes(_without_notices(read(), notices), notices), 1):
             note = _note(row, dates)
             if _is_totals(row, note):
                 notices["Left out: a table's row of totals or units"] += 1
@@ -75,7 +97,7 @@ def notes_of_rows(
         raise MissingColumnError(f"{error} {advice}", error.field) from None
 
 
-def _noting(rows: Iterator[Row], notices: Counter[str]) -> Iterator[Row]:
+def _without_notices(rows: Iterator[Row], notices: Counter[str]) -> Iterator[Row]:
     for row in rows:
         if row.notice:
             notices[row.notice] += 1

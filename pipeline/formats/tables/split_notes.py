@@ -13,7 +13,7 @@ from operator import itemgetter
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import TEXT, Row, column_key
 
-_LINE_COLUMNS = ("line", "linenumber", "linenum", "lineno", "noteline")
+_LINE_COLUMNS = re.compile("(?:note|text)?line(?:number|num|nbr|nr|no|seq)?")  # as `column_key` spells them
 _LINE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0+)?")
 _LONGEST_LINE = 1000  # a longer row is a stretch of running text
 _TABLES = """
@@ -27,7 +27,12 @@ def join_split_notes(rows: Iterator[Row], notices: Counter[str]) -> Iterator[Row
     """Makes one row of all rows with one note_id, if the table has line numbers. Other rows pass as they are."""
     unreadable: list[Row] = []
     for row in rows:
-        if _line_column(tuple(row.others)) and "note_id" in row.fields:
+        if column := _line_column(tuple(row.others)):
+            if "note_id" not in row.fields:
+                raise OcpipeError(
+                    f"{row.place}: the column '{column}' numbers the lines of notes, but no column says whose they "
+                    "are. Name that one with --column note_id=NAME. If it counts other things, rename it."
+                )
             # A note's lines may lie anywhere in the table. A nameless database moves to a temporary file as it grows.
             with closing(sqlite3.connect("", check_same_thread=False)) as database:
                 yield from _SplitTable(database, notices).join(chain(unreadable, [row], rows))
@@ -76,7 +81,7 @@ class _SplitTable:
         self._database.execute(insert, (json.dumps(row), note_id))
 
     def _without_id(self, row: Row) -> Row:
-        """The row may be a line of the note above it, or of any note whose id is among its cells."""
+        """Marks as incomplete the note above the row, and any note whose id is among its cells."""
         if row.problem is None and row.fields.get(TEXT, "").strip():
             row = Row(row.place, {}, {}, f"{row.place}: this line of a note has no note_id.")
         if row.problem is not None:
@@ -124,11 +129,11 @@ def _line_number(row: Row) -> int:
 
 @lru_cache(maxsize=256)
 def _line_column(names: tuple[str, ...]) -> str | None:
-    return next((name for name in names if column_key(name) in _LINE_COLUMNS), None)
+    return next((name for name in names if _LINE_COLUMNS.fullmatch(column_key(name))), None)
 
 
 def _whole_text(texts: list[str]) -> str:
-    """No export says what stood between two rows, but their lengths tell how the note was cut."""
+    """Joins the lines. No export says what stood between them, but their lengths tell how the note was cut."""
     widths = {len(text) for text in texts[:-1]}
     width = max(widths)
     is_round = width % 50 == 0 or width % 256 in (0, 255)

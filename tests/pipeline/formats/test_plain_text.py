@@ -69,13 +69,14 @@ def test_html_is_read_as_its_text(html, text):
         "<html><style><!-- p {margin:0} /* a */ b.x, .y {text-decoration:line-through} --></style>"
         "Colon: <b class='z x'>carcinoma</b><i class=y>sarcoma</i><i class=x>adenoma</i>",
         "<html><style>@media print {p {margin:0} .x {display:none}}</style><p class=x>Colon: adenoma<p hidden>Cancer",
+        'Colon: <span style="text-decoration: line-through">carcinoma</span> adenoma',
         "Colon: <STRIKE>invasive\ncarcinoma</STRIKE> adenoma",
         r"{\rtf1 Colon: {\strike carcin\'f3ma \u233?} adenoma}",
         r"{\rtf1 Colon: \striked1 carcinoma\striked0  adenoma}",
         r"{\rtf1 Colon: \deleted\revauthdel1 {\b carcinoma}\plain adenoma{\v hidden}}",
         r"{\rtf1{\stylesheet{\s1\strike Old;}}\strike0 Colon: \viewkind4 adenoma}",
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_withdrawn_text_is_left_out(text):
     assert plain(text).split() == ["Colon:", "adenoma"]

@@ -275,6 +275,12 @@ def test_every_kind_reads_plain_and_gzipped_and_a_cut_file_is_named(read, kind):
         read(content[:9], f"notes.{kind}")
 
 
+def test_a_parquet_partition_gives_its_column(tmp_path):
+    table = pyarrow.table({"id": [1, 2], "patient_id": ["0042/a", None], "year": [2021, 2021], "text": ["A", "B"]})
+    pyarrow.parquet.write_to_dataset(table, tmp_path, partition_cols=["patient_id", "year"])
+    assert facts(read_notes([tmp_path])) == [("1", "0042/a", None, "A"), ("2", None, None, "B")]
+
+
 def test_parquet_ids_that_became_floats(read):
     notes = read(parquet_bytes(patient_id=[12.0, None, 2.0**60], text=["a", "b", "c"]), "notes.parquet")
     assert [note.patient_id for note in notes[:2]] == ["12", None]

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from ocpipe import read_notes
+from ocpipe import OcpipeError, read_notes
 
 WORDS = ["no", "evidence", "of", "metastatic", "carcinoma."]
 
@@ -52,6 +52,13 @@ def test_a_note_is_not_made_of_the_wrong_lines(read, second, cause):
 def test_a_note_without_its_first_line_fails(read, line):
     [note] = read([("a", "Z1", line, "metastasis")] + [("a", "Z1", 3, "and pain")] * (not line))
     assert (note.patient_id, "a gap" in note.problem) == ("Z1", True)
+
+
+@pytest.mark.parametrize("column", ["LINE", "LINE_NBR"])
+def test_numbered_lines_without_a_note_id_are_refused(tmp_path, column):
+    (tmp_path / "notes.csv").write_text(f"NOTE_CSN_ID,{column},NOTE_TEXT\n7,1,No evidence of\n7,2,metastasis\n")
+    with pytest.raises(OcpipeError, match="--column note_id=NAME"):
+        read_notes(tmp_path)
 
 
 def test_line_numbers_may_have_become_floats(read):

@@ -53,13 +53,13 @@ class Annotator:
         raise NotImplementedError
 
     def schema(self) -> FrameSchema | None:
-        """The schema of the frames that this annotator adds. Called after `prepare`."""
+        """Returns the schema of the frames that this annotator adds. Called after `prepare`."""
         return None
 
     def concludes(self) -> bool:
-        """Whether `conclude` has work to do. Called without `prepare`, so it must be quick."""
+        """Tells whether `conclude` has work to do. Called without `prepare`, so it must be quick."""
         return False
 
     def conclude(self, records: Iterable[Record], folder: Path) -> None:
-        """Work across notes, at the end of a run: sees every note's record once, and writes files into `folder`."""
+        """Works across notes at the end of a run. It sees every note's record once, and writes files into `folder`."""
         raise NotImplementedError

@@ -66,7 +66,7 @@ def unpack(entry: bytes) -> bytes:
 
 
 class BatchProcessor:
-    """Holds a job's loaded pipeline. `on_stage` hears the name of each reader, annotator and writer before it runs."""
+    """Holds a job's loaded pipeline. `on_stage` gets the name of each reader, annotator and writer before it runs."""
 
     def __init__(self, job: Job, on_stage: Callable[[str], None] = lambda _: None) -> None:
         try:
@@ -117,7 +117,7 @@ class BatchProcessor:
 
 
 def cause_of(error: Exception) -> str:
-    """Another library's message may quote the note, so only its type and place are told."""
+    """Describes an error. Another library's message may quote the note, so only its type and place are told."""
     if isinstance(error, OcpipeError):
         return str(error)
     *callers, raiser = traceback.extract_tb(error.__traceback__)

@@ -13,7 +13,7 @@ class OcpipeError(Exception):
 
 
 def suggest(given: str, choices: Iterable[str], likeness: Callable[[str], str] = str.lower) -> str:
-    """The end of a message about a wrong name: the nearest valid one by `likeness`, or else all of them."""
+    """Returns the end of a message about a wrong name: the nearest valid one by `likeness`, or else all."""
     names = sorted(choices)
     by_likeness = {likeness(name): name for name in names}
     if nearest := difflib.get_close_matches(likeness(given), by_likeness, n=1):
@@ -22,7 +22,7 @@ def suggest(given: str, choices: Iterable[str], likeness: Callable[[str], str] =
 
 
 def counted(count: int, noun: str) -> str:
-    """Such as "1 frame" and "1,200 frames"."""
+    """Returns a count with its noun, such as "1 frame" or "1,200 frames"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -15,7 +15,7 @@ class Utf16Offsets:
 
     @cached_property
     def wide(self) -> list[int]:
-        """Where the characters that take two units are. Without any, both kinds of offset are equal."""
+        """Returns the offsets of the characters that take two units. Without any, both kinds of offset are equal."""
         return [] if self._text.isascii() else [match.start() for match in _TWO_UNITS.finditer(self._text)]
 
     @cached_property

@@ -34,11 +34,11 @@ class Parameter:
         return _describe(self.kind)
 
     def convert(self, value: Any, folder: Path) -> Any:
-        """The value as the annotator takes it, with paths starting at `folder`. Raises OcpipeError."""
+        """Returns the value as the annotator takes it, with paths starting at `folder`. Raises OcpipeError."""
         return self._convert(value, self.kind, folder)
 
     def paths(self, value: Any) -> list[Path]:
-        """The files and folders that a converted value names."""
+        """Returns the files and folders that a converted value names."""
         values = value if isinstance(value, tuple | list) else [value]
         may_be_path = (str, Path) if self.built_in is not None else Path
         return [Path(item) for item in values if isinstance(item, may_be_path) and Path(item).is_absolute()]
@@ -97,7 +97,7 @@ def _kind_of(annotator: type[Annotator], field: dataclasses.Field[Any]) -> Any:
 
 
 def _items(value: Any, folder: Path) -> typing.Sequence[Any]:
-    """Text is a list parted by commas, unless it names a file."""
+    """Returns the value as a list. Text is split at its commas, unless it names a file."""
     if isinstance(value, str) and not (value and _exists(folder / value)):
         return [item.strip() for item in value.split(",") if item.strip()]
     return value if isinstance(value, list | tuple) else [value]
@@ -118,7 +118,7 @@ def _exists(path: Path) -> bool:
 
 
 def _scalar(value: Any, kind: type) -> Any:
-    """None where the value is not of that kind. Values from the command line arrive as text."""
+    """Returns the value as that kind, or None if it is none. Values from the command line arrive as text."""
     if kind is bool:
         return _BOOLEANS.get(str(value).lower())
     if isinstance(value, bool) or not isinstance(value, str | int | float | Path):

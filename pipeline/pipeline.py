@@ -19,7 +19,7 @@ Item = TypeVar("Item", bound=str | Note | Document)
 
 
 class Pipeline:
-    """Making one loads its rules and models. `ocpipe.Pipeline` adds what callers from outside need."""
+    """The annotators of a descriptor, with their rules and models loaded. `ocpipe.Pipeline` extends it for users."""
 
     def __init__(self, descriptor: Descriptor) -> None:
         self.descriptor = descriptor
@@ -43,7 +43,7 @@ class Pipeline:
             yield from batch
 
     def annotate(self, documents: list[Document], on_start: Callable[[str], object] = lambda _: None) -> None:
-        """Annotates one batch. `on_start` hears each annotator's name before it runs."""
+        """Annotates one batch. `on_start` is called with each annotator's name before it runs."""
         with viewed(documents):
             for annotator in self.annotators:
                 on_start(annotator.name)
@@ -55,7 +55,7 @@ class Pipeline:
 
 
 def batched(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
-    """Batches of at most `size` notes, and fewer where they are long."""
+    """Yields batches of at most `size` notes, and fewer where they are long."""
     batch: list[Item] = []
     characters = 0
     for item in items:

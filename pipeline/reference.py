@@ -12,7 +12,7 @@ def summary_of(annotator: type[Annotator]) -> str:
 
 
 def describe(annotator: type[Annotator]) -> str:
-    """Markdown that also reads well in a terminal."""
+    """Describes an annotator in Markdown that also reads well in a terminal."""
     lines = [f"## {annotator.name}", "", inspect.getdoc(annotator) or "", ""]
     for title, types in (("Needs", annotator.needs), ("Adds", annotator.adds)):
         lines.append(f"- {title}: {', '.join(map(short_name, types)) or 'no type'}")
@@ -24,7 +24,7 @@ def describe(annotator: type[Annotator]) -> str:
 
 
 def show_value(value: object) -> str:
-    """As it would be written in a descriptor."""
+    """Returns a value as it would be written in a descriptor."""
     if isinstance(value, tuple | list):
         return f"[{', '.join(map(show_value, value))}]"
     return {None: "null", True: "true", False: "false"}[value] if isinstance(value, bool | None) else str(value)

@@ -29,7 +29,7 @@ def annotator_names() -> list[str]:
 
 
 def find_annotator(name: str, folder: Path | None = None) -> type[Annotator]:
-    """The module of `module:Class` is looked for among the installed ones, and then in `folder`."""
+    """Returns an annotator by its name. The module of `module:Class` may be installed, or lie in `folder`."""
     if name in built_in_annotators():
         return built_in_annotators()[name]
     if ":" in name:

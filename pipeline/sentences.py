@@ -67,6 +67,7 @@ _STARTS_ANSWER = re.compile(
 _NAMES_SPECIMEN = re.compile(r"ectomy|biopsy|biopsies|excision|resection|dissection").search
 # "BIOPSY -" and "well-", but not a rule or the minus of "HER2-" or "ER-"
 _ENDS_IN_DASH = re.compile(r"(?:[^-]*[a-z)]{3})?[-\xad]").fullmatch
+_BEFORE_INITIAL = ("Dr.", "Dr", "Mr.", "Mrs.", "Ms.")
 # A stop that no writer would put: "evidence of. metastasis", "firm,. white", "portion. of lung"
 _FALSE_STOP = re.compile(
     r"\. (?:(?<=,\. )|(?<= (?:of|OF|or)\. )|(?<= (?:the|THE|and|AND)\. )|(?<=[a-z]{4}\. )(?:of|and|with|is|are) )"
@@ -107,7 +108,7 @@ def _parts(document: Document) -> list[Span]:
 
 
 def _split_parts(text: str, parts: list[Span]) -> list[Span]:
-    """The sentences of each part of a note, such as its sections. No sentence crosses the edge of a part."""
+    """Returns the sentences of each part, such as its sections. No sentence crosses the edge of a part."""
     scanned = len(_FALSE_STOP.findall(text)) * _CHARACTERS_PER_FALSE_STOP > len(text)
     sentences: list[Span] = []
     for part_begin, part_end in parts:
@@ -152,7 +153,7 @@ def _spans(text: str, begin: int, end: int, scanned: bool) -> Iterator[Span]:
 def _stop_ends_sentence(
     text: str, begin: int, stop: int, word: str, following: int, tight: bool, scanned: bool
 ) -> bool:
-    """Whether a stop ends its sentence. `word` comes next, at `following`. A `tight` stop has one space after it."""
+    """Tells whether a stop ends its sentence. `word` comes next, at `following`; if `tight`, after one space."""
     words = text[begin if stop - begin < 24 else stop - 24 : stop].rsplit(None, 1)
     if not words or words[-1] == "(" or (text.endswith(("?", ".."), 0, stop + 1) and _STARTS_ANSWER(text, following)):
         return False
@@ -161,10 +162,8 @@ def _stop_ends_sentence(
     if previous in _TITLES or written == "Ms":
         return written == "LT" or text[stop] != "."
     if len(previous) <= 4 and _IS_ENUMERATOR(written):
-        if len(words) == 1:
-            return False
-        if words[0].endswith(("Dr.", "Dr", "Mr.", "Mrs.", "Ms.")):  # "Dr. J. Smith", but "Dr. X. She is well."
-            return word.istitle() and word.lower() in _OPENING
+        if len(words) == 1 or words[0].endswith(_BEFORE_INITIAL):  # "Dr. J. Smith", but "Dr. X. She is well."
+            return len(words) > 1 and word.istitle() and word.lower() in _OPENING
         if words[0][-1] == ":" and written in "1Aa":
             return bool(_STARTS_FIELD(text, following))
     if word[0].islower() and not word[1:2].isupper():
@@ -173,8 +172,14 @@ def _stop_ends_sentence(
         return not (tight and scanned) and _ends_before_lower_case(words, previous, text[stop], word, tight)
     if word[0].isdigit() and previous in _NUMBERED:
         return bool(_STARTS_ITEM(text, following))
-    if not tight:
-        return True
+    return not tight or _tight_stop_ends_sentence(text, words, written, word, following, scanned)
+
+
+def _tight_stop_ends_sentence(
+    text: str, words: list[str], written: str, word: str, following: int, scanned: bool
+) -> bool:
+    """Decides on a stop that one space parts from a capital or a number. `written` is the word before it."""
+    previous = written.lower()
     capitalised = word[0].isupper() and (word[1:2].islower() or len(word) == 1)
     if previous in _LINKING or previous.endswith((",", ";")):
         is_letter = written in ("A", "X") and not (scanned and word.isupper())  # "hepatitis A", and no article
@@ -199,7 +204,7 @@ def _ends_before_lower_case(words: list[str], previous: str, stop: str, word: st
 
 
 def _scan_goes_on(words: list[str], previous: str, word: str) -> bool:
-    """Whether a scan's sentence goes on before a capital or a number: "INVASIVE DUCTAL. CARCINOMA"."""
+    """Tells whether a scan's sentence goes on before a capital or a number: "INVASIVE DUCTAL. CARCINOMA"."""
     return bool(
         word[0] == "("
         or word.lower() in _CONTINUING
@@ -210,12 +215,12 @@ def _scan_goes_on(words: list[str], previous: str, word: str) -> bool:
 
 
 def _is_open(words: list[str], tight: bool) -> bool:
-    """Whether the text ends in a modifier that awaits its noun: "invasive ductal", but not "Side: left"."""
+    """Tells whether the text ends in a modifier that awaits its noun: "invasive ductal", but not "Side: left"."""
     return tight and words[-1].lower() in _MODIFIERS and not words[0].endswith(":")
 
 
 def _line_ends_sentence(text: str, begin: int, line: str, gap: str, word: str, following: int) -> bool:
-    """Whether a line without a final stop ends its sentence. `gap` runs from its break to `word`, at `following`."""
+    """Tells whether a line without a stop ends its sentence. `gap` runs from its break to `word`, at `following`."""
     words = line[-24:].rsplit(None, 1)
     previous = words[-1].lower()
     lower_case = word[0].islower() and not word[1:2].isupper()
@@ -235,8 +240,15 @@ def _line_ends_sentence(text: str, begin: int, line: str, gap: str, word: str, f
     if is_open and words[-1] not in "AX":
         return not lower_case and bool(_STARTS_FIELD(text, following))
     wrapped = len(line) >= WRAPPED_LINE_LENGTH
-    if _STARTS_FIELD(text, following) and not (lower_case and wrapped and text[begin].isupper() and ":" not in line):
+    is_prose = text[begin].isupper() and ":" not in line
+    if _STARTS_FIELD(text, following) and not (lower_case and wrapped and is_prose):
         return True
+    return _word_starts_sentence(words, word, wrapped, is_prose)
+
+
+def _word_starts_sentence(words: list[str], word: str, wrapped: bool, is_prose: bool) -> bool:
+    """Decides on a line's first `word`, where no layout does. `words` end the line above, which may be `wrapped`."""
+    previous = words[-1].lower()
     if word[0].isupper() and word[1:2].islower():
         return not (previous in _MODIFIERS and word.lower().startswith(_EPONYMS))
     if word.lower() in _CONTINUING or word[0] == "(":
@@ -245,8 +257,8 @@ def _line_ends_sentence(text: str, begin: int, line: str, gap: str, word: str, f
         return True
     if _is_open(words, tight=True):
         return False
-    if lower_case:
-        return not (wrapped or (text[begin].isupper() and ":" not in line))
+    if word[0].islower() and not word[1:2].isupper():
+        return not (wrapped or is_prose)
     return not wrapped or previous in _CLOSING or word in ("NO", "THE", "THERE")
 
 
@@ -256,7 +268,7 @@ def _trim(text: str, begin: int, end: int) -> Span:
 
 
 def _cut(text: str, begin: int, end: int) -> Iterator[Span]:
-    """Pieces of at most MAX_SENTENCE_LENGTH, so that what works a sentence at a time stays quick."""
+    """Yields pieces of at most MAX_SENTENCE_LENGTH, so that what works a sentence at a time stays quick."""
     while begin < end:
         limit = begin + MAX_SENTENCE_LENGTH
         cut = end if limit >= end else text.rfind(" ", begin + 1, limit)

@@ -27,7 +27,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def parse_yaml(text: str, origin: str) -> Any:
-    """Only `true` and `false` are booleans, and dates and codes stay text: in clinical rules `no` is a word."""
+    """Parses YAML in which only `true` and `false` are booleans. Dates, codes and the word `no` stay text."""
     try:
         _check_limits(text, origin)
         return yaml.load(text, _Loader)
@@ -78,7 +78,7 @@ class _Loader(yaml.CSafeLoader):
         return {"true": True, "false": False}.get(node.value.lower(), str(node.value))
 
     def decimal(self, node: yaml.ScalarNode) -> int | str:
-        """YAML takes the code 010 for an octal 8, and the position 10:30 for 630."""
+        """Keeps codes as text. YAML would take 010 for an octal 8, and the position 10:30 for 630."""
         is_code = ":" in node.value or (node.value.startswith("0") and len(node.value) > 1)
         return str(node.value) if is_code else self.construct_yaml_int(node)
 

@@ -17,13 +17,13 @@ class Engine(Protocol):
         """Loads the pipeline, or raises OcpipeError. It starts no more workers than `batches`, where that is known."""
 
     def run(self, batches: Iterable[list[Note]]) -> Iterator[list[Outcome]]:
-        """The outcomes of each batch, in order. A note that crashes or hangs its worker fails alone."""
+        """Yields the outcomes of each batch, in order. A note that crashes or hangs its worker fails alone."""
 
     def close(self) -> None: ...
 
 
 def count_if_few(batches: Iterator[list[Note]]) -> tuple[int | None, Iterator[list[Note]]]:
-    """Reads ahead. Gives the number of batches, or None if there are many, and all the batches."""
+    """Reads ahead, and returns the number of batches, or None if there are many, with all the batches."""
     first = list(islice(batches, _FEW_BATCHES))
     count = len(first) if len(first) < _FEW_BATCHES else None
     return count, chain(iter(first), batches)  # unlike the list, its iterator lets go of them once they are used

@@ -89,7 +89,7 @@ class DaskEngine:
         return self._client.submit(_Task(self._job, self._run_id, notes), key=f"ocpipe-{uuid.uuid4().hex}")
 
     def _result(self, future: Any) -> Any:
-        """None where the task killed its workers."""
+        """Returns the task's result, or None if the task killed its workers."""
         try:
             return future.result()
         except distributed.KilledWorker:

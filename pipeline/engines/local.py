@@ -47,7 +47,7 @@ class _Task(NamedTuple):
 
 @contextmanager
 def _without_main_script(job: Job) -> Iterator[None]:
-    """A spawned process first runs its parent's script again, which fails on stdin and loops without a guard.
+    """Keeps a new worker from running the main script again, which fails on stdin and loops without a guard.
 
     A worker needs the script only where an annotator is defined in it.
     """
@@ -83,7 +83,7 @@ class _Worker:
         self.connection.close()
 
     def failure(self, time_limit: float) -> Failure:
-        """Why it died of its task."""
+        """Returns why the worker died of its task."""
         if time.monotonic() - self.since >= time_limit:
             cause = f"The note took longer than {time_limit:.0f} seconds. Raise --timeout if that is to be expected."
         else:

@@ -17,7 +17,7 @@ from ocpipe.pipeline.record import Record
 
 
 def annotate(descriptor: Descriptor, notes: Iterable[Note], workers: int = 1) -> Iterator[Record]:
-    """Each note's record with its `columns`, in order. A note that fails raises OcpipeError."""
+    """Yields each note's record with its `columns`, in order. A note that fails raises OcpipeError."""
     notes, sent = tee(notes)
     for outcome, note in zip(_outcomes(Job(descriptor, (RECORDS,)), sent, workers), notes, strict=True):
         if outcome.failure:

@@ -55,7 +55,7 @@ class BratReader(Reader):
         yield Note(note_id, text, origin=str(ann), payload=side + annotations, load=load)
 
     def _text_file(self, ann: Path) -> Path:
-        """A second reading of a text, such as NAME-second.ann, may share NAME.txt."""
+        """Returns the text's file. A second annotation of a text, such as NAME-second.ann, may share NAME.txt."""
         if text := _beside(ann, ".txt"):
             return text
         stem = ann.stem

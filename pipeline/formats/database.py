@@ -23,7 +23,7 @@ _SQLITE_QUERY_FAULTS = ("no such", "near ", "ambiguous", "incomplete", "file is 
 
 
 def read_database(url: str, options: ReadOptions, notices: Counter[str]) -> Iterator[Note]:
-    """A query that fails, also halfway, ends in a note with a `problem`."""
+    """Yields the query's notes. If it fails, also halfway, the last is a note with a `problem`."""
     address = _address(url)
     # The query part of a URL may hold a password too.
     source = sqlalchemy.URL.create(address.drivername, None, None, address.host, address.port, address.database)
@@ -76,7 +76,7 @@ def _rows(address: sqlalchemy.URL, source: str, options: ReadOptions) -> Iterato
 
 @contextmanager
 def _connect(address: sqlalchemy.URL, source: str) -> Iterator[sqlalchemy.Connection]:
-    """Nothing is ever committed."""
+    """Opens a connection on which nothing is ever committed."""
     try:
         connection = sqlalchemy.create_engine(address, poolclass=sqlalchemy.NullPool).connect()
     except NoSuchModuleError:
@@ -96,7 +96,7 @@ def _connect(address: sqlalchemy.URL, source: str) -> Iterator[sqlalchemy.Connec
 
 
 def _cause(error: DBAPIError) -> str:
-    """An error about the data, such as a failed cast, quotes the cell. Only errors about the query are passed on."""
+    """Returns the message of an error about the query. One about the data may quote a cell, and gives only its type."""
     message = str(error.orig).partition("\n")[0].removesuffix(".")
     about_query = isinstance(error, ProgrammingError) or message.startswith(_SQLITE_QUERY_FAULTS)
     return message if about_query else type(error.orig).__name__

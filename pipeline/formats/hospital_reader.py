@@ -46,7 +46,7 @@ def kind_of_file(path: Path) -> Kind | None:
 
 
 def _is_row_of_notes(head: bytes) -> bool:
-    """A table that was flattened from FHIR may keep the column resourceType. FHIR's own `text` is no string."""
+    """Tells a row of notes that kept the column resourceType from a resource, whose `text` is no string."""
     try:
         row = json.loads(head.partition(b"\n")[0])
     except (ValueError, RecursionError):

@@ -23,7 +23,7 @@ _TRIAL_NOTES = 1000
 
 
 def join_metadata(notes: Iterator[Note], options: ReadOptions, notices: Counter[str]) -> Iterator[Note]:
-    """A filled cell of the table wins over what the note brought. Any fault in the table stops the run."""
+    """Yields the notes with the table's filled cells in place of their own. Any fault in the table stops the run."""
     # A nameless database moves to a temporary file as it grows, so memory stays flat over millions of rows.
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         table = _Table(database, options)
@@ -74,7 +74,7 @@ class _Table:
 
 
 def _key(note_id: str) -> bytes:
-    """People list their files with the extension, on Windows with backslashes; macOS takes accents apart."""
+    """Returns an id in one spelling: without extension, with forward slashes, and with composed accents."""
     path = unicodedata.normalize("NFC", note_id).replace("\\", "/").removeprefix("./")
     return _EXTENSIONS.sub("", path).encode(errors="surrogatepass")
 

@@ -40,7 +40,7 @@ def _line(cells: list[object]) -> str:
 
 
 def _cell(value: object) -> str:
-    """Every string is quoted, which tells an empty one from a null."""
+    """Returns a cell of CSV. Every string is quoted, which tells an empty one from a null."""
     if isinstance(value, str):
         return '"' + value.replace('"', '""') + '"'
     return "" if value is None else str(value)

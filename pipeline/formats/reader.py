@@ -41,11 +41,11 @@ class Reader:
         self.notices = notices
 
     def claims(self, path: Path) -> bool:
-        """A reader also claims the files that accompany its notes, and yields nothing for them."""
+        """Tells whether the file is this reader's. That includes side files, for which `read` yields nothing."""
         raise NotImplementedError
 
     def read(self, path: Path, path_id: str) -> Iterator[Note]:
-        """`path_id` is the path below the input folder, less the extension.
+        """Yields the file's notes. `path_id` is its path below the input folder, less the extension.
 
         Raises OcpipeError where the rest of the file cannot be read; one bad row is a note with a `problem`.
         """

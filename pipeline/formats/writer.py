@@ -52,7 +52,7 @@ class Writer:
         return content
 
     def render(self, document: Document) -> Rendered:
-        """Runs in a worker, and leaves the document as it is. The same document always gives the same bytes."""
+        """Renders a document without changing it, in a worker. The same document always gives the same bytes."""
         raise NotImplementedError
 
     def finish(self, entries: Iterable[Entry], folder: Path) -> None:

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
+from ocpipe.pipeline.formats.documents.kinds import BEFORE_XML_ROOT, HEAD_BYTES
 from ocpipe.pipeline.formats.reader import Reader, ReadOptions
 from ocpipe.pipeline.formats.stored_id import choose_id
 from ocpipe.pipeline.formats.xmi import type_files, types
@@ -15,13 +16,12 @@ from ocpipe.pipeline.formats.xmi.documents import load_document
 from ocpipe.pipeline.formats.xmi.elements import XCAS_MESSAGE, XCAS_ROOT
 from ocpipe.pipeline.formats.xmi.markup import parse
 from ocpipe.pipeline.note import Note
-from ocpipe.pipeline.text_files import read_bytes
+from ocpipe.pipeline.text_files import read_bytes, stated_encoding
 
 MAX_BYTES = 250_000_000
 _FEW_FILES = 200
 
-# The name of the root element, past declarations and comments. A DOCTYPE names it too.
-_ROOT = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?(\w+)", re.DOTALL)
+_ROOT = re.compile(rf"{BEFORE_XML_ROOT}(\w+)", re.DOTALL)
 # Where ocpipe's two XMI formats hold the id, and a mark that only they bear.
 _STORED_ID = re.compile(rb'<\w+:(?:Note|DocumentID) [^<]*?\b(?:noteId|documentID)=("[^"<]*")')
 _NOT_ALPHANUMERIC = re.compile("[^A-Za-z0-9]")
@@ -57,7 +57,7 @@ class XmiReader(Reader):
 
 
 def _note_id(stored: str | None, path: Path, path_id: str) -> str:
-    """cTAKES's writers name a file after its DocumentID, with "_" for what is no letter or digit."""
+    """Returns the stored id if the file is named after it, also with "_" for other signs, as cTAKES does."""
     if stored is not None and _NOT_ALPHANUMERIC.sub("_", stored) == path.stem.replace(".", "_"):
         return stored
     return choose_id(stored, path, path_id)
@@ -65,9 +65,8 @@ def _note_id(stored: str | None, path: Path, path_id: str) -> str:
 
 def _root_of(path: Path) -> str | None:
     with path.open("rb", buffering=0) as file:
-        head = file.read(16384)
-    is_wide = head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    match = _ROOT.match(head.decode("utf-16" if is_wide else "utf-8-sig", errors="replace"))
+        head = file.read(HEAD_BYTES)
+    match = _ROOT.match(head.decode(stated_encoding(head, None), errors="replace"))
     return match[1] if match else None
 
 
@@ -79,7 +78,7 @@ def _stored_id(data: bytes) -> str | None:
 
 
 def _types_in(folder: Path) -> tuple[bytes, ...] | OcpipeError:
-    """The type systems in a folder. Among very many .xml files, only those with "type" in their name are opened."""
+    """Returns a folder's type systems. Of very many .xml files, only those with "type" in their name are opened."""
     names = sorted(name for name in os.listdir(folder) if name.lower().endswith(".xml"))  # noqa: PTH208
     paths = (folder / name for name in names if len(names) <= _FEW_FILES or "type" in name.lower())
     try:
@@ -89,7 +88,7 @@ def _types_in(folder: Path) -> tuple[bytes, ...] | OcpipeError:
 
 
 def _packed(path: Path) -> bytes:
-    """Only what differs from ocpipe's own types, so that its own output needs no second type system."""
+    """Packs the types that differ from ocpipe's own, so that its own output needs no second type system."""
     declared = types.declared_types()
     return types.pack({name: info for name, info in type_files.read_types(path).items() if info != declared.get(name)})
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def to_xmi(document: Document) -> bytes:
-    """The document as an XMI file in UTF-8. `document.cas.typesystem.to_xml()` gives its type system."""
+    """Returns the document as an XMI file in UTF-8. `document.cas.typesystem.to_xml()` gives its type system."""
     type_of = document.cas.typesystem.get_type
     extra = [type_of(own.NOTE)(**identity_of(document))]
     if not document.select(ctakes.DOCUMENT_ID):

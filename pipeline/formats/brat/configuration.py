@@ -22,7 +22,7 @@ _INHERIT = "<INHERIT>"  # stands for the roles of the line that this one is inde
 
 
 class Configuration(NamedTuple):
-    """Whether a folder has an annotation.conf, whether ocpipe wrote it, and those of its events that have roles."""
+    """Says whether a folder has an annotation.conf and whether ocpipe wrote it. `events` are those with roles."""
 
     exists: bool
     is_own: bool
@@ -37,7 +37,7 @@ def configuration_of(folder: Path) -> Configuration:
 
 
 def find_configuration(folder: Path) -> Path | None:
-    """As brat does: in the folder, or else in the nearest one above it."""
+    """Returns the annotation.conf in the folder, or else in the nearest one above it, as brat does."""
     folder = folder.absolute()
     return next((each / FILE_NAME for each in (folder, *folder.parents) if (each / FILE_NAME).is_file()), None)
 
@@ -78,6 +78,6 @@ def _events(text: str) -> dict[str, tuple[str, ...]]:
 
 
 def _without_repeats(roles: list[str]) -> tuple[str, ...]:
-    """brat numbers a role that is repeated: Theme, Theme2."""
+    """Drops the numbered repeats of a role, such as Theme2 beside Theme."""
     distinct = dict.fromkeys(roles)
     return tuple(role for role in distinct if not (role[-1].isdigit() and role.rstrip(digits) in distinct))

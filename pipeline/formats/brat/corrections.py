@@ -24,7 +24,7 @@ def corrected(lines: list[Line], names: Names, exported: list[Line] | None) -> l
 
 
 def _without_deleted_elements(lines: list[Line], names: Names) -> list[Line]:
-    """An element that is flagged as deleted goes with its arcs, and with all that is said of it."""
+    """Removes each element that is flagged as deleted, with its arcs and attributes."""
     flagged = (line.targets[0] for line in lines if (line.kind, line.label) == (ATTRIBUTE, vocabulary.DELETED))
     gone = {line for line in flagged if line.kind == SPAN and names.kind_of_element(line.label)}
     if not gone:
@@ -38,7 +38,7 @@ def _without_deleted_elements(lines: list[Line], names: Names) -> list[Line]:
 
 
 def _with_typed_cuis(lines: list[Line]) -> list[Line]:
-    """A CUI in a mention's note box replaces its concept: brat's own look-up needs a database installed."""
+    """Makes a CUI in a mention's note box its concept, since brat's own look-up needs a database."""
     typed = {}
     for line in lines:
         is_on_mention = line.kind == COMMENT and line.targets[0].label in vocabulary.MENTION_TYPES
@@ -50,7 +50,7 @@ def _with_typed_cuis(lines: list[Line]) -> list[Line]:
 
 
 def _moved_from_triggers(lines: list[Line], frames: list[Line]) -> list[Line]:
-    """What is said of a frame's trigger is meant for the frame."""
+    """Moves the attributes and normalisations of a trigger to its frames."""
     frames_on = defaultdict(list)
     for frame in frames:
         frames_on[frame.span].append(frame)
@@ -65,7 +65,7 @@ def _moved_from_triggers(lines: list[Line], frames: list[Line]) -> list[Line]:
 
 
 def _follow_retyped_elements(frames: list[Line], names: Names, exported: list[Line]) -> None:
-    """When an element gets another type, brat leaves the old role on the arc that leads to it."""
+    """Gives an arc the role of its element's new type. brat itself leaves the old role."""
     unchanged = {(line.label, line.pieces) for line in exported if line.kind == SPAN}
     for frame in frames:
         kind = names.frames[frame.label].kind

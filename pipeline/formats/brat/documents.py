@@ -36,13 +36,17 @@ _TEXT_CHANGED = "brat: a .txt file has changed since its export, so its findings
 
 
 def load_document(note: Note, configuration: Configuration) -> Document:
-    """The payload is a line with the side file, if there is one, and then the .ann file."""
+    """Makes the document. The payload is a line with the side file, if there is one, and then the .ann file."""
     side_line, _, annotations = note.payload.partition(b"\n")
     side = SideFile.from_bytes(side_line) if side_line else None
-    with _naming(note.origin):
+    with _errors_in(note.origin):
         text, lines = _parse(annotations.decode(), note.text, side)
     document = Document(text)
-    names = _take_side_file(document, side, configuration) if side else _look_for_own(document, lines, configuration)
+    names = (
+        _take_side_file(document, side, configuration)
+        if side
+        else _names_without_side_file(document, lines, configuration)
+    )
     if side and side.is_of(text):
         exported = lines
         if before_viewing(annotations) != encode(side.exported):
@@ -59,7 +63,7 @@ def load_document(note: Note, configuration: Configuration) -> Document:
             document.notices.append(_TEXT_CHANGED if side else _NO_SIDE_FILE)
     else:
         review = marked_only(document, lines, names)
-    with _naming(note.origin):
+    with _errors_in(note.origin):
         Findings(document, lines, names, side.concepts if side else {}, review).add()
     for begin, end, basis, kinds in review.passages:
         document.add(own.REVIEWED, begin, end, basis=basis, kinds=kinds)
@@ -67,7 +71,7 @@ def load_document(note: Note, configuration: Configuration) -> Document:
 
 
 @contextmanager
-def _naming(path: str) -> Iterator[None]:
+def _errors_in(path: str) -> Iterator[None]:
     """Puts the file's name before an error that begins with its line."""
     try:
         yield
@@ -109,8 +113,8 @@ def _take_side_file(document: Document, side: SideFile, configuration: Configura
     return Names.own(side.frames, side.roles, set(side.labels), configuration.events, side.other_event_types)
 
 
-def _look_for_own(document: Document, lines: list[Line], configuration: Configuration) -> Names:
-    """Without a side file, labels and configuration tell whether a pair is in ocpipe's scheme, or its export."""
+def _names_without_side_file(document: Document, lines: list[Line], configuration: Configuration) -> Names:
+    """Returns the names of a pair without a side file, in ocpipe's scheme if its labels or configuration show it."""
     schema = FrameSchema(built_in_schema(FRAMES).frames | (configuration.events if configuration.is_own else {}))
     mentions = {line for line in lines if line.label in vocabulary.MENTION_TYPES}
     labels = {line.label for line in lines if line.kind == EVENT}

@@ -32,7 +32,7 @@ _FIRST_WORD = re.compile(r"[^\s\x1c-\x1f]{1,20}")
 
 
 class Export:
-    """`lines` are those of the .ann file, in order, and `side` is its side file, which has them as text."""
+    """A document in brat's terms. `lines` are those of the .ann file, and `side` is its side file."""
 
     def __init__(self, document: Document, schema: FrameSchema) -> None:
         self._document = document
@@ -122,12 +122,12 @@ class Export:
             self._line_of[id(reviewed)] = self._add(line)
 
     def _has_mark(self, reviewed: Annotation) -> bool:
-        """A mark would claim too much for text that was reviewed before one of the shown kinds was there."""
+        """Tells whether reviewed text gets a mark. It gets none if its review did not cover every kind shown."""
         return reviewed.basis in (None, own.MARKED) and kinds_under_review(reviewed) == self._kinds
 
     def _add_links(self, links: list[Annotation]) -> None:
         self._line_of |= {id(link): Line(link.kind, brat_name(link.label)) for link in links}
-        self._forget_dangling(links)
+        self._drop_dangling(links)
         for link in links:
             if id(link) not in self._line_of:
                 continue
@@ -141,8 +141,8 @@ class Export:
                 if host and host.kind == SPAN and host.label == line.label:
                     self._hosts[id(trigger)] = trigger, line
 
-    def _forget_dangling(self, links: list[Annotation]) -> None:
-        """A link is left out where something that it refers to is."""
+    def _drop_dangling(self, links: list[Annotation]) -> None:
+        """Leaves out each link that refers to something that is left out."""
         referring = defaultdict(list)
         for link in links:
             for target in link.targets.elements:

@@ -10,7 +10,15 @@ from ocpipe.pipeline.formats.brat import vocabulary
 from ocpipe.pipeline.formats.brat.names import FrameName, Names, role_of
 from ocpipe.pipeline.formats.brat.review import Review
 from ocpipe.pipeline.formats.brat.side_file import Concepts, State
-from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, NORMALISATION, SPAN, Line, said_of, split_at_breaks
+from ocpipe.pipeline.formats.brat.standoff import (
+    ATTRIBUTE,
+    EVENT,
+    NORMALISATION,
+    SPAN,
+    Line,
+    attributes_by_line,
+    split_at_breaks,
+)
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.declaration import INTEGER_ARRAY, STRING_ARRAY
 from ocpipe.typesystem.finding_kinds import kinds_feature
@@ -26,18 +34,18 @@ class Findings:
         self._states = review.states
         self._marked_kinds = kinds_feature(review.marked_kinds)
         self._made: dict[Line, Annotation] = {}
-        self._said = said_of(lines)
+        self._attributes = attributes_by_line(lines)
         self._events: defaultdict[Line, list[Line]] = defaultdict(list)
         for line in lines:
             if line.kind == EVENT:
                 self._events[line.span].append(line)
-        self._absorbed: set[Line] = set()
+        self._held_as_features: set[Line] = set()
 
     def add(self) -> None:
         lines = self._lines
         for line in filter(self._names.kind_of, lines):
             self._made[line] = self._made[line.span] = self._frame(line)
-            self._absorb(line)
+            self._mark_as_features(line)
         referred = {target for line in lines for target in line.targets}
         for line in lines:
             if line.kind != SPAN or line in self._made:
@@ -87,7 +95,7 @@ class Findings:
         return element
 
     def _modality(self, event: Line) -> str:
-        attributes = [line for line in self._said.get(event, ()) if line.kind == ATTRIBUTE]
+        attributes = [line for line in self._attributes.get(event, ()) if line.kind == ATTRIBUTE]
         for line in attributes:
             if line.label == vocabulary.MODALITY and line.value not in MODALITIES:
                 raise OcpipeError(f"line {line.number}: An event's modality must be one of {', '.join(MODALITIES)}.")
@@ -108,22 +116,22 @@ class Findings:
         state = next((self._states[each] for each in (line, *events) if each in self._states), State())
         features = self._features(hosts, state)
         if len(hosts) <= 2:  # of several events, only a link can say which one an attribute is on
-            self._absorb(hosts[-1])
+            self._mark_as_features(hosts[-1])
         type_name = vocabulary.MENTION_TYPES.get(line.label)
         if type_name and (type_name in ctakes.CLINICAL_MENTIONS or features["ontologyConceptArr"]):
             return self._annotate(type_name, line, **features)
         return self._annotate(own.SPAN, line, label=line.label, **features)
 
     def _features(self, hosts: list[Line], state: State) -> dict[str, Any]:
-        said = [line for host in hosts for line in self._said.get(host, ())]
-        concepts = [self._concept(line) for line in said if line.kind == NORMALISATION]
+        attached = [line for host in hosts for line in self._attributes.get(host, ())]
+        concepts = [self._concept(line) for line in attached if line.kind == NORMALISATION]
         features = {
             "ontologyConceptArr": self._document.array(concepts) if concepts else None,
             "confidence": state.confidence,
             "discoveryTechnique": state.technique,
         }
         meanings = []
-        for line in said:
+        for line in attached:
             if line.kind == ATTRIBUTE and (meaning := vocabulary.meaning_of(line.label, line.value)) is not None:
                 meanings.append(meaning)
             elif line.kind == ATTRIBUTE and vocabulary.is_assertion(line.label):
@@ -151,18 +159,18 @@ class Findings:
             preferredText=line.comment or None,
         )
 
-    def _absorb(self, host: Line) -> None:
-        """The lines that the export writes again from a finding's features need no link."""
-        self._absorbed.update(
+    def _mark_as_features(self, host: Line) -> None:
+        """Marks the lines that need no link, since an export writes them again from the finding's features."""
+        self._held_as_features.update(
             line
-            for line in self._said.get(host, ())
+            for line in self._attributes.get(host, ())
             if (line.label, line.value) in vocabulary.OWN_ATTRIBUTES
             or (line.label == vocabulary.MODALITY and self._names.kind_of(host) is EVENTS)
             or (line.kind, line.label) == (NORMALISATION, vocabulary.REFERENCE)
         )
 
     def _add_links(self, lines: list[Line]) -> None:
-        lines = [line for line in lines if line not in self._absorbed]
+        lines = [line for line in lines if line not in self._held_as_features]
         for line in lines:
             self._made[line] = link = self._document.new(
                 own.BRAT_LINK,

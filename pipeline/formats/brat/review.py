@@ -10,7 +10,7 @@ from ocpipe.pipeline.document import Document
 from ocpipe.pipeline.formats.brat import vocabulary
 from ocpipe.pipeline.formats.brat.names import Names
 from ocpipe.pipeline.formats.brat.side_file import Passage, SideFile, State
-from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, SPAN, Line, said_of
+from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, EVENT, SPAN, Line, attributes_by_line
 from ocpipe.pipeline.spans import Span, merged
 from ocpipe.typesystem import ctakes, own
 from ocpipe.typesystem.finding_kinds import MENTIONS, UNSTATED_KINDS, kinds_feature
@@ -28,7 +28,7 @@ class Review(NamedTuple):
 
 
 def compare(document: Document, lines: list[Line], exported: list[Line], names: Names, side: SideFile) -> Review:
-    """An unchanged finding keeps its state. A sentence in which any was added, changed or deleted is reviewed."""
+    """Compares the lines with the export's. A sentence is reviewed if a finding in it was added, changed or deleted."""
     by_number = dict(side.states)
     new, gone, same = _difference(lines, exported, names)
     states = {line: by_number.get(before.span.number, State()) for line, before in same.items()}
@@ -102,12 +102,12 @@ def _difference(
 
 def _contents(lines: list[Line], names: Names) -> dict[Line, tuple[Any, ...]]:
     """Returns each finding with all that hangs on it. Ids and the order of lines play no part."""
-    said = said_of(lines)
+    attached = attributes_by_line(lines)
     contents = {}
     for line in _findings(lines, names):
         arguments = zip(line.roles, line.targets[1:], strict=True)
         parts = frozenset((role.rstrip(digits), each.label, each.span.pieces) for role, each in arguments)
-        details = frozenset((each.label, each.value) for each in said[line])
+        details = frozenset((each.label, each.value) for each in attached[line])
         contents[line] = (line.kind, line.label, line.span.pieces, parts, details)
     return contents
 
@@ -124,7 +124,7 @@ def _sentences_of(findings: list[Line], sentences: Iterable[Span]) -> Iterable[S
 
 
 def _with_marks(review: Review, document: Document, lines: list[Line], names: Names) -> Review:
-    """A finding in marked text is the reviewer's, and a passage in it needs no other basis."""
+    """Makes the findings in marked text the reviewer's, and drops the passages that a mark covers."""
     marks = [line for line in lines if line.kind == SPAN and line.label in vocabulary.MARKS]
     whole = (0, len(document.text))
     marked = merged(whole if line.label == vocabulary.REVIEWED_NOTE else line.extent for line in marks)

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from ocpipe.pipeline.formats.brat import vocabulary
 from ocpipe.pipeline.formats.brat.names import FrameName, Names
-from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, SPAN, Line, said_of
+from ocpipe.pipeline.formats.brat.standoff import ATTRIBUTE, SPAN, Line, attributes_by_line
 from ocpipe.pipeline.formats.brat.vocabulary import MODALITY, Attribute, modality_of
 from ocpipe.typesystem.frame_kinds import EVENTS, FACT
 
@@ -18,7 +18,7 @@ _HISTORICAL = ("Historical", "")
 
 
 def with_shared_assertion(lines: list[Line], names: Names, exported: list[Line]) -> list[Line]:
-    """A finding that was not corrected itself follows those of the other kinds on its word, if they agree."""
+    """Gives an uncorrected finding the corrected assertion of the other kinds on its word, if they agree."""
     before = defaultdict(list)
     for finding, assertion in _assertions(exported, names).items():
         before[names.kind_of(finding), finding.extent].append(assertion)
@@ -58,9 +58,9 @@ def _is_own_attribute(line: Line) -> bool:
 
 def _assertions(lines: list[Line], names: Names) -> dict[Line, Assertion]:
     """Returns the attributes of ocpipe's frames, events and mentions."""
-    said = said_of(lines)
+    attached = attributes_by_line(lines)
     return {
-        line: Assertion((each.label, each.value) for each in said[line] if _is_own_attribute(each))
+        line: Assertion((each.label, each.value) for each in attached[line] if _is_own_attribute(each))
         for line in lines
         if (names.kind_of(line) and names.frames[line.label] != _INDEPENDENT)
         or (line.kind == SPAN and line.label in vocabulary.MENTION_TYPES)

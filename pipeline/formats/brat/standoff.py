@@ -24,7 +24,7 @@ _ADDED_BY_VIEWING = re.compile(rb"^(N[^\t\n]*\t[^\t\n]*\t)\t+|^(E[^\t\n]*\t[^ \n
 
 @dataclass(slots=True, eq=False)
 class Line:
-    """An event's first target is its trigger, and its `roles` go with the others. A relation's go with all.
+    """A line of an .ann file. An event's first target is its trigger, which has no entry in `roles`.
 
     `value` is an attribute's value or a normalisation's DATABASE:ID. `comment` is the last column.
     """
@@ -40,12 +40,12 @@ class Line:
 
     @property
     def span(self) -> Self:
-        """An event's trigger, or else the line itself."""
+        """Returns an event's trigger, or else the line itself."""
         return self.targets[0] if self.kind == EVENT else self
 
     @property
     def extent(self) -> tuple[int, int]:
-        """Of a span, or of an event's trigger."""
+        """Returns the first and last offsets of a span, or of an event's trigger."""
         pieces = self.span.pieces
         return pieces[0] if len(pieces) == 1 else (min(begin for begin, _ in pieces), max(end for _, end in pieces))
 
@@ -54,17 +54,17 @@ class MismatchError(OcpipeError):
     """A text column is not the text at its offsets."""
 
 
-def said_of(lines: list[Line]) -> defaultdict[Line, list[Line]]:
-    """The attributes and normalisations of each line."""
-    said = defaultdict(list)
+def attributes_by_line(lines: list[Line]) -> defaultdict[Line, list[Line]]:
+    """Returns the attributes and normalisations of each line."""
+    attached = defaultdict(list)
     for line in lines:
         if line.kind in (ATTRIBUTE, NORMALISATION):
-            said[line.targets[0]].append(line)
-    return said
+            attached[line.targets[0]].append(line)
+    return attached
 
 
 def split_at_breaks(text: str, begin: int, end: int) -> Pieces:
-    """A span cannot hold a line break, so it is cut there, and loses the white space around each cut."""
+    """Cuts a span at its line breaks, which brat does not allow, and drops the white space around each cut."""
     if not _BREAK.search(text, begin, end):
         return ((begin, end),)
     pieces = []
@@ -77,14 +77,14 @@ def split_at_breaks(text: str, begin: int, end: int) -> Pieces:
 
 @lru_cache(maxsize=4096)
 def brat_name(label: str) -> str:
-    """brat's configuration allows only A-Z, a-z, 0-9, _ and -."""
+    """Spells a label in the characters that brat's configuration allows: A-Z, a-z, 0-9, _ and -."""
     letters = (each for each in unicodedata.normalize("NFKD", label) if not unicodedata.combining(each))
     name = "".join(f"u{ord(each):04x}" if each.isalnum() and not each.isascii() else each for each in letters)
     return re.sub(r"[^A-Za-z0-9_-]", "_", name) or "_"
 
 
 def encode(text: str) -> bytes:
-    """UTF-8 cannot carry half a surrogate pair. Its replacement keeps offsets."""
+    """Returns the text in UTF-8. Half a surrogate pair is replaced by one character, which keeps offsets."""
     return encodable(text).encode()
 
 
@@ -94,7 +94,7 @@ def before_viewing(annotations: bytes) -> bytes:
 
 
 def in_order(lines: list[Line]) -> list[Line]:
-    """Spans by their place, then the other kinds in turn, so that equal content gives equal files."""
+    """Sorts spans by their place and then the other kinds in turn, so that equal content gives equal files."""
     by_kind: dict[str, list[Line]] = {kind: [] for kind in KINDS}
     for line in lines:
         by_kind[line.kind].append(line)
@@ -135,7 +135,7 @@ def _covered(line: Line, text: str) -> str:
 
 
 def parse_lines(annotations: str, text: str) -> list[Line]:
-    """Also takes what brat refuses but is clear, such as blank lines or spaces in a name. Errors begin "line N"."""
+    """Parses an .ann file, even with blank lines or spaces in a name. An error's message begins "line N"."""
     rows: list[tuple[Line, list[str]]] = []
     by_id: dict[str, Line] = {}
     for number, row in enumerate(re.split(r"\r\n?|\n", annotations), 1):
@@ -166,7 +166,7 @@ def parse_lines(annotations: str, text: str) -> list[Line]:
 
 
 def _read_span(line: Line, words: list[str], text: str) -> None:
-    """As in "Site 0 4;9 12"."""
+    """Reads the columns of a T line, such as "Site 0 4;9 12"."""
     first, *others = " ".join(words).split(";")
     line.label, begin, end = first.strip().rsplit(" ", 2)
     pieces = [(int(begin), int(end)) for begin, end in [(begin, end), *map(str.split, others)]]
@@ -188,7 +188,7 @@ def _hint(text: str) -> str:
 
 
 def _read_arguments(line: Line, words: list[str], by_id: dict[str, Line]) -> None:
-    """As in "Near Arg1:T1 Arg2:T2", or in "Toxicity:T3 Drug:T1", where the trigger's role is the event's label."""
+    """Reads an R line such as "Near Arg1:T1 Arg2:T2", or an E line such as "Toxicity:T3 Drug:T1"."""
     start = next((place for place, word in enumerate(words) if ":" in word), len(words))
     line.roles = [word.rpartition(":")[0] for word in words[start:]]
     line.targets = [by_id[word.rpartition(":")[2]] for word in words[start:]]
@@ -200,7 +200,7 @@ def _read_arguments(line: Line, words: list[str], by_id: dict[str, Line]) -> Non
 
 
 def _read_targets(line: Line, words: list[str], by_id: dict[str, Line]) -> None:
-    """As in "Subject T1 other" or "Equiv T1 T2 T3". A name may have spaces, so it ends at the first id."""
+    """Reads a line such as "Subject T1 other" or "Equiv T1 T2 T3". Its name ends at the first id."""
     if len(words) < 2:
         raise ValueError
     start = next((place for place in range(1, len(words)) if words[place] in by_id), 1)

@@ -81,7 +81,7 @@ def is_assertion(name: str) -> bool:
 
 
 def meaning_of(name: str, value: str) -> Features | None:
-    """How an attribute departs from AFFIRMED, or None if it says nothing of assertion that we understand."""
+    """Returns how an attribute departs from AFFIRMED, or None if it is no assertion that we know."""
     name, value = name.lower(), value.lower()
     if name in _FLAGS and value in ("", "true", "yes", "1"):
         return _FLAGS[name]

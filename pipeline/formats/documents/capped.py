@@ -51,7 +51,7 @@ def convert(kind: Kind, data: bytes) -> str:
 
 @cache
 def _converter(owner: int) -> "subprocess.Popen[bytes]":
-    """`owner` is this process's id, so that a forked process starts its own."""
+    """Starts the converter. `owner` is this process's id, so that a forked process starts its own."""
     converter = subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
         stdin=subprocess.PIPE,

@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from ocpipe.pipeline.text_files import stated_encoding
+
 HEAD_BYTES = 16384
 
 
@@ -25,13 +27,14 @@ _BINARY = re.compile(
     rb"|(?P<IMAGE>\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|GIF8[79]a|.{128}DICM\x02\0)",
     re.DOTALL,
 )
-_BEFORE_XML_ROOT = r"(?:\s+|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?"
+# Declarations and comments, up to the name of the root element. A DOCTYPE names it too.
+BEFORE_XML_ROOT = r"(?:\s+|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?"
 _TEXTUAL = re.compile(
     # A header segment names its own delimiters, as in MSH|^~\&|. A captured feed has \x0b before it.
     r"(?P<HL7>\s*+(?:MSH|FHS|BHS)(?P<bar>[^\w\s])[^\w\s]{2,6}?(?P=bar))"
     # Where keys are sorted, a long attachment comes before "resourceType".
     r'|(?P<FHIR>[\s\[]*+\{(?=\s*").*?(?:"resourceType"\s*:|"(?:attachment"\s*:|presentedForm"\s*:\s*\[)\s*\{\s*"contentType"))'
-    rf"|{_BEFORE_XML_ROOT}(?:"
+    rf"|{BEFORE_XML_ROOT}(?:"
     r"(?P<CDA>(?:(?<=DOCTYPE ).*?<)?ClinicalDocument\b)|"
     r"(?P<FORM>(?:SDCSubmissionPackage|SDCPackage|FormDesign)\b)|(?P<HTML>(?i:html)\b)"
     r"""|(?P<OTHER_XML>\w+\s[^>]*?xmlns(?::\w+)?=["'](?:http://hl7\.org/fhir|urn:hl7-org:v2xml)["']))""",
@@ -44,8 +47,7 @@ def kind_of(data: bytes) -> Kind | None:
     head = data[:HEAD_BYTES]
     if match := _BINARY.match(head):
         return Kind[str(match.lastgroup)]
-    is_wide = head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return kind_of_text(head.decode("utf-16" if is_wide else "utf-8-sig", errors="replace"))
+    return kind_of_text(head.decode(stated_encoding(head, None), errors="replace"))
 
 
 def kind_of_text(text: str) -> Kind | None:

@@ -38,7 +38,7 @@ class _Drawings(NamedTuple):
 
 
 def text_of_pdf(data: bytes, on_pages: Callable[[int], None]) -> str:
-    """`on_pages` hears the number of pages before they are read."""
+    """Returns the text. `on_pages` is called with the number of pages before they are read."""
     # PDFium would mend a file that was cut, and quietly lose its last pages.
     if b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
         raise OcpipeError(_DAMAGED)
@@ -83,7 +83,7 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> _Page:
 
 
 def _page_text(text_page: object, strokes: list[Box]) -> str:
-    """Words that run another way than most, such as a watermark, come last and so split no sentence."""
+    """Returns a page's text. Words that run another way, such as a watermark, come last and split no sentence."""
     count = pdfium.FPDFText_CountChars(text_page)
     characters = "".join([chr(min(pdfium.FPDFText_GetUnicode(text_page, i), 0x10FFFF)) for i in range(count)])
     spans = [word.span() for word in _WORD.finditer(characters)]

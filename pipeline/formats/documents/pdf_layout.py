@@ -53,7 +53,7 @@ class Box(NamedTuple):
         return abs(self.left - other.left) < 0.1 and abs(self.top - other.top) < 3 * self.height
 
     def runs_through(self, word: "Box") -> bool:
-        """An underline or a table's rule passes lower or higher."""
+        """Tells whether this line strikes the word through. An underline or a table's rule passes lower or higher."""
         above_bottom = (self.bottom + self.top) / 2 - word.bottom
         is_midway = 0.33 * word.height < above_bottom < 0.7 * word.height
         return is_midway and self.left < word.right and word.left < self.right
@@ -85,7 +85,7 @@ def lay_out(words: list[Piece]) -> str:
 
 
 def join_pages(pages: list[str]) -> str:
-    """Where a sentence goes on on the next page, the running footer and header in its middle are left out."""
+    """Joins the pages, without the running footer and header where these interrupt a sentence."""
     split = [page.split("\n") for page in pages if page]
     edges = Counter(key for lines in split for key in {_unnumbered(line) for line in (*lines[:8], *lines[-8:])})
 
@@ -108,7 +108,7 @@ def _unnumbered(line: str) -> str:
 
 
 def _pieces(words: list[Piece], columns: Sequence[Box] = ()) -> list[Piece]:
-    """Where a cell is full, only its place below or above other cells, the `columns`, shows where the next begins."""
+    """Joins words into pieces. After a full cell, only its place under the `columns` shows where the next begins."""
     pieces = words[:1]
     for word in words[1:]:
         text, box = pieces[-1]
@@ -204,7 +204,7 @@ def _add_to_row(row: _Row, piece: Piece, stack: int) -> None:
 
 
 def _text(rows: list[_Row]) -> str:
-    """A gap that is wider than the page's usual one between lines parts two paragraphs."""
+    """Returns the rows as text. A gap that is wider than the usual one between lines parts two paragraphs."""
     gaps = [upper.box.bottom - lower.box.top for upper, lower in pairwise(rows)]
     line = min((row.box.height for row in rows), default=0)
     usual = min(max(sorted(gaps)[len(gaps) // 4], 0), 1.2 * line) if gaps else 0

@@ -18,14 +18,14 @@ _CHARACTER_WORDS = frozenset(("u", "emdash", "endash", "bullet", "lquote", "rquo
 def text_of_rtf(rtf: str) -> str:
     try:
         if _HAS_WITHDRAWN.search(rtf):
-            rtf = "".join(_standing_tokens(remove_pict_groups(rtf)))
+            rtf = "".join(_current_tokens(remove_pict_groups(rtf)))
         # The space means nothing in RTF. It keeps striprtf from seeking the targets of links, which takes cubic time.
         return encodable(rtf_to_text(rtf.replace(r"\fldinst{", r"\fldinst {"), errors="replace"))
     except (ValueError, LookupError, TypeError, OverflowError):  # striprtf has no error of its own
         raise OcpipeError("The RTF is damaged. Export the note as plain text.") from None
 
 
-def _standing_tokens(rtf: str) -> Iterator[str]:
+def _current_tokens(rtf: str) -> Iterator[str]:
     """Yields the RTF without its withdrawn characters, which striprtf would read like any others."""
     marks: list[frozenset[str]] = [frozenset()]  # those in force in each open group
     for token in _TOKEN.finditer(rtf):

@@ -140,7 +140,7 @@ class _Reader:
         return f"{label} "
 
     def _is_withdrawn(self, run: Element) -> bool:
-        """The run's own formatting wins over its style, and that over the style of its paragraph."""
+        """Tells whether a run is struck or hidden: by its own formatting, its style, or else its paragraph's."""
         paragraph = next(run.iterancestors(f"{_W}p"), run)
         styles = (
             *self._style_chain(_value(run, "rPr", "rStyle")),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from ocpipe.pipeline.formats.documents.html import HtmlText
-from ocpipe.pipeline.formats.hospital.versions import Standing, first_date, version
+from ocpipe.pipeline.formats.hospital.versions import Status, first_date, version
 
 _AS_HTML = {"paragraph": "p", "item": "li", "text": "div", "footnote": "div", "list": "ul"}
 _SOCIAL_SECURITY = "2.16.840.1.113883.4.1"
@@ -25,7 +25,7 @@ class Cda:
 
     def version(self) -> str:
         number = self._attribute("versionNumber", "value").zfill(6)
-        return f"0{number} {version(Standing.FINAL, self._attribute('effectiveTime', 'value'))}"
+        return f"0{number} {version(Status.FINAL, self._attribute('effectiveTime', 'value'))}"
 
     def is_withdrawn(self) -> bool:
         return self._attribute("statusCode", "code") in ("nullified", "obsolete", "cancelled")
@@ -80,7 +80,7 @@ def _sections(parent: Element | None) -> Iterator[str]:
 
 
 def _feed(element: Element, page: HtmlText) -> None:
-    """CDA's narrative is HTML under other names."""
+    """Feeds the element to the HTML reader, since CDA's narrative is HTML under other names."""
     tag = "ol" if element.get("listType") == "ordered" else _AS_HTML.get(element.tag, element.tag)
     tag = "del" if element.get("revised") == "delete" else tag
     page.start(tag, element.attrib)

@@ -28,7 +28,7 @@ _MOST_NESTED_DOCUMENTS = 3
 
 
 class Content:
-    """PDF and Word, which are slow to read, are kept as they are for a worker to convert."""
+    """The parts of a note. PDF and Word, which are slow to read, are kept as they are for a worker to convert."""
 
     def __init__(self, encoding: str | None) -> None:
         self._encoding = encoding
@@ -43,7 +43,7 @@ class Content:
             self._parts.append(encodable(text).strip("\n"))
 
     def add_document(self, data: bytes, media_type: str = "", named: Kind | None = None) -> None:
-        """Its content says what it is. Only where that says nothing is `media_type` or the `named` kind believed."""
+        """Adds a document by its content. Only if that says nothing is `media_type` or the `named` kind believed."""
         is_rtf = data.startswith(b"{\\rtf")
         kind = None if is_rtf else kind_of(data) or named or (Kind.HTML if "html" in media_type.lower() else None)
         match kind:
@@ -102,7 +102,7 @@ class Content:
 
 
 def decode_as_declared(data: bytes, declared: str, encoding: str | None) -> str:
-    """The user's `encoding` wins. UTF-8 comes next, since converted files often keep their old declaration."""
+    """Decodes by the user's `encoding`, or else as UTF-8, or else as `declared`, which is often out of date."""
     if encoding is None and declared:
         try:
             return data.decode("utf-8-sig")
@@ -112,7 +112,7 @@ def decode_as_declared(data: bytes, declared: str, encoding: str | None) -> str:
 
 
 def from_base64(encoded: str) -> bytes:
-    """Allows line breaks and missing padding, but no other stray character."""
+    """Decodes base64. It allows line breaks and missing padding, but no other stray character."""
     compact = "".join(encoded.split()).rstrip("=").replace("-", "+").replace("_", "/")
     try:
         return binascii.a2b_base64(compact + "=" * (-len(compact) % 4), strict_mode=True)

@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 
 
 def read_entries(path: Path, encoding: str | None) -> Iterator[Entry]:
-    """A bad line of NDJSON fails alone. Elsewhere damage raises OcpipeError, after the resources before it."""
+    """Yields the resources. A bad line of NDJSON fails alone; other damage raises OcpipeError where it is met."""
     with open_text(path, encoding) as text:
         start = text.read(_CHUNK_CHARACTERS)
         is_named_so = path.name.lower().removesuffix(".gz").endswith((".ndjson", ".jsonl"))
@@ -100,7 +100,7 @@ def _unbundled(entry: Entry, bundle: int) -> Iterator[Entry]:
 
 
 def _entry_of_bundle(item: Any, place: str, bundle: int) -> Entry:
-    """A request to delete a resource is given as that resource, entered in error."""
+    """Returns a Bundle's entry. A request to delete a resource is given as that resource, entered in error."""
     match item:
         case {"request": {"method": "DELETE", "url": str(url)}} if "/" in url:
             resource_type, resource_id = url.partition("/_history")[0].split("/")[-2:]

@@ -14,7 +14,7 @@ from ocpipe.pipeline.formats.hospital.fhir_references import References, identif
 from ocpipe.pipeline.formats.hospital.fhir_results import WITHDRAWN, concept_text, result_lines
 from ocpipe.pipeline.formats.hospital.versions import (
     FOR_GOOD,
-    Standing,
+    Status,
     first_date,
     version,
     while_it_stands,
@@ -25,9 +25,9 @@ from ocpipe.pipeline.formats.reader import Reader
 from ocpipe.pipeline.note import Link, Note
 
 _REPORTS = ("DocumentReference", "DiagnosticReport")
-_STANDINGS = {
-    **dict.fromkeys(("registered", "partial", "preliminary"), Standing.PRELIMINARY),
-    **dict.fromkeys(("amended", "corrected", "appended"), Standing.CORRECTED),
+_STATUSES = {
+    **dict.fromkeys(("registered", "partial", "preliminary"), Status.PRELIMINARY),
+    **dict.fromkeys(("amended", "corrected", "appended"), Status.CORRECTED),
 }
 # Of several forms of one document the first of these is read. Plain text cannot show what was struck out.
 _BEST_MEDIA_TYPES = ("html", "rtf", "text/plain", "wordprocessingml", "pdf", "xml")
@@ -72,7 +72,7 @@ class _Report:
                 gone.revokes += note.revokes
                 yield from [gone] if note.note_id else []
                 return
-            if not self._fill(note, _STANDINGS.get(statuses[1] or statuses[0] or "", Standing.FINAL)):
+            if not self._fill(note, _STATUSES.get(statuses[1] or statuses[0] or "", Status.FINAL)):
                 self._reader.notices["Left out: a FHIR report that is not final and has no text yet"] += 1
                 return
         except OcpipeError as error:
@@ -82,7 +82,7 @@ class _Report:
         yield note
 
     def _link(self, note: Note) -> None:
-        """A document falls with the one that it appends, and when another names its identifier as replaced."""
+        """Links the note to the document that it appends, and to its identifiers, by which another may replace it."""
         targets = (target.get("identifier", {}) for target in self._targets("replaces"))
         replaced = [identifier_key(identifier) for identifier in targets if identifier.get("value")]
         own = [identifier_key(identifier) for identifier in _identifiers(self._resource) if identifier.get("value")]
@@ -91,22 +91,22 @@ class _Report:
         note.depends_on = while_it_stands(*names, *self._related_ids("appends"))
         note.revokes = tuple(Link(name, FOR_GOOD) for name in replaced)
 
-    def _fill(self, note: Note, standing: Standing) -> bool:
+    def _fill(self, note: Note, status: Status) -> bool:
         """Gives the note its identity and text. Returns False for a report that rightly has no text yet."""
         resource, content = self._resource, Content(self._reader.options.encoding)
-        note.version = version(standing, resource.get("meta", {}).get("lastUpdated", ""), _issued(resource))
+        note.version = version(status, resource.get("meta", {}).get("lastUpdated", ""), _issued(resource))
         note.patient_id = self._patient_id = self._patient(resource)
         note.note_type, note.date = _note_type(resource), _date(resource)
         self._add_attachments(_attachments(resource), content)
         self._add_findings(content)
-        if not content and standing is Standing.PRELIMINARY:
+        if not content and status is Status.PRELIMINARY:
             return False
         content.fill(note)
         note.note_id = note.note_id or "_".join(filter(None, (note.patient_id, note.date, content.digest())))
         return True
 
     def _add_attachments(self, attachments: list[Resource], content: Content) -> None:
-        """Attachments of different types are forms of one document, and those of one type are its parts."""
+        """Adds the attachments of the best media type. Those of one type are the parts of a document."""
         forms: dict[str, list[Resource]] = {}
         for attachment in attachments:
             if not attachment.get("data") and attachment.get("url"):

@@ -67,7 +67,7 @@ class References:
         self._indexed[area] = place
 
     def _loose_entries(self, folder: Path) -> Iterator[Entry]:
-        """Leaves out Bundles, whose ids such as "1" may mean something only within each."""
+        """Yields the folder's resources outside Bundles, in which an id such as "1" may be only local."""
         for path in sorted(folder.iterdir()):
             with suppress(OcpipeError, OSError):
                 if path.is_file() and not path.name.startswith(".") and kind_of_file(path) is Kind.FHIR:

@@ -109,7 +109,7 @@ class Segment:
         return self.unescape("\n".join(line for line in lines if line != '""'))
 
     def unescape(self, text: str) -> str:
-        """The library's own function logs the text where it meets an unknown escape, and drops what follows."""
+        """Replaces the escapes. The library's own function logs the text at an unknown one, and drops what follows."""
         if self._delimiters[4] not in text:
             return text
         characters = dict(zip("FRSTE", self._delimiters, strict=True)) | _FORMATTING
@@ -151,7 +151,7 @@ def parse(message: RawMessage) -> list[Segment]:
 
 
 def _whole_segments(lines: list[str], bar: str) -> Iterator[str]:
-    """A segment goes on in an ADD segment, or after a line break that its sender left in the text."""
+    """Yields each segment with its continuations: ADD segments, and lines that its sender broke off."""
     segment = io.StringIO()
     for line in lines:
         start = _SEGMENT.match(line)

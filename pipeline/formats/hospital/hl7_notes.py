@@ -12,7 +12,7 @@ from ocpipe.pipeline.formats.hospital.hl7_messages import Segment, parse, read_m
 from ocpipe.pipeline.formats.hospital.hl7_text import WITHDRAWN_RESULTS, ReportText
 from ocpipe.pipeline.formats.hospital.versions import (
     FOR_GOOD,
-    Standing,
+    Status,
     first_date,
     issue_time,
     version,
@@ -22,10 +22,10 @@ from ocpipe.pipeline.formats.hospital.versions import (
 from ocpipe.pipeline.formats.reader import Reader
 from ocpipe.pipeline.note import Link, Note
 
-_RESULT_STANDINGS = {  # OBR-25 and OBX-11
-    **dict.fromkeys("PRIOS", Standing.PRELIMINARY),
-    **dict.fromkeys("CM", Standing.CORRECTED),
-    **dict.fromkeys("XDW", Standing.CANCELLED),
+_RESULT_STATUSES = {  # OBR-25 and OBX-11
+    **dict.fromkeys("PRIOS", Status.PRELIMINARY),
+    **dict.fromkeys("CM", Status.CORRECTED),
+    **dict.fromkeys("XDW", Status.CANCELLED),
 }
 _DOCUMENT_TYPES = {  # TXA-2
     "CN": "Consultation",
@@ -59,21 +59,21 @@ class _Report:
         return next(iter(self.all(name)), Segment())
 
     def id_of(self, number: str, *more: str) -> str:
-        """Two laboratories may use the same number, so an id starts with the sender."""
+        """Returns a note's id. It starts with the sender, since two laboratories may use the same number."""
         sender = self.header.get(4) or self.header.get(4, 2) or self.header.get(3)
         return "_".join(filter(None, (sender, number, *more))) if number else ""
 
 
 @dataclass
-class _Filing:
-    """Where a report belongs among its versions.
+class _Identity:
+    """A report's id, and its place among its versions.
 
     It withdraws the ids in `replaces`, for good if it is a document. `parent_id` is the report of an addendum that
     has a number of its own.
     """
 
     note_id: str
-    standing: Standing
+    status: Status
     version: str
     time: str
     note_type: str
@@ -142,104 +142,106 @@ def _patient_id(patient: Segment) -> str | None:
 
 
 def _notes(report: _Report, origin: str, is_cut: bool, reader: Reader) -> Iterator[Note]:
-    filing = _file_document(report) if report.all("TXA") else _file_result(report)
-    note = Note(filing.note_id, patient_id=report.patient_id, origin=origin, version=filing.version)
+    identity = _identify_document(report) if report.all("TXA") else _identify_result(report)
+    note = Note(identity.note_id, patient_id=report.patient_id, origin=origin, version=identity.version)
     try:
-        if filing.standing is not Standing.CANCELLED and not _fill(note, filing, is_cut, reader):
+        if identity.status is not Status.CANCELLED and not _fill(note, identity, is_cut, reader):
             reader.notices["Left out: an HL7 message that only announces a report, or its status"] += 1
             return
     except OcpipeError as error:
         note.problem = f"{origin}: {error}"
-    if note.note_id == filing.note_id:  # an addendum under its report's number replaces nothing
-        until = (FOR_GOOD, FOR_GOOD) if filing.is_document else (filing.version, filing.time)
-        yield from (withdrawal(other, origin, *until) for other in filing.replaces if other not in ("", note.note_id))
-        note.depends_on = while_it_stands(filing.parent_id)
-        note.revokes = (Link(note.note_id, filing.time),) if filing.standing is Standing.CORRECTED else ()
-    if filing.standing is not Standing.CANCELLED:
+    if note.note_id == identity.note_id:  # an addendum under its report's number replaces nothing
+        until = (FOR_GOOD, FOR_GOOD) if identity.is_document else (identity.version, identity.time)
+        yield from (withdrawal(other, origin, *until) for other in identity.replaces if other not in ("", note.note_id))
+        note.depends_on = while_it_stands(identity.parent_id)
+        note.revokes = (Link(note.note_id, identity.time),) if identity.status is Status.CORRECTED else ()
+    if identity.status is not Status.CANCELLED:
         yield note
-    elif filing.note_id:
-        yield withdrawal(filing.note_id, origin, filing.version, FOR_GOOD if filing.is_document else filing.time)
+    elif identity.note_id:
+        yield withdrawal(
+            identity.note_id, origin, identity.version, FOR_GOOD if identity.is_document else identity.time
+        )
     else:
         yield Note("", origin=origin, problem=f"{origin}: The message cancels a report, but gives no number for it.")
 
 
-def _fill(note: Note, filing: _Filing, is_cut: bool, reader: Reader) -> bool:
+def _fill(note: Note, identity: _Identity, is_cut: bool, reader: Reader) -> bool:
     """Gives the note its text, type and date. Returns False for a message that rightly has no text."""
-    text, content = ReportText(filing.segments), Content(reader.options.encoding)
-    if not text and filing.may_lack_text:
+    text, content = ReportText(identity.segments), Content(reader.options.encoding)
+    if not text and identity.may_lack_text:
         return False
     try:
         text.add_to(content, reader.notices)
     finally:  # an addendum that fails must not take its report's place either
         if not note.note_id:
-            note.note_id = "_".join(filter(None, (note.patient_id, filing.times[0], content.digest())))
-        elif _is_addendum(filing, text.text):
+            note.note_id = "_".join(filter(None, (note.patient_id, identity.times[0], content.digest())))
+        elif _is_addendum(identity, text.text):
             note.note_id += f"_addendum_{content.digest()}"
-            note.depends_on = (Link(filing.note_id, filing.time), *while_it_stands(filing.parent_id))
+            note.depends_on = (Link(identity.note_id, identity.time), *while_it_stands(identity.parent_id))
     if is_cut:
         raise OcpipeError("The message ends in the middle of a result. It is cut short: copy it again.")
-    note.note_type, note.date = filing.note_type or None, first_date(*filing.times)
+    note.note_type, note.date = identity.note_type or None, first_date(*identity.times)
     content.fill(note)
     return True
 
 
-def _is_addendum(filing: _Filing, text: str) -> bool:
+def _is_addendum(identity: _Identity, text: str) -> bool:
     """Tells whether this is an addendum alone. One that comes with the whole report is a version of that."""
     starts_so = bool(_STARTS_AS_ADDENDUM.match(text))
-    if filing.is_surely_addendum or (starts_so and filing.standing is not Standing.CORRECTED):
+    if identity.is_surely_addendum or (starts_so and identity.status is not Status.CORRECTED):
         return True
-    return (starts_so or bool(_ADDENDUM.search(filing.note_type))) and not _MAIN_PART.search(text)
+    return (starts_so or bool(_ADDENDUM.search(identity.note_type))) and not _MAIN_PART.search(text)
 
 
-def _file_result(report: _Report) -> _Filing:
-    """Files an ORU. Other tests may share its accession number, so its id also has the first order's code."""
+def _identify_result(report: _Report) -> _Identity:
+    """Identifies an ORU. Other tests may share its accession number, so its id also has the first order's code."""
     order, orders = report.first("OBR"), report.all("OBR")
-    standing_segments, is_cancelled = [], False
+    current_segments, is_cancelled = [], False
     for segment in report.segments:
         if segment.name == "OBR":
-            is_cancelled = _RESULT_STANDINGS.get(segment.get(25).upper()) is Standing.CANCELLED
+            is_cancelled = _RESULT_STATUSES.get(segment.get(25).upper()) is Status.CANCELLED
         if not is_cancelled:
-            standing_segments.append(segment)
-    standing = Standing.CANCELLED if orders and not standing_segments else _result_standing(standing_segments)
+            current_segments.append(segment)
+    status = Status.CANCELLED if orders and not current_segments else _result_status(current_segments)
     times = max((order.get(22) for order in orders), default=""), report.header.get(7)
     ids = [report.id_of(_order_number(order), other.get(4)) for other in orders]
-    return _Filing(
+    return _Identity(
         ids[0] if ids else "",
-        standing,
-        version(standing, *times),
+        status,
+        version(status, *times),
         issue_time(*times),
         order.get(4, 2) or order.get(4, 5) or order.get(4),
         (order.get(7), report.first("SPM").get(17).partition("&")[0], order.get(22), report.header.get(7)),
-        standing_segments,
-        replaces=list(dict.fromkeys(ids)) if standing >= Standing.CORRECTED else [],
-        may_lack_text=standing is Standing.PRELIMINARY or report.first("OBX").get(11).upper() == "U",
+        current_segments,
+        replaces=list(dict.fromkeys(ids)) if status >= Status.CORRECTED else [],
+        may_lack_text=status is Status.PRELIMINARY or report.first("OBX").get(11).upper() == "U",
     )
 
 
-def _result_standing(segments: list[Segment]) -> Standing:
+def _result_status(segments: list[Segment]) -> Status:
     of_results = [segment.get(11).upper() for segment in segments if segment.name == "OBX"]
     if of_results and set(of_results) <= set(WITHDRAWN_RESULTS):
-        return Standing.CANCELLED
+        return Status.CANCELLED
     of_orders = [segment.get(25).upper() for segment in segments if segment.name == "OBR" and segment.get(25)]
     if {"C", "M"} & {*of_orders, *of_results}:
-        return Standing.CORRECTED
-    is_preliminary = [_RESULT_STANDINGS.get(status) is Standing.PRELIMINARY for status in of_orders or of_results]
-    return Standing.PRELIMINARY if is_preliminary and all(is_preliminary) else Standing.FINAL
+        return Status.CORRECTED
+    is_preliminary = [_RESULT_STATUSES.get(status) is Status.PRELIMINARY for status in of_orders or of_results]
+    return Status.PRELIMINARY if is_preliminary and all(is_preliminary) else Status.FINAL
 
 
-def _file_document(report: _Report) -> _Filing:
+def _identify_document(report: _Report) -> _Identity:
     document, event = report.first("TXA"), report.header.get(9, 2).upper()
     # Epic sends the number as the third component.
     number, parent = (document.get(at) or document.get(at, 3) for at in (12, 13))
     is_cancelled = event == "T11" or document.get(19).upper() in ("CA", "OB")
-    if is_cancelled or _result_standing(report.all("OBX")) is Standing.CANCELLED:
-        standing = Standing.CANCELLED
+    if is_cancelled or _result_status(report.all("OBX")) is Status.CANCELLED:
+        status = Status.CANCELLED
     else:
-        standing = Standing.CORRECTED if event in ("T08", "T10") else Standing.FINAL
-    return _Filing(
+        status = Status.CORRECTED if event in ("T08", "T10") else Status.FINAL
+    return _Identity(
         report.id_of(number),
-        standing,
-        version(standing, report.header.get(7)),
+        status,
+        version(status, report.header.get(7)),
         issue_time("", report.header.get(7)),
         document.get(2, 2) or _DOCUMENT_TYPES.get(document.get(2), document.get(2)),
         (document.get(4), document.get(6), document.get(7), report.header.get(7)),

@@ -34,7 +34,7 @@ class ReportText:
         return bool(self.text.strip() or self._attachments or self._has_link)
 
     def add_to(self, content: Content, notices: Counter[str]) -> None:
-        """A picture or a link is left out beside a report that can be read, and fails the note otherwise."""
+        """Adds the text and the attachments. A picture or a link fails the note if nothing else can be read."""
         content.add_text(self.text)
         documents = [document for pieces in self._attachments for document in _documents(pieces)]
         readable = [document for document in documents if kind_of(document[0]) is not Kind.IMAGE]
@@ -49,7 +49,7 @@ class ReportText:
 
     def _lines(self, segments: list[Segment]) -> Iterator[str]:
         order = Segment()
-        for (name, code, label), group in groupby(_standing(segments), _question):
+        for (name, code, label), group in groupby(_current_segments(segments), _question):
             run = list(group)
             if name == "OBR":
                 order = run[-1]
@@ -87,8 +87,8 @@ class ReportText:
         return answers
 
 
-def _standing(segments: list[Segment]) -> Iterator[Segment]:
-    """A comment goes with the result before it."""
+def _current_segments(segments: list[Segment]) -> Iterator[Segment]:
+    """Yields the segments that have text, less withdrawn results and the comments on them."""
     is_withdrawn = False
     for segment in segments:
         if segment.name != "NTE":

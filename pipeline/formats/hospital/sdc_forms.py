@@ -10,7 +10,7 @@ _NOT_PRINTED = "{no text}"
 
 
 def text_of_form(root: Element) -> str:
-    """The form lists every choice, and only the selected ones count."""
+    """Returns the form's answers. It lists every choice, and only the selected ones count."""
     forms = [(form.get("formTitle", ""), "".join(_lines(form))) for form in root.iter("FormDesign")]
     if not any(answers for _, answers in forms):
         raise OcpipeError("The SDC form has no answers.")
@@ -18,7 +18,7 @@ def text_of_form(root: Element) -> str:
 
 
 def _lines(parent: Element, question: str = "") -> Iterator[str]:
-    """A question without a title asks for more about the one that holds it."""
+    """Yields a line for each answer. A question without a title goes by that of the one that holds it."""
     for element in parent:
         if element.tag == "Section":
             if lines := "".join(_lines(element)):

@@ -8,19 +8,17 @@ from pathlib import Path
 
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.lines import open_bytes
+from ocpipe.pipeline.text_files import stated_encoding
 
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 BYTES = "latin-1"
 
 
 @contextmanager
 def open_text(path: Path, encoding: str | None, otherwise: str = BYTES) -> Iterator[io.TextIOWrapper]:
-    """A byte order mark wins over `encoding`. BYTES only carries the bytes, for each message to be decoded alone."""
+    """Opens the file by its byte order mark, or else `encoding`. In BYTES, each message is still to be decoded."""
     with open_bytes(path) as file:
-        start = file.read(3)
+        name = stated_encoding(file.read(4), codecs.lookup(encoding).name if encoding else otherwise)
         file.seek(0)
-        marked = next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
-        name = marked or (codecs.lookup(encoding).name if encoding else otherwise)
         try:
             with io.TextIOWrapper(file, name, newline="") as text:
                 yield text

@@ -16,16 +16,16 @@ _TIME = re.compile(
 )
 
 
-class Standing(IntEnum):
+class Status(IntEnum):
     PRELIMINARY = 0
     FINAL = 1
     CORRECTED = 2
     CANCELLED = 3
 
 
-def version(standing: Standing, issued: str, sent: str = "") -> str:
-    """Returns a version that sorts preliminary reports first, then by time, then by standing."""
-    return f"{min(standing, Standing.FINAL):d} {_moment(issued) or _moment(sent)} {standing:d} {_moment(sent)}"
+def version(status: Status, issued: str, sent: str = "") -> str:
+    """Returns a version that sorts preliminary reports first, then by time, then by status."""
+    return f"{min(status, Status.FINAL):d} {_moment(issued) or _moment(sent)} {status:d} {_moment(sent)}"
 
 
 def issue_time(issued: str, sent: str) -> str:

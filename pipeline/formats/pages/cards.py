@@ -58,7 +58,7 @@ def _events(record: Record) -> list[Description]:
 
 
 def _joined(event: Description, diagnosis: Description) -> Description:
-    """The diagnosis's type and site replace the event's concept and its words for the site."""
+    """Returns the event with the diagnosis's type and site in place of its own concept and words for the site."""
     facts = dict(diagnosis.facts)
     facts |= {name: value for name, value in event.facts if name not in facts and name != "is"}
     return event._replace(facts=[*facts.items()], spans=event.spans + diagnosis.spans[1:], tags=diagnosis.tags)

@@ -28,7 +28,7 @@ def of_frame(frame: Record) -> Description:
 
 
 def of_event(event: Record, record: Record) -> Description:
-    """A date stands beside the words that it was read from, and a concept only where the trigger is another word."""
+    """Describes an event, with each date beside its words, and its concept if the trigger is another word."""
     facts = _roles(event)
     for role, date in (("date", event["date"] or _counted_date(event)), ("end", event["end_date"])):
         if date and date != facts.get(role):

@@ -36,16 +36,9 @@ def mark_text(
 ) -> Iterator[tuple[int, str]]:
     """Yields pieces of HTML with their offsets. One starts at each of `cuts`; `anchors` are element ids by offset."""
     text = _UNSHOWABLE.sub(" ", _LINE_BREAK.sub("\n", text))
-    starting: defaultdict[int, list[Mark]] = defaultdict(list)
-    ends: set[int] = set()
-    tags_at: dict[int, tuple[str, ...]] = {}
-    for mark in sorted(marks, key=attrgetter("end"), reverse=True):
-        starting[mark.begin].append(mark)
-        ends.add(mark.end)
-        if mark.tags:
-            tags_at[mark.end] = tuple(dict.fromkeys(tags_at.get(mark.end, ()) + mark.tags))
+    starting, tags_at = _by_edge(marks)
     open_marks: defaultdict[str, list[Mark]] = defaultdict(list)
-    for begin, end in pairwise(sorted({0, len(text), *cuts, *anchors, *starting, *ends})):
+    for begin, end in pairwise(sorted({0, len(text), *cuts, *anchors, *starting, *tags_at})):
         for mark in starting.get(begin, ()):
             open_marks[mark.layer].append(mark)
         classes, titles = [], []
@@ -66,7 +59,19 @@ def mark_text(
         yield begin, html
 
 
+def _by_edge(marks: Iterable[Mark]) -> tuple[dict[int, list[Mark]], dict[int, tuple[str, ...]]]:
+    """Returns the marks that begin at each offset, the longest first, and the tags of those that end at each."""
+    starting = defaultdict(list)
+    tags_at: dict[int, tuple[str, ...]] = {}
+    for mark in sorted(marks, key=attrgetter("end"), reverse=True):
+        starting[mark.begin].append(mark)
+        tags = tags_at.setdefault(mark.end, ())
+        if mark.tags:
+            tags_at[mark.end] = tuple(dict.fromkeys(tags + mark.tags))
+    return starting, tags_at
+
+
 @cache
 def tag_marks(tags: tuple[str, ...]) -> Markup:
-    """The stylesheet draws their words, which are then neither copied with the text nor counted in its offsets."""
+    """Returns empty elements whose words the stylesheet draws, so that they are neither copied nor counted."""
     return Markup("".join(f'<i class="tag" data-tag="{escape(tag)}"></i>' for tag in tags))

@@ -79,7 +79,7 @@ def _facts(record: Record) -> list[Fact]:
 
 
 def _passages(record: Record, anchors: dict[int, list[str]]) -> Iterator[_Passage]:
-    """A passage starts at each heading, and at each sentence that has something for the margin."""
+    """Cuts the note at each heading, and at each sentence that has something for the margin."""
     cards = _cards_by_passage(record)
     starts = sorted({0, *cards, *(_line_start(record["text"], at) for at, _ in _headings(record))})
     pieces = mark_text(record["text"], marks_of(record), starts, anchors)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 
 def render(package: str, template: str, /, **values: object) -> Markup:
-    """A template, and each file that it includes, is sought in `package` and then here. Values are escaped."""
+    """Renders a template with escaped values. It and its includes are sought in `package`, and then here."""
     return Markup(_environment(package).get_template(template).render(values))
 
 

@@ -19,12 +19,12 @@ class Context:
         ]
 
     def section(self, finding: Record) -> str | None:
-        """A heading belongs to its section."""
+        """Returns the name of the finding's section, whose heading counts as part of it."""
         at = bisect_right(self._section_begins, finding["begin"]) - 1
         return self._sections[at]["name"] if at >= 0 and finding["begin"] < self._sections[at]["end"] else None
 
     def sentence_span(self, finding: Record) -> tuple[int, int]:
-        """The sentences that the finding touches, or else its line."""
+        """Returns the span of the sentences that the finding touches, or else its line."""
         begin, end = finding["begin"], finding["end"]
         earliest, latest = max(begin - _SENTENCE_REACH, 0), min(end + _SENTENCE_REACH, len(self._text))
         if first := self._sentence_at(begin):

@@ -82,7 +82,7 @@ class Records:
             yield line
 
     def _is_data(self, cells: list[str]) -> bool:
-        """Empty rows, the header again, a rule of dashes below it and a count of the rows are not data."""
+        """Tells data from empty rows, a repeated header, a rule of dashes and a count of the rows."""
         if is_blank(cells) or cells == self.header.names:
             return False
         if len(cells) == 1:
@@ -90,7 +90,7 @@ class Records:
         return any(cell.strip("- ") for cell in cells)
 
     def _has_swallowed_rows(self, cells: list[str]) -> bool:
-        """A stray quote that starts a cell and one that ends a later row's are valid CSV, and make the rows one.
+        """Tells whether two stray quotes have made several rows into one cell, which is valid CSV.
 
         That shows in the lines between them: every one has all the columns, and an id in its place.
         """
@@ -115,7 +115,7 @@ class Records:
         return True
 
     def _recover(self, line: int) -> Record:
-        """Reading goes on only if the lines that the broken cell swallowed are plainly whole rows."""
+        """Returns the record with a broken quote. Reading goes on only if the lines after it are plainly whole rows."""
         first, *swallowed = self.taken
         self.taken.clear()
         separator, width = self.header.separator, len(self.header.names)

@@ -50,7 +50,7 @@ def _read_sheets(path: Path, sheets: list[Any], columns: Columns) -> Iterator[Ro
 
 
 def _name_unread(source: str, sheet: Any, error: MissingColumnError | None) -> Iterator[Row]:
-    """A visible table with words in it may hold notes, and so fails. Any other sheet that has content is named."""
+    """Fails a visible sheet with a table of words, which may be notes. Any other with content gives a notice."""
     rows = ([text for cell in row if (text := _text(cell).strip())] for row in sheet.iter_rows())
     filled = list(islice(filter(None, rows), HEADER_WITHIN))
     if error and any(len(cells) > 1 and any(" " in cell for cell in cells) for cells in filled):

@@ -25,7 +25,7 @@ def is_table(path: Path) -> bool:
 
 
 def read_rows(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Row]:
-    """The rows that are not empty. A file with an unknown extension is read as CSV, with any separator.
+    """Yields the rows that are not empty. A file with an unknown extension is read as CSV, with any separator.
 
     Raises MissingColumnError if a required column is absent, and OcpipeError where the rest cannot be read.
     """

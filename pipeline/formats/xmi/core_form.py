@@ -35,18 +35,18 @@ def to_core(document: Document) -> list[Annotation]:
     """Returns what stands for the document's own annotations, segments and identity. The document stays as it is."""
     new = core_typesystem().get_type
     placed = place_segments(document)
-    standing = [*metadata_of(document), *map(_segment, placed), *_named(document)]
+    stand_ins = [*metadata_of(document), *map(_segment, placed), *_named(document)]
     for kind in FRAME_KINDS:
         for frame in document.select(kind.frame_type):
-            standing += _predicate(frame)
+            stand_ins += _predicate(frame)
     moved = [[begin, end, segment and segment.begin, segment and segment.end] for segment, begin, end in placed]
     rest = identity_of(document) | {"annotations": pack_leftovers(document)}
     rest["movedSegments"] = [offsets for offsets in moved if offsets[:2] != offsets[2:]]
-    return [*standing, new(PAIR)(attribute=own.NOTE, value=json.dumps(rest, separators=(",", ":")))]
+    return [*stand_ins, new(PAIR)(attribute=own.NOTE, value=json.dumps(rest, separators=(",", ":")))]
 
 
 def from_core(document: Document) -> None:
-    """Undoes `to_core`, if this is its work."""
+    """Undoes `to_core`, if the document came from it."""
     if not document.cas.typesystem.contains_type(PAIR):
         return
     if pair := next((pair for pair in document.select(PAIR) if pair.attribute == own.NOTE), None):
@@ -78,14 +78,14 @@ def _predicate(frame: Annotation) -> list[Annotation]:
     """Returns the frame's Predicate, followed by its arguments and their relations."""
     new = core_typesystem().get_type
     predicate = new(PREDICATE)(begin=frame.begin, end=frame.end, frameSet=frame.frame)
-    standing, relations = [predicate], []
+    stand_ins, relations = [predicate], []
     for element in members(frame.frameElements):
         argument = new(ARGUMENT)(begin=element.begin, end=element.end, label=element.role)
         argument.relation = new(ROLE_RELATION)(category=element.role, predicate=predicate, argument=argument)
         relations.append(argument.relation)
-        standing += [argument, argument.relation]
+        stand_ins += [argument, argument.relation]
     predicate.relations = None if frame.frameElements is None else linked_list(core_typesystem(), relations)
-    return standing
+    return stand_ins
 
 
 def _shared(annotation: Annotation) -> dict[str, Any]:
@@ -93,7 +93,7 @@ def _shared(annotation: Annotation) -> dict[str, Any]:
 
 
 def _restore_segments(document: Document, moved: list[list[Any]]) -> None:
-    """Each of `moved` has a segment's offsets in the file, then its own: null for one that only cTAKES got."""
+    """Moves segments back. Each of `moved` has the offsets in the file, then the true ones, or nulls to remove it."""
     by_span: defaultdict[tuple[int, int], deque[Annotation]] = defaultdict(deque)
     for segment in document.select(ctakes.SEGMENT):
         by_span[segment.begin, segment.end].append(segment)
@@ -105,11 +105,11 @@ def _restore_segments(document: Document, moved: list[list[Any]]) -> None:
 
 
 def _restore_named(document: Document) -> None:
-    for standing in document.select(ctakes.IDENTIFIED_ANNOTATION):
-        *concepts, name = members(standing.ontologyConceptArr) or [None]
+    for stand_in in document.select(ctakes.IDENTIFIED_ANNOTATION):
+        *concepts, name = members(stand_in.ontologyConceptArr) or [None]
         if name is not None and name.codingScheme in NAMED_BY:
-            document.cas.remove(standing)
-            features = _shared(standing) | {NAMED_BY[name.codingScheme]: name.code}
+            document.cas.remove(stand_in)
+            features = _shared(stand_in) | {NAMED_BY[name.codingScheme]: name.code}
             features["ontologyConceptArr"] = document.array(concepts) if concepts else None
             document.add(name.codingScheme, features.pop("begin"), features.pop("end"), **features)
 

@@ -44,7 +44,7 @@ def _widened(placed: list[Placed], starts: list[int], sentences: list[Span]) -> 
 
 
 def _without_overlaps(placed: list[Placed]) -> list[Placed]:
-    """cTAKES would make the tokens of a sentence twice if two segments held it."""
+    """Trims the segments to lie apart, since cTAKES would tokenize a sentence twice if two held it."""
     reached = 0
     for number, (segment, begin, end) in enumerate(placed):
         placed[number] = Placed(segment, max(begin, reached), max(end, reached))

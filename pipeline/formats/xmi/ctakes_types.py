@@ -30,20 +30,20 @@ _FEATURE = re.compile(r"(?P<newer>\+?)(?P<name>\w+)=(?P<range>\w+)(?:\[(?P<eleme
 
 
 def known_types(given: Types | None = None) -> Types:
-    """ocpipe's types, a user's and cTAKES's. Where they disagree, the earlier one holds."""
+    """Returns ocpipe's types, a user's and cTAKES's. Where they disagree, the earlier one holds."""
     return merge(declared_types(), merge(given or {}, ctakes_types()))
 
 
 @cache
 def ctakes_types(as_in_4_0: bool = False) -> Types:
-    """The types of cTAKES 6.0 and its coreference module, or only what its core has in common with that of 4.0."""
+    """Returns the types of cTAKES 6.0 and its coreference module, or only the core that it shares with 4.0."""
     rows = list(_rows())
     packages = defaultdict(list, Annotation=["uima.tcas"])
     for package, name, _ in rows:
         packages[name.removeprefix(_NEWER)].append(package)
 
     def full_name(short_name: str, near: str) -> str:
-        """Where two packages have a type of that name, the one `near` is meant."""
+        """Adds the package to a name. Of two packages with that name, the one `near` is meant."""
         found = packages[short_name] or ["uima.cas"]
         return f"{near if near in found else found[0]}.{short_name}"
 
@@ -63,19 +63,19 @@ def ctakes_types(as_in_4_0: bool = False) -> Types:
 
 @cache
 def core_typesystem() -> TypeSystem:
-    """What every cTAKES since 4.0 knows."""
+    """Returns the types that every cTAKES since 4.0 knows."""
     return to_cassis(ctakes_types(as_in_4_0=True))
 
 
 def core_name(uima_type: Any) -> str | None:
-    """The nearest core type, if that says more than TOP."""
+    """Returns the name of the nearest core type, or None if that says no more than TOP."""
     while not core_typesystem().contains_type(uima_type.name, match_exactly=True):
         uima_type = uima_type.supertype
     return None if uima_type.name in (TOP, ANNOTATION_BASE) else str(uima_type.name)
 
 
 def _rows() -> Iterator[tuple[str, str, str]]:
-    """Each type's package, name and definition."""
+    """Yields each type's package, name and definition."""
     text = Path(ocpipe.typesystem.__file__).with_name("ctakes_types.txt").read_text(encoding="utf-8")
     package = ""
     for line in text.replace("\n ", " ").splitlines():

@@ -17,7 +17,7 @@ from ocpipe.typesystem import ctakes, own
 
 
 def load_document(note: Note, given: tuple[bytes, ...] = (), patient_from_ctakes: bool = False) -> Document:
-    """`given` are the packed types of the user's type system files."""
+    """Makes the document. `given` are the packed types of the user's type system files."""
     try:
         elements = parse_elements(note.payload)
         cas = load_cas(elements, choose_typesystem(elements, given))

@@ -62,7 +62,7 @@ def _lists(node: ElementTree.Element) -> dict[str, list[str]]:
 
 
 def _parse_xml_1_1(data: bytes) -> ElementTree.Element:
-    """XML 1.1, which INCEpTION can write, may hold control characters. The parser knows only 1.0."""
+    """Parses XML 1.1, as INCEpTION can write it, by hiding its control characters from a parser of 1.0."""
     root = parse(_CHARACTER_REFERENCE.sub(_stand_in, data))
     for node in root.iter():
         node.attrib = {name: value.translate(_FROM_STAND_INS) for name, value in node.items()}

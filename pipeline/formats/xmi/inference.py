@@ -27,7 +27,7 @@ MAX_UNKNOWN = 2000  # types and features together
 
 
 def choose_typesystem(elements: list[Element], given: tuple[bytes, ...]) -> TypeSystem:
-    """`given` are the packed types of a user's files. Where these disagree, the one that fits this file best holds."""
+    """Returns a type system for the elements. Of the user's `given` ones, that which fits them best comes first."""
     used: defaultdict[str, set[str]] = defaultdict(set)
     for element in elements:
         used[element.type_name].update(element.values)
@@ -49,7 +49,7 @@ def _names(packed: bytes) -> frozenset[str]:
 
 @lru_cache(maxsize=32)
 def _build(given: tuple[bytes, ...], inferred: bytes, _declared_so_far: int) -> TypeSystem:
-    """The last argument renews the cache when a plug-in has declared a type."""
+    """Builds the type system. The last argument renews the cache when a plug-in has declared a type."""
     known = known_types(reduce(types.merge, map(types.unpack, given), Types()))
     for name, info in types.unpack(inferred).items():
         # A user's declaration may be here, but unusable for want of its supertype or of a feature's range.
@@ -59,7 +59,7 @@ def _build(given: tuple[bytes, ...], inferred: bytes, _declared_so_far: int) -> 
 
 
 def _unknown(used: dict[str, set[str]], system: TypeSystem) -> dict[str, set[str]]:
-    """For each type that is unknown or has unknown features, those features."""
+    """Returns the unknown features of each type that is unknown or has any."""
     unknown = {}
     for name, features in used.items():
         if not system.contains_type(name, match_exactly=True):
@@ -94,7 +94,7 @@ def _infer(unknown: dict[str, set[str]], elements: list[Element], system: TypeSy
 
 
 def _expected_ranges(elements: list[Element], system: TypeSystem) -> defaultdict[str, set[str]]:
-    """For each unknown type, the ranges of the known features that refer to it."""
+    """Returns, for each unknown type, the ranges of the known features that refer to it."""
     names = {str(e.number): e.type_name for e in elements if not system.contains_type(e.type_name, match_exactly=True)}
     expected = defaultdict(set)
     for element in elements:

@@ -78,7 +78,7 @@ def _item_type(owner: Any, feature: Any) -> str | None:
 
 
 def items_of(collection: Any) -> Sequence[Any]:
-    """Of an array, a UIMA list or a Python list."""
+    """Returns the items of an array, a UIMA list or a Python list."""
     if hasattr(collection, "elements"):
         return () if collection.elements is None else collection.elements
     if isinstance(collection, list | tuple):

@@ -30,13 +30,13 @@ _SHAREABLE = (FS_ARRAY, "uima.cas.FSList")
 
 
 def load_cas(elements: list[Element], system: TypeSystem) -> Cas:
-    """Offsets become code points, whether or not their annotation is indexed."""
+    """Returns the CAS, with the offsets of every annotation in code points, indexed or not."""
     return _Loader(system).load(elements)
 
 
 @lru_cache(maxsize=2048)
 def _primitives_of(system: TypeSystem, type_name: str) -> dict[str, tuple[str, Callable[[Any], Any]]]:
-    """For each primitive feature, its field and the parser of its value."""
+    """Returns the field and the parser of each primitive feature."""
     slots = layout_of(system, type_name).slots.values()
     return {slot.name: (slot.field, _PARSERS[slot.primitive]) for slot in slots if slot.primitive}
 
@@ -117,7 +117,7 @@ class _Loader:
                 _place(structure)
 
     def _sofa_of(self, element: Element) -> Any:
-        """cassis leaves out the sofa of an annotation that is in no index."""
+        """Returns the element's sofa, or else the initial one, since cassis writes none for an unindexed annotation."""
         try:
             number = int(element.values.pop("sofa", None) or 0)
             return self._views[number].sofa if number else self._cas.get_sofa()
@@ -157,7 +157,7 @@ class _Loader:
             raise OcpipeError("One of its views refers to an xmi:id that is not there.") from None
 
     def _keep_reachable(self, by_type: dict[str, list[Element]]) -> None:
-        """A string that may be a reference keeps its target in the output."""
+        """Keeps each structure in the output whose id stands in an inferred string, which may be a reference."""
         named: set[int] = set()
         for type_name, elements in by_type.items():
             for name in layout_of(self._system, type_name).inferred:

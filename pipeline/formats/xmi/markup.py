@@ -19,7 +19,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;"
 
 
 def escape(text: str) -> str:
-    """For an attribute or an element. A character that XML cannot carry becomes a space, which keeps offsets."""
+    """Escapes text for XML. A character that XML cannot carry becomes a space, which keeps offsets."""
     for character, escaped in _ESCAPES.items():
         if character in text:
             text = text.replace(character, escaped)
@@ -36,7 +36,7 @@ def namespace_of(package: str) -> str:
 
 
 def local_name(tag: str) -> str:
-    """From a tag as the parser gives it, such as "http:///uima/tcas.ecore Annotation"."""
+    """Drops the namespace of a tag as the parser gives it, such as "http:///uima/tcas.ecore Annotation"."""
     return tag.rpartition(" ")[2]
 
 
@@ -48,7 +48,7 @@ def type_name_of(tag: str) -> str:
 
 
 def parse(data: bytes) -> Element:
-    """The root element. Refuses a DOCTYPE, and with it all entities: UIMA never writes one."""
+    """Returns the root element. Refuses a DOCTYPE, and with it all entities: UIMA never writes one."""
     parser, tree = expat.ParserCreate(namespace_separator=" "), TreeBuilder()
     parser.buffer_text = True
     parser.StartDoctypeDeclHandler = _refuse_doctype
@@ -71,7 +71,7 @@ def parse(data: bytes) -> Element:
 
 
 def _depth_reached(node: Element) -> int:
-    """Of the element that was opened last."""
+    """Returns the depth of the element that was opened last."""
     depth = 0
     while len(node):
         node, depth = node[-1], depth + 1

@@ -26,7 +26,7 @@ Narrowing = Callable[[Any], tuple[str, Container[str]] | None]
 
 
 def serialize(cas: Cas, extra: Iterable[Annotation] = (), narrow: Narrowing | None = None) -> bytes:
-    """`extra` is written as if the current view held it too. The CAS stays as it is, and keeps its ids in the file."""
+    """Returns the CAS as XMI, under its own ids. `extra` is written as if the current view held it too."""
     return _Serializer(cas, narrow).run(extra)
 
 
@@ -100,7 +100,7 @@ def _plan_for(structure_class: Any, narrow: Narrowing | None) -> _Plan | None:
 
 
 def _prefix(package: str) -> str:
-    """The prefix that UIMA would choose, where no other package can have it."""
+    """Returns the prefix that UIMA would choose, or one that no other package can have."""
     for known in ("uima.", ctakes.PREFIX):
         if package.startswith(known):
             return package.removeprefix(known)
@@ -142,7 +142,7 @@ class _Serializer:
         return "\n".join(lines).encode()
 
     def _refer(self, structure: Annotation) -> int:
-        """Its id, or 0 for none. The first reference queues it for writing."""
+        """Returns the structure's id, or 0 for none. The first reference queues it for writing."""
         if structure is None:
             return 0
         number: int = structure.xmiID
@@ -161,7 +161,7 @@ class _Serializer:
         return number
 
     def _refer_to_all(self, structures: Iterable[Annotation]) -> set[int]:
-        """As `_refer`, but at one go for a run of one type in which each has an id of its own."""
+        """Does what `_refer` does, but at one go for a run of one type in which each has an id of its own."""
         numbers: set[int] = set()
         for _, group in groupby(structures, type):
             run = list(group)
@@ -187,7 +187,7 @@ class _Serializer:
                 ) from None
 
     def _write(self, plan: _Plan, by_id: dict[int, Annotation]) -> None:
-        """Runs for every annotation of every note, so the usual case calls as little as it can."""
+        """Writes the structures of one type. This runs for every annotation, so the usual case makes few calls."""
         start, has_offsets = f'<{plan.tag} xmi:id="', plan.layout.has_offsets
         attributes_of, values_of, refer = plan.attributes_of, plan.values_of, self._refer
         text, written, reals, links = self._current_text, self._written, plan.reals, plan.links
@@ -241,7 +241,7 @@ def _joined(items: Any, item_type: str) -> str:
 
 
 def _ending(plan: _Plan, structure: Annotation) -> str:
-    """Strings may hold spaces, so each in a list is a child element. An empty list is an empty attribute."""
+    """Returns the end of an element, with a child for each string of a list. An empty list is an empty attribute."""
     empty = children = ""
     for slot in plan.string_lists:
         if (value := getattr(structure, slot.field)) is not None:

@@ -15,7 +15,7 @@ MAX_FEATURES = 500  # of one type
 
 
 def read_types(path: Path) -> Types:
-    """Follows imports by location. Those by name need Java's class path, and are left to the types that we know."""
+    """Reads a type system with its imports by location. Those by name need Java's class path, and are skipped."""
     types: Types = {}
     paths = [path.resolve()]
     for current in paths:  # grows as imports are met

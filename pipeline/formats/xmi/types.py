@@ -54,7 +54,7 @@ def declared_types() -> Types:
 
 
 def merge(first: Types, second: Types, for_both: bool = False) -> Types:
-    """`first` holds where they disagree, unless it is only inferred.
+    """Returns the types of both. `first` holds where they disagree, unless it is only inferred.
 
     With `for_both`, files written under either must load: what they disagree on becomes a string.
     """
@@ -81,12 +81,12 @@ def _merge_feature(old: Feature, new: Feature, for_both: bool) -> Feature:
 
 
 def _rank(supertype: str) -> int:
-    """How much an inferred supertype says of a type."""
+    """Ranks an inferred supertype by how much it says of a type."""
     return {TOP: 0, ANNOTATION_BASE: 1, ANNOTATION: 2}.get(supertype, 3)
 
 
 def _all_features(types: Types, name: str) -> dict[str, Feature]:
-    """Inherited ones too, but not those of UIMA's built-in types."""
+    """Returns a type's features with those that it inherits, except from UIMA's built-in types."""
     features: dict[str, Feature] = {}
     for _ in range(MAX_DEPTH):
         if name in types:
@@ -96,7 +96,7 @@ def _all_features(types: Types, name: str) -> dict[str, Feature]:
 
 
 def to_cassis(types: Types) -> TypeSystem:
-    """Leaves out a type whose supertype is missing and a feature whose range is: the reader can infer both."""
+    """Builds a cassis type system, less the types and features whose supertype or range is missing."""
     from cassis import TypeSystem
 
     system = TypeSystem()

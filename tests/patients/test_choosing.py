@@ -39,6 +39,7 @@ def tumour(annotate):
             1,
             12,
         ),
+        ("Number of lymph nodes examined: 1\nNumber of lymph nodes involved: 23", None, None),
         ("B. Sentinel nodes, excision: Benign lymph nodes.\nC. Lymph nodes, dissection: 1/12.", 1, None),
         ("B. Sentinel nodes, excision: Metastatic carcinoma.\nC. Lymph nodes, dissection: 0/12.", None, None),
     ],

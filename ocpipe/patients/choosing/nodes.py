@@ -87,6 +87,8 @@ def _replaces(later: Count, earlier: Count) -> bool:
 
 def _doubts(tumour: Tumour, best: Count, counts: list[Count]) -> tuple[str, str]:
     """Why the nodes positive, and the nodes examined, are not known after all. A report's own total is not doubted."""
+    if best.examined is not None and (best.positive or 0) > best.examined:
+        return ("more nodes are positive than were examined",) * 2
     if not _is_reported(best) or best.is_total or (len(best.examineds) == 1 and not best.first.part):
         return "", ""
     if uncounted := _uncounted_specimens(tumour, best.first, counts):

@@ -46,7 +46,9 @@ def _ends_in_summary(counts: list[Count]) -> bool:
     added = add_up(others)
     has_own_part = last.first.part and all(other.first.part is not last.first.part for other in others)
     is_whole = (last.positive or 0) >= (added.positive or 0) and (last.examined or 0) >= _NEARLY * (added.examined or 0)
-    return is_whole and (not has_own_part or (last.positive == added.positive and (added.positive or 0) > 2))
+    repeats_positives = last.positive == added.positive and (added.positive or 0) > 2
+    repeats_both = last.figures == added.figures and len(others) > 2
+    return is_whole and (not has_own_part or repeats_positives or repeats_both)
 
 
 def _with_forms(counts: list[Count]) -> list[Count]:

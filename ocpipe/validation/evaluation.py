@@ -10,6 +10,7 @@ from ocpipe.patients.snapshot import Snapshot
 from ocpipe.patients.stored import machine_values, own_columns
 from ocpipe.patients.verdicts import memory
 from ocpipe.patients.verdicts.reading import VERDICT_COLUMNS
+from ocpipe.patients.verdicts.verdict import TUMOUR
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.columns import MissingColumnError
 from ocpipe.pipeline.formats.tables.rows import read_rows
@@ -74,6 +75,8 @@ def evaluate(summary: Path, gold_files: Sequence[Path], options: Options) -> Eva
         own = gold.patients[name].machine or machine[name]
         own = own._replace(tumours=own.tumours[:1]) if options.first_tumour else own
         comparisons += compare(name, gold.patients[name], own, options.days)
+    if options.first_tumour:  # one row for each patient tells nothing of false tumours
+        comparisons = [each for each in comparisons if each.column != TUMOUR]
     counts = sum((gold.patients[name].notices for name in design.strata), Counter[str]())
     counts["Patients who could not be summarized, and whose cells count as empty"] = sum(
         "error" in machine[name].patient for name in design.strata

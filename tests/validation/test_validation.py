@@ -16,8 +16,10 @@ from ocpipe.validation.comparison import compare
 from ocpipe.validation.estimates import Stratum, share
 from ocpipe.validation.gold import GoldPatient, GoldTumour, gold_of_verdicts
 from tests.patients.conftest import annotate  # noqa: F401
-from tests.patients.test_summary import HOSTILE, read, store
+from tests.patients.test_summary import read, store
 from tests.patients.test_verdicts import BREAST, COLON, HEADER, RECURRED, cells, typed
+
+HOSTILE = "<script>window.broken = 1</script>"
 
 
 def run(*arguments):

@@ -2,6 +2,7 @@
 // Each reader takes the words that are left, and returns how many it used and its term, or nothing.
 const TNM = ["pT", "pN", "pM", "cT", "cN", "cM"], WORDY = ["site", "histology", "treatments", "drugs"];
 const NOT_NAMED = ["tumor", "tumors", "patient_id"], STAGES = ["0", "I", "II", "III", "IV"];
+const FILLERS = ["and", "of", "the", "with", "in"];
 const SPREAD = /^(?:metasta(?:s[ei]s|tic)|mets)$/, RESULTS = /^(?:positive|negative|equivocal)$/;
 const OTHER_NAMES = {
   metastatic: "distant_metastasis", metastasis: "distant_metastasis", metastases: "distant_metastasis", mets: "distant_metastasis",
@@ -16,6 +17,8 @@ const SPELLINGS = [
   [/\btriple negative\b/g, "er negative pr negative her2 negative"],
   [/\ber(?:\/| and )pr (positive|negative)/g, "er $1 pr $1"],
   [/\b(?:mutated|mutant|mutation)\b/g, "positive"],
+  [/\b(?:lymph )?node positive\b/g, "nodes_positive >0"],
+  [/\b(?:lymph )?node negative\b/g, "nodes_positive 0"],
   [/\bwild[- ]?type\b/g, "negative"],
   [/\bnon small\b/g, "non-small"],
   [/([<>]=?)\s*(?=\d)/g, " $1"],
@@ -23,7 +26,7 @@ const SPELLINGS = [
   [/(?<=\d) ?(?:mm|%|ng\/ml)(?![a-z])/g, ""],
 ];
 
-const wordsOf = (text) => text.toLowerCase().split(/[\s,;/]+/).filter((word) => word && word !== "and");
+const wordsOf = (text) => text.toLowerCase().split(/[\s,;/]+/).filter((word) => word && !FILLERS.includes(word));
 
 // Each name that `words` begin with, as [its number of words, what it stands for], the longest first.
 function named(words, names) {
@@ -73,8 +76,8 @@ function readNameAndValue(words) {
   if (!name) return null;
   const rest = words.slice(length), [word] = rest, { type } = columns.get(name);
   if (type === "flag") {
-    const answer = { yes: "1", 1: "1", 0: "0", free: "0", ...(rest.length === 1 && { no: "0" }) }[word];
-    return [length + Boolean(answer), { ...is(name, answer ?? "1"), isYes: answer !== "0" }];
+    const isNo = ["0", "free"].includes(word) || rest.join() === "no", isAnswered = isNo || ["1", "yes"].includes(word);
+    return [length + isAnswered, { ...is(name, isNo ? "0" : "1"), isYes: !isNo }];
   }
   if (/^[<>]./.test(word ?? "")) return [length + 1, comparisonTerm(name, word)];
   if (name.endsWith("stage") && /^(?:[0-4]|iv|i{1,3})[a-cs]?\d?$/.test(word)) return [length + 1, stageTerm(name, word)];
@@ -131,17 +134,26 @@ function readTerm(words) {
   return [1, { ...wordTerm(words[0]), isWord: true }];
 }
 
+// In "stage III or IV" the second value belongs to the column of the first.
+function readAlternative(first, words) {
+  const [used, term] = readTerm(words), isBareValue = term.isWord && first.column && columns.get(first.column).type !== "flag";
+  if (!isBareValue) return [used, anyOf([first, term])];
+  const [withName, value] = readTerm([first.column.toLowerCase(), ...words]);
+  return [withName - 1, anyOf([first, value])];
+}
+
 function readTerms(text) {
   const terms = [];
   for (let words = wordsOf(SPELLINGS.reduce((spelt, [from, to]) => spelt.replace(from, to), text.toLowerCase())); words.length; ) {
-    const [used, term] = readTerm(words);
+    const isAlternative = words[0] === "or" && terms.length > 0 && words.length > 1;
+    const [used, term] = isAlternative ? readAlternative(terms.pop(), words.slice(1)) : readTerm(words);
     terms.push(term);
-    words = words.slice(used);
+    words = words.slice(used + isAlternative);
   }
   return terms;
 }
 
-// One or more patients' ids find those patients. A quoted phrase that names no column is sought whole.
+// One or more patients' ids find those patients. A quoted phrase is sought whole, unless all of it names values of columns.
 function searchTerms(search) {
   const ids = new Set(stemsById.has(search.trim()) ? [search.trim()] : search.split(/[\s,;]+/).filter(Boolean));
   if (ids.size && [...ids].every((id) => stemsById.has(id))) {
@@ -149,6 +161,6 @@ function searchTerms(search) {
   }
   return search.split(/["“”]/).flatMap((part, at) => {
     const terms = readTerms(part);
-    return at % 2 && terms.length > 1 && terms.every((term) => term.isWord) ? [wordTerm(part.trim().toLowerCase())] : terms;
+    return at % 2 && terms.length > 1 && terms.some((term) => term.isWord) ? [wordTerm(part.trim().toLowerCase())] : terms;
   });
 }

@@ -78,7 +78,7 @@ function filterTerm([name, operator, wanted = ""]) {
   return { words, column: name, holds: column.where(OPERATORS[operator](column, wanted)) };
 }
 
-const anyOf = (terms) => ({ ...terms[0], words: terms.map((term) => term.words).join(" or "), holds: (row) => terms.some((term) => term.holds(row)) });
+const anyOf = (terms) => ({ column: terms[0].column, words: terms.map((term) => term.words).join(" or "), holds: (row) => terms.some((term) => term.holds(row)) });
 
 // Several values for one column are alternatives. All other filters must hold together.
 function filterTerms(filters) {

@@ -35,7 +35,12 @@ def patient_page(patient: Patient) -> bytes:
 
 
 def _quotes(evidence: list[Evidence]) -> list[tuple[int, ...]]:
-    """As evidence.js reads them."""
+    """As evidence.js reads them. Sentences that were copied forward must not crowd out the others."""
+    if len(evidence) > _MOST_QUOTES:
+        first_of: dict[int, Evidence] = {}
+        for each in evidence:
+            first_of.setdefault(each.wording, each)
+        evidence = list(first_of.values())
     return [(note.number, begin, end, *note.sentence_span(begin, end)) for note, begin, end in evidence[:_MOST_QUOTES]]
 
 

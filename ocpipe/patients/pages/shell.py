@@ -32,7 +32,7 @@ def page(kind: str, title: str, data: object) -> bytes:
 
 def shared_files(sites: Iterable[str]) -> dict[str, str]:
     """The files' contents by name. `sites` are those of the cohort, which may come from a lexicon of the user's."""
-    constants = {
+    constants: dict[str, object] = {
         "COLUMNS": described_columns(sites),
         "PATIENT_COLUMNS": PATIENT_CELLS,
         "TUMOUR_COLUMNS": TUMOUR_CELLS,

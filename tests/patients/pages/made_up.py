@@ -19,6 +19,7 @@ TUMOUR_VALUES = {
     "grade": ("1", "2", "high", None),
     "size_mm": (2, 9.5, 20, 100, None),
     "ki67": ("<10", 10, 35, ">90", None),
+    "nodes_positive": (0, 3, None),
     "margins": ("positive", "negative", None),
     "variants": ("KRAS G12D positive; BRAF negative", "KRAS negative; BRAF V600E positive", None),
     "first_date_basis": ("stated", "report", "report", "no later than"),

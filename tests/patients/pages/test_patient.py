@@ -125,6 +125,17 @@ def test_it_says_why_a_cell_is_empty_and_why_a_mention_was_not_counted(user, sum
     assert user.text("#uncounted") == "Cancers lung cancer another person's"
 
 
+def test_a_patient_who_failed_has_a_page_and_a_further_column_takes_a_verdict(user, tmp_path):
+    write([patient_with(error="KeyError"), patient_with({"own_score": 7}, patient_id="q")], tmp_path)
+    user.open(tmp_path / "summary" / "0.html")
+    assert user.texts(".notice") == ["This patient could not be summarized: KeyError"]
+    assert user.errors == []
+    user.open(tmp_path / "summary" / "1.html", "#cell=own_score&tumor=1")
+    user.press("c")
+    user.answer(reviewer="A")
+    assert user.text(".chosen") == "Own score 7 confirmed by A"
+
+
 def test_the_course_is_drawn_to_scale(user, summarized):
     user.open(summarized())
 

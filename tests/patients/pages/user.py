@@ -89,10 +89,10 @@ class User(Chromium):
         raise AssertionError("nothing was saved")
 
     def cpu_time(self):
-        """The seconds that the page's main thread has worked."""
+        """The seconds for which the page's process has worked."""
         self._call("Performance.enable")
         metrics = self._call("Performance.getMetrics")["metrics"]
-        return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+        return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
 
     def as_on_paper(self, is_printed=True):
         self._call("Emulation.setEmulatedMedia", media="print" if is_printed else "")

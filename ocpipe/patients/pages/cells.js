@@ -52,7 +52,8 @@ function verdictPill(words, { reviewer, comment }) {
 }
 
 function machinePills(column, cell) {
-  const conflicts = cell?.conflicts && make("span.pill.doubt", `also ${cell.conflicts.map((other) => worded(column, other.value)).join(", ")}`);
+  const others = new Set(cell?.conflicts?.map((other) => worded(column, other.value)));
+  const conflicts = others.size > 0 && make("span.pill.doubt", `also ${[...others].join(", ")}`);
   if (cell?.source) return [make("span.pill.applied", cell.source), cell.changed && make("small", `machine: ${machineValue(column, cell)}`), conflicts];
   return [
     conflicts,

@@ -10,7 +10,7 @@ const END_REASONS = {
   progression: "ended for progression", toxicity: "ended for toxicity", molecular: "ended for a molecular result",
   completed: "completed", other: "ended for another reason",
 };
-const ROW_HEIGHT = 24, MARK_WIDTH = 16, LABEL_GAP = 10, LONGEST_LABEL = 380, PAPER_WIDTH = 640;
+const ROW_HEIGHT = 24, MARK_WIDTH = 20, LABEL_GAP = 10, LONGEST_LABEL = 380, PAPER_WIDTH = 640;
 const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600];
 
 const dated = (when) => (when ? `${when[1] ? "by " : ""}${when[0]}` : "undated");

@@ -13,23 +13,31 @@ function toggleReviewed() {
   else give({ tumour: NO_TUMOUR, column: REVIEWED, value: "1" });
 }
 
+// The verdicts of a dispute share one notice, whose detail names them all.
+function verdictsToCheck(pending) {
+  const open = patient.verdicts.filter((given) => given.needs_attention);
+  const isRetold = (given, at) => open.slice(0, at).some((other) => isOn(given.tumour, given.column)(other) && other.detail === given.detail);
+  return open.filter((given, at) => given.status !== "disputed" || !isRetold(given, at)).map(({ tumour, column, value, reviewer, status, detail }) => {
+    const subject = [tumour[0] && tumourTitle(tumour[0], tumour[1]), column === TUMOUR ? "the tumour" : columnNamed(column).label].filter(Boolean).join(", ");
+    const claim = `${reviewer || "a reviewer"} says ${value}`, later = pending.findLast(isOn(tumour, column));
+    const retraction = canTakeBack(pending, tumour, column) && button("", () => undo(tumour, column), "Take mine back");
+    return [
+      make("b", `${capital(status)} verdict.`), ` ${subject}: ${detail.includes(claim) ? "" : `${claim}. `}${detail} `,
+      later ? verdictPill(later.value === WITHDRAWN ? "taken back" : "given anew", later) : retraction,
+    ];
+  });
+}
+
 function notices(pending, tumours) {
   const isShown = (verdict) => [patient, ...tumours].some(({ name }) => isOn(name, verdict.column)(verdict));
   const strays = pending.filter((verdict) => verdict.value !== WITHDRAWN && !isShown(verdict)).length;
   const missing = Number(valueOf(patient, "notes_missing")), newNotes = Number(valueOf(patient, "notes_since_review"));
-  const attention = patient.verdicts.filter((given) => given.needs_attention).map(({ tumour, column, value, reviewer, status, detail }) => {
-    const subject = [tumour[0] && tumourTitle(...tumour), column === TUMOUR ? "the tumour" : columnNamed(column).label].filter(Boolean).join(", ");
-    const retraction = canTakeBack(pending, tumour, column) && button("", () => undo(tumour, column), "Take it back");
-    const later = pending.findLast(isOn(tumour, column));
-    return [make("b", `${capital(status)} verdict. `), `${subject}: ${reviewer} said ${value === NONE ? "none" : worded(column, value)}. ${detail} `,
-      later ? verdictPill(later.value === WITHDRAWN ? "taken back" : "given anew", later) : retraction];
-  });
   return [
     patient.cells.error && `This patient could not be summarized: ${valueOf(patient, "error")}`,
     !patient.cells.error && missing > 0 && `Notes that failed or were lost, and are missing here: ${missing}`,
     newNotes > 0 && `Notes that came after the review: ${newNotes}`,
     strays > 0 && `This browser keeps ${counted(strays, "verdict")} on a tumour that this summary names otherwise, or no longer has. They are saved with the rest.`,
-    ...attention,
+    ...verdictsToCheck(pending),
   ].filter(Boolean).map((notice) => make("p.notice", notice));
 }
 

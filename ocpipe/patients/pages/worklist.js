@@ -48,7 +48,8 @@ function worklistLine(reviewed, redraw) {
   const done = patients.filter(([id]) => reviewed.has(id)).length, [, stem] = patients.find(([id]) => !reviewed.has(id)) ?? patients[0];
   const words = done === patients.length ? "Go through it again" : done ? "Continue" : "Start";
   return make("p",
-    make("span", make("b", `Worklist: ${name}`), ` ${number(done)} of ${number(patients.length)} reviewed`),
+    make("b", `Worklist: ${name}`),
+    make("span", `${number(done)} of ${number(patients.length)} reviewed`),
     having({ value: done, max: patients.length }, make("progress")),
     having({ id: "continue" }, link(pageOf(stem), `${words} ›`)),
     button("quiet", () => { keep("worklist", null); redraw(); }, "Close the worklist"));

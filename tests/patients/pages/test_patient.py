@@ -249,7 +249,9 @@ def test_a_verdict_that_needs_attention_is_shown_first(user, summarized, tmp_pat
     typed.write_text("\n".join(("patient_id,site,laterality,column,value,reviewer", *rows)))
     page = summarized(*read_verdicts(typed))
     user.open(page.with_name("1.html"))
-    assert user.texts(".notice b") == ["Disputed verdict.", "Disputed verdict.", "Unmatched verdict."]
+    disputed, unmatched = user.texts(".notice")
+    assert disputed.startswith("Disputed verdict. Left breast, ER: A says negative, B says equivocal.")
+    assert unmatched.startswith("Unmatched verdict. Left kidney, Grade: A says 2. It fits no tumour.")
     user.open(page.with_name("index.html"))
     assert "verdict to check" in user.texts("#rows tr")[1]
 

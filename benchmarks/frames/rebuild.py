@@ -2,8 +2,9 @@
 
 python -m benchmarks.frames.rebuild WORK_FOLDER
 
-A large teacher learns the labels, then labels more text for the small model that is shipped. Each stage is kept in
-WORK_FOLDER, and the same command goes on where it stopped. Dev and test notes are never read.
+A large teacher learns the labels, then labels more text for the small model that is shipped. That learns frames first,
+and then events on the fixed encoder. Each stage is kept in WORK_FOLDER, and the same command goes on where it stopped.
+Dev and test notes are never read.
 """
 
 import random
@@ -28,24 +29,24 @@ from ocpipe.components.frames.training.loop import Training
 from ocpipe.components.frames.training.new_task import new_event_task
 from ocpipe.components.frames.training.pretraining import pretrain
 from ocpipe.components.frames.training.recipe import PRETRAINING, Recipe
-from ocpipe.components.frames.vectors import Vectors, normal_form, train_vectors
+from ocpipe.components.frames.vectors import Vectors, joined, normal_form, train_vectors
 from ocpipe.pipeline.descriptor import load_descriptor
 from ocpipe.pipeline.schema_files import load_schema
 from ocpipe.review.descriptors import annotators_before
 from ocpipe.typesystem.frame_kinds import EVENTS, FRAMES, FrameKind
 
 TEACHER = Architecture(
-    spelling=64, word=128, hidden=256, context=160, element_hidden=128, element_layers=2, event_hidden=128
+    False, 64, 128, 256, 160, element_hidden=128, element_layers=2, event_context=160, event_hidden=128
 )
-STUDENT = Architecture()
 TEACHING = Recipe(epochs=10, patience=10, rate=3e-3, dropout=0.25, batch_tokens=1600, half_precision=True)
-DISTILLING = Recipe(epochs=16, patience=16, rate=5e-3, dropout=0.1, batch_tokens=2500, weight_decay=0.03)
-FINISHING = Recipe(epochs=2, rate=5e-4, dropout=0.15, batch_tokens=2000)
+DISTILLING = Recipe(epochs=11, rate=4e-3, dropout=0.12, batch_tokens=2000, weight_decay=0.03)
+FINISHING = Recipe(epochs=2, rate=5e-4, dropout=0.15)
+DISTILLING_EVENTS = Recipe(epochs=22, patience=22, rate=5e-3, dropout=0.12, batch_tokens=2500, weight_decay=0.03)
 _HARD_ROLES = {"CERTAINTY", "DATETIME", "STAGE"}
 # How often an epoch holds a sentence without an event: one with a word like a trigger, and one without.
 _IN_LABELLED_NOTES, _IN_NOTES_WITHOUT_CANCER = (0.6, 0.05), (0.25, 0.01)
 # For each kind: the share of the teacher's lines in an epoch, and how many are crossed and how many swapped.
-_TRANSFER = {FRAMES: (0.4, 30_000, 30_000), EVENTS: (0.25, 90_000, 40_000)}
+_TRANSFER = {FRAMES: (1.0, 0, 30_000), EVENTS: (0.25, 90_000, 40_000)}
 
 
 @cache
@@ -58,17 +59,19 @@ def narratives() -> list[str]:
 
 
 @cache
-def vectors() -> Vectors:
-    texts = [note.text for note in data.unlabelled_notes()] + narratives()
+def vectors(with_narratives: bool) -> Vectors:
+    texts = [note.text for note in data.unlabelled_notes()] + narratives() * with_narratives
     random.Random(0).shuffle(texts)
     return train_vectors(texts)
 
 
-def pretrained(architecture: Architecture, epochs: int, folder: Path) -> None:
+def pretrained(architecture: Architecture, with_narratives: bool, folder: Path) -> None:
     torch.manual_seed(0)
-    model = FrameModel.untrained({}, architecture, vectors())
-    texts = [note.text for note in data.unlabelled_notes()] + 2 * narratives()
-    pretrain(model, texts, recipe=replace(PRETRAINING, epochs=epochs, half_precision=True))
+    model = FrameModel.untrained({}, architecture, vectors(with_narratives))
+    texts = [note.text for note in data.unlabelled_notes()]
+    clinical = [note.text for note in data.unlabelled_notes() if not data.is_pathology(note.note_id)]
+    more = 2 * narratives() if with_narratives else clinical
+    pretrain(model, texts + more, recipe=replace(PRETRAINING, half_precision=True))
     model.save(folder)
 
 
@@ -116,19 +119,47 @@ def taught(teacher: FrameModel, kind: FrameKind, varied: Sequence[Example], know
     ]
 
 
-def trained(start: Path, recipe: Recipe, folder: Path, teacher: Path | None = None) -> None:
-    torch.manual_seed(0)
-    first = load_model(start)
-    model = first.for_tasks(first.tasks or tasks())
-    (pathology, clinical), events = labelled_frames(model), labelled_events(model)
-    held_out = examples_of(data.training_and_held_out()[1] + data.event_training_and_held_out()[1], model)
-    examples = pathology + clinical + events
-    if teacher:
-        known = examples + held_out
-        examples += taught(load_model(teacher), FRAMES, clinical, known)
-        examples += taught(load_model(teacher), EVENTS, events, known)
+def train(model: FrameModel, examples: list[Example], held_out: list[Example], recipe: Recipe, folder: Path) -> None:
     print(f"{sum(example.share * len(example.line.words) for example in examples):,.0f} tokens an epoch", flush=True)
     Training(model, examples, held_out, recipe, folder).run(lambda epoch: print(epoch, flush=True))
+
+
+def train_teacher(start: Path, folder: Path) -> None:
+    torch.manual_seed(0)
+    model = load_model(start).for_tasks(tasks())
+    (pathology, clinical), events = labelled_frames(model), labelled_events(model)
+    held_out = examples_of(data.training_and_held_out()[1] + data.event_training_and_held_out()[1], model)
+    train(model, pathology + clinical + events, held_out, TEACHING, folder)
+
+
+def train_frames(start: Path, recipe: Recipe, folder: Path, teacher: Path | None = None) -> None:
+    torch.manual_seed(0)
+    first = load_model(start)
+    model = first.for_tasks(first.tasks or {FRAMES: Task(load_schema())})
+    pathology, clinical = labelled_frames(model)
+    examples, held_out = pathology + clinical, examples_of(data.training_and_held_out()[1], model)
+    if teacher:
+        examples += taught(load_model(teacher), FRAMES, clinical, examples + held_out)
+    train(model, examples, held_out, recipe, folder)
+
+
+def with_event_head(frames: FrameModel, teacher: FrameModel) -> FrameModel:
+    """Returns the frame model with a new event head, which has the teacher's word vectors and alone is trained."""
+    torch.manual_seed(0)
+    old, new = (Vectors(each.words, each.network.vectors[1:].float().numpy()) for each in (frames, teacher))
+    sizes = replace(frames.architecture, own_event_vectors=new.table.shape[1])
+    event_task = replace(teacher.tasks[EVENTS], trigger_words=set(), calibration=(1.0, 0.0))
+    model = FrameModel.untrained({FRAMES: frames.tasks[FRAMES], EVENTS: event_task}, sizes, joined([old, new]))
+    model.network.load_state_dict(dict(frames.network.named_parameters()), strict=False)
+    model.network.requires_grad_(False).head(EVENTS).requires_grad_(True)
+    return model
+
+
+def train_events(start: Path, teacher: Path, folder: Path) -> None:
+    model = with_event_head(load_model(start), load_model(teacher))
+    examples, held_out = labelled_events(model), examples_of(data.event_training_and_held_out()[1], model)
+    examples += taught(load_model(teacher), EVENTS, examples, examples + held_out)
+    train(model, examples, held_out, DISTILLING_EVENTS, folder)
 
 
 def rebuild(work: Path) -> None:
@@ -138,11 +169,12 @@ def rebuild(work: Path) -> None:
             make(work / name)
         return work / name
 
-    large = stage("large", lambda folder: pretrained(TEACHER, 2, folder))
-    teacher = stage("teacher", lambda folder: trained(large, TEACHING, folder))
-    small = stage("small", lambda folder: pretrained(STUDENT, 1, folder))
-    student = stage("student", lambda folder: trained(small, DISTILLING, folder, teacher))
-    final = stage("final", lambda folder: trained(student, FINISHING, folder))
+    large = stage("large", lambda folder: pretrained(TEACHER, True, folder))
+    teacher = stage("teacher", lambda folder: train_teacher(large, folder))
+    small = stage("small", lambda folder: pretrained(Architecture(), False, folder))
+    student = stage("student", lambda folder: train_frames(small, DISTILLING, folder, teacher))
+    frames = stage("frames", lambda folder: train_frames(student, FINISHING, folder))
+    final = stage("events", lambda folder: train_events(frames, teacher, folder))
     for name in (DESCRIPTION, WEIGHTS):
         shutil.copyfile(final / name, model_folder(SHIPPED) / name)
 

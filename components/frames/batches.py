@@ -111,6 +111,10 @@ class Wording(NamedTuple):
         words = Words.of(list(numbers), vocabulary, device)
         return cls(words, torch.from_numpy(index).to(device), torch.from_numpy(gaps).to(device))
 
+    def gather(self, of_words: Tensor, batch: "Batch") -> Tensor:
+        """Returns, for each token of the batch, the row of its word."""
+        return torch.nn.functional.embedding(self.numbers[batch.positions], of_words)
+
 
 @dataclass(frozen=True)
 class Batch:

@@ -76,7 +76,7 @@ class Gate:
         embedded = network.embed(Words.of(words, model.vocabulary, model.device))
         verdicts = np.zeros(len(words), np.int64)
         for kind, task in model.tasks.items():
-            likely = (network.head(kind).gate(embedded)[:, 0] > _LOWEST_LOG_ODDS[kind]).cpu().numpy()
+            likely = (network.gate(embedded, kind) > _LOWEST_LOG_ODDS[kind]).cpu().numpy()
             verdicts += (likely | [form in task.trigger_words for form in forms]) << FRAME_KINDS.index(kind)
         if events := model.tasks.get(EVENTS):
             numbers = {name: number for number, name in enumerate(events.schema.frames, 1)}

@@ -1,10 +1,13 @@
 """The heads of the shipped design: one for frames, and one for events, which also takes hints and gives a modality."""
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
 
 from ocpipe.components.frames.architecture import Architecture
 from ocpipe.components.frames.batches import Batch
+from ocpipe.components.frames.embedder import Embedder
 from ocpipe.components.frames.hints import ASSERTIONS, CONCEPT_CLASSES, note_hint_size
 from ocpipe.components.frames.network import REACH, BiLSTM, Head, Targets
 from ocpipe.components.frames.task import Task
@@ -13,9 +16,9 @@ from ocpipe.typesystem.frame_kinds import MODALITIES
 
 
 class FrameHead(Head):
-    def __init__(self, task: Task, sizes: Architecture) -> None:
+    def __init__(self, task: Task, sizes: Architecture, gate_inputs: int | None = None) -> None:
         super().__init__(task)
-        self.gate = nn.Sequential(nn.Linear(sizes.word, 64), nn.ReLU(), nn.Linear(64, 1))
+        self.gate = nn.Sequential(nn.Linear(gate_inputs or sizes.word, 64), nn.ReLU(), nn.Linear(64, 1))
         self.context = nn.Linear(2 * sizes.hidden + sizes.word, sizes.context)
         self.topic = nn.Embedding(TOPICS, sizes.context)
         self.trigger_output = nn.Linear(sizes.context, self.trigger_chain.num_tags)
@@ -47,14 +50,16 @@ class FrameHead(Head):
 
 
 class EventHead(FrameHead):
-    """Reads the encoder's output once more, with the hints added to it."""
+    """Reads the encoder's output once more, with the hints and its own embedding of the words added to it."""
 
-    def __init__(self, task: Task, sizes: Architecture, vector_size: int) -> None:
-        super().__init__(task, sizes)
+    def __init__(self, task: Task, sizes: Architecture, vector_columns: range) -> None:
+        sizes = replace(sizes, context=sizes.event_context)
+        super().__init__(task, sizes, gate_inputs=sizes.context)
+        self.embedder = Embedder(vector_columns, sizes.spelling, sizes.context)
         self.concept = nn.Embedding(CONCEPT_CLASSES, sizes.context)
         self.assertion = nn.Linear(ASSERTIONS, sizes.context, bias=False)
         self.section = nn.Embedding(len(task.sections) + 1, sizes.context)
-        self.note = nn.Linear(note_hint_size(task, vector_size), sizes.context)
+        self.note = nn.Linear(note_hint_size(task, len(vector_columns)), sizes.context)
         self.reader = BiLSTM(sizes.context, sizes.event_hidden)
         self.reread = nn.Linear(2 * sizes.event_hidden, sizes.context)
         self.modality = nn.Sequential(

@@ -20,7 +20,8 @@ from ocpipe.components.frames.vectors import Vectors
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.typesystem.frame_kinds import FRAMES, FrameKind
 
-_FRAMES_HEAD = f"heads.{FRAMES.name}."
+# Format version 1 kept the weights of its embedder and its only head beside the encoder's.
+_PREFIXES = ("", "embedder.", f"heads.{FRAMES.name}.")
 
 
 @dataclass(eq=False)
@@ -75,8 +76,9 @@ def _load(folder: Path, _saved_at: tuple[int, ...]) -> FrameModel:
         weights = load_file(folder / WEIGHTS)
         network = _network(description.tasks, description.architecture, weights["vectors"].clone())
         names = network.state_dict()
-        # Format version 1 kept the weights of its only head beside the encoder's.
-        network.load_state_dict({name if name in names else _FRAMES_HEAD + name: weights[name] for name in weights})
+        network.load_state_dict(
+            {at + name: weights[name] for name in weights for at in _PREFIXES if at + name in names}
+        )
         if len(description.words) + 1 != len(network.vectors):
             raise ValueError("the words do not fit the vectors")
         return FrameModel(description.tasks, description.architecture, description.words, network)

@@ -130,11 +130,8 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def embed(self, words: Words) -> Tensor: ...
 
-    def token_inputs(self, embedded: Tensor, wording: Wording) -> Tensor:
-        return nn.functional.embedding(wording.numbers, embedded)
-
     @abstractmethod
-    def encode(self, inputs: Tensor, batch: Batch, kinds: list[FrameKind]) -> list[Tensor]:
+    def encode(self, embedded: Tensor, wording: Wording, batch: Batch, kinds: list[FrameKind]) -> list[Tensor]:
         """Reads the lines once, and returns what the head of each of these kinds starts from."""
 
     def start_training(self, dropout: float) -> None:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ocpipe.components.frames.architecture import Architecture
-from ocpipe.components.frames.batches import CASES, Batch, Words, reverse
+from ocpipe.components.frames.batches import CASES, Batch, Wording, Words, reverse
 from ocpipe.components.frames.network import BiLSTM, Head, Network, Targets
 from ocpipe.components.frames.task import Task
 from ocpipe.typesystem.frame_kinds import FrameKind
@@ -61,5 +61,5 @@ class PaperNetwork(Network):
         vectors = self.vectors[words.rows].float()
         return torch.cat([vectors, self.trigger_characters(words), vectors, self.element_characters(words)], 1)
 
-    def encode(self, inputs: Tensor, batch: Batch, kinds: list[FrameKind]) -> list[Tensor]:
-        return [self.drop(batch.gather(inputs))] * len(kinds)
+    def encode(self, embedded: Tensor, wording: Wording, batch: Batch, kinds: list[FrameKind]) -> list[Tensor]:
+        return [self.drop(wording.gather(embedded, batch))] * len(kinds)

@@ -33,7 +33,8 @@ class Reader:
         self._model = model
         self._kind = kind
         self._gate = gate_of(model)
-        self._hints = LineHints(model.tasks[kind], model.vocabulary, model.network.vectors.cpu().numpy())
+        vectors = model.network.vectors.cpu().numpy()[:, -model.architecture.own_event_vectors :]
+        self._hints = LineHints(model.tasks[kind], model.vocabulary, vectors)
         kinds = list(model.tasks)
         self._kinds = kinds[kinds.index(kind) :]  # frames are tagged before events
         self._cache_key = f"encodings by {id(model)}"

@@ -50,11 +50,11 @@ def encode(model: FrameModel, lines: Sequence[Line], kinds: list[FrameKind]) -> 
     """Reads each line once, and returns for each kind what its head starts from, line by line."""
     network, batches = model.network, Lines(lines, model.device)
     wording = Wording.of(lines, model.vocabulary, model.device)
-    inputs = network.token_inputs(network.embed(wording.words), wording)
+    embedded = network.embed(wording.words)
     rows: dict[FrameKind, Tensor] = {}
     for group in by_length(batches.lengths.tolist(), _BATCH_TOKENS):
         batch = batches.batch(group)
-        for kind, encoded in zip(kinds, network.encode(inputs, batch, kinds), strict=True):
+        for kind, encoded in zip(kinds, network.encode(embedded, wording, batch, kinds), strict=True):
             if kind not in rows:
                 rows[kind] = encoded.new_empty(batches.size, encoded.shape[2])
             batch.scatter(encoded, rows[kind])

@@ -140,7 +140,7 @@ class Training:
         The spellings stay as trained: they hold the new words, and touch few others.
         """
         for name, weight in self.model.network.named_parameters():
-            if name != _SPELLINGS:
+            if not name.endswith(_SPELLINGS):
                 weight.lerp_(self._first[name].to(weight.device), self.recipe.pull_back)
 
     def _weights(self) -> Weights:

@@ -10,9 +10,9 @@ from torch import Tensor
 
 from ocpipe.components.frames.batches import Batch, Lines, Wording, pad
 from ocpipe.components.frames.crf import Chain, tag_span
-from ocpipe.components.frames.heads import FrameHead
 from ocpipe.components.frames.model import FrameModel
 from ocpipe.components.frames.network import Head, Targets, window_around
+from ocpipe.components.frames.shared_network import SharedNetwork
 from ocpipe.components.frames.tagging import Trigger
 from ocpipe.components.frames.training.examples import Example, head_of
 from ocpipe.components.frames.training.noise import with_noise
@@ -28,14 +28,14 @@ def loss_of(model: FrameModel, examples: Sequence[Example], noise: float, chance
     lines = [with_noise(example.line, noise, chance) for example in examples]
     wording, batch = Wording.of(lines, model.vocabulary, model.device), Lines(lines, model.device).batch()
     embedded = network.embed(wording.words.with_vectors_hidden(noise))
-    (encoded,) = network.encode(network.token_inputs(embedded, wording), batch, [kind])
+    (encoded,) = network.encode(embedded, wording, batch, [kind])
     scores, context = head.read(encoded, batch)
     tags = [_tags(range(len(e.line.words)), _trigger_labels(e.triggers, head)) for e in examples]
     loss = _chain_loss(head.trigger_chain, scores, tags, batch.mask)
     if any(example.triggers for example in examples):
         loss = loss + _element_loss(head, examples, context)
-    if isinstance(head, FrameHead):
-        loss = loss + _gate_loss(head.gate(embedded)[:, 0].float(), examples, wording, batch)
+    if isinstance(network, SharedNetwork):
+        loss = loss + _gate_loss(network.gate(embedded, kind), examples, wording, batch)
     return loss
 
 

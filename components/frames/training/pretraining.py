@@ -25,7 +25,7 @@ def pretrain(model: FrameModel, texts: Iterable[str], seed: int = 0, recipe: Rec
     torch.manual_seed(seed)
     chance = random.Random(seed)
     notes = [(text, tokenize(text)) for text in texts]
-    hidden, size = network.encoder.ahead.hidden_size, network.word.out_features
+    hidden, size = network.encoder.ahead.hidden_size, network.gap.embedding_dim
     guess = nn.Sequential(nn.Linear(2 * hidden, 2 * size), nn.ReLU(), nn.Linear(2 * size, size)).to(model.device)
     optimizer = Optimizer(nn.ModuleList([network, guess]), recipe)
     network.start_training(recipe.dropout)
@@ -44,9 +44,9 @@ def pretrain(model: FrameModel, texts: Iterable[str], seed: int = 0, recipe: Rec
             wording, batch = Wording.of(chosen, model.vocabulary, model.device), Lines(chosen, model.device).batch()
             with torch.autocast(model.device.type, torch.bfloat16, recipe.half_precision):
                 embedded = network.embed(wording.words.with_vectors_hidden(recipe.noise))
-                inputs = network.drop(batch.gather(network.token_inputs(embedded, wording)))
+                inputs = network.encoder_inputs(embedded, wording, batch)
                 ahead, back = network.encoder(inputs, batch.mask).chunk(2, 2)
-                scores = guess(torch.cat([ahead[:, :-2], back[:, 2:]], 2)) @ embedded.T
+                scores = guess(torch.cat([ahead[:, :-2], back[:, 2:]], 2)) @ embedded[:, :size].T
             wanted = wording.numbers[batch.positions[:, 1:-1]]
             loss = nn.functional.cross_entropy(scores.flatten(0, 1).float(), wanted.flatten())
             optimizer.step(loss, epoch + at / len(starts))

@@ -42,11 +42,7 @@ def model_folder(model: str | Path | None) -> Path:
 
 def event_model(model: str | None) -> str:
     """Returns the model if it finds events, and otherwise the shipped one."""
-    return (
-        model
-        if model and EVENTS in read_description(model_folder(model)).tasks
-        else str(model_folder(SHIPPED) / "events")
-    )
+    return model if model and EVENTS in read_description(model_folder(model)).tasks else SHIPPED
 
 
 def read_description(folder: Path) -> Description:

@@ -23,7 +23,9 @@ _BY_SPAN = attrgetter("begin", "end")
 
 
 class AnnotatedText:
-    """Annotators talk only through the CAS. The text is never altered, and offsets count its code points.
+    """Annotators talk only through the CAS. Offsets count the code points of `text`.
+
+    While annotators run, `text` is the note's mended view (see `view.py`). Before and after, it is the note as it came.
 
     `date` is ISO 8601. `columns` are the further columns of the note's table row. `cache` holds what can be
     computed again, and is never written. `notices` are told to the user when the run ends; they never quote the note.

@@ -39,11 +39,15 @@ _TO_ANSWER = re.compile(
 _UNITS = {"mm": "mm", "mil": "mm", "cm": "cm", "cen": "cm", "%": "%", "per": "%", "ng/": "ng/ml"}
 _UNIT = r"(?:[cm]m\b|(?:cent|mill)imet(?:er|re)s?|%|percent(?:age)?|ng/ml)"
 _UNIT_ANCHORS = Anchors(" mm ", " cm ", " millimet", " centimet", " percent", " ng ml ")
-_PERCENT_SIGN = re.compile(r"%(?<=[(\[ ]%)(?<![ (<>]\d %)(?<![ (<>]\d\d %)")
-_UNIT_IN_NAME = re.compile(rf"(?:[(\[] ?(?:in )?|,? (?:in )?)(?P<unit>{_UNIT})")
+_PERCENT_SIGN = re.compile(r"%(?<![^(\[ \n]%)(?<![ (<>]\d %)(?<![ (<>]\d\d %)")
+_UNIT_IN_NAME = re.compile(rf"(?:[(\[] ?(?:in )?|,? (?:in )?|/)(?P<unit>{_UNIT})")
+# "% Ki-67 positive cells: 15"
+_PERCENT_OPENS_NAME = re.compile(
+    r"(?:%|percent(?:age)?) (?:of )?(?P<name>[a-z][^\n:%]{1,50}): ?(?P<answer>[<>]?\d{1,3})(?= ?(?:[\n,;]|\Z))"
+)
 # From a unit to a bare number: " positive): 0", " (mm)): 2.1 x 1.5", ") 23"
 _BARE_NUMBER = re.compile(
-    rf"""(?:[a-z ]{{0,24}}[)\]]|[ ]?\({_UNIT}\)|(?=[a-z ]{{0,24}}[:=])|(?<=%))
+    rf"""(?:[a-z ]{{0,24}}\.?[)\]]|[ ]?\({_UNIT}\)|(?=[a-z ]{{0,24}}[:=])|(?<=%))
     [)\] ]*+(?:[a-z ]{{1,30}}(?=:))?(?:[\s:=]|-[ ])*+
     (?P<answer>(?:[<>]=?[ ]?)?\d{{1,4}}(?:[.,]\d+)?(?:[ ]?(?:x|-|by)[ ]?\d{{1,3}}(?:[.,]\d+)?){{0,2}})
     (?![\w/+]|[.,]\d|[ ]?(?:{_UNIT}|x\b)|\)[ ]\w)""",
@@ -55,22 +59,25 @@ _MEASURE_COLUMN = re.compile(r"(?:percent(?:age)?|%|score)(?: [a-z]+)*|")
 _METHOD_COLUMN = re.compile(r"control|reference|range|normal|cut-? ?off|clone|vendor|dilution|prior|previous")
 _UNIT_IN_CELL = re.compile(rf"[(\[] ?(?:in )?(?P<unit>{_UNIT})[^()]*[)\]]|^(?P<percent>%|percent\w*)")
 
+_TOP_SCORES = ("3", "8", "12", "100", "300")
 _SIGNS = {"+": "positive", "-": "negative"}
 # One of several answers in a row, with its remark: "positive (90%)", "-", "1+".
 _LISTED_ANSWER = re.compile(
     r"""(?: (?P<word>(?:(?:strongly|weakly|low)[ ])?(?:pos(?:itive)?|neg(?:ative)?|equivocal|borderline|pending|[+\-]ve
-                |mutated|wild[ \-]?type|wt|intact|retained|lost|(?:not[ ]|non-?)?(?:amplified|detected))\b)
+                |mutated|wild[ \-]?type|wt|intact|retained|lost|present|absent|yes|no(?![ ][a-z])
+                |(?:not[ ]|non-?)?(?:amplified|detected|identified|seen))\b)
           | (?P<sign>\([+\-]\)|\+{1,3}|-(?!\w))
-          | (?P<figure>[<>]?[ ]?\d{1,3}(?:\.\d)?(?:[ ]?%|\+)?(?!\w|\.\d)) )
+          | (?P<figure>[0-8]/8(?=,|[ ]and|[ ]resp|[ ]&)|[<>]?[ ]?\d{1,3}(?:\.\d)?(?:[ ]?%|\+)?(?!\w|\.\d)) )
         (?:[ ]?\([^()]{1,20}\))?""",
     re.VERBOSE,
 )
+_SIGNS_IN_A_ROW = re.compile(r"(?=\++-|-+\+)[+\-]{2,4}(?![\w+\-])")  # "++-"
 _ENDS_LIST = re.compile(r" ?(?:[\n,;()]|\Z|respectively|in (?:that|this) order)")
 _TO_LIST = re.compile(
-    r"(?:\((?=\w*\d)\w+\)|[\s:=(),]|-(?= [a-z\d])|(?:receptors?|status(?:es)?|results?|stains?|staining|expression"
+    r"(?:\((?=\w*\d)\w+\)|\((?![+\-]\))|[\s:=),]|-(?= [a-z\d])|(?:receptors?|status(?:es)?|results?|stains?|staining|expression"
     r"|are|were|is|was|respectively|showed|in)\b){0,14}+"
 )
-_IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and |[,;] ?| ?: ?|\s{1,4}")
+_IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and | & |[,;] ?| ?: ?|\s{1,4}")
 
 
 def field_named_at(layout: Layout, position: int) -> Field | None:
@@ -106,7 +113,10 @@ def answers_in_turn(layout: Layout, position: int) -> list[Span]:
     """
     low, answers = layout.low, list[re.Match[str]]()
     lead = _TO_LIST.match(low, position)
-    answer = _LISTED_ANSWER.match(low, lead.end() if lead else position)
+    first = lead.end() if lead else position
+    if signs := _SIGNS_IN_A_ROW.match(low, first):
+        return [(sign, sign + 1) for sign in range(*signs.span())]
+    answer = _LISTED_ANSWER.match(low, first)
     while answer:
         answers.append(answer)
         joint = _IN_LIST.match(low, answer.end())
@@ -115,13 +125,15 @@ def answers_in_turn(layout: Layout, position: int) -> list[Span]:
         answer = following if is_alike else None
     if answers and "/" not in low[position : answers[-1].start()] and not _ENDS_LIST.match(low, answers[-1].end()):
         answers.pop()  # It opens the next finding, as in "negative margins".
-    is_fraction = len(answers) == 2 and all(each[0].isdigit() for each in answers)
+    is_fraction = len(answers) == 2 and answers[0][0].isdigit() and answers[1][0] in _TOP_SCORES
     return [each.span() for each in answers] if len(answers) > 1 and not is_fraction else []
 
 
 def _with_unit_in_name(layout: Layout) -> Iterator[Field]:
     low, done = layout.low, 0
     for start in sorted([*layout.starts(_UNIT_ANCHORS), *(sign.start() for sign in _PERCENT_SIGN.finditer(low))]):
+        if low[start - 1 : start] in ("", "\n") and (opened := _PERCENT_OPENS_NAME.match(low, start)):
+            yield Field(opened["name"], "%", opened["answer"], opened.span("name"), opened.span("answer"))
         follows_number = low[start] != "%" and low[start - 1] == " " and low[start - 2 : start - 1].isdigit()
         unit = None if follows_number else _UNIT_IN_NAME.search(low, max(done, start - 5), start + 12)
         if unit and unit.start("unit") == start and (found := _BARE_NUMBER.match(low, unit.end())):

@@ -19,17 +19,22 @@ class _Edit(NamedTuple):
     replacement: str
 
 
-# A line break as HL7, JSON, Excel, XML, HTML or a URL escapes it, by the sign that a note with one must hold.
+# A line break as HL7, JSON, Excel, XML, HTML, RTF, mail or a URL escapes it, by the sign that a note with one must hold.
 _ESCAPED_BREAKS = {
     "\\": re.compile(
         r"""\\(?: (?:E\\)?\.(?:br|sp\d?)\\(?:E\\)? | X0[Dd](?:0[Aa]|\\\\X0[Aa])?\\ | X0[Aa]\\
-                | u000[dD](?:\\u000[aA])? | u000[aA] | \\?r\\{1,2}n | \\?n(?=[A-Z\-\s]|\\+n) )""",
+                | u000[dD](?:\\u000[aA])? | u000[aA] | x0[dD](?:\\x0[aA])? | x0[aA]
+                | \\?r\\{1,2}n | \\?n(?=[A-Z\-\s]|\\+n)
+                | (?:par|line)(?:[ ]|\r?\n|(?=\\)) )""",
         re.VERBOSE,
     ),
     "_x000": re.compile(r"_x000(?:D_(?:\r?\n|_x000A_)?|A_)", re.IGNORECASE),
     "&": re.compile(r"&(?:#(?:0?13|x0?D);(?:&#(?:0?10|x0?A);|\n)?|#(?:0?10|x0?A);|lt;br ?/?&gt;\n?)", re.IGNORECASE),
-    "<": re.compile(r"<(?:br|BR) ?/?>(?:\r?\n)?"),
+    "<": re.compile(r"<(?:br ?/?|/?(?:p|div|li|tr)|cr><lf|cr|lf|crlf)>(?:\r?\n)?", re.IGNORECASE),
     "%0": re.compile(r"%0D%0A|%0A"),
+    "␊": re.compile("␍?␊\n?"),
+    "↵": re.compile("↵\n?"),
+    "=0": re.compile("=0D=0A"),
     "^M": re.compile(r"\^M(?:\^J|\n|(?=[A-Z][A-Za-z]|\^M))"),
 }
 # These stand for line breaks only in a note that has none. A tilde before a number means "about".
@@ -46,28 +51,35 @@ _BROKEN_WORD = re.compile(
     re.VERBOSE,
 )
 _ENTITY = re.compile(r"&(?:amp;)*(?:[a-zA-Z]{2,6}\d{0,2}|#\d{2,5}|#x[\da-fA-F]{2,4});")
+_TYPE_STYLE = re.compile(r"</?(?:b|i|u|em|strong)>", re.IGNORECASE)
 _HL7_ESCAPES = {"\\T\\": "&", "\\F\\": "|", "\\S\\": "^", "\\R\\": "~", "\\H\\": "", "\\N\\": "", "\\t": "\t"}
-_HL7_ESCAPE = re.compile(r"\\(?:[TFSRHN]\\|t(?![a-z]))")
+_HL7_ESCAPE = re.compile(r"\\(?:[TFSRHN]\\|t(?![a-z])|(?<=\w\w:\\)t|t(?=pos|neg))")
 _SPELT_OUT = {"œ": "oe", "Œ": "Oe", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "·": ".", "∙": ".", "‐": "-", "‑": "-"}
 _INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
-# Ligatures, Roman numerals, full-width forms, odd spaces, and a raised decimal point. A PDF may put a space after "ﬁ".
+# Ligatures, Roman numerals, full-width, raised and lowered signs, and odd spaces. A PDF may put a space after "ﬁ".
 _ODD_CHARACTER = re.compile(
-    rf"""[\ufb00-\ufb06\u2160-\u217f\uff01-\uff5e㎜㎝\xa0\u2002-\u200a\u202f\u3000œŒ½¼¾‐‑·∙{_INVISIBLE}]
+    rf"""[\ufb00-\ufb06\u2160-\u217f\uff01-\uff5e㎜㎝⁺⁻₀-₉\xa0\u2002-\u200a\u202f\u3000œŒ½¼¾‐‑·∙{_INVISIBLE}]
     (?: (?<![·∙{_INVISIBLE}]) | (?<=\d[·∙])(?=\d) | (?<=\w[{_INVISIBLE}])(?=\w) )
     (?:(?<=[ﬁﬂﬃﬄ])[ ](?=[a-z]))?""",
     re.VERBOSE,
 )
+# A space that a PDF put before a ligature with which no word begins so: "identi ﬁed", "in ﬁltrating", "e ﬀusion".
+_SPLIT_AT_LIGATURE = re.compile(r" (?:[ﬀﬃﬄ]|ﬁ(?:e[ds]\b|c(?!t))|(?<=\bin )(?:ﬁltr|ﬂam)|(?<=\bde )ﬁ|(?<=\bcon )[ﬁﬂ])")
 _QUESTION_MARK = re.compile(rb"\?")
 # The mark of a footer, which has a line of its own: "Page 1 of 2  DOE, JANE", "(continued on next page)", "- 2 -".
 _PAGE_MARKS = [
     re.compile(r"g(?:e(?<=[Pp]age)|(?<=Pg)\.?)[ :]*\d{1,3}\b"),
     re.compile(r"PAGE[ :]*\d{1,3}\b"),
-    re.compile(r"ont(?:inued|'?d)(?:[)\]]| (?i:on|from|overleaf)\b|\.\.\.)"),
-    re.compile(r"CONTINUED(?:[)\]]| (?:ON|FROM|OVERLEAF)\b|\.\.\.)"),
+    re.compile(r"ont(?:inued|'?d)(?: ?[)\]*>\-]| (?i:on|from|overleaf)\b|\.\.\.)"),
+    re.compile(r"CONTINUED(?: ?[)\]*>\-]| (?:ON|FROM|OVERLEAF)\b|\.\.\.)"),
+    re.compile("\f"),
 ]
-_PAGE_NUMBER = re.compile(r"\n[ \t]*+(?P<number>- ?\d\d? ?-|\d(?: of |/)\d(?=\s*\n\s*\n\s*[a-z]))(?= *\r?\n)")
+_PAGE_NUMBER = re.compile(
+    r"\n[ \t]*+(?P<number>- ?\d\d? ?-|[Pp]\. ?\d\d?(?: of \d\d?)?|\d(?: of |/)\d(?=\s*\n\s*\n\s*[a-z]))(?= *\r?\n)"
+)
 _BARE_FOOTER = re.compile(
-    r"[\W_]*+(?:(?:page|pg|continued|cont'?d|on|from|next|previous|overleaf|of|the|report|\d++)[\W_]*+)*", re.IGNORECASE
+    r"[\W_]*+(?:(?:page|pg?|continued|cont'?d|on|from|next|previous|overleaf|of|the|report|\d++)[\W_]*+)*",
+    re.IGNORECASE,
 ).fullmatch
 _LETTERHEAD = re.compile(
     r"\b(?:(?:mrn|dob|d\.o\.b|accession|printed|nhs|hospital|laboratory|department|confidential)\b|case ?(?:#|no\b)"
@@ -167,6 +179,8 @@ def _misspelt_characters(text: str) -> Iterator[_Edit]:
                 yield _Edit(*entity.span(), _plain(meant) if _ODD_CHARACTER.match(meant) else meant)
     if "\\" in text:
         yield from (_Edit(*escape.span(), _HL7_ESCAPES[escape[0]]) for escape in _HL7_ESCAPE.finditer(text))
+    if "</" in text:
+        yield from (_Edit(*tag.span(), "") for tag in _TYPE_STYLE.finditer(text))
     if "-" in text:
         yield from (_Edit(*broken.span(), "") for broken in _BROKEN_WORD.finditer(text))
     if not text.isascii():
@@ -174,6 +188,12 @@ def _misspelt_characters(text: str) -> Iterator[_Edit]:
         for other in _QUESTION_MARK.finditer(text.encode("ascii", "replace")):
             if odd := _ODD_CHARACTER.match(text, other.start()):
                 yield _Edit(*odd.span(), _plain(odd[0][0]))
+                if (
+                    odd.start() > 1
+                    and text[odd.start() - 2].isascii()
+                    and _SPLIT_AT_LIGATURE.match(text, odd.start() - 1)
+                ):
+                    yield _Edit(odd.start() - 1, odd.start(), "")
 
 
 def _plain(character: str) -> str:
@@ -214,6 +234,6 @@ def _footer_around(text: str, position: int, floor: int) -> Span | None:
             break
         end = line.end()
     following = _NEXT_WORD(text, end)
-    if end <= position or not following:
+    if not following or (end <= position and not (text[position] == "\f" and following.start() > position)):
         return None
     return floor + len(text[floor:start].rstrip()), following.start()

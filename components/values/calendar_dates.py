@@ -8,7 +8,7 @@ MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 # What joins the two ends of a range, or two dates that share their year.
-RANGE = r"[ ]?(?:-{1,2}|to|through|thru|until|till|and|&)[ ]?(?:the[ ])?"
+RANGE = r"[ ]?(?:-{1,2}>?|to|through|thru|until|till|and|&)[ ]?(?:the[ ])?"
 _LATEST_YEAR = 2040
 
 

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from ocpipe.components.values.names import Names
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Entry, Wording
+from ocpipe.pipeline.fields import answers_in_turn
 from ocpipe.pipeline.layout import Layout
 
 PRESENT, ABSENT, INDETERMINATE, _UNANSWERED = _STATUSES = ("present", "absent", "indeterminate", "unanswered")
 
 # From a name to its answer: " (large vessel) by tumor is ", " or necrosis: "
-_TO_ANSWER = r"""(?:[ :=?'",]|-(?![ ]?[,;/)])|\([^()\n]{0,40}\)(?<![+\-]\))
+_TO_ANSWER = r"""(?:[ :=?'",\[]|(?<=[\-=])>|-(?![ ]?[,;/)])|\([^()\n]{0,40}\)(?<![+\-]\))
     | (?:is|are|was|were|also|both|status|highly|focally|definitely|clearly|extensively
         |microscopically|histologically)\b
     | (?:by|of|in|through)[ ](?:the[ ])?(?:(?:tumou?r|[a-z]*carcinoma|neoplas\w+|metasta\w+|invasive|lymph|nodes?|nodal
         |cells|capsule|through|the|in)\b[ ]?)+
     | (?:and/or|and|or|nor)[ ](?!no)(?:[a-z\-]+[ ]){0,2}?(?:invasion|extension|necrosis|involvement)\b ){0,14}"""
+_JOINT = re.compile(r" ?/ ?|,? and |, ")
+_REST_OF_LIST = re.compile(rf"(?:(?:{_JOINT.pattern})(?:[a-z\-]+ ){{0,2}}?(?:invasion|extension|lvs?i|pni|e[nc]e))*")
 _ENDS_ANSWER = re.compile(r" ?(?:[\n,;.:()\-]|\Z|evidence|definit|identified|seen)")
 _NEXT_FINDING = re.compile(r" (?:for|margins?|lymph|nodes?)\b")
 _CUE = re.compile(
@@ -43,6 +46,10 @@ _ITEM_BEFORE = re.compile(r"(?:\A|[\n,]|/ ?\d+) ?(?:- ?|\w{1,2}[\n)] ?)?(?:tumou
 _ENDS_ITEM = re.compile(r" ?(?:[.,]|\Z)")
 _STATED_AFTER = re.compile(r" (?:by|in|within|into|involving|at)\b| \(")
 _OPTIONS = re.compile(r"[\s:(]*(?:select|yes ?/ ?no\b|present ?/ ?(?:absent|not)|1\W+yes)")
+# A CAP form answers with the kind of vessel. Where it lists both, its ticks were lost.
+_VESSEL_AS_ANSWER = re.compile(
+    r": (?:small|large) vessel(?: \(venous\))?(?:, (?:in|ex)tramural)*(?=\s*\Z|\n\s*(?!large|small)[^\n:]+:)"
+)
 _VESSELS = (("lymphatic", re.compile(r"lymph(?:atic|angio| vessel)")), ("venous", re.compile("ven|blood|large|emvi")))
 _ALL_VESSELS = re.compile("vascular|angiolymph|angio lymph|capillary|small")
 
@@ -68,13 +75,17 @@ class Findings:
     def _read(self, layout: Layout, name: re.Match[str]) -> tuple[str, int, int]:
         """The status, and the span of the words that give it."""
         low, (begin, end) = layout.low, name.span()
+        if in_turn := self._answer_in_turn(layout, name):
+            return in_turn
         cue, own = _cue_before(layout, begin), self._own_answer(layout, name)
         said = cue.lastgroup if cue else None
         if own:
-            status = {"plus": PRESENT, "minus": ABSENT}.get(own.lastgroup or "") or own.lastgroup or ""
+            status = _status(own)
             if cue and said != PRESENT and status == PRESENT and _governs(low, cue, name, own):
                 return said or "", cue.start(), own.end()
             return status, begin, own.end()
+        if vessel := _VESSEL_AS_ANSWER.match(low, end):
+            return PRESENT, begin, vessel.end()
         if layout.cased.startswith((":", " :"), end) or _OPTIONS.match(low, end):
             return _UNANSWERED, begin, end
         if cue and said:
@@ -82,6 +93,20 @@ class Findings:
         if minus := layout.before(_MINUS_BEFORE, begin, 10):
             return ABSENT, minus.start(), end
         return PRESENT if _stands_as_finding(layout, name) else _UNANSWERED, begin, end
+
+    def _answer_in_turn(self, layout: Layout, name: re.Match[str]) -> tuple[str, int, int] | None:
+        """The answer at the name's place in "LVI/PNI: present/absent". There must be as many answers as names."""
+        rest = _REST_OF_LIST.match(layout.low, name.end(), name.end() + 90)
+        answers = answers_in_turn(layout, rest.end()) if rest else []
+        if not rest or not answers or layout.low[answers[0][0]].isdigit():
+            return None
+        names = layout.low[layout.clause_start(name.start(), 90) : name.start()].rpartition(":")[2]
+        place = len(_JOINT.findall(names))
+        count = place + len(_JOINT.findall(layout.low, name.start(), rest.end())) + 1
+        if count == 1:
+            return None
+        answer = self._answer.fullmatch(layout.low, *answers[place]) if count == len(answers) else None
+        return (_status(answer), *answer.span()) if answer else (_UNANSWERED, *name.span())
 
     def _own_answer(self, layout: Layout, name: re.Match[str]) -> re.Match[str] | None:
         """An answer on the next line must end there: "No lymph nodes" is the next finding."""
@@ -98,6 +123,10 @@ class Findings:
             words in ("positive", "negative") and ":" not in own[0] and _NEXT_FINDING.match(layout.low, own.end())
         )
         return None if is_of_next or _OPTIONS.match(layout.low, own.start(own.lastgroup or 0)) else own
+
+
+def _status(answer: re.Match[str]) -> str:
+    return {"plus": PRESENT, "minus": ABSENT}.get(answer.lastgroup or "") or answer.lastgroup or ""
 
 
 def _cue_before(layout: Layout, position: int) -> re.Match[str] | None:

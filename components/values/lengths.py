@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ocpipe.components.values.quantities import DECIMAL, LENGTH_UNIT, MILLIMETRES, number_of, plain_number
 from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.layout import Layout
-from ocpipe.pipeline.numerals import SPELT
+from ocpipe.pipeline.numerals import SPELT, count_of
 
 
 class Length(NamedTuple):
@@ -19,12 +19,14 @@ class Length(NamedTuple):
 
 
 UNIT_ANCHORS = Anchors(
-    *(" cm ", " mm ", " cms ", "centimet", "millimet"),
+    *(" cm ", " mm ", " cms ", "centimet", "millimet", " inch ", " inches "),
     *(f"{digit}{unit}" for digit in range(10) for unit in ("cm", "mm")),
 )
+_DIRECTION = r"(?:medial|lateral|superior|inferior|anterior|posterior|superficial|deep|proximal|distal)"
 _AXES = (
     r"ap|tr|trv|trans|tv|cc|si|ml|rl|[lwhdt]|transverse(?:ly)?|cranio-?caudal(?:ly)?|antero-?posterior(?:ly)?|axial"
     r"|sagittal|coronal|length|width|height|depth|long|wide|high|tall|thick(?:ness)?"
+    rf"|{_DIRECTION}(?:[ ]to[ ]|[\-/]){_DIRECTION}"
 )
 _AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ](?:the[ ])?)?(?:{_AXES})(?:[ ](?:dimension|diameter|axis|plane))?\b)"
 _LENGTH = re.compile(
@@ -32,13 +34,20 @@ _LENGTH = re.compile(
     (?:{DECIMAL}
        (?: (?:[ ]?{LENGTH_UNIT})?{_AXIS}?[\s:]{{0,2}}(?:x|by|\*)[\s:]{{0,3}}(?:(?:{_AXES})[ :]+)?
          | [ ]?{LENGTH_UNIT}{_AXIS}(?:,?[ ]and|,)[ ](?={DECIMAL}[ ]?{LENGTH_UNIT}{_AXIS})
+         | [ ]?{LENGTH_UNIT}(?:,?[ ]and|,)[ ](?:{_AXES})[ :=]+
          | [ ]?(?:-|to|and)[ ]? )){{0,3}}
-    {DECIMAL}(?:[ ]?\([a-z]{{1,5}}\)|[ ](?:ap|tr|cc|si))?[\s:\-]{{0,2}}
+    {DECIMAL}(?:[ ]?\((?:[a-z]{{1,5}}|{_AXES})\)|[ ](?:ap|tr|cc|si))?[\s:\-]{{0,2}}
     (?P<unit>{LENGTH_UNIT})(?![a-wyz2-9]|[ ]?hg|/)""",
     re.VERBOSE,
 )
-_DIMENSION = re.compile(rf"({DECIMAL})[\s:\-]{{0,2}}([cm](?=[m]|ent|ill))?")
-_SPELT = re.compile(rf"\b(?!none|single)(?P<number>{SPELT})(?P<half> and (?:a|one)[ \-]half)?[ \-]\Z")
+_DIMENSION = re.compile(rf"({DECIMAL})[\s:\-]{{0,2}}([cm](?=m|ent|ill)|i(?=nch))?")
+_WHOLE = rf"(?!none|single)(?:{SPELT}|\d\d?)"
+# "two", "2 point 5", "one and a half", "half a"
+_SPELT = re.compile(
+    rf"\b(?:(?:(?P<units>{_WHOLE}) )?point (?P<tenths>{_WHOLE})|(?P<number>{_WHOLE}) and (?:a|one)[ \-]half"
+    rf"|(?:one[ \-])?half(?: of)?(?: an?)?|(?P<plain>(?!\d){_WHOLE}))[ \-]\Z"
+)
+_ENDS_SPELT = re.compile(r"(?:[a-z]|point \d)[ \-]\Z")
 _UNIT = re.compile(LENGTH_UNIT)
 CHANGED_FROM = r"(?:creased?|grown|grew|growth|shr[ua]nk|reduc\w+|enlarge\w+|changed?)[a-z ,]{0,45} from"
 # "decreased from 34 to 21 mm" has two lengths, and no range.
@@ -52,15 +61,24 @@ def length_at(layout: Layout, unit: int, floor: int) -> Length | None:
     floor = max(floor, unit - _REACH, layout.clause_start(unit, _REACH) - 20)  # A false stop may fall inside it.
     if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 85)):
         floor = max(floor, change.end("from"))
+    if layout.before(_ENDS_SPELT, unit, 8) and (spelt := _spelt_length(layout, unit)):
+        return spelt
     for found in _LENGTH.finditer(low, floor, unit + _REACH):
         if found.start() > unit:
             break
         if found.end() > unit:
             return _measured(found)
-    spelt, written = layout.before(_SPELT, unit, 30), _UNIT.match(low, unit)
+    return None
+
+
+def _spelt_length(layout: Layout, unit: int) -> Length | None:
+    spelt, written = layout.before(_SPELT, unit, 30), _UNIT.match(layout.low, unit)
     if not spelt or not written:
         return None
-    number = number_of(spelt["number"]) + (0.5 if spelt["half"] else 0)
+    if spelt["tenths"]:
+        number = float(f"{count_of(spelt['units'] or '0')}.{count_of(spelt['tenths'])}")
+    else:
+        number = count_of(spelt["plain"]) if spelt["plain"] else count_of(spelt["number"] or "0") + 0.5
     return Length(plain_number(number * MILLIMETRES[written[0][0]]), 1, spelt.start(), written.end())
 
 

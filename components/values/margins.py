@@ -7,12 +7,13 @@ from ocpipe.components.values.names import find_names
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Wording
 from ocpipe.pipeline.anchors import Anchors
+from ocpipe.pipeline.fields import answers_in_turn
 from ocpipe.pipeline.invasion import IN_SITU, is_in_situ
 from ocpipe.pipeline.layout import Layout
 
 _STATUSES = ("negative", "positive", "close")
 _LINKS = (
-    r"[ ,:;\-]|(?<=:)\s|\n(?=\s*(?:-|free|neg|pos|un|inv))|\([^()]{0,40}\)"
+    r"[ ,:;=\"\[\-]|(?<=[\-=])>|(?<=:)\s|\n(?=\s*(?:-|free|neg|pos|un|inv))|\([^()]{0,40}\)"
     r"|(?:of|resection|excision|status|for|tumou?r|are|is|was|were|all|the|examined|appears?"
     r"|remains?|microscopically|histologically|widely|technically|focally|extensively|surgical|final|specimen|also"
     r"|both|again|now|show|well|comfortably)\b"
@@ -32,24 +33,29 @@ _BEFORE = re.compile(
 )
 _LEAD_WORDS = re.compile(r"negative|clear|clean|free|involv|positive| at |extend|reach|close ")
 _NONE_OF = re.compile(r"\b(?:none of|neither(?: of)?|no) (?:(?:the|surgical|resection|inked|examined) ){0,3}\Z")
-_EXCEPTION = r"\b(?:except|excluding|apart from|aside from|other than|with the exception|save for)"
+_EXCEPTION = r"\b(?:except|excluding|apart from|aside from|other than|with the exception|save|bar|barring|excepting)"
 _EXCEPTION_AFTER = re.compile(rf"[a-z ,(]{{0,45}}{_EXCEPTION}")
-_EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^\n;]*\Z|\ball but\b[^\n;]{{0,30}}\Z")
+_EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^\n;]*\Z|\b(?:all but|not all)\b[^\n;]{{0,30}}\Z")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
 _TUMOUR_STEMS = r"tumou?r|carcinom|oma\b|dysplas|invasi|disease|neoplas|malig"
 _REACHES = re.compile(r"present|identified|seen|is |extend|involv(?:es|ing)|reach")
 _NO_SUBJECT = re.compile(r"(?:(?<![^\n])|:|\b(?:it|this)\b)(?:[ \-]|is|to|focally|also)*\Z")
+_NO = re.compile(r" ?no(?= ?(?:\n|\Z))")
 _FINAL = re.compile(r"\bfinal (?:\w+ )?\Z")
 _NAMES_A_MARGIN = ("yes", "present", "anter", "poster", "later", "medial", "deep", "super", "infer")
 # British reports say "completely excised", "excision appears complete" and "the excision is incomplete".
-_EXCISION_ANCHORS = Anchors(" completely exc", " incompletely exc", " fully excised", " excision ", " excised ")
+_EXCISION_ANCHORS = Anchors(
+    " completely exc", " incompletely exc", " fully excised", " excision ", " excised ", " transected "
+)
 _EXCISION = re.compile(
     r"(?:(?P<partly>in)?completely|fully) excised|excised (?:completely|in its entirety)"
+    r"|(?P<cut>transected at the (?:deep )?(?:base|edge|margin))"
     r"|excision(?:[ :\-]|is\b|appears?|to be|seems|margins?|status){1,6}(?P<short>in|not )?complete\b"
 )
 _EXCISION_DENIED = re.compile(r"\bnot (?:been |appear )?\Z")
 _EXCISION_UNREAL = re.compile(r"\b(?:be|if|once|when|until|unless|whether|ensure|was|were|then)\b[^\n,;]{0,25}\Z")
 _CANCER = re.compile(r"carcinoma|melanoma|sarcoma|\b(?:[bs]cc|dcis)\b")
+_CANCER_ITSELF = re.compile(rf"(?:{_CANCER.pattern}|tumou?r),? (?:is )?(?:broadly |focally )?\Z")
 
 
 class Margins:
@@ -68,13 +74,25 @@ class Margins:
         for name in find_names(layout, self._anchors, self._name):
             if name.start() < done:
                 continue
+            if in_turn := list(self._in_turn(layout, name)):
+                yield from in_turn
+                continue
             answer = self._answer.match(layout.low, name.end())
             value = _answered(layout, name, answer) if answer and not _is_question(answer) else _led(layout, name)
+            if answer and answer["positive"] and answer["rest"].endswith(":"):
+                value = _denied(layout, name, answer) or value
             if value and self._holds(layout, value):
                 done = value.end
                 is_final = layout.before(_FINAL, name.start(), 24) and name[0].endswith("s")
                 yield value._replace(detail="final") if is_final and not value.detail else value
         yield from _excisions(layout)
+
+    def _in_turn(self, layout: Layout, name: re.Match[str]) -> Iterator[Value]:
+        """Each answer of "the proximal and distal margins are negative and positive, respectively"."""
+        if layout.low.find("respectively", name.end(), layout.clause_end(name.end(), 70)) >= 0:
+            for span in answers_in_turn(layout, name.end()):
+                if answer := self._answer.match(layout.low, *span):
+                    yield Value("margins", next(status for status in _STATUSES if answer[status]), *span)
 
     def _holds(self, layout: Layout, value: Value) -> bool:
         """A clear margin must have no exception, and what reaches a margin must be tumour, and not a stitch."""
@@ -92,6 +110,12 @@ def _is_question(answer: re.Match[str]) -> bool:
     if not answer["positive"] or not answer["rest"].endswith(":"):
         return False
     return not answer.string[answer.end() : answer.end() + 12].strip(" -\n").startswith(_NAMES_A_MARGIN)
+
+
+def _denied(layout: Layout, name: re.Match[str], question: re.Match[str]) -> Value | None:
+    """The value of "Margins involved by carcinoma: No"."""
+    no = _NO.match(layout.low, question.end())
+    return no and Value("margins", "negative", name.start(), no.end(), _part(question["rest"]))
 
 
 def _answered(layout: Layout, name: re.Match[str], answer: re.Match[str]) -> Value:
@@ -121,8 +145,10 @@ def _excisions(layout: Layout) -> Iterator[Value]:
     for found in find_names(layout, _EXCISION_ANCHORS, _EXCISION):
         begin, end = found.span()
         is_of_cancer = _CANCER.search(layout.low, max(0, begin - 300), layout.clause_end(end, 40))
+        if found["cut"]:
+            is_of_cancer = layout.before(_CANCER_ITSELF, begin, 30)
         if is_of_cancer and not layout.before(_EXCISION_UNREAL, begin, 35):
             denial = layout.before(_EXCISION_DENIED, begin, 12)
-            status = "positive" if denial or found["partly"] or found["short"] else "negative"
+            status = "positive" if bool(denial) != any(found.group("partly", "short", "cut")) else "negative"
             words = layout.low[layout.clause_start(begin, 90) : begin]
             yield Value("margins", status, denial.start() if denial else begin, end, _part(words))

@@ -6,20 +6,24 @@ from datetime import date
 
 from ocpipe.components.values.calendar_dates import RANGE, WrittenDate, full_year, latest_year
 from ocpipe.pipeline.layout import Layout
+from ocpipe.pipeline.numerals import roman_number
 
 _YEAR = r"(?:19|2[012])\d\d"  # De-identification moves dates as far as the year 2210.
 # With 9 for every digit and / for every mark, a date has one of two shapes, whose literals `re` finds quickly.
 _SHAPE = bytes.maketrans(b"012345678.-", b"999999999//")
 _DATE_SHAPES = (re.compile(rb"9999"), re.compile(rb"/99?/99"))
 _DATE = re.compile(
-    rf"""(?<![\w/\#])(?<!\d[.,:])(?:
+    rf"""(?:(?<![\w/\#])|(?<=-\d\d-\d\d/)|(?<=[ ]\d{{4}}/)(?={_YEAR}))(?<!\d[.,:])(?:
       (?P<iso_year>{_YEAR})(?P<dash>[\-/.])(?P<iso_month>[01]?\d)(?P=dash)(?P<iso_day>[0-3]?\d)(?:(?=t\d)|\b)
     | (?P<packed>{_YEAR}[01]\d[0-3]\d)(?:\d{{4}}|\d{{6}})?\b
-    | (?P<first>[0-3]?\d)(?P<mark>[/\-.])(?P<second>[0-3]?\d)(?P=mark)(?P<year>{_YEAR}|\d\d)\b
+    | (?P<first>[0-3]?\d)(?P<mark>[/\-.\\]|[ ]?[/\-][ ])(?P<second>[0-3]?\d)(?P=mark)
+        (?P<year>{_YEAR}(?!\d)|\d\d\b)
+    | (?P<own_month>[01]?\d)/(?P<first_day>[0-3]?\d)-(?P<last_day>[1-3]\d|0?\d)/(?P<own_year>{_YEAR})\b
+    | (?P<roman_day>[0-3]?\d)[/\-.](?P<roman>i{{1,3}}|i[vx]|vi{{0,3}}|xi{{0,2}})[/\-.](?P<roman_year>{_YEAR})\b
     | (?P<month>[01]?\d)(?:[/\-]|-/|(?<=\d\d)\.)(?P<month_year>{_YEAR})\b
     | (?P<year_first>{_YEAR})(?:[/.](?P<late_month>0?[1-9]|1[0-2])|-(?P<iso_only_month>0[1-9]|1[0-2]))\b(?![/.\-]\d)
     | (?P<only_year>{_YEAR})\b
-    )(?![/%]|[.,]\d|[ ]?(?:mg|mcg|ml|cc|gm?|grams?|c?gy|units?|iu|[cm]m|hours|hrs|k?cal\w*
+    )(?!/(?!{_YEAR})|%|[.,]\d|[ ]?(?:mg|mcg|ml|cc|gm?|grams?|c?gy|units?|iu|[cm]m|hours|hrs|k?cal\w*
                           |cells|[npu?]g|u|patients)\b)""",
     re.VERBOSE,
 )
@@ -27,9 +31,9 @@ _DATE = re.compile(
 _LIST_BEFORE = re.compile(
     r"\b(?:d|days?|weeks?|cycles?|ck|(?:cyto)?keratins?|stations?|levels?|blocks?|cassettes?|slides?|exons?|codons?"
     r"|hpv|types?|chromosomes?|segments?|ribs?|scores?|doses?|images?|series|cd|grades?|apgars?|version"
-    r"|gleason|ratio)[ #]*\Z"
+    r"|gleason|ratio|gcs|trisomy)[ #]*\Z"
 )
-_LIST_AFTER = re.compile(r" (?:of (?:each|every|a)\b|q ?\d|every\b)")
+_LIST_AFTER = re.compile(r" (?:of (?:each|every|a)\b|q ?\d|every\b|(?:day|week|month|year|cycle)s\b|o'? ?clock)")
 _CODE_BEFORE = re.compile(r"(?:\d|\b[a-z]{1,3})-\Z")  # "S-2019-1234"
 _NUMBER_LABEL = re.compile(r"\b(?:protocol|accession|case|lot|mrn|ref|id)(?: no| number)?[ #:]+\Z")
 _DATE_BEFORE = re.compile(r"(?:\b(?:on|dated?|dob|from|since|until|collected|received|reported)[ :]+|(?:\A|\n) ?)\Z")
@@ -40,7 +44,7 @@ _YEAR_CUE = re.compile(
     r"|[a-z]+ectomy|[a-z]*therapy|chemo|radiation|leuka?emia|transplant|a?sct|bmt|excision|ablation|turbt|whipple"
     r"|surgery|resection|recurrence|dcis|xrt|relapsed|recurred|mets|metastas[ie]s|spring|summer|fall|autumn|winter"
     r"|between|before|after|(?:completed|started|stopped|finished|began|underwent|s/p)(?: [a-z\-/]+){0,2})[\s,:(\-]+"
-    rf"|{_YEAR}{RANGE}|[a-z]\s[(\[] ?)\Z"
+    rf"|{_YEAR}(?:{RANGE}|/)|[a-z]\s[(\[] ?)\Z"
 )
 _RANGE_GOES_ON = re.compile(rf"{RANGE}(?:{_YEAR}|present|now|current)\b(?![.,]\d| ?(?:mg|ml|c?gy|units?)\b)|-\d\d\b")
 _NOT_A_YEAR = re.compile(
@@ -50,8 +54,12 @@ _NOT_A_YEAR = re.compile(
 _OPENS_ENTRY = re.compile(
     r":| ?- ?[a-z]| (?!stag|who|figo|ajcc|[a-z ]{0,20}\b(?:street|st|road|rd|ave|avenue|drive|blvd)\b)[a-z]{3}"
 )
-_FORMAT = re.compile(r"(?P<day>dd[/.\-]mm)|mm[/.\-]dd")
+_FORMAT = re.compile(r"(?P<day>dd[/.\-]mm|d/m/y|day/month)|mm[/.\-]dd|m/d/y|month/day")
+# "1950 of the reads", "from 2010 to 1990 ng/mL"
+_COUNTS_AFTER = re.compile(rf" of (?:the|these|\d)|(?<=from \d{{4}}){RANGE}[\d.,]+ ?(?:[mnpu]c?g|ml|c?gy|units?|i?u)\b")
+_YEAR_FIRST = re.compile(r"\byy[/.\-]mm[/.\-]dd")
 _EARLIEST_YEAR = 1920
+_LONGEST_BEFORE_YEAR = len("12 / 31 / ")
 
 
 def find_figures(layout: Layout) -> list[re.Match[str]]:
@@ -59,12 +67,17 @@ def find_figures(layout: Layout) -> list[re.Match[str]]:
     found: list[re.Match[str]] = []
     shape, done = layout.low.encode().translate(_SHAPE), 0
     for start in sorted(each.start() for pattern in _DATE_SHAPES for each in pattern.finditer(shape)):
-        figures = _DATE.search(layout.low, max(done, start - 6), start + 40) if start >= done else None
-        if figures and figures.start() <= start + 1:
+        figures = _figures_at(layout.low, start, done) if start >= done else None
+        if figures:
             done = figures.end()
             if (found and found[-1].end() + 1 == figures.start()) or _is_date(layout, figures):
                 found.append(figures)
     return found
+
+
+def _figures_at(low: str, position: int, floor: int) -> re.Match[str] | None:
+    found = _DATE.search(low, max(floor, position - _LONGEST_BEFORE_YEAR), position + 40)
+    return found if found and found.start() <= position + 1 else None
 
 
 def _is_date(layout: Layout, figures: re.Match[str]) -> bool:
@@ -111,6 +124,11 @@ def numeric_dates(
     for figures in found:
         if figures["only_year"]:
             yield from _years(layout, figures, latest)
+        elif figures["first_day"]:
+            yield from _days_of_one_month(figures)
+        elif figures["first"] and len(figures["year"]) == 2 and layout.before(_YEAR_FIRST, figures.start(), 30):
+            year = full_year(figures["first"], today)
+            yield WrittenDate(year, int(figures["second"]), int(figures["year"]), *figures.span())
         else:
             is_day_first = figures["mark"] == "." if day_first is None else day_first
             last = _parts(figures, is_day_first, today)
@@ -125,6 +143,8 @@ def _parts(figures: re.Match[str], day_first: bool, today: date | None) -> Writt
     span = figures.span()
     if figures["iso_year"]:
         return WrittenDate(int(figures["iso_year"]), int(figures["iso_month"]), int(figures["iso_day"]), *span)
+    if figures["roman"]:
+        return WrittenDate(int(figures["roman_year"]), roman_number(figures["roman"]), int(figures["roman_day"]), *span)
     if packed := figures["packed"]:
         return WrittenDate(int(packed[:4]), int(packed[4:6]), int(packed[6:]), *span)
     if figures["first"]:
@@ -134,6 +154,16 @@ def _parts(figures: re.Match[str], day_first: bool, today: date | None) -> Writt
         return WrittenDate(full_year(figures["year"], today), month, day, *span)
     month = int(figures["month"] or figures["late_month"] or figures["iso_only_month"])
     return WrittenDate(int(figures["month_year"] or figures["year_first"]), month, None, *span)
+
+
+def _days_of_one_month(figures: re.Match[str]) -> Iterator[WrittenDate]:
+    """Both ends of "3/19-23/2019". In "3/19-4/2019", where the days do not rise, the last end is a month."""
+    year, month, first, last = map(int, figures.group("own_year", "own_month", "first_day", "last_day"))
+    if first < last:
+        yield WrittenDate(year, month, first, figures.start(), figures.end("first_day"))
+        yield WrittenDate(year, month, last, figures.start("last_day"), figures.end())
+    else:
+        yield WrittenDate(year, last, None, figures.start("last_day"), figures.end())
 
 
 def _first_end(opening: re.Match[str], figures: re.Match[str], last: WrittenDate) -> WrittenDate | None:
@@ -160,6 +190,8 @@ def _years(layout: Layout, figures: re.Match[str], latest: int) -> Iterator[Writ
         opens_entry = _opens_line(layout, begin) and _OPENS_ENTRY.match(low, end)
         is_cued = opens_entry or layout.before(_YEAR_CUE, begin, 45) or _RANGE_GOES_ON.match(low, end)
         if not (is_cued and _EARLIEST_YEAR <= year <= latest + 5) or layout.before(_NOT_A_YEAR, begin, 22):
+            return
+        if _COUNTS_AFTER.match(low, end):
             return
     last = _SHORT_LAST_YEAR.match(low, end)
     if last and year < (last_year := year // 100 * 100 + int(last[1])) <= latest:

@@ -11,7 +11,8 @@ _DISTANCE_AFTER = re.compile(
     (?: from(?![ ]\.?\d) | away | of[ ](?:\w+[ ])?(?:depth|thick|normal) | of[ ](?:the|a|an)\b
       | (?:to[ ](?:the[ ])?)?(?:\w+[ ]){0,2}margin | proximal | distal | above | below | beyond | into
       | (?:superior|inferior|medial|lateral|anterior|posterior|deep|adjacent|cranial|caudal|cephalad|caudad)[ ](?:to|of)
-      | apart | cores?\b | f/?n\b | ab[ ]ano
+        (?![ ](?:superior|inferior|medial|lateral|anterior|posterior)(?:[,\n]|\Z))
+      | to[ ]the[ ](?:left|right)\b | apart | cores?\b | f/?n\b | ab[ ]ano
       | or[ ](?:less|more|smaller|greater|larger) | and[ ](?:above|over|larger) | but\b | clear | free
       | (?:larger|smaller|bigger|increase|decrease|growth|reduction|threshold)\b
       | (?:previously|before|earlier|prior[ ]*[,)\n]|on[ ](?:the[ ])?(?:prior|previous|last|earlier|baseline)) )""",
@@ -19,10 +20,10 @@ _DISTANCE_AFTER = re.compile(
 )
 # A limit, a place, a change or an earlier measurement: "larger than", "located at", "grew by", "previously measuring"
 _NOT_A_SIZE_BEFORE = re.compile(
-    r"""(?<![a-z](?=[a-z]))(?: [<>]=? | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
+    r"""(?<![a-z](?=[a-z]))(?: (?<![\-=])[<>]=? | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
               |(?<!stable[ ])(?<!unchanged[ ])(?<!measured[ ])(?<!it[ ])at
               |located|by|from|versus|vs|(?:increase|decrease|growth|change)[ ]of|grew|grown|shrank|increased|decreased)
-          | \b(?:previous(?:ly)?|prior|formerly|last|earlier|before|initially|baseline|compar(?:ed|ison)[ ](?:with|to))
+          | \b(?:previous(?:ly)?|prior|formerly|last|earlier|before|initially|baseline|nadir|compar(?:ed|ison)[ ](?:with|to))
               (?:[ :]+(?:exam\w*|study|scan|size|it|was|measur\w+|an?|the|prior|previous|of|on|seen|noted|described))*
           | \b(?:previous(?:ly)?|prior|formerly)\b(?:(?!now)[^\n;\d])*\b(?:measured|was) | [,(;][ ]?was
           | \bfor[ ](?:\w+[ ]){0,2}(?:nodules|lesions|masses|tumou?rs)(?:[ ]measuring|[ ]of)? )
@@ -37,7 +38,7 @@ _DATED_ASIDE = re.compile(
 # A later length that is the present one: "and now measures 2 cm", "and measures 2 cm today", "-> 2 cm"
 _NOW_AFTER = re.compile(
     r"[^\n;]{0,60}?(?:\b(?:now|currently|today)(?: (?:measur\w+|is|it|about|approximately))* \.?\d"
-    r"|\d ?[cm]m (?:today|now|currently|on (?:the )?current)\b)| ?(?:-+>|\?) ?\d"
+    r"|\d ?[cm]m (?:today|now|currently|on (?:the )?(?:current|this|today))\b)| ?(?:-+>|\?) ?\d"
 )
 _CLOCK_BEFORE = re.compile(r"(?:\d:[03]0|o'? ?clock)(?: position| axis)?[ ,]+\Z")
 _DIMENSION_AFTER = re.compile(r" (?:in (?:\w+ ){0,2}?(?:diameter|dimension|size|extent|length)|diameter|across)")

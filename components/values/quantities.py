@@ -5,10 +5,10 @@ import re
 from ocpipe.pipeline.numerals import SPELT, count_of
 
 BOUND = r"(?:[<>]=?|(?:less|fewer|more|greater)[ ]than|at[ ]least|over|under|below|above)"
-LENGTH_UNIT = r"(?:cms?|mms?|(?:cent|mill)imet(?:er|re)s?)"
+LENGTH_UNIT = r"(?:cms?|mms?|(?:cent|mill)imet(?:er|re)s?|inch(?:es)?)"
 # "2 1/2", "3/4", "2.5", "2,5", ".5"
 DECIMAL = r"(?:(?:\d{1,2}[ \-])?[1-7]/[2-48](?!\d)|\d{1,3}(?:[.,]\d{1,3})?|\.\d{1,2})"
-MILLIMETRES = {"c": 10, "m": 1}
+MILLIMETRES = {"c": 10, "m": 1, "i": 25.4}
 
 _FRACTION = re.compile(r"(?:(\d+)[ \-])?(\d)/(\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}(?:\.\d+)?")

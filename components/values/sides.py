@@ -16,6 +16,7 @@ _QUALIFIERS = (
     r"|true|invasive|ductal|lobular)"
 )
 _WORD = re.compile(r"(?P<word>b/l|[a-z]+)(?P<both> ?(?:and|&|/) ?(?:left|right)\b|(?<=\b[rl]) ?(?:and|&|/) ?[rl]\b)?")
+_VOLUME = re.compile(r"(?:\d\.|(?:\A|\n|\b(?:of|drained|removed|about|approximately|on)) ?)\d \Z")  # "drained 2 L"
 _PART_LENGTH = 2000
 _FIELD_NAMES = ("laterality", "side")
 
@@ -41,11 +42,14 @@ class Sides:
                 earlier = low[max(0, start - 16) : start]
                 if earlier.rstrip(" \n:-").endswith(_FIELD_NAMES) and not earlier.rstrip(" \n:-").endswith("tside"):
                     yield Value("laterality", side, start, done, "stated")
-                elif self._organ_after.match(low, done) or (len(word) > 1 and self._follows_organ(layout, start)):
+                elif self._organ_after.match(low, done) or self._follows_organ(layout, found):
                     yield Value("laterality", side, start, done)
 
-    def _follows_organ(self, layout: Layout, start: int) -> bool:
-        """Whether it is like the side in "Breast, left"."""
+    def _follows_organ(self, layout: Layout, found: re.Match[str]) -> bool:
+        """Whether it is like the side in "Breast, left" or "breast (L)"."""
+        start = found.start()
+        if len(found["word"]) == 1 and layout.low[start - 1 : start + 2] not in ("(l)", "(r)"):
+            return False
         punctuated = layout.low[max(0, start - 3) : start].rstrip().endswith((",", "(", ":", "-"))
         return punctuated and bool(layout.before(self._organ_before, start, 24))
 
@@ -57,6 +61,10 @@ def _is_side_letter(layout: Layout, found: re.Match[str]) -> bool:
     if layout.low[found.start() - 1 : found.start()] == "(" and after[:1] == ")":
         earlier_label = f"({chr(ord(found['word']) - 1)})"
         return layout.low.find(earlier_label, max(0, found.start() - _PART_LENGTH), found.start()) < 0
+    if found["word"] == "l" and layout.before(_VOLUME, found.start(), 14):
+        return False
+    if after[:2] == ") " and after.islower():
+        return True  # Australian notes write "R) breast".
     if layout.low.endswith((">", "<"), 0, found.start()):
         return False  # "R>L" compares the two.
     return after[:1] == " " or is_abbreviation or layout.low.startswith("-sided", found.end())

@@ -28,6 +28,8 @@ _TO_SIZE = (
     r"|invasion|component|focus|of\b|is\b|in\b|about|approximately|at least|up to|(?:over|greater than) (?:0.1 cm|1 mm)"
     r"|gross\w*|microscopic\w*|(?:cent|mill)imet\w+|the\b|tumou?r|carcinoma)*+"
 )
+_MEASURING = r"(?:[ :]|measur\w+|is\b|dilated|distended|enlarged|up|to|at|about|approximately)*\Z"
+_SIZE_NOUN = r"size|diam|dimen|exten[t ]|length|span|area|total|max|foc[ui]|measure|axis|greatest|largest"
 _OF_ANOTHER = re.compile(r"metasta|\bnodes?\b(?![ \-](?:neg|pos))|nodal|deposit|label|designated|depth")
 _BARE_NAME = re.compile(r"[ \-]*(?:size|(?:greatest|largest|maximum) (?:dimension|diameter))(?: \([a-z ]+\))? ?: ?")
 _WHOLE = re.compile(rf"\bwhole\b|(?:\+ ?|including (?:the )?)(?:{INVASIVE}|{IN_SITU})")
@@ -60,6 +62,16 @@ class Sizes:
             r"|previous|prior|from|formerly|an?\b(?! (?:\w+ )?(?:diam|dimen|size|area|span|max|great)))|[;\"]"
         )
         self._other_thing = re.compile(rf"\b{others}")
+        # The length is an organ's in "a mass, with the aorta measuring", and may be in "in the kidney, which is".
+        organs = wording.words["measured_organs"]
+        self._organ_measured = re.compile(
+            rf"\b{organs}, (?:which|that) (?:measur|is\b)"
+            rf"|(?:,|\bwith|\band) (?:(?!(?:in|of|at|on|to|within|from|[a-z]+ing) )[a-z]+ ){{0,3}}{organs}{_MEASURING}"
+        )
+        # "with a spread of 6 mm", but not "with a diameter of 6 mm"
+        self._other_quantity = re.compile(
+            rf"\bwith (?:[a-z]+ ){{0,2}}(?!{tumours}|{_SIZE_NOUN})[a-z]+ of (?:about |approximately |up to )?\Z"
+        )
         self._field = re.compile(
             rf"(?:{wording.names('size_mm')}|(?:tumou?r|lesion|mass|carcinoma|invasive)[a-z\d ]{{0,12}} size"
             rf"|(?:size|dimension) of (?:the )?(?:[a-z]+ ){{0,2}}(?:tumou?r|lesion|mass|carcinoma|invasi\w+)"
@@ -119,6 +131,8 @@ class Sizes:
         """Whether nothing between a tumour and a later length shows that to be of something else."""
         low, begin = layout.low, length.begin
         if layout.before(_ACCOMPANIES, begin, 30) and _OTHER_NOUN_AFTER.match(low, length.end):
+            return False
+        if self._organ_measured.search(low, tumour_end, begin) or self._other_quantity.search(low, tumour_end, begin):
             return False
         if not self._other_between.search(_EARLIER_ASIDE.sub("", low[tumour_end:begin])):
             return True

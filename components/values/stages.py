@@ -22,11 +22,13 @@ _PREFIXES = {"c": "clinical", "p": "pathological"}
 _ROMAN = {"0": "0", "1": "I", "2": "II", "3": "III", "4": "IV", "one": "I", "two": "II", "three": "III", "four": "IV"}
 # "At this stage I have arranged a scan" and "at a later stage one may operate" speak of a time.
 _POINT_IN_TIME = re.compile(
-    r"\b(?:at|by|to|from|until|in|for) (?:(?:this|that|some|which|any|what|the|an?) (?:\w+ )?|one |present )\Z"
+    r"\b(?:(?P<surely>at (?:this|that|some|which) )|(?:this|that|some|which|any|what|the|(?:at|by|to|in|for) an?) "
+    r"(?:(?!clinical|patholog|surgical|figo|ajcc|is |was )\w+ )?|at (?:one|present) )\Z"
 )
 _STAGED_AFTER = re.compile(
-    r"[,.)\n]|\Z|(?: (?!an? |the |her |his )[a-z\-]+){0,2} (?:\w+oma|cancer|tumou?r|disease|nsclc)\b"
+    r" ?[,.()\n]|\Z|(?: (?!an? |the |her |his |that )[a-z\-]+){0,3} (?:\w+oma|cancer|tumou?r|disease|nsclc)\b"
 )
+_TIME_AFTER = re.compile(r" (?:hour|day|week|month|year)s?\b")
 _VERB_AFTER_I = re.compile(r"'| (?:am|have|had|would|will|shall|should|do|did|can|could|think|feel|suggest|advise)\b")
 # "in stage II, node-positive breast cancer patients"
 _CLASS_OF_PATIENTS = re.compile(r"(?:[ ,]+(?!with|in\b|and\b|as\b)[a-z\-]+){0,5}? (?:patients|women|men|cases)\b")
@@ -37,8 +39,8 @@ class Stages:
 
     def __init__(self, wording: Wording) -> None:
         names, others = wording.names("stage"), wording.words["staged"]
-        self._anchors = Phrases([*names, "figo", "ajcc", "uicc"]).anchors()
-        self._stage = re.compile(rf"(?:{names}|stage(?=i)|(?P<system>figo|ajcc|uicc)){_GROUP}", re.VERBOSE)
+        self._anchors = Phrases([*names, "figo", "ajcc", "uicc", "st"]).anchors()
+        self._stage = re.compile(rf"(?:{names}|stage(?=i)|(?P<system>figo|ajcc|uicc|st(?=\s))){_GROUP}", re.VERBOSE)
         self._other_before = re.compile(
             rf"(?:\b{others}|\b[tnm]\b(?<!\.m))"
             r"(?:[ ,(:\-]+(?:protocol|disease|is|at|grade \w+|stain|positive|shows?|score)\b)*[ ,(:\-]*\Z"
@@ -58,7 +60,8 @@ class Stages:
         if found["letter"] in ("s", "is"):
             return _is_stage_s(layout, found)
         is_word = found["number"] in ("i", "one") and not found["letter"]
-        is_time = is_word and layout.before(_POINT_IN_TIME, begin, 30) and not _STAGED_AFTER.match(low, end)
+        time = layout.before(_POINT_IN_TIME, begin, 30) if is_word and ":" not in found[0] else None
+        is_time = time and (time["surely"] or not _STAGED_AFTER.match(low, end)) and " is " not in found[0]
         if is_time or (is_word and _VERB_AFTER_I.match(low, end)):
             return False
         return not _CLASS_OF_PATIENTS.match(low, end)
@@ -68,10 +71,11 @@ def _is_other_number(layout: Layout, found: re.Match[str]) -> bool:
     """Whether it is like "FIGO 2", which may be a grade, "AJCC 7", "staged 2 years ago", or the next item's number."""
     written = layout.cased[found.start("number") : found.end("number")]
     if found["system"] and "stage" not in found[0]:
-        return not (found["letter"] and written.isalpha())
+        return not (found["letter"] and (written.isalpha() or found["system"] == "figo"))
     if found[0].startswith("staged"):
         return not (found["letter"] or (written.isupper() and found["number"] not in _ROMAN))
-    return written.isdigit() and is_item_number(layout, found.start(), *found.span("number"))
+    is_span_of_time = not found["letter"] and _TIME_AFTER.match(layout.low, found.end())
+    return written.isdigit() and bool(is_span_of_time or is_item_number(layout, found.start(), *found.span("number")))
 
 
 def _is_stage_s(layout: Layout, found: re.Match[str]) -> bool:

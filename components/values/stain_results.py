@@ -52,6 +52,8 @@ def _by_points(said: dict[str, str | None]) -> tuple[str | None, str | None]:
 def _by_share(layout: Layout, result: Result) -> tuple[str | None, str | None]:
     """The stated status, or else that of the share of stained cells; and that share."""
     said, status, amount = result.said.groupdict(), _status(result.said), _amount(layout, result)
+    if said.get("unscaled"):
+        return "positive", None
     if said.get("low") == "low" and layout.low.startswith((" pos", "-pos"), result.end):
         status = "positive"
     elif amount and _SAYS_NEGATIVE.match(layout.low, _end(result, amount), result.limit):

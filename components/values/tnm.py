@@ -12,7 +12,7 @@ _PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", 
 _LEVELS = tuple(letter + gap + level for letter in "tnm" for gap in ("", " ") for level in "01234x")
 _MISREAD_LEVELS = ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")
 _TNM_ANCHORS = Anchors(
-    *(f" {prefix}{level}" for prefix in (*_PREFIXES, "p ") for level in _LEVELS),
+    *(f" {prefix}{level}" for prefix in (*_PREFIXES, "p ", "yp ") for level in _LEVELS),
     *(f" {prefix}{level}" for prefix in _PREFIXES[1:] for level in _MISREAD_LEVELS),
     *(f"{grade}pt" for grade in "1234"),
     *(" pt m ", " ct m ", " ypt m ", " t m ", " tis ", " tla", " tlb", " tlc", " ta "),
@@ -20,15 +20,18 @@ _TNM_ANCHORS = Anchors(
 # Scanning turns 1 into l or I, and 0 into O: "pTlb NO MO".
 _CATEGORY = re.compile(
     r"""(?P<prefix>y?mr|[yr]?m?[pc]|ap|[yru]|)[ ]?
-        (?: t(?P<multiple>\(m\))?[ ]?(?P<t>is|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
-          | n[ ]?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
+        (?: t(?P<multiple>\(m\))?(?:[ ]|(?<=pt)-)?(?P<t>is|4e|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
+          | n(?:[ ]|(?<=pn)-)?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
           | m[ ]?(?P<m>[1l](?:[a-d][12]?)?|[0ox]) )
-        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|(?:[lvrgs]|p[ln])[0-4ox]|sn|m\b)(?![.,/]\d|%)
+        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|(?:[lvrgs]|p[ln])[0-4ox]|sn|m\b)
+        (?P<undecided>[/\-](?:t?[2-4](?![\d/])[a-d]?)(?=[\s,;)n]|$))?(?![.,/]\d|%)
         (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|m\b(?![ ]?[01ox]\b)
               |[ ]?i[+-])*)""",
     re.VERBOSE,
 )
-_BETWEEN = re.compile(r"(?:[\s,;/\-]|\([^()\n]{1,12}\)|(?:[lvrg]|pl)[0-4ox]|and ){0,14}")
+_BETWEEN = re.compile(
+    r"(?:[\s,;/\-]|\([^()\n]{1,12}\)|(?:[lvrg]|pl)[0-4ox]|[pc]?n ?\+|sn(?= ?p?n\d)|\.(?=\w)|and ){0,14}"
+)
 _WORD_FOLLOWS = re.compile(
     r" (?!y?[pc]?m ?[01oxl]|[lvrg][0-4ox]\b|stage|and m)[a-z]{2}|\n (?:evidence|residual|tumor|lymph)"
 )
@@ -49,7 +52,7 @@ _BASIS = re.compile(
 )
 # "T stage: 2", "pN: 1b". Only its letter case tells "pT: 3" from a prothrombin time.
 _FIELD = re.compile(
-    r"(?P<prefix>y?[pc])?(?P<letter>[tnm])(?P<named>[ \-](?:stage|category))?[ ]?[:=][ ]?"
+    r"(?P<prefix>y?[pc])?(?P<letter>[tnm])(?P<named>[ \-](?:stage|category))?\)?[ ]?[:=][ ]?"
     r"(?P<level>(?:(?<!m: )[2-4]|[01])(?:mi|[a-d])?|is|x)(?=[\n,;]|\Z| (?:y?[pc]?[nm]\b|stage|\())"
 )
 _FIELD_ANCHORS = Anchors(
@@ -162,6 +165,10 @@ def _categories(layout: Layout, formula: list[re.Match[str]]) -> Iterator[Value]
         if "m" in own_prefix or category["multiple"]:
             suffixes.insert(0, "m")
         prefix = own_prefix.replace("m", "") or prefix
+        if layout.low.endswith(("(y)", "(r)"), 0, category.start()):
+            prefix = layout.low[category.start() - 2] + prefix[-1:]
+        if category["undecided"]:  # "cT3/4" leaves the category open.
+            continue
         level = category[letter].replace(" ", "").replace("mic", "mi")
         if level != "is":
             level = level[0].translate(_MISREAD).replace("x", "X") + level[1:]

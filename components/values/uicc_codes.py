@@ -26,6 +26,7 @@ _FORMULA_BEFORE = re.compile(
     r"(?:\b|(?<=\d))(?:y?p[tn] ?[0-4xo]|[tn] ?[0-4x])[a-c]?(?:\b|(?=[a-z]{1,2}[\dx])).{0,30}\Z", re.DOTALL
 )
 _CODES_BEFORE = re.compile(r"n ?[0-3xo][a-c]?(?:[\s,;/()]|\d+/\d+|(?:[cp]?m|[lvrg]|pn) ?[0-4xo][a-c]?|sn|mi)*\Z")
+_R_LABEL = re.compile(r"(?:(?:resection|residual tumou?r) (?:status|classification)|\br[ \-]status)(?: \(r\))?: ?\Z")
 _FORMULA_AFTER = re.compile(r"(?:[\s,;]|[lvrg][0-4xo])+y?p[tn] ?[0-4xo]")
 
 
@@ -38,6 +39,6 @@ def find_codes(layout: Layout) -> Iterator[Value]:
             continue
         kind, value, detail = _CODES[found["code"]]
         before = _FORMULA_BEFORE if kind == "margins" else _CODES_BEFORE
-        is_named = kind == "margins" and found["named"]
+        is_named = kind == "margins" and (found["named"] or layout.before(_R_LABEL, start, 36))
         if is_named or layout.before(before, start, 40) or _FORMULA_AFTER.match(layout.low, found.end()):
             yield Value(kind, value, *found.span("code"), detail)

@@ -10,7 +10,9 @@ values:
       {tumor|tumour|lesion|mass|carcinoma|cancer|invasive|neoplasm} {size|dimension|dimensions|diameter},
       {size|diameter} of {the|} {tumor|tumour|lesion|mass|carcinoma|invasion|invasive|neoplasm}
   stage:
-    names: stage, pstage, cstage, ypstage, stg, staged, stage group, stage grouping, stadium
+    names: >
+      stage, pstage, cstage, ypstage, stg, staged, stage group, stage grouping, stadium, ann arbor, lugano, iss, inss,
+      masaoka, masaoka koga, durie salmon
   grade_group:
     names: >
       grade group, grade grp, gleason group, prognostic {grade|} group, {isup|epstein} {group|gg}, ggg
@@ -25,7 +27,9 @@ values:
       involved, positive, metasta*, macrometasta*, micrometasta*, infiltrated,
       {with|containing} {tumor|tumour|carcinoma|cancer}
   margins:
-    names: margin, margins, crm, resection {line|lines|edge|edges|limit|limits}
+    names: >
+      margin, margins, crm, {resection|excision} {line|lines|edge|edges|limit|limits},
+      {line|lines|edge|edges|plane|planes} of {resection|excision}
     answers:
       negative: >
         neg, negative, free, clear, clean, uninvolved, not {involved|positive|compromised}, benign, r0,
@@ -133,6 +137,10 @@ words:
     cyst, scar*, polyp, core, cores, incision*, cortex, ulcer, tissue*, section*, biopsy site, clip*, deposit*,
     metasta*, *ectomy, shift, dilat*, effusion, aneurysm, stone, calculus, edema, oedema, thrombus, stricture, field,
     visual area, hpf, clearance, stripe
+  # The organs whose own size a report gives.
+  measured_organs: >
+    kidney, uterus, spleen, liver, prostate, ovary, testis, testicle, thyroid, gland, gallbladder, appendix, aorta,
+    artery, vein, duct, cbd, ureter, ventricle, endometrium, cecum, caecum, bowel, wall
   # What may stand between the name of a number and the number.
   links: >
     is, was, were, are, of, at, to, a, an, the, his, her, now, today, currently, then, again, still, has, had, been,
@@ -168,7 +176,7 @@ words:
     present, identified, seen, noted, observed, detected, found, evident, demonstrated, confirmed, yes, positive, pos,
     extensive, focal, multifocal, widespread, prominent, substantial
   absent: >
-    absent, negative, neg, nil, none, no, undetected, no evidence,
+    absent, negative, neg, nil, none, no, undetected, no evidence, not a feature,
     not {definitely|definitively|convincingly|} {present|identified|seen|noted|observed|detected|found|evident|
     demonstrated|appreciated|apparent}
   indeterminate: >
@@ -194,6 +202,7 @@ words:
     wound*, necrosis, osteonecrosis, lymphedema, lymphoedema, fibrosis, cirrhosis, ishak, hepatitis, batts, metavir,
     trichrome, steatohepatitis, copd, gold, sarcoid*, hypertension, htn, heart failure, chf, diastolic, bruce, sleep,
     labor, labour, tanner, prolapse, cystocele, rectocele, endometriosis, retinopathy, parkinson*, yahr, mohs, repair,
+    nyha, cardiomyopathy, hemorrhoid*, haemorrhoid*, glaucoma, nephropathy, periodontitis, hidradenitis, hurley,
     reconstruction, dementia, gvhd, graft versus host
   # The proteins whose stain says nothing of their gene.
   also_stained: ATRX, EGFR, KIT, MYC, PTEN

@@ -79,7 +79,7 @@ def test_notation(text, right):
     The mass decreased in size, from 3.4 to 2.1 cm. => 21
     The mass (previously 3.4 cm) measures 2.1 cm. => 21
     The mass measures 2.1 cm, last measured 3.4 cm. => 21
-    Mass 3.4 cm -> 2.1 cm. =>
+    Mass 3.4 cm -> 2.1 cm. => 21
     The nodule is stable at 6 mm. => 6
     Mass 2.1 cm. It previously measured 3.4 cm. => 21
     The mass measures 2.1 cm. Previously, the mass measured 3.4 cm. => 21

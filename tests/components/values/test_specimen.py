@@ -12,7 +12,7 @@ from tests.components.values.reading import cases, found
     close anterior margin => close
     G2, R0, pN0 => negative/R0
     R1 resection => positive/R1
-    Margins involved by carcinoma: No =>
+    Margins involved by carcinoma: No => negative
     Tumor extends to within 1 mm of the margin. The margin is inked. Block R1. =>
     Cut in two, in cassettes R1-R8. =>
     Margins: [ ] Involved [x] Uninvolved => negative

@@ -7,6 +7,7 @@ also shown with some events dropped or changed, at about the rates of the model'
 """
 
 import argparse
+import gc
 import random
 import zlib
 from collections import Counter, defaultdict
@@ -29,12 +30,9 @@ from ocpipe.typesystem.frame_kinds import DENIED, FACT, SUSPECTED, UNREAL
 # A decision's features depend on those of the stages before it.
 STAGES = (
     ("given", "together", "metastasis"),
-    ("course", "late"),
+    ("course", "onset", "late"),
     ("end", "recurrence"),
-    ("onset", "change"),
-    ("late",),
-    ("recurrence",),
-    ("progression",),
+    ("onset", "change", "progression"),
 )
 ENDS = {**CHANGES, "done": "completed", "other": "other", None: "untold"}
 CHART_WEIGHT = 3  # Charts are few, and are what users have.
@@ -148,7 +146,7 @@ def learn(stage: Iterable[str], patients: list[Patient], labels: dict[str, dict]
     recorders = [Recorder(without_fold, stage) for without_fold in learned[:FOLDS]]
     for patient in patients:
         labelled = labels[patient.patient_id]
-        weight = CHART_WEIGHT if "notes" in labelled else 1
+        weight = (CHART_WEIGHT if "notes" in labelled else 1) * len(labels) / len(patients)
         recorders[fold_of(patient.patient_id)].record(patient, labelled["abstract"], weight)
     examples = {decision: [each.examples[decision] for each in recorders] for decision in list(recorders[0].examples)}
     for decision, by_fold in examples.items():
@@ -171,7 +169,9 @@ def main() -> None:
     labels, chance = training_labels(), random.Random(0)
     notes = (note for labelled in labels.values() for note in notes_of(labelled))
     records = list(ocpipe.load("frames.yaml").records(notes, parser.parse_args().workers))
+    gc.freeze()  # The collector would walk all these records in every stage.
     patients = ocpipe.summarize(records) + ocpipe.summarize(with_errors(record, chance) for record in records)
+    gc.freeze()
     learned: list[dict[str, Weights]] = [{} for _ in range(FOLDS + 1)]
     for stage in STAGES:
         learn(stage, patients, labels, learned)

@@ -40,7 +40,13 @@ def token_hints(document: Document) -> NDArray[np.int64]:
     marks += [
         (c.begin, c.end, _CUE | _CUE_BITS[c.attribute]) for c in document.select(own.CUE) if c.attribute in _CUE_BITS
     ]
-    marks += [(m.begin, m.end, _class_of(m, meanings) << ASSERTIONS | _assertion_of(m)) for m in document.mentions()]
+    classes: dict[int, int] = {}  # by concept, which the mentions of a note share
+    for mention in document.mentions():
+        concepts = mention.ontologyConceptArr
+        key = id(concepts.elements[0] if concepts is not None and concepts.elements else mention)
+        if key not in classes:
+            classes[key] = _class_of(mention, meanings) << ASSERTIONS
+        marks.append((mention.begin, mention.end, classes[key] | _assertion_of(mention)))
     tokens = tokens_of(document)
     hints = np.zeros(len(tokens), np.int64)
     if marks:

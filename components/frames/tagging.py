@@ -67,20 +67,19 @@ def find_triggers(
 ) -> list[TaggedLine]:
     head, batches = model.network.head(kind), Lines(lines, model.device)
     rows = torch.cat([*encoded, encoded[0][:1]])
-    contexts, certainties = None, np.ones(len(lines))
+    certainties = np.ones(len(lines))
     triggers: list[list[Trigger]] = [[] for _ in lines]
     for group in by_length(batches.lengths.tolist(), _BATCH_TOKENS):
         batch = batches.batch(group)
-        scores, context = head.read(batch.gather(rows), batch)
-        contexts = context.new_empty(batches.size, context.shape[2]) if contexts is None else contexts
-        batch.scatter(context, contexts)
+        scores, context = head.read(given := batch.gather(rows), batch)
+        if context is not given:  # the rows of a line are read only once, so its context can take their place
+            batch.scatter(context, rows[:, : context.shape[2]])
         spans, certainties[group] = _decode(model, head.trigger_chain, scores, batch.mask)
         for row, first, stop, label, chance in spans:
             for frame in head.task.trigger_labels[label]:
                 if head.task.may_evoke(frame, lines[group[row]].words[first:stop]):
                     triggers[group[row]].append(Trigger(frame, range(first, stop), chance=chance))
-    assert contexts is not None
-    return list(map(TaggedLine, batches.split(contexts), triggers, certainties.tolist()))
+    return list(map(TaggedLine, batches.split(rows[:, : context.shape[2]]), triggers, certainties.tolist()))
 
 
 @torch.inference_mode()

@@ -1,4 +1,5 @@
 import json
+import runpy
 import tarfile
 from pathlib import Path
 
@@ -135,3 +136,11 @@ def test_a_model_of_the_first_release_loads_and_events_are_found_beside_it(tmp_p
     (frame,) = ocpipe.to_record(pipeline("There is a growth in the colon."))["frames"]
     assert (frame["frame"], frame["text"], frame["elements"][0]["text"]) == ("GROWTH", "growth", "colon")
     assert events_of(pipeline, "She takes letrozole.") == [("drug", "fact", "letrozole")]
+
+
+def test_accuracy_on_whole_dev_notes(pipeline, shared):
+    gold = [json.loads(line) for line in (shared / "course/dev.jsonl").read_bytes().splitlines()]
+    records = map(ocpipe.to_record, pipeline.pipe(Document(note["text"], note["note_id"]) for note in gold))
+    scores = runpy.run_path(str(shared / "course/score.py"))["score_events"](gold, list(records))
+    assert scores["events with modality"][2] >= 86.8
+    assert scores["elements"][2] >= 80.8

@@ -60,7 +60,7 @@ def test_a_sites_own_word_is_learned_and_the_rest_stays(tmp_path, with_frames, a
         ("RQ", "recurrence", "suspected"),
         ("tamoxifen", "drug", "denied"),
     ]
-    assert [frame["text"] for frame in record["frames"]] == ["carcinoma"]
+    assert (record["frames"][0]["frame"], record["frames"][0]["text"]) == ("CANCER_DIAGNOSIS", "carcinoma")
 
 
 def test_one_kind_can_be_learned_alone(tmp_path):

@@ -3,8 +3,8 @@
     python -m benchmarks.registry [--split test] [--workers N]
 
 It runs `ocpipe process` and `ocpipe summarize`, with NCI's crosswalks, on ../shared/corpora/tcga/reports.csv, and
-prints the table of score.py in that folder. A second table has the breast facts and the site, against patients.csv.
-The splits train and dev leave out the patients of the published test sets.
+prints the table of score.py in that folder. A second table, from `ocpipe evaluate patients`, has the breast facts
+and the site, against patients.csv. The splits train and dev leave out the patients of the published test sets.
 """
 
 import argparse
@@ -13,11 +13,10 @@ import re
 import runpy
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from benchmarks.measuring import OCPIPE, measure
+from benchmarks.patient_scores import print_scores
 from benchmarks.public_data import SHARED
 from benchmarks.tcga_labels import TCGA, reports, write_notes
 
@@ -63,22 +62,15 @@ def breast_side(registry: Row) -> str:
     return sides.pop() if len(sides) == 1 else ""
 
 
-class Fact(NamedTuple):
-    name: str
-    right: Callable[[Row], str]
-    ours: Callable[[Row], str]
-
-
-FACTS = (
-    Fact("Breast: side", breast_side, lambda t: t["laterality"]),
-    Fact("Breast: ER", breast_er, lambda t: t["er"]),
-    Fact(
-        "Breast: positive nodes, exact",
-        lambda r: r["brca_nodes_positive_he"].removesuffix(".0"),
-        lambda t: t["nodes_positive"],
-    ),
-    Fact("Primary site", lambda r: SITES[r["cancer_type"]], lambda t: t["site"]),
-)
+def labels(patient: Row) -> Row:
+    """What patients.csv says, in the columns of tumors.csv."""
+    return {
+        "patient_id": patient["patient_id"],
+        "site": SITES[patient["cancer_type"]].replace(", ", " or "),
+        "laterality": breast_side(patient),
+        "er": breast_er(patient),
+        "nodes_positive": patient["brca_nodes_positive_he"],
+    }
 
 
 def print_table(facts: dict[str, list[tuple[str, bool]]]) -> None:
@@ -101,27 +93,16 @@ def against_registry(first_rows: dict[str, Row], patients: set[str]) -> dict[str
     return facts
 
 
-def against_patients(first_rows: dict[str, Row], patients: list[Row]) -> dict[str, list[tuple[str, bool]]]:
-    facts = {}
-    for fact in FACTS:
-        rows = [(first_rows.get(patient["patient_id"]), fact.right(patient)) for patient in patients]
-        pairs = [(fact.ours(row) if row else "", right) for row, right in rows if right]
-        facts[fact.name] = [(ours, ours in right.split(", ")) for ours, right in pairs]
-    return facts
-
-
-def summarize(rows: list[Row], workers: str) -> list[Row]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        crosswalks = [f"--crosswalk={path}" for path in sorted((SHARED / "terminology/ncit-icdo").glob("*.csv"))]
-        write_notes(folder / "notes.csv", rows, ())
-        for arguments in (
-            ["process", "notes.csv", "-o", "run", "--to", "jsonl", "--workers", workers],
-            ["summarize", "run", "--no-pages", "--workers", workers, *crosswalks],
-        ):
-            print(measure([*OCPIPE, *arguments], folder).printed, file=sys.stderr)
-        with (folder / "run" / "tumors.csv").open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+def summarize(rows: list[Row], folder: Path, workers: str) -> list[Row]:
+    crosswalks = [f"--crosswalk={path}" for path in sorted((SHARED / "terminology/ncit-icdo").glob("*.csv"))]
+    write_notes(folder / "notes.csv", rows, ())
+    for arguments in (
+        ["process", "notes.csv", "-o", "run", "--to", "jsonl", "--workers", workers],
+        ["summarize", "run", "--no-pages", "--workers", workers, *crosswalks],
+    ):
+        print(measure([*OCPIPE, *arguments], folder).printed, file=sys.stderr)
+    with (folder / "run" / "tumors.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def main() -> None:
@@ -131,10 +112,13 @@ def main() -> None:
     options = parser.parse_args()
     rows = [row for row in reports() if row["split"] == options.split]
     rows = [row for row in rows if options.split == "test" or not row["published_sets"]]
-    first_rows = {row["patient_id"]: row for row in reversed(summarize(rows, options.workers))}
     patients = {row["patient_id"]: row for row in rows}
-    print_table(against_registry(first_rows, set(patients)))
-    print_table(against_patients(first_rows, list(patients.values())))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        first_rows = {row["patient_id"]: row for row in reversed(summarize(rows, folder, options.workers))}
+        print_table(against_registry(first_rows, set(patients)))
+        columns = ("right_where_filled", "filled")
+        print_scores(folder / "run", list(map(labels, patients.values())), columns, "--first-tumor")
 
 
 if __name__ == "__main__":

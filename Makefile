@@ -10,6 +10,8 @@ demo: install
 		--to xmi --to brat --to jsonl --to csv --to html --output demo-output --overwrite
 	$(BIN)/ocpipe summarize demo-output
 	@head -n 4 demo-output/tumors.csv | cut -d, -f1-8,10,14-16
+	@echo
+	@cut -d, -f1,3-5 demo-output/events.csv | grep -E '^patient(_id|1),'
 	@echo "Open demo-output/html/index.html for the notes, and demo-output/summary/index.html for the patients."
 
 test: .venv/developing

@@ -2,7 +2,7 @@
 
 from ocpipe.pipeline.errors import OcpipeError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def check_format_version(found: object, known: int, what: object) -> None:

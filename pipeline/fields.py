@@ -67,17 +67,18 @@ _LISTED_ANSWER = re.compile(
                 |mutated|wild[ \-]?type|wt|intact|retained|lost|present|absent|yes|no(?![ ][a-z])
                 |(?:not[ ]|non-?)?(?:amplified|detected|identified|seen))\b)
           | (?P<sign>\([+\-]\)|\+{1,3}|-(?!\w))
-          | (?P<figure>[0-8]/8(?=,|[ ]and|[ ]resp|[ ]&)|[<>]?[ ]?\d{1,3}(?:\.\d)?(?:[ ]?%|\+)?(?!\w|\.\d)) )
+          | (?P<figure>[0-8]/8(?=,|[ ]and|[ ]resp|[ ]&)
+                | [<>]?[ ]?\d{1,3}(?:\.\d)?(?:[ ]?%|\+)?(?!\w|\.\d)) )
         (?:[ ]?\([^()]{1,20}\))?""",
     re.VERBOSE,
 )
 _SIGNS_IN_A_ROW = re.compile(r"(?=\++-|-+\+)[+\-]{2,4}(?![\w+\-])")  # "++-"
 _ENDS_LIST = re.compile(r" ?(?:[\n,;()]|\Z|respectively|in (?:that|this) order)")
 _TO_LIST = re.compile(
-    r"(?:\((?=\w*\d)\w+\)|\((?![+\-]\))|[\s:=),]|-(?= [a-z\d])|(?:receptors?|status(?:es)?|results?|stains?|staining|expression"
-    r"|are|were|is|was|respectively|showed|in)\b){0,14}+"
+    r"(?:\((?=\w*\d|allred|ihc)\w+\)|\((?![+\-]\))|[\s:=),]|-(?= [a-z\d])"
+    r"|(?:receptors?|status(?:es)?|results?|stains?|staining|expression|are|were|is|was|respectively|showed|in)\b){0,14}+"
 )
-_IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and | & |[,;] ?| ?: ?|\s{1,4}")
+_IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and | & |[,;] ?|(?<=[a-z])-(?=pos|neg)| ?: ?|\s{1,4}")
 
 
 def field_named_at(layout: Layout, position: int) -> Field | None:

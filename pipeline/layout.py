@@ -14,6 +14,7 @@ from ocpipe.pipeline.tick_boxes import blank_unticked
 _LOOKALIKES = tuple(zip("–—−‒‐‑×✕✖≥≤\xa0’“”Ⅰ¦│┃║•…", '------xxx>< \'""I||||-:', strict=True))
 _LEADERS = {"...": re.compile(r"\.\.\.+"), "____": re.compile("____+")}
 _EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?! ?\d))")
+_UNDERLINED = re.compile(r"__(?<![\w]__)([A-Za-z][\w \-:]{0,40}?)__(?!\w)")
 # What de-identification leaves of a name or a number: "[**Last Name (STitle) 2010**]". It keeps dates, as "[**2145**]".
 _PLACEHOLDER = re.compile(r"\[\*\*(?![\d\-/]+\*\*\])[^\[\]]{1,80}\*\*\]")
 # What a CAP form prints between a question and its answer: "Exact number (specify):", "Specify percentage:".
@@ -122,6 +123,8 @@ def _plain(text: str) -> str:
     if "*" in text:
         text = _PLACEHOLDER.sub(lambda placeholder: "[?]".ljust(len(placeholder[0])), text)
         text = _EMPHASIS.sub(lambda stars: " " * len(stars[0]), text)
+    if "__" in text:
+        text = _UNDERLINED.sub(lambda words: f"  {words[1]}  ", text)
     if "\r" in text:
         text = text.replace("\r\n", "\n ").replace("\r", "\n")
     return _with_whole_decimals(text)

@@ -19,7 +19,7 @@ class _Edit(NamedTuple):
     replacement: str
 
 
-# A line break as HL7, JSON, Excel, XML, HTML, RTF, mail or a URL escapes it, by the sign that a note with one must hold.
+# A line break as HL7, JSON, Excel, XML, HTML, RTF, mail or a URL escapes it, by a sign that such a note must hold.
 _ESCAPED_BREAKS = {
     "\\": re.compile(
         r"""\\(?: (?:E\\)?\.(?:br|sp\d?)\\(?:E\\)? | X0[Dd](?:0[Aa]|\\\\X0[Aa])?\\ | X0[Aa]\\
@@ -78,7 +78,7 @@ _PAGE_NUMBER = re.compile(
     r"\n[ \t]*+(?P<number>- ?\d\d? ?-|[Pp]\. ?\d\d?(?: of \d\d?)?|\d(?: of |/)\d(?=\s*\n\s*\n\s*[a-z]))(?= *\r?\n)"
 )
 _BARE_FOOTER = re.compile(
-    r"[\W_]*+(?:(?:page|pg?|continued|cont'?d|on|from|next|previous|overleaf|of|the|report|\d++)[\W_]*+)*",
+    r"[\W_]*+(?:(?:page|pg?|continued|cont'?d|on|from|next|previous|overleaf|end|of|the|report|\d++)[\W_]*+)*",
     re.IGNORECASE,
 ).fullmatch
 _LETTERHEAD = re.compile(
@@ -166,7 +166,7 @@ def _with_line_breaks(text: str) -> str:
     body = text.rstrip()
     stand_ins = {} if "\n" in body or "\r" in body else _STAND_IN_BREAKS
     for sign, pattern in (*_ESCAPED_BREAKS.items(), *stand_ins.items()):
-        if sign in text and (sign != "~" or len(pattern.findall(text)) * 2 > text.count("~")):
+        if sign[0] in text and sign in text and (sign != "~" or len(pattern.findall(text)) * 2 > text.count("~")):
             text = pattern.sub(lambda escape: "\n".rjust(len(escape[0])), text)
     return text
 
@@ -179,7 +179,7 @@ def _misspelt_characters(text: str) -> Iterator[_Edit]:
                 yield _Edit(*entity.span(), _plain(meant) if _ODD_CHARACTER.match(meant) else meant)
     if "\\" in text:
         yield from (_Edit(*escape.span(), _HL7_ESCAPES[escape[0]]) for escape in _HL7_ESCAPE.finditer(text))
-    if "</" in text:
+    if "<" in text:
         yield from (_Edit(*tag.span(), "") for tag in _TYPE_STYLE.finditer(text))
     if "-" in text:
         yield from (_Edit(*broken.span(), "") for broken in _BROKEN_WORD.finditer(text))

@@ -42,12 +42,11 @@ _LENGTH = re.compile(
 )
 _DIMENSION = re.compile(rf"({DECIMAL})[\s:\-]{{0,2}}([cm](?=m|ent|ill)|i(?=nch))?")
 _WHOLE = rf"(?!none|single)(?:{SPELT}|\d\d?)"
-# "two", "2 point 5", "one and a half", "half a"
+# "two", "2 point 5", "one and a half", "half a", "four by three"
 _SPELT = re.compile(
     rf"\b(?:(?:(?P<units>{_WHOLE}) )?point (?P<tenths>{_WHOLE})|(?P<number>{_WHOLE}) and (?:a|one)[ \-]half"
-    rf"|(?:one[ \-])?half(?: of)?(?: an?)?|(?P<plain>(?!\d){_WHOLE}))[ \-]\Z"
+    rf"|(?:one[ \-])?half(?: of)?(?: an?)?|(?P<plain>(?!\d){_WHOLE}(?: by {_WHOLE}){{0,2}}))[ \-]\Z"
 )
-_ENDS_SPELT = re.compile(r"(?:[a-z]|point \d)[ \-]\Z")
 _UNIT = re.compile(LENGTH_UNIT)
 CHANGED_FROM = r"(?:creased?|grown|grew|growth|shr[ua]nk|reduc\w+|enlarge\w+|changed?)[a-z ,]{0,45} from"
 # "decreased from 34 to 21 mm" has two lengths, and no range.
@@ -61,7 +60,9 @@ def length_at(layout: Layout, unit: int, floor: int) -> Length | None:
     floor = max(floor, unit - _REACH, layout.clause_start(unit, _REACH) - 20)  # A false stop may fall inside it.
     if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 85)):
         floor = max(floor, change.end("from"))
-    if layout.before(_ENDS_SPELT, unit, 8) and (spelt := _spelt_length(layout, unit)):
+    if (low[unit - 2 : unit - 1].isalpha() or low.endswith("point ", 0, unit - 2)) and (
+        spelt := _spelt_length(layout, unit)
+    ):
         return spelt
     for found in _LENGTH.finditer(low, floor, unit + _REACH):
         if found.start() > unit:
@@ -77,8 +78,10 @@ def _spelt_length(layout: Layout, unit: int) -> Length | None:
         return None
     if spelt["tenths"]:
         number = float(f"{count_of(spelt['units'] or '0')}.{count_of(spelt['tenths'])}")
+    elif spelt["plain"]:
+        number = max(map(count_of, spelt["plain"].split(" by ")))
     else:
-        number = count_of(spelt["plain"]) if spelt["plain"] else count_of(spelt["number"] or "0") + 0.5
+        number = count_of(spelt["number"] or "0") + 0.5
     return Length(plain_number(number * MILLIMETRES[written[0][0]]), 1, spelt.start(), written.end())
 
 

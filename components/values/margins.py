@@ -33,7 +33,9 @@ _BEFORE = re.compile(
 )
 _LEAD_WORDS = re.compile(r"negative|clear|clean|free|involv|positive| at |extend|reach|close ")
 _NONE_OF = re.compile(r"\b(?:none of|neither(?: of)?|no) (?:(?:the|surgical|resection|inked|examined) ){0,3}\Z")
-_EXCEPTION = r"\b(?:except|excluding|apart from|aside from|other than|with the exception|save|bar|barring|excepting)"
+_EXCEPTION = (
+    r"\b(?:except|excluding|apart from|aside from|other than|with the exception|(?:save|bar|barring|besides)\b)"
+)
 _EXCEPTION_AFTER = re.compile(rf"[a-z ,(]{{0,45}}{_EXCEPTION}")
 _EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^\n;]*\Z|\b(?:all but|not all)\b[^\n;]{{0,30}}\Z")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")

@@ -25,7 +25,7 @@ _SPELT_DAY = "|".join(day.replace(" ", r"[ \-]") for day in _SPELT_DAYS)
 _DAY = r"[0-3]?\d"
 _ORDINAL = r"(?:st|nd|rd|th)?"
 _MONTH = re.compile(rf"(?:{'|'.join(_NAMES)})(?![a-z])")
-_NOT_A_DAY = r"(?![.:/]\d|[ ]?(?:mg|[cm]m|%|(?:day|week|month|year|cycle)s?\b))"
+_NOT_A_DAY = rf"(?![.:/](?!{_YEAR})\d|[ ]?(?:mg|[cm]m|%|(?:day|week|month|year|cycle)s?\b))"
 # ", 2021", " of 2021", " '21"
 _YEAR_AFTER = rf"(?:(?:[\s,.\-/]{{0,3}}|[ ]of[ ])(?P<year>{_YEAR})(?!\d|[ ]?(?:mg|c?gy))|,?[ ]?'(?P<short>\d\d)\b)"
 # What follows a month that has no day before it: " 9-13, 2012", "-14-21"
@@ -39,7 +39,7 @@ _AFTER_MONTH = re.compile(
 # What follows a month that has its day before it: " 2021", "-21", and the "21" of "14MAR21".
 _AFTER_DAY_AND_MONTH = re.compile(rf"{_YEAR_AFTER}|(?P<gap>[ \-/]?)(?P<dashed>\d\d)\b{_NOT_A_DAY}|")
 _DAY_BEFORE = re.compile(
-    rf"(?<![\w.])(?<!\d[/:])(?:(?P<first_day>{_DAY}){_ORDINAL}{RANGE})?"
+    rf"\b(?=[\dfsten])(?<![\w.])(?<!\d[/:])(?:(?P<first_day>{_DAY}){_ORDINAL}{RANGE})?"
     rf"(?P<day>\d\d?|(?:{_SPELT_DAY})(?= of )){_ORDINAL}(?P<gap> of |[\s\-/.]? ?)\Z"
 )
 _YEAR_BEFORE = re.compile(rf"\b(?P<year>{_YEAR})[\-/ ]?\Z")

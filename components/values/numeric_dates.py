@@ -29,9 +29,9 @@ _DATE = re.compile(
 )
 # A list of days, stains or stations: "days 1/8/15", "CK 5/6/14".
 _LIST_BEFORE = re.compile(
-    r"\b(?:d|days?|weeks?|cycles?|ck|(?:cyto)?keratins?|stations?|levels?|blocks?|cassettes?|slides?|exons?|codons?"
+    r"\b(?:d|days?|weeks?|months|cycles?|ck|(?:cyto)?keratins?|stations?|levels?|blocks?|cassettes?|slides?|exons?|codons?"
     r"|hpv|types?|chromosomes?|segments?|ribs?|scores?|doses?|images?|series|cd|grades?|apgars?|version"
-    r"|gleason|ratio|gcs|trisomy)[ #]*\Z"
+    r"|gleason|ratio|gcs|trisomy|groups?|zones?|cores)[ #]*\Z"
 )
 _LIST_AFTER = re.compile(r" (?:of (?:each|every|a)\b|q ?\d|every\b|(?:day|week|month|year|cycle)s\b|o'? ?clock)")
 _CODE_BEFORE = re.compile(r"(?:\d|\b[a-z]{1,3})-\Z")  # "S-2019-1234"

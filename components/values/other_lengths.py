@@ -20,10 +20,13 @@ _DISTANCE_AFTER = re.compile(
 )
 # A limit, a place, a change or an earlier measurement: "larger than", "located at", "grew by", "previously measuring"
 _NOT_A_SIZE_BEFORE = re.compile(
-    r"""(?<![a-z](?=[a-z]))(?: (?<![\-=])[<>]=? | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
+    r"""(?<![a-z](?=[a-z]))(?: (?<![\-=])[<>]=?
+          | \b(?:than|within|exceeds?|exceeding|over|above|under|below|less|n[ ]?\+
               |(?<!stable[ ])(?<!unchanged[ ])(?<!measured[ ])(?<!it[ ])at
-              |located|by|from|versus|vs|(?:increase|decrease|growth|change)[ ]of|grew|grown|shrank|increased|decreased)
-          | \b(?:previous(?:ly)?|prior|formerly|last|earlier|before|initially|baseline|nadir|compar(?:ed|ison)[ ](?:with|to))
+              |located|by|from|versus|vs|against|(?:increase|decrease|growth|change)[ ]of
+              |grew|grown|shrank|increased|decreased)
+          | \b(?:previous(?:ly)?|prior|formerly|last|earlier|before|initially|baseline|nadir
+              |compar(?:ed|ison)[ ](?:with|to))
               (?:[ :]+(?:exam\w*|study|scan|size|it|was|measur\w+|an?|the|prior|previous|of|on|seen|noted|described))*
           | \b(?:previous(?:ly)?|prior|formerly)\b(?:(?!now)[^\n;\d])*\b(?:measured|was) | [,(;][ ]?was
           | \bfor[ ](?:\w+[ ]){0,2}(?:nodules|lesions|masses|tumou?rs)(?:[ ]measuring|[ ]of)? )

@@ -30,7 +30,7 @@ _LIST_JOIN = re.compile(
     r"(?:[ ,/&]|\((?![<> ]*\d+[%+/]|[+\-])[^()]{0,30}\)|and\b|or\b|nor\b|receptors?|mutations?|rearrangements?|fusions?"
     r"|the\b)*"
 )
-_LINE_JOIN = re.compile(r"[\s:]{1,6}")
+_LINE_JOIN = re.compile(r"[\s:]{1,6}|[;\-]")
 _REFERENCE_TITLE = re.compile(
     r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)"
     r"|\blegend|\bkey:|unfavou?rable"
@@ -67,6 +67,8 @@ def read_results(layout: Layout, names: Sequence[re.Match[str]], grammar: Gramma
         if len(column) > 1 and (answers := answers_in_turn(layout, name.end())):
             yield from _in_turn(layout, column, answers, grammar)
             continue
+        if _opens_tight_list(layout, names[index : index + _LONGEST_LIST]):
+            continue
         own = grammar.result.match(layout.low, name.end(), limit)
         if own and _DEFINITION.match(layout.low, own.end()):
             continue
@@ -76,6 +78,16 @@ def read_results(layout: Layout, names: Sequence[re.Match[str]], grammar: Gramma
             yield Result(name, lead, lead.start(), name.end(), limit)
         else:
             waiting = listed
+
+
+def _opens_tight_list(layout: Layout, names: Sequence[re.Match[str]]) -> bool:
+    """Whether the hyphen after the first name only parts a list, as in "ER-PR: positive-negative", and is no minus."""
+    end = names[0].end()
+    for name in names[1:]:
+        if layout.low[end : name.start()] != "-":
+            break
+        end = name.end()
+    return end > names[0].end() and layout.low.startswith(":", end) and bool(answers_in_turn(layout, end))
 
 
 def _in_turn(layout: Layout, names: list[re.Match[str]], answers: list[Span], grammar: Grammar) -> Iterator[Result]:

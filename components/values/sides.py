@@ -39,8 +39,8 @@ class Sides:
                 yield Value("laterality", _LOBES[word], start, found.end("word"))
             elif word in SIDE_WORDS and (len(word) > 1 or _is_side_letter(layout, found)):
                 side = "bilateral" if found["both"] else SIDE_WORDS[word]
-                earlier = low[max(0, start - 16) : start]
-                if earlier.rstrip(" \n:-").endswith(_FIELD_NAMES) and not earlier.rstrip(" \n:-").endswith("tside"):
+                earlier = low[max(0, start - 18) : start].rstrip().removesuffix(": (").rstrip(" \n:-")
+                if earlier.endswith(_FIELD_NAMES) and not earlier.endswith("tside"):
                     yield Value("laterality", side, start, done, "stated")
                 elif self._organ_after.match(low, done) or self._follows_organ(layout, found):
                     yield Value("laterality", side, start, done)

@@ -64,6 +64,7 @@ class Sizes:
         self._other_thing = re.compile(rf"\b{others}")
         # The length is an organ's in "a mass, with the aorta measuring", and may be in "in the kidney, which is".
         organs = wording.words["measured_organs"]
+        self._organ = re.compile(f" {organs}")
         self._organ_measured = re.compile(
             rf"\b{organs}, (?:which|that) (?:measur|is\b)"
             rf"|(?:,|\bwith|\band) (?:(?!(?:in|of|at|on|to|within|from|[a-z]+ing) )[a-z]+ ){{0,3}}{organs}{_MEASURING}"
@@ -132,10 +133,10 @@ class Sizes:
         low, begin = layout.low, length.begin
         if layout.before(_ACCOMPANIES, begin, 30) and _OTHER_NOUN_AFTER.match(low, length.end):
             return False
-        if self._organ_measured.search(low, tumour_end, begin) or self._other_quantity.search(low, tumour_end, begin):
-            return False
-        if not self._other_between.search(_EARLIER_ASIDE.sub("", low[tumour_end:begin])):
-            return True
+        between = low[tumour_end:begin]
+        if not self._other_between.search(_EARLIER_ASIDE.sub("", between)):
+            is_of_other = " of " in between and self._other_quantity.search(between)
+            return not (is_of_other or (self._organ.search(between) and self._organ_measured.search(between)))
         is_resumed = layout.before(_CHANGED_TO, begin, 100) or _LANDMARK.search(low, tumour_end, begin)
         return bool(is_resumed) and not self._other_thing.search(low, tumour_end, begin)
 

@@ -20,7 +20,8 @@ _TNM_ANCHORS = Anchors(
 # Scanning turns 1 into l or I, and 0 into O: "pTlb NO MO".
 _CATEGORY = re.compile(
     r"""(?P<prefix>y?mr|[yr]?m?[pc]|ap|[yru]|)[ ]?
-        (?: t(?P<multiple>\(m\))?(?:[ ]|(?<=pt)-)?(?P<t>is|4e|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
+        (?: t(?P<multiple>\(m\))?(?:[ ]|(?<=pt)-)?
+            (?P<t>is|4e|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
           | n(?:[ ]|(?<=pn)-)?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
           | m[ ]?(?P<m>[1l](?:[a-d][12]?)?|[0ox]) )
         (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|(?:[lvrgs]|p[ln])[0-4ox]|sn|m\b)
@@ -30,7 +31,7 @@ _CATEGORY = re.compile(
     re.VERBOSE,
 )
 _BETWEEN = re.compile(
-    r"(?:[\s,;/\-]|\([^()\n]{1,12}\)|(?:[lvrg]|pl)[0-4ox]|[pc]?n ?\+|sn(?= ?p?n\d)|\.(?=\w)|and ){0,14}"
+    r"(?:[\s,;/_\-]|\([^()\n]{1,12}\)|(?:[lvrg]|pl)[0-4ox]|[pc]?n ?\+|sn(?= ?p?n\d)|\.(?=\w)|and ){0,14}"
 )
 _WORD_FOLLOWS = re.compile(
     r" (?!y?[pc]?m ?[01oxl]|[lvrg][0-4ox]\b|stage|and m)[a-z]{2}|\n (?:evidence|residual|tumor|lymph)"

@@ -140,7 +140,7 @@ words:
   # The organs whose own size a report gives.
   measured_organs: >
     kidney, uterus, spleen, liver, prostate, ovary, testis, testicle, thyroid, gland, gallbladder, appendix, aorta,
-    artery, vein, duct, cbd, ureter, ventricle, endometrium, cecum, caecum, bowel, wall
+    artery, vein, duct, cbd, ureter, ventricle, endometrium, cecum, caecum, bowel, wall, renal pelvis
   # What may stand between the name of a number and the number.
   links: >
     is, was, were, are, of, at, to, a, an, the, his, her, now, today, currently, then, again, still, has, had, been,
@@ -202,7 +202,7 @@ words:
     wound*, necrosis, osteonecrosis, lymphedema, lymphoedema, fibrosis, cirrhosis, ishak, hepatitis, batts, metavir,
     trichrome, steatohepatitis, copd, gold, sarcoid*, hypertension, htn, heart failure, chf, diastolic, bruce, sleep,
     labor, labour, tanner, prolapse, cystocele, rectocele, endometriosis, retinopathy, parkinson*, yahr, mohs, repair,
-    nyha, cardiomyopathy, hemorrhoid*, haemorrhoid*, glaucoma, nephropathy, periodontitis, hidradenitis, hurley,
+    obesity, nyha, cardiomyopathy, hemorrhoid*, haemorrhoid*, glaucoma, nephropathy, periodontitis, hidradenitis, hurley,
     reconstruction, dementia, gvhd, graft versus host
   # The proteins whose stain says nothing of their gene.
   also_stained: ATRX, EGFR, KIT, MYC, PTEN

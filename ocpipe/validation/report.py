@@ -84,7 +84,7 @@ def _cohort(evaluation: Evaluation) -> Iterator[tuple[str, int, int]]:
             "Notes": int(patient.get("notes", 0)),
             "Tumours": len(tumours),
             "Patients without a tumour": int(not tumours),
-            **{f"Patients with {flag} = 1": int(patient.get(flag) == "1") for flag in FLAGS},
+            **{f"Flagged: {flag.replace('_', ' ')}": int(patient.get(flag) == "1") for flag in FLAGS},
             "Patients with notes missing": int(patient.get("notes_missing", "0") != "0"),
             "Patients who could not be summarized": int("error" in patient),
         }

@@ -9,9 +9,9 @@ import pytest
 import ocpipe
 from ocpipe.patients.snapshot import Snapshot, TumourName
 from ocpipe.patients.summary import Request, summarize_run
-from ocpipe.patients.verdicts.columns import DATES, PATIENT_COLUMNS, TUMOUR_COLUMNS, spelt
+from ocpipe.patients.verdicts.columns import CHOICES, DATES, PATIENT_COLUMNS, TUMOUR_COLUMNS, spelt
 from ocpipe.patients.verdicts.reading import read_verdicts
-from ocpipe.patients.verdicts.settling import settle
+from ocpipe.patients.verdicts.settling import DETAILS, settle
 from ocpipe.patients.verdicts.verdict import Verdict
 from ocpipe.pipeline.errors import OcpipeError
 from tests.conftest import ROOT
@@ -111,6 +111,11 @@ def test_a_patient_without_a_tumour_has_no_recurrence(judged):
     assert entries(summary, "diagnosis", "recurrence", "metastasis") == []
 
 
+def test_a_date_that_a_reviewer_gave_holds_its_flag(judged):
+    summary = judged("colon,,tumor,none,Ann", "breast,left,tumor,none,Ann", ",,recurrence_date,2021,Ann")
+    assert cells(summary.table("patients")[0], "recurrence", "recurrence_date") == (1, "2021")
+
+
 def test_a_flag_and_its_details_follow_each_other(judged):
     summary = judged(",,recurrence,no,Ann", ",,death_date,March 2022,Ann", ",,metastasis_sites,Bone,Ann")
     row = summary.table("patients")[0]
@@ -196,6 +201,56 @@ def test_forget_removes_a_patients_verdicts_and_keeps_the_others(ocpipe_command,
     assert "has forgotten their patient: 1" in ocpipe_command("summarize", run, "--verdicts", given).stderr
     assert [path for path in run.rglob("*") if path.is_file() and b"patient1" in path.read_bytes()] == []
     assert [row["death"] for row in read(run / "patients.csv")] == ["1", "0", "0"]
+
+
+def test_the_memory_of_format_1_opens(chart, summarized, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / ".verdicts.jsonl").write_text(
+        '{"format_version":1,"patient_id":"p","tumour":["breast","left",""],"column":"er","value":"negative",'
+        '"reviewer":"Ann","comment":"","time":"","seen":"","place":"a.csv, line 2"}\n'
+    )
+    assert "er: was positive" in [row["overruled"] for row in summarized(chart)("tumors")]
+
+
+def random_verdicts(chance, patient_id, tumours):
+    """Rows of a verdict file, each a sound one, that together may well contradict each other."""
+    values = {
+        **CHOICES,
+        **dict.fromkeys(DATES, ("2017", "2020-02-03", "2023-05", "none")),
+        "tumor": ("none", "present"),
+        "reviewed": ("1",),
+        "site": ("lung", "skin", "none"),
+        "pM": ("M1", "M0"),
+        "histology": ("melanoma", "odd", "none"),
+        "metastasis_sites": ("bone", "liver; brain", "none"),
+    }
+    for column in chance.choices([*values, *["tumor", "site"] * 3], k=chance.randint(1, 12)):
+        value = chance.choice((*values[column], *values[column], "withdrawn"))
+        yield ",".join(
+            (patient_id, chance.choice((*tumours, "kidney,right", ",")), column, value, chance.choice("AAB"))
+        )
+
+
+def assert_consistent(patient):
+    assert patient.value("error") is None
+    assert [each.number for each in patient.tumours] == list(range(1, patient.value("tumors") + 1))
+    assert {each.tumour for each in (*patient.timeline, *patient.therapies)} <= {*patient.tumours, None}
+    for flag, details in DETAILS.items():
+        own = [each for each in patient.timeline if each.type == flag.removeprefix("distant_")]
+        assert bool(own) == bool(patient.value(flag))
+        assert patient.value(flag) or not any(map(patient.value, details))
+        if date := patient.value(details[0]):
+            assert not patient.cells[details[0]].is_overruled or date in [each.when.date for each in own if each.when]
+
+
+def test_any_verdicts_leave_a_consistent_summary_and_are_all_listed(chart, tmp_path):
+    chance = random.Random(2)
+    rows = [row for number in range(60) for row in random_verdicts(chance, f"p{number}", ("breast,left", "colon,"))]
+    records = [record | {"patient_id": f"p{number}"} for number in range(60) for record in chart]
+    summary = ocpipe.summarize(records, verdicts=typed(tmp_path, *rows))
+    assert len(summary.verdicts) == len({each[:5] for each in read_verdicts(tmp_path / "typed.csv")})
+    for patient in summary:
+        assert_consistent(patient)
 
 
 def ruled(tumours, *verdicts, seen=None):

@@ -41,8 +41,8 @@ CHOICES = {
     "laterality": ("left", "right", "bilateral"),
     "recurrence_type": ("local", "regional", "distant", "biochemical"),
 }
-YES = ("1", "1.0", "1,0", "yes", "y", "true", "positive", "pos", "+", "present")
-NO = ("0", "0.0", "0,0", "no", "n", "false", "negative", "neg", "-", "absent")
+YES = ("1", "1.0", "1,0", "yes", "y", "true", "positive", "pos", "present")
+NO = ("0", "0.0", "0,0", "no", "n", "false", "negative", "neg", "absent")
 
 OTHER_NAMES = {
     "site": ("primary_site",),
@@ -134,6 +134,8 @@ def _choice(column: str, text: str) -> str:
     choices = CHOICES[column]
     if column == "laterality":
         text = _SIDES.get(text, text)
+    elif choices[0] == "positive" and text in ("+", "-"):  # elsewhere a dash may mean that nothing is known
+        text = choices[text == "-"]
     elif choices[0] in YES and text in YES + NO:
         text = choices[text in NO]
     if text not in choices:

@@ -18,7 +18,7 @@ class Implied(NamedTuple):
 
 
 class Implications(dict[str, Implied]):
-    """The patient's cells that change although no verdict names them. A cell with its own ruling never does."""
+    """The patient's cells whose values follow although no verdict names them. A cell's own ruling comes first."""
 
     def __init__(self, settled: Settlement) -> None:
         super().__init__()
@@ -32,8 +32,8 @@ class Implications(dict[str, Implied]):
     def _from_details(self) -> None:
         for flag, details in DETAILS.items():
             for column in details:
-                if column in self._rulings and self._value(column):
-                    self._set(flag, "1", column)
+                if column in self._rulings and self._value(column) and flag not in self._rulings:
+                    self[flag] = Implied("1", column)  # even if it is 1 already, so that no rule below can clear it
 
     def _from_tumours(self) -> None:
         settled = self._settled

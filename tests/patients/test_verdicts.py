@@ -339,7 +339,7 @@ def test_spellings(column, text, value):
 def test_any_text_is_refused_or_gets_a_spelling_that_stays():
     chance = random.Random(1)
     pieces = [*"pycTNMIVx01234 +=.,;<%-()a", "is", "stage ", "mm", "Gleason ", "yes", "left", "é"]
-    for column in {*PATIENT_COLUMNS, *TUMOUR_COLUMNS}.difference(DATES):
+    for column in sorted({*PATIENT_COLUMNS, *TUMOUR_COLUMNS}.difference(DATES)):
         for _ in range(300):
             try:
                 value = spelt(column, "".join(chance.choices(pieces, k=chance.randint(1, 4))))

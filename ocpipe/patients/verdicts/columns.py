@@ -126,7 +126,7 @@ def _codes_by_name(categories: tuple[str, ...]) -> dict[str, str]:
 def _spelt(column: str, text: str) -> str:
     for columns, speller in _SPELLERS:
         if text and column in columns:
-            return speller(column, text.lower().removesuffix(".").removesuffix(", nos"))
+            return speller(column, text.lower().rstrip(" .").removesuffix(", nos"))
     return "; ".join(items_of(text)) if column in LISTS else text
 
 
@@ -187,7 +187,7 @@ def _site(_column: str, text: str) -> str:
 
 
 def _sites(column: str, text: str) -> str:
-    return "; ".join(dict.fromkeys(_site(column, item) for item in items_of(text.replace(",", ";"))))
+    return "; ".join(dict.fromkeys(_site(column, item) for item in items_of(re.sub("[,.]", ";", text))))
 
 
 def _histology(_column: str, text: str) -> str:

@@ -17,8 +17,8 @@ def command(before: Path, after: Path, output: Path | None, bookkeeping: bool) -
 
     BEFORE and AFTER are folders that ocpipe summarize wrote.
     """
-    from ocpipe.patients.change_causes import COLUMNS, explained
-    from ocpipe.patients.changes import Differences
+    from ocpipe.diff.causes import COLUMNS, explained
+    from ocpipe.diff.changes import Differences
     from ocpipe.pipeline.errors import counted
     from ocpipe.pipeline.formats.tables.safe_csv import csv_line, write_csv
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ocpipe.patients.changes import Change
+from ocpipe.diff.changes import Change
 from ocpipe.patients.stored import NOTES_FILE, StoredRow, rows_by_patient
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.formats.tables.safe_csv import unguarded

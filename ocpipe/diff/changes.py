@@ -1,4 +1,4 @@
-"""Lists the cells in which two summaries differ. `change_causes.py` finds the note behind each."""
+"""Lists the cells in which two summaries differ."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain

@@ -1,0 +1,1 @@
+"""Compares two stored summaries: the cells that differ, and the note or verdict behind each."""

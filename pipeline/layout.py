@@ -11,7 +11,7 @@ from ocpipe.pipeline.sentences import sentences_of, split_sentences
 from ocpipe.pipeline.spans import Span
 from ocpipe.pipeline.tick_boxes import blank_unticked
 
-_LOOKALIKES = tuple(zip("–—−‒‐‑×✕✖≥≤\xa0’“”Ⅰ¦│┃║•…", '------xxx>< \'""I||||-:', strict=True))
+_LOOKALIKES = tuple(zip("–—−‒‐‑×✕✖≥≤\xa0’“”Ⅰ¦│┃║•…‹›", '------xxx>< \'""I||||-:<>', strict=True))
 _LEADERS = {"...": re.compile(r"\.\.\.+"), "____": re.compile("____+")}
 _EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?! ?\d))")
 _UNDERLINED = re.compile(r"__(?<![\w]__)([A-Za-z][\w \-:]{0,40}?)__(?!\w)")

@@ -34,6 +34,7 @@ _ESCAPED_BREAKS = {
     "%0": re.compile(r"%0D%0A|%0A"),
     "␊": re.compile("␍?␊\n?"),
     "↵": re.compile("↵\n?"),
+    "[CR": re.compile(r"\[CR(?:\]\[)?LF\]"),
     "=0": re.compile("=0D=0A"),
     "^M": re.compile(r"\^M(?:\^J|\n|(?=[A-Z][A-Za-z]|\^M))"),
 }

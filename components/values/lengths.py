@@ -25,7 +25,7 @@ UNIT_ANCHORS = Anchors(
 _DIRECTION = r"(?:medial|lateral|superior|inferior|anterior|posterior|superficial|deep|proximal|distal)"
 _AXES = (
     r"ap|tr|trv|trans|tv|cc|si|ml|rl|[lwhdt]|transverse(?:ly)?|cranio-?caudal(?:ly)?|antero-?posterior(?:ly)?|axial"
-    r"|sagittal|coronal|length|width|height|depth|long|wide|high|tall|thick(?:ness)?"
+    r"|sagittal|coronal|length|diameter|width|height|depth|long|wide|high|tall|thick(?:ness)?"
     rf"|{_DIRECTION}(?:[ ]to[ ]|[\-/]){_DIRECTION}"
 )
 _AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ](?:the[ ])?)?(?:{_AXES})(?:[ ](?:dimension|diameter|axis|plane))?\b)"
@@ -36,7 +36,7 @@ _LENGTH = re.compile(
          | [ ]?{LENGTH_UNIT}{_AXIS}(?:,?[ ]and|,)[ ](?={DECIMAL}[ ]?{LENGTH_UNIT}{_AXIS})
          | [ ]?{LENGTH_UNIT}(?:,?[ ]and|,)[ ](?:{_AXES})[ :=]+
          | [ ]?(?:-|to|and)[ ]? )){{0,3}}
-    {DECIMAL}(?:[ ]?\((?:[a-z]{{1,5}}|{_AXES})\)|[ ](?:ap|tr|cc|si))?[\s:\-]{{0,2}}
+    {DECIMAL}(?:[ ]?\((?:[a-z]{{1,5}}|{_AXES})\)|[ ](?:ap|t[rv]|cc|si))?[\s:\-]{{0,2}}
     (?P<unit>{LENGTH_UNIT})(?![a-wyz2-9]|[ ]?hg|/)""",
     re.VERBOSE,
 )
@@ -48,7 +48,7 @@ _SPELT = re.compile(
     rf"|(?:one[ \-])?half(?: of)?(?: an?)?|(?P<plain>(?!\d){_WHOLE}(?: by {_WHOLE}){{0,2}}))[ \-]\Z"
 )
 _UNIT = re.compile(LENGTH_UNIT)
-CHANGED_FROM = r"(?:creased?|grown|grew|growth|shr[ua]nk|reduc\w+|enlarge\w+|changed?)[a-z ,]{0,45} from"
+CHANGED_FROM = r"(?:creased?|grown|grew|growth|shr[ua]nk|reduc\w+|enlarge\w+|changed?|doubled|went)[a-z ,]{0,45} from"
 # "decreased from 34 to 21 mm" has two lengths, and no range.
 _FROM_TO = re.compile(rf"(?P<from>{CHANGED_FROM} [\d.x ]+ to )[\d.x ]+\Z")
 _REACH = 85
@@ -60,9 +60,8 @@ def length_at(layout: Layout, unit: int, floor: int) -> Length | None:
     floor = max(floor, unit - _REACH, layout.clause_start(unit, _REACH) - 20)  # A false stop may fall inside it.
     if low.find("from ", max(0, unit - 30), unit) >= 0 and (change := layout.before(_FROM_TO, unit, 85)):
         floor = max(floor, change.end("from"))
-    if (low[unit - 2 : unit - 1].isalpha() or low.endswith("point ", 0, unit - 2)) and (
-        spelt := _spelt_length(layout, unit)
-    ):
+    follows_word = low[unit].isalpha() and low[unit - 2 : unit - 1].isalpha()
+    if (follows_word or low.endswith("point ", 0, unit - 2)) and (spelt := _spelt_length(layout, unit)):
         return spelt
     for found in _LENGTH.finditer(low, floor, unit + _REACH):
         if found.start() > unit:

@@ -37,7 +37,7 @@ _EXCEPTION = (
     r"\b(?:except|excluding|apart from|aside from|other than|with the exception|(?:save|bar|barring|besides)\b)"
 )
 _EXCEPTION_AFTER = re.compile(rf"[a-z ,(]{{0,45}}{_EXCEPTION}")
-_EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^\n;]*\Z|\b(?:all but|not all)\b[^\n;]{{0,30}}\Z")
+_EXCEPTION_BEFORE = re.compile(rf"{_EXCEPTION}[^;]*\Z|\b(?:all but|not all)\b[^;]{{0,30}}\Z")
 _DISTANCE = re.compile(r"(?:minimum|closest|nearest|distance)[a-z \-]*\Z")
 _TUMOUR_STEMS = r"tumou?r|carcinom|oma\b|dysplas|invasi|disease|neoplas|malig"
 _REACHES = re.compile(r"present|identified|seen|is |extend|involv(?:es|ing)|reach")
@@ -85,7 +85,7 @@ class Margins:
                 value = _denied(layout, name, answer) or value
             if value and self._holds(layout, value):
                 done = value.end
-                is_final = layout.before(_FINAL, name.start(), 24) and name[0].endswith("s")
+                is_final = name[0].endswith("s") and layout.before(_FINAL, name.start(), 24)
                 yield value._replace(detail="final") if is_final and not value.detail else value
         yield from _excisions(layout)
 
@@ -100,7 +100,8 @@ class Margins:
         """A clear margin must have no exception, and what reaches a margin must be tumour, and not a stitch."""
         low = layout.low
         if value.value == "negative":
-            return not (_EXCEPTION_AFTER.match(low, value.end) or layout.before(_EXCEPTION_BEFORE, value.begin, 80))
+            clause = layout.clause_start(value.begin, 80)
+            return not (_EXCEPTION_AFTER.match(low, value.end) or _EXCEPTION_BEFORE.search(low, clause, value.begin))
         if not _REACHES.match(low, value.begin):
             return True
         sentence = layout.clause_start(value.begin, 300), layout.clause_end(value.end, 60)

@@ -63,4 +63,4 @@ def is_no_size(layout: Layout, length: Length) -> bool:
         return True
     if length.dimensions == 1 and layout.before(_CLOCK_BEFORE, length.begin, 22):
         return not _DIMENSION_AFTER.match(low, length.end)
-    return bool(layout.before(_NOT_A_SIZE_BEFORE, length.begin, 50))
+    return bool(_NOT_A_SIZE_BEFORE.search(low, layout.clause_start(length.begin, 50), length.begin))

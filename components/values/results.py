@@ -59,7 +59,7 @@ def read_results(layout: Layout, names: Sequence[re.Match[str]], grammar: Gramma
             lead, waiting = None, []
         is_next = waiting or (index and _LINE_JOIN.fullmatch(layout.low, floor, name.start()))
         column = [*column[-_LONGEST_LIST:], name] if is_next else [name]
-        if _under_reference_title(layout, name.start()) or layout.before(_CLASS_OF_CASES, name.start(), 130):
+        if _under_reference_title(layout, name.start()) or _is_of_a_class(layout, name.start()):
             continue
         limit = min(names[index + 1].start() if index + 1 < len(names) else len(layout.low), name.end() + _REACH)
         lead = grammar.lead.search(layout.low, max(floor, name.start() - 60), name.start()) or lead
@@ -108,6 +108,10 @@ def _completes(lead: re.Match[str], own: re.Match[str]) -> bool:
         and own[0].endswith(("ed", "found", "present", "carrier", "mutant"))
         and "not" not in own[0]
     )
+
+
+def _is_of_a_class(layout: Layout, position: int) -> bool:
+    return bool(_CLASS_OF_CASES.search(layout.low, layout.clause_start(position, 130), position))
 
 
 def _under_reference_title(layout: Layout, position: int) -> bool:

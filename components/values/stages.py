@@ -15,7 +15,7 @@ _GROUP = r"""(?:[\s:=\-]|\([^()]{0,30}\)|is[ ]|was\b|of[ ]the[ ]tumou?r|at[ ]lea
           |pathologic(?:al)?|clinical|(?:her|him|as)\b|(?:y?[cp]?[tnm][0-4x][a-d]?[ ,]*){2,3}(?=[iv])){0,12}
     (?P<prefix>y?[pc])?(?P<number>iv|[il]{1,3}|[0-4]|one|two|three|four)
     (?:(?:[ \-](?=[abc](?![ ][a-z]{3}ly|[.\-]\w)))?(?P<letter>[abc][1-3]?|[des]|is))?
-    (?(letter)(?:[esx]{1,2}|[rpm]|i+|(?<=[es])[ab])?|x?)
+    (?(letter)(?:[esx]{1,2}|[rp]|(?<=ia)m|i+|(?<=[es])[ab])?|x?)
     (?![a-z0-9%]|[ ]status(?![ ]post)|[.,/]\d|[ ]?(?:-|to|or|/|of)[ ]?(?:[iv]+|\d)[abc]?\b)"""
 _BASIS = re.compile(r"(?P<clinical>clinical)|(?P<pathological>patholog|surgical)")
 _PREFIXES = {"c": "clinical", "p": "pathological"}

@@ -12,7 +12,7 @@ _PREFIXES = ("", "p", "c", "y", "yp", "yc", "r", "rp", "rc", "mp", "ymp", "ap", 
 _LEVELS = tuple(letter + gap + level for letter in "tnm" for gap in ("", " ") for level in "01234x")
 _MISREAD_LEVELS = ("tl", "ti", "ta", "to", "no", "nl", "ni", "mo", "ml")
 _TNM_ANCHORS = Anchors(
-    *(f" {prefix}{level}" for prefix in (*_PREFIXES, "p ", "yp ") for level in _LEVELS),
+    *(f" {prefix}{level}" for prefix in (*_PREFIXES, "p ", "yp ", "c ") for level in _LEVELS),
     *(f" {prefix}{level}" for prefix in _PREFIXES[1:] for level in _MISREAD_LEVELS),
     *(f"{grade}pt" for grade in "1234"),
     *(" pt m ", " ct m ", " ypt m ", " t m ", " tis ", " tla", " tlb", " tlc", " ta "),
@@ -21,8 +21,8 @@ _TNM_ANCHORS = Anchors(
 _CATEGORY = re.compile(
     r"""(?P<prefix>y?mr|[yr]?m?[pc]|ap|[yru]|)[ ]?
         (?: t(?P<multiple>\(m\))?(?:[ ]|(?<=pt)-)?
-            (?P<t>is|4e|[1-4](?:mic?|[a-d](?:[12](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
-          | n(?:[ ]|(?<=pn)-)?(?P<n>[1-3li](?:[ ]?mic?|[a-c])?|[0ox])
+            (?P<t>is|4e|[1-4](?:mic?|[a-d](?:[1-3](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
+          | n(?:[ ]|(?<=pn)-)?(?P<n>[1-3li](?:[ ]?mic?|[a-c](?:[12](?!\d))?)?|[0ox])
           | m[ ]?(?P<m>[1l](?:[a-d][12]?)?|[0ox]) )
         (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|(?:[lvrgs]|p[ln])[0-4ox]|sn|m\b)
         (?P<undecided>[/\-](?:t?[2-4](?![\d/])[a-d]?)(?=[\s,;)n]|$))?(?![.,/]\d|%)
@@ -31,7 +31,7 @@ _CATEGORY = re.compile(
     re.VERBOSE,
 )
 _BETWEEN = re.compile(
-    r"(?:[\s,;/_\-]|\([^()\n]{1,12}\)|(?:[lvrg]|pl)[0-4ox]|[pc]?n ?\+|sn(?= ?p?n\d)|\.(?=\w)|and ){0,14}"
+    r"(?:[\s,;/_+\-]|\([^()\n]{1,12}\)|(?:[lvrg]|pl)[0-4ox]|[pc]?n ?\+|sn(?= ?p?n\d)|\.(?=\w)|and ){0,14}"
 )
 _WORD_FOLLOWS = re.compile(
     r" (?!y?[pc]?m ?[01oxl]|[lvrg][0-4ox]\b|stage|and m)[a-z]{2}|\n (?:evidence|residual|tumor|lymph)"

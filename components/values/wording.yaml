@@ -155,7 +155,7 @@ words:
   stain_links: >
     ~receptor, ~receptors, status, assay, protein, oncoprotein, antigen, gene, result, results, response,
     interpretation, interpreted, score, scored, stain, stains, staining, stained, immuno*, study, studies, test,
-    testing, analysis, ihc, fish, ish, cish, sish, dish, ddish, by, is, was, are, were, as, of, on, with, at, in, to,
+    testing, analysis, ihc, fish, ish, cish, sish, dish, d dish, by, is, was, are, were, as, of, on, with, at, in, to,
     the, a, an, it, both, also, again, all, came, back, show, shows, showed, reveal, reveals, performed, another,
     specimen, prior, previous, core, biopsy, tumor, tumour, neoplastic, invasive, carcinoma, cell, cells, nuclei,
     nuclear, {strong|weak|moderate|diffuse|focal}{|ly}, highly, essentially, completely, clone, sp{1|2|3|142|263}, 1e2,

@@ -269,6 +269,3 @@ def read_ledger(folder: Path) -> Iterator[LedgerReader]:
         if is_damage(error):
             raise DamagedLedger(folder) from None
         raise OcpipeError(f"{folder / LEDGER_FILE} cannot be read: {error}.") from None
-
-
-read_books = read_ledger

@@ -70,7 +70,7 @@ def evaluate(summary: Path, gold_files: Sequence[Path], options: Options) -> Eva
     design = design_of(
         judged, len(machine), _worklists(summary, gold_files, options), gold.reviewers is not None, options.not_random
     )
-    comparisons = []
+    comparisons: list[Comparison] = []
     for name in design.strata:
         own = gold.patients[name].machine or machine[name]
         own = own._replace(tumours=own.tumours[:1]) if options.first_tumour else own

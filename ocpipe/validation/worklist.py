@@ -117,7 +117,8 @@ def _doubt_of(patient: StoredRow, tumours: Sequence[StoredRow], columns: Sequenc
 
 def read_worklist(path: Path) -> Worklist:
     """Reads the file of a draw, which must still have all its rows. Raises MissingColumnError for another table."""
-    patients, sizes, draws = {}, {}, set()
+    patients, draws = {}, set()
+    sizes: dict[str, int] = {}
     for row in read_rows(path, _FILE):
         cells = {name: unguarded(cell) for name, cell in row.fields.items()}
         try:

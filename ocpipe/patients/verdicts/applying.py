@@ -52,8 +52,11 @@ class _Review:
         for column, (value, cause) in Implications(self._settled).items():
             follow(patient, column, typed(column, value), cause)
         follow_course(patient)
+        self._show_disputes()
+
+    def _show_disputes(self) -> None:
         for (owner, column), verdicts in self._settled.disputes.items():
-            row = patient if owner is None else self._tumours.get(owner)
+            row = self._patient if owner is None else self._tumours.get(owner)
             if row and (cell := row.cells.get(column)):
                 others = (each for each in verdicts if not is_same(column, each.value, str(cell.value)))
                 cell.conflicts += [Cell(each.value or NONE, source=f"disputed by {each.reviewer}") for each in others]

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import OCPIPE, measure
+from benchmarks.patient_scores import print_scores
 from benchmarks.public_data import SHARED
 
 COURSE = SHARED / "course"
@@ -46,6 +47,12 @@ def flags_of(abstract: dict) -> dict[str, bool]:
         "progression": bool(abstract["progression"]),
         "treatment_change": any(therapy.get("end") in CHANGES for therapy in abstract["therapies"]),
     }
+
+
+def gold_row(labelled: dict) -> dict:
+    abstract = labelled["abstract"]
+    date = (abstract["recurrence"] or {}).get("date")
+    return {"patient_id": patient_id(labelled), **flags_of(abstract), "recurrence_date": date}
 
 
 def calibration(answers: list[tuple[float, bool]]) -> str:
@@ -80,6 +87,7 @@ def score(name: str, folder: Path, workers: int) -> None:
     print(f"\n{name}\n{measure([sys.executable, COURSE / 'score.py', COURSE / f'{name}.jsonl', name], folder).printed}")
     with (folder / name / "patients.csv").open(encoding="utf-8", newline="") as file:
         print_calibration(labels, {row["patient_id"]: row for row in csv.DictReader(file)})
+    print_scores(folder / name, list(map(gold_row, labels)), ("sensitivity", "specificity", "ppv", "date_error_days"))
 
 
 def main() -> None:

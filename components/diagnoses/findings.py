@@ -200,6 +200,20 @@ class Findings:
         # In "breast, left axilla" the side is the next organ's.
         return None if self.places.within(after[0].end, after[0].end + 2) and "," in gap[0] else after[0]
 
+    def side_of_passage(self, offset: int) -> Side | None:
+        """In a report on both sides, the one that was last named in this section, or else is named next."""
+        section = self.sections.at(offset)
+        before, after = self._sides_of_both.around(offset)
+        near = (side for side in (before, after) if side and section and section.begin <= side.begin < section.end)
+        return next(near, None)
+
+    @cached_property
+    def _sides_of_both(self) -> Spans[Side]:
+        if not {"left", "right"} <= {part.side for part in self.parts.all}:
+            return Spans([])
+        sides = (value for value in self.values if value.kind == "laterality" and value.value != "bilateral")
+        return Spans([Side(value.begin, value.end, value.value) for value in sides])
+
     def _precedes_concept(self, word: str, end: int) -> bool:
         gap = ". " if len(word) == 2 and self.low.startswith(". ", end) else " "
         return self.low.startswith(gap, end) and bool(self.concepts.within(end + len(gap), end + len(gap) + 1))

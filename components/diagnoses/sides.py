@@ -30,19 +30,30 @@ _CLEAR_MAJORITY = 0.6
 
 
 class SideFinder:
-    """`roles` say what the note's places are the site of, by where they begin."""
+    """`roles` say what the note's places are the site of, by where they begin. `choices` are the cancers' sites."""
 
-    def __init__(self, note: Findings, roles: Mapping[int, set[str]]) -> None:
+    def __init__(self, note: Findings, roles: Mapping[int, set[str]], choices: Mapping[Cancer, Choice]) -> None:
         self._note = note
         self._roles = roles
         self._of_organ: dict[Organ, Side | None] = {}
+        self._own = {cancer: next(self._own_sides(cancer, choice), None) for cancer, choice in choices.items()}
+        self._found = {(choices[cancer].organ, side.name) for cancer, side in self._own.items() if side}
 
     def find(self, cancer: Cancer, choice: Choice) -> Side | None:
         """The side that is said of the cancer itself, or else the one that the note clearly gives its organ."""
-        if side := next(self._own_sides(cancer, choice), None):
+        if side := self._own[cancer]:
             return side
         if choice.organ is None or not choice.organ.sides:
             return None
+        is_paired = (
+            choice.organ.sides == "separate" and not cancer.is_historical and not self._note.parts.at(cancer.begin)
+        )
+        if (
+            is_paired
+            and (side := self._note.side_of_passage(cancer.begin))
+            and (choice.organ, side.name) in self._found
+        ):
+            return side
         if choice.organ not in self._of_organ:
             self._of_organ[choice.organ] = self._side_of_organ(choice.organ)
         return self._of_organ[choice.organ]

@@ -3,6 +3,7 @@
 An organ of None stands for a site that the note does not tell.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import log1p
@@ -18,6 +19,8 @@ from ocpipe.typesystem.frame_kinds import FACT
 from ocpipe.typesystem.value_kinds import BUILT_IN_KINDS
 
 UNKNOWN_PRIMARY = "cancer:cancer-of-unknown-primary"
+_NEXT_WORD = re.compile(r" ([a-z]{2,})")
+_RECENT = 500
 
 ByOrgan = dict[Organ | None, Features]
 
@@ -82,14 +85,14 @@ class SiteFeatures:
         return features
 
     def _particulars(self, cancer: Cancer, lineage: str, spread: str) -> Iterator[tuple[Organ, str, float]]:
-        histology, itself = cancer.histology, self._placings.get(cancer)
+        histology, itself, case = cancer.histology, self._placings.get(cancer), self.case(cancer)
         for organ, relations in self.related[cancer].items():
             kind = "node" if organ.name == NODE else "target" if organ.common_metastasis_site else "organ"
             for relation in relations:
                 yield from ((organ, relation + detail, 1.0) for detail in ("", f", {spread} {kind}", f", {lineage}"))
         for organ in sorted(histology.typical_organs, key=lambda organ: organ.name) if histology else ():
             name = "usual" if histology and organ == histology.usual_organ else "typical"
-            yield from ((organ, name, 1.0), (organ, f"{self.case(cancer)}: {name}", 1.0))
+            yield from ((organ, name, 1.0), (organ, f"{case}: {name}", 1.0))
         state = itself.how if itself else spread
         for placing, count in self._counts.items():
             if others := count - (placing == itself):
@@ -98,6 +101,9 @@ class SiteFeatures:
                     f"{placing.how} for {_likeness(histology, placing.histology)}, {state}",
                     log1p(others),
                 )
+        recent = {place.organ: place.end for place in self._note.places.within(cancer.begin - _RECENT, cancer.begin)}
+        for organ, end in recent.items():
+            yield organ, f"recent, {case}", min(1.0, 1 - (cancer.begin - end) / _RECENT)
         if previous := self._previous[cancer]:
             yield previous, f"previous cancer, {state}", 1.0
         if any(concept.meaning.is_body_region for concept in self._note.concepts.within(*cancer.sentence)):
@@ -118,7 +124,9 @@ class SiteFeatures:
         note = self._note
         counts: defaultdict[Organ, Counter[str]] = defaultdict(Counter)
         for place in note.places.all:
-            counts[place.organ].update((place.category, *self.roles.get(place.begin, ())))
+            following = _NEXT_WORD.match(note.low, place.end)
+            said = (place.category, f"then {following[1] if following else ''}", *self.roles.get(place.begin, ()))
+            counts[place.organ].update(said)
         for cancer in cancers:
             if site := cancer.own_site:
                 counts[site.organ][f"{cancer.modality} cancer"] += 1

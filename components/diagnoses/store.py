@@ -19,10 +19,10 @@ def add_diagnoses(document: Document, words: Words) -> None:
     diagnoses = []
     if cancers:
         sites = SiteChooser(note, cancers)
-        sides = SideFinder(note, sites.roles)
+        choices = {cancer: sites.choose(cancer) for cancer in cancers if cancer.modality in (FACT, SUSPECTED)}
+        sides = SideFinder(note, sites.roles, choices)
         for cancer in cancers:
-            if cancer.modality in (FACT, SUSPECTED):
-                choice = sites.choose(cancer)
+            if choice := choices.get(cancer):
                 diagnoses.append(_add(document, cancer, choice, sides.find(cancer, choice)))
             else:
                 diagnoses.append(_add(document, cancer, sites.as_named(cancer), None))

@@ -29,6 +29,8 @@ def tie_values(note: Findings, diagnoses: list[Annotation]) -> None:
         value.diagnosis = _diagnosis(note, owners, value, sentence)
         place = _place(note, value, sentence)
         side = note.side_of(place) if place else None
+        if side is None and not note.parts.at(value.begin):
+            side = note.side_of_passage(value.begin)
         value.site, value.side = place.site.concept if place else None, side.name if side else None
         value.about = None
         if benign.all and _is_of_benign_tumour(note, value, sentence, benign, owners):

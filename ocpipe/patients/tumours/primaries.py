@@ -37,6 +37,7 @@ def find_primaries(statements: Sequence[Statement], sources: Sequence[Source]) -
     kept: list[Primary] = []
     for group in groups:
         is_likely = group.confidence >= _LIKELY or _is_undisputed(group, groups, statements)
+        is_likely = is_likely or _has_own_report(group, groups)
         if is_likely and not any(_is_loose_name(group, other) for other in kept):
             kept.append(group)
     if likeliest and not kept and likeliest.confidence >= _LIKELY_IF_UNPLACED and not likeliest.is_named:
@@ -76,6 +77,21 @@ def gives_way(primary: Primary, primaries: Sequence[Primary]) -> bool:
     )
 
 
+def _has_own_report(group: Primary, groups: list[Primary]) -> bool:
+    """Whether a report diagnoses it alone, and either stages it or finds it where no other cancer is likely to go."""
+    others = [each for each in groups if each is not group]
+    shared = {statement.source for each in others for statement in each.basis if statement.is_final}
+    finals = [each for each in group.basis if each.is_final and each.event and not each.is_secondary]
+    finals = [each for each in finals if each.source not in shared and each.basis != own.INFERRED]
+    organ = group.organ
+    if not finals or organ is None or any(each.lies_in(organ) for each in others):
+        return False
+    is_reached = organ.common_metastasis_site or any(
+        each.organ and organ.name in each.organ.spreads_to for each in others
+    )
+    return not is_reached or any(statement.is_staged for statement in finals)
+
+
 def _is_undisputed(group: Primary, groups: list[Primary], statements: Sequence[Statement]) -> bool:
     """Whether notes call it a cancer of its organ, and none denies or only suspects one there.
 
@@ -89,11 +105,14 @@ def _is_undisputed(group: Primary, groups: list[Primary], statements: Sequence[S
 
 
 def _is_loose_name(group: Primary, other: Primary) -> bool:
-    """Whether only the name of a neighbouring organ tells it from another group, and no history, date or report."""
+    """Whether it is only a later name, by a neighbouring organ, for the other group: no history, date or report."""
     is_told_apart = any(
         each.is_final or each.when or each.finding["historical"] or each.status == own.NEW_PRIMARY
         for each in group.basis
     )
+    sentences = {each.evidence.wording for each in other.basis}
+    is_told_apart |= any(each.evidence.wording in sentences for each in group.basis)
+    is_told_apart |= group.basis[0].evidence.position < other.basis[0].evidence.position
     is_alike = group.lineage == other.lineage and all(map(other.fits, group.histologies))
     return other.lies_in(group.organ) and is_alike and not is_told_apart
 

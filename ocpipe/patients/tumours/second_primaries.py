@@ -1,4 +1,4 @@
-"""Tells two cancers of one organ apart: by their sides, or as a new cancer beside the return of the old one."""
+"""Tells two cancers of one organ apart: by their sides, their types, or as a new cancer beside a recurrence."""
 
 from itertools import groupby
 
@@ -8,10 +8,28 @@ from ocpipe.patients.tumours.statements import Statement, distinct, support
 from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.typesystem import own
 
+_REPEATED = 2
+
 
 def split(group: Primary) -> list[Primary]:
     """The tumours in a group of diagnoses of one region and lineage, the main one first."""
-    return [primary for sided in _by_side(group) for primary in _by_episode(sided)]
+    episodes = (episode for sided in _by_side(group) for episode in _by_episode(sided))
+    return [primary for episode in episodes for primary in _by_histology(episode)]
+
+
+def _by_histology(primary: Primary) -> list[Primary]:
+    """Two carcinomas of one organ are two tumours if their types differ, and one is called a further primary."""
+    if primary.lineage != "carcinoma" or not any(each.status == own.NEW_PRIMARY for each in primary.basis):
+        return [primary]
+    typed = [each for each in primary.basis if each.histology and each.event and not each.histology.is_untyped]
+    main = max(typed, key=lambda statement: statement.weight).histology if typed else None
+    other = [
+        each for each in typed if each.histology and not each.histology.agrees_with(main) and not each.is_secondary
+    ]
+    if len(distinct(other)) < _REPEATED:
+        return [primary]
+    second = set(other)
+    return [Primary([each for each in primary.basis if each not in second], primary.side), Primary(other, primary.side)]
 
 
 def _by_side(group: Primary) -> list[Primary]:
@@ -41,7 +59,7 @@ def _is_second_tumour(minor: list[Statement], major: list[Statement]) -> bool:
     ]
     # One slip in a long chart is no tumour, so a side must be repeated, or be the first or the last that is told.
     is_amid = major[0].evidence.position < minor[0].evidence.position < major[-1].evidence.position
-    is_kept_up = len(distinct(serious)) > 1 or not is_amid
+    is_kept_up = len(distinct(serious)) >= _REPEATED or not is_amid
     for each in serious:
         is_apart = is_a_year_after(each.written, major[0].written) or is_a_year_after(major[0].written, each.written)
         if (each.date and each.date.year not in years) or (is_apart and is_kept_up):

@@ -120,10 +120,12 @@ class Predictor:
             cuts = [dates.cut(notes, outcome_needed=False) for notes in patients]
             examples = [Example(notes[0].patient, cut.notes) for notes, cut in zip(patients, cuts, strict=True)]
             for notes, cut, prediction in zip(patients, cuts, self._decide(examples), strict=True):
-                value, score, each = prediction or (None, None, [None] * len(self.manifest.classes))
+                figures: list[object] = [None] * (2 + len(self.manifest.classes))
+                if prediction:
+                    figures = [prediction.value, prediction.score, *prediction.probabilities]
                 counts = [len(cut.notes), len(notes) - len(cut.notes)]
                 remark = None if prediction else cut.patient_left_out or ALL_EMPTY
-                yield [notes[0].patient, self.manifest.label, value, score, *each, *counts, remark]
+                yield [notes[0].patient, self.manifest.label, *figures, *counts, remark]
 
     def _notes_of(self, patient_key: str, store: RecordStore) -> list[StudyNote]:
         notes = []

@@ -140,7 +140,8 @@ def svd_scatter(cohort: Cohort, settings: BagSettings, train: Integers) -> Itera
         groups = [(classes[n], labels == n, colour) for n, colour in zip(coloured, COLOURS, strict=False)]
         if len(classes) > len(coloured):
             groups.insert(0, ("other classes", ~np.isin(labels, [*coloured, UNLABELLED]), GREY))
-        dots = [axes.scatter(*points[own].T, s=10, color=colour, alpha=0.7, linewidths=0) for _, own, colour in groups]
+        x, y = points.T
+        dots = [axes.scatter(x[own], y[own], 10, color=colour, alpha=0.7, linewidths=0) for _, own, colour in groups]
         axes.update_datalim(points)  # so that the panels share their scale
         axes.set(xlabel="First component", ylabel="Second component")
         names = [_shortened(name, LONGEST_LABEL // 2) for name, _, _ in groups]

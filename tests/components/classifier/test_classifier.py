@@ -203,7 +203,7 @@ def test_a_model_outlives_a_release_and_says_so(default_model, tmp_path):
     edit(model, pipeline=steps, ocpipe="0.0.1")
     document = ocpipe.load("classify.yaml", {"classifier.model": str(model)})(CHANGED)
     assert ocpipe.to_record(document)["labels"] == labels(default_model, CHANGED)
-    assert "another release of assertion" in document.notices[0]
+    assert f"another release of {steps[-1]['annotator']}" in document.notices[0]
 
 
 def test_a_network_of_release_0_1_0_gives_the_same_answers(tmp_path):

@@ -23,6 +23,7 @@ _REPORTABLE = {
 }
 # The event model goes by spelling where it has not seen a word, and may so take "melasma" for a cancer.
 _SURE_OF_A_NEW_WORD = 0.8
+_UNSURE = 0.5
 _NEAR = 100
 _GLOSS_REACH = 12
 
@@ -80,6 +81,8 @@ def _describe(note: Findings, cancer: Cancer, previous: Cancer | None, limit: in
     """Fills in what the words between the previous cancer and `limit` say of this one."""
     cancer.sentence = note.sentence(cancer.begin)
     cancer.lead = min(cancer.begin, max(cancer.sentence[0], cancer.begin - _NEAR, previous.end if previous else 0))
+    if cancer.modality == UNREAL and not cancer.is_reviewed and _is_surely_own(note, cancer):
+        cancer.modality = FACT
     if cancer.modality in (FACT, SUSPECTED) and not cancer.is_reviewed:
         if _WITHDRAWN.search(note.low, cancer.lead, cancer.begin):
             cancer.modality = DENIED
@@ -94,6 +97,16 @@ def _describe(note: Findings, cancer: Cancer, previous: Cancer | None, limit: in
     spread = _attached_event(note, cancer)
     cancer.status = _STATUS_OF_EVENT[spread.frame] if spread else _status(note, cancer)
     cancer.is_distant = bool(spread and spread.frame == "metastasis")
+
+
+def _is_surely_own(note: Findings, cancer: Cancer) -> bool:
+    """Where the event model is unsure, an affirmed cancer with a side is the patient's: a general remark has none."""
+    if not (cancer.event and cancer.mention) or (cancer.event.confidence or 1) >= _UNSURE:
+        return False
+    sides = note.sides_in(cancer.lead, cancer.begin)
+    return (
+        bool(sides) and note.is_one_phrase(sides[-1].end, cancer.begin, 2) and asserted_modality(cancer.mention) == FACT
+    )
 
 
 def _is_only_likened(note: Findings, cancer: Cancer, previous: Cancer | None) -> bool:

@@ -38,7 +38,9 @@ residual: residual
 types: type, subtype, variant
 histology_fields: histologic type, histological type, histologic subtype, tumor type, tumour type
 # A cancer's name is no diagnosis directly before one of the first, or after one of the second.
-other_meanings: antigen*, antibod*, ab, cocktail, marker*, immunostain*, features, like
+other_meanings: >
+  antigen*, antibod*, ab, cocktail, marker*, immunostain*, features, like, society, and lymphoma society, support group,
+  institute, foundation
 likened: mimic*, resembl*, precursor of, precursor to
 # After a cancer without an event, these mean that it is only looked for.
 looked_for: screening, surveillance

@@ -69,7 +69,12 @@ def test_parts_have_their_organ_side_and_sampling(read):
         ("She has adenocarcinoma of the sigmoid colon.", "site:sigmoid-colon", "named", None),
         ("FINAL DIAGNOSIS:\nLung, left, biopsy: Adenocarcinoma.", "site:lung", "found", "left"),
         ("A nodule in the right lung was resected. It proved to be LCNEC.", "site:lung", "inferred", "right"),
-        ("Liver, right lobe, biopsy: metastatic carcinoma, consistent with breast primary.", "site:breast", "named", None),
+        (
+            "Liver, right lobe, biopsy: metastatic carcinoma, consistent with breast primary.",
+            "site:breast",
+            "named",
+            None,
+        ),
     ],
 )
 def test_site_and_side(read, text, site, basis, side):

@@ -24,9 +24,11 @@ def is_spread(group: Primary, groups: Sequence[Primary]) -> bool:
     ]
     if origins and organ.common_metastasis_site and all(map(_may_be_metastasis, group.basis)):
         return True
-    return not is_removed_by_name(group) and any(
-        organ.name in source.spreads_to and all(_is_reported_with(each, origin, source) for each in group.basis)
+    is_removed = is_removed_by_name(group)
+    return any(
+        all(_is_reported_with(each, origin, None if is_removed else source) for each in group.basis)
         for origin, source in origins
+        if organ.name in source.spreads_to and not (is_removed and source.gives_way_to == organ.name)
     )
 
 
@@ -49,8 +51,8 @@ def _may_be_metastasis(statement: Statement) -> bool:
     return statement.status == own.METASTATIC or (is_sampled and not statement.is_staged)
 
 
-def _is_reported_with(statement: Statement, origin: Primary, organ: Organ) -> bool:
-    """Whether its report diagnoses the other cancer too, or its specimen holds that one's organ."""
+def _is_reported_with(statement: Statement, origin: Primary, organ: Organ | None) -> bool:
+    """Whether its report diagnoses the other cancer too, or its specimen holds that one's organ, if one is given."""
     if not statement.source.is_pathology:
         return False
     is_in_report = any(each.source is statement.source and each.is_final for each in origin.basis)

@@ -30,7 +30,7 @@ def test_imports_run_one_way(layer):
 
 
 # These quote notes, or hand them to annotators. All the rest of the summary links and chooses.
-SHOW_TEXT = ("chart.py", "completion.py", "tables.py", "snapshot.py", "pages", "writers", "mcode")
+SHOW_TEXT = ("chart.py", "completion.py", "tables.py", "snapshot.py", "change_causes.py", "pages", "writers", "mcode")
 PATIENTS = ROOT / "ocpipe" / "patients"
 
 

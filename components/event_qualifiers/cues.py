@@ -11,7 +11,8 @@ from ocpipe.pipeline.rule_files import Rules, read_rules
 from ocpipe.typesystem import ctakes, own
 
 _BUILT_IN = Path(__file__).with_name("cues.yaml")
-_PLACES = ("trigger", "before", "after", "sentence", "gap", "DATE", "START", "STOP", "WHY", "SITE")
+_LEADS = ("lead", "date_lead")
+_PLACES = (*_LEADS, "trigger", "before", "after", "sentence", "gap", "DATE", "START", "STOP", "WHY", "SITE")
 _NEAR = 40  # characters before or after a trigger
 _REACH = 300  # the most that is read of a sentence on each side of a trigger, and of a gap
 _WILDCARDS = {r"\*": r"\w*", r"\#": r"\d+", r"\ ": r"[\s-]*"}
@@ -26,7 +27,7 @@ class Cues:
         for rules in (built_in, *(read_rules(path, ["events"]).under("events", built_in.names()) for path in paths)):
             for event_type, place, qualifier, listed in _entries(rules, built_in):
                 phrases[event_type, place][qualifier] += listed
-        self._patterns = {key: _pattern(by_qualifier) for key, by_qualifier in phrases.items()}
+        self._patterns = {key: _pattern(by_qualifier, key[1] in _LEADS) for key, by_qualifier in phrases.items()}
 
     def qualify(self, document: Document) -> None:
         events = document.select(own.EVENT)
@@ -51,7 +52,11 @@ def _places(event: Annotation, sentence: Annotation, last_drug: Annotation | Non
     yield "sentence", max(first, event.begin - _REACH), min(last, event.end + _REACH)
     if last_drug is not None:
         yield "gap", max(last_drug.end, event.begin - _REACH), event.begin
-    yield from ((element.role, element.begin, element.end) for element in members(event.frameElements))
+    yield "lead", max(first, event.begin - _NEAR), event.begin
+    for element in members(event.frameElements):
+        yield element.role, element.begin, element.end
+        if element.role == "DATE":
+            yield "date_lead", max(0, element.begin - _NEAR), element.begin
 
 
 def _entries(rules: Rules, built_in: Rules) -> Iterator[tuple[str, str, str, list[str]]]:
@@ -64,12 +69,12 @@ def _entries(rules: Rules, built_in: Rules) -> Iterator[tuple[str, str, str, lis
             yield from ((event_type, place, name, listed.phrases(name)) for name in listed.names())
 
 
-def _pattern(by_qualifier: dict[str, list[str]]) -> re.Pattern[str]:
+def _pattern(by_qualifier: dict[str, list[str]], at_end: bool) -> re.Pattern[str]:
     """A phrase that begins with a letter or a digit begins a word. Asking that once, in front, is quicker."""
     groups = "|".join(
         f"(?P<{name}>{'|'.join(map(_phrase, listed))})" for name, listed in by_qualifier.items() if listed
     )
-    return re.compile(rf"(?:(?<!\w)|(?=\W))(?:{groups})")
+    return re.compile(rf"(?:(?<!\w)|(?=\W))(?:{groups})" + (r"\s*\Z" if at_end else ""))
 
 
 def _phrase(phrase: str) -> str:

@@ -2,6 +2,7 @@
 #   trigger                           its own words
 #   DATE, START, STOP, WHY, SITE      those of its element
 #   before, after                     the few words of its sentence up to the trigger's end, or after it
+#   lead, date_lead                   the words right before the trigger, or right before its date
 #   sentence                          its sentence
 #   gap                               the words since the previous drug
 # Case does not matter. * stands for any letters, # for a number, and a space for spaces, hyphens or nothing.
@@ -9,6 +10,10 @@
 version: 1
 events:
   drug:
+    lead: &given
+      was_given: >-
+        continue, continue on, continue with, no longer taking, no longer on, did not complete, did not finish,
+        could not tolerate, did not tolerate, problems on, doing well on
     DATE: &ahead
       ahead: next, tomorrow, upcoming, soon
     START:
@@ -47,6 +52,7 @@ events:
       chosen: decid*, opted, chose*, select*, elected, agreed, prescrib*, enrol*, schedul*, plan*
       recalled: history, hx, s/p, status post, prior, previous*, after, following, despite
     after:
+      was_given: is causing, has caused
       alone: alone, monotherapy, single agent, only
     sentence:
       counted: cycle*, course, courses, x#, ×, doses, sessions, rounds
@@ -69,6 +75,7 @@ events:
       after_dose: mg, m2, auc, day, days, d#, q#, weekly, daily
       after_verb: was, were, received, started, underwent, treated, had, has
   radiation:
+    lead: *given
     DATE: *ahead
     trigger:
       ablation: >-
@@ -96,6 +103,10 @@ events:
       later: year* later, month* later, year* after, month* after, surveillance, again
       as_before: similar to, identical, same as, resembl*, matched, metachronous*
   recurrence:
+    date_lead: &other_date
+      other_date: >-
+        first diagnosed in, initially diagnosed in, originally diagnosed in, that was treated in, since the * of,
+        since the * on
     before: &extent
       biochemical: biochemical*, bcr, psa, serologic*, molecular*
       local: loco regional*, local*, in breast, anastomo*, stump, cuff, scar, tumor bed, chest wall, intravesical
@@ -114,6 +125,7 @@ events:
       of_the_past: previous*, history, prior, original*, known, years
       as_before: similar to, identical, same as, resembl*, matched, metachronous*, late, delayed
   metastasis:
+    date_lead: *other_date
     before:
       distant: distant*, widespread, widely, multiple, diffuse*, extensive, systemic
     sentence: *timing

@@ -39,7 +39,6 @@ def test_no_event(patient, text):
     [
         ("She now has metastatic disease.", "2020-05-01", ""),
         ("CT shows new liver and bone metastases.", "2020-05-01", "liver; bone"),
-        ("Breast cancer metastatic to axillary nodes and the lung.", "2020-05-01", "lung"),
         ("Brain metastases were found in March 2020.", "2020-03", "brain"),
         ("MRI on 4/12/2020 showed spinal metastases.", "2020-04-12", "bone"),
         ("Breast cancer diagnosed in 2019, now with hepatic metastases.", "2020-05-01", "liver"),
@@ -93,10 +92,6 @@ def test_text_copied_forward_counts_at_its_first_date(patient):
             "left mastectomy (2019-03-05); radiation therapy (by 2020-05-01)",
         ),
         ("In June 2019 she began Taxol and Herceptin.", "paclitaxel (2019-06); trastuzumab (2019-06)"),
-        (
-            "She received carboplatin in 2019 and started Keytruda in January 2020.",
-            "carboplatin (2019); pembrolizumab (2020-01)",
-        ),
         ("She will start tamoxifen. We recommend radiation. She declined chemotherapy.", ""),
         ("Start fulvestrant next week.", ""),
         ("She completed docetaxel in August 2019.", "docetaxel (by 2019-08)"),

@@ -9,10 +9,11 @@ from ocpipe.patients.model import Tumour
 from ocpipe.patients.reading import Rank
 from ocpipe.pipeline.lexicon import Meanings
 from ocpipe.typesystem import own
-from ocpipe.typesystem.frame_kinds import DENIED, FACT, UNREAL
+from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, UNREAL
 
 # On held-out training notes, most treatments below this confidence are wrong unless the lexicon and the cues agree.
 _SURE_ALONE = 0.6
+_SURE_AT_ALL = 0.4
 _SURE_IN_A_PLAN = 0.85
 _PLANS = ("plan", "assessment_and_plan")
 
@@ -24,6 +25,10 @@ def apply_doubts(events: list[Event], tumours: list[Tumour]) -> list[Event]:
     for event in events:
         if event.modality == DENIED:
             denials[event.note].append(event)
+    for event in events:
+        # To go on with a treatment, or not to finish it, the patient must have had it.
+        if "was_given" in event.qualifiers and event.modality != OTHER_PERSON:
+            event.modality, event.confidence = FACT, max(event.confidence, _SURE_IN_A_PLAN)
     kept = [event for event in events if not _is_no_treatment(event, tumours, diagnosed)]
     for event in (event for event in kept if event.modality == FACT):
         if event.type in ("metastasis", "nodal_spread"):
@@ -47,10 +52,8 @@ def _is_no_treatment(event: Event, tumours: list[Tumour], diagnosed: set[ChartNo
 
 
 def _is_unseconded(event: Event) -> bool:
-    is_stop = "STOP" in event.roles
-    return event.evidence.section == "allergies" or (
-        event.confidence < _SURE_ALONE and not (event.is_asserted or is_stop)
-    )
+    least = _SURE_AT_ALL if event.is_asserted or "STOP" in event.roles else _SURE_ALONE
+    return event.confidence < least or event.evidence.section == "allergies"
 
 
 def _is_item_of_plan(event: Event) -> bool:

@@ -177,7 +177,7 @@ def _event(note: ChartNote, found: Record) -> Event:
         event.sites.append((event.meaning.site, evidence))
     if event.type == "surgery":
         event.side = _side(note, event.roles.get("SITE", evidence))
-    if found["date"]:
+    if found["date"] and "other_date" not in event.qualifiers:
         event.start = _stated(found["date"], event.roles.get("DATE", evidence))
     if event.modality == FACT and event.type in TREATMENTS and found["date"] and not event.start:
         event.modality = UNREAL
@@ -222,7 +222,7 @@ def _estimate_days(events: list[Event], note: ChartNote) -> None:
                 latest, dated, dated_to_come = max(latest, own_day), event, dated_to_come - 1
             if own_day or (dated and not written and event.shares_sentence(dated)):
                 day = own_day or (dated.order.day if dated else 0)
-            elif written and dated_to_come and not latest and "recalled" in event.qualifiers:
+            elif written and dated_to_come and not latest and ("recalled" in event.qualifiers or "STOP" in event.roles):
                 day = earliest
             else:
                 day = written if written and not (latest and dated_to_come) else latest

@@ -16,6 +16,7 @@ from ocpipe.typesystem.frame_kinds import SUSPECTED
 
 _OF_THE_BLOOD = ("lymphoid", "lymphoma", "myeloid", "myeloma", "histiocytic")
 _MAY_BE_REGIONAL = ("lymph node", "chest wall", "skin", "soft tissue", "mediastinum", "retroperitoneum", "heart")
+_ONLY_NODES = 0.4  # the greatest chance where each visit that says "metastatic" gives M0 or positive nodes
 _PROVEN = 0.8  # the least chance of a metastasis that a pathologist has diagnosed
 _COUNTED_AS = {"bone marrow": "bone"}
 
@@ -48,6 +49,8 @@ def find_metastasis(patient: Patient, events: Events, decisions: Decisions) -> F
         return Finding(min(chance, 0.1), [])
     if not is_regional:
         chance = at_least_likely(chance, claims, events, patient.notes)
+    elif all(claim.note.date and not claim.sites for claim in claims):
+        chance = min(chance, _ONLY_NODES)
     if any("specimen" in claim.qualifiers for claim in claims):
         chance = max(chance, _PROVEN)
     found = Finding.weighed(chance, sorted(claims + elsewhere, key=lambda event: event.order) or suspected or nodes)

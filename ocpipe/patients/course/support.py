@@ -13,7 +13,7 @@ from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED,
 CONFIDENCE_STEPS = (0.5, 0.7, 0.9, 0.97)
 # For a calibrated chance, F1 is highest at a threshold of half that F1.
 _FLAGGED_FROM = 0.42
-_EVEN, _LIKELY = 0.45, 0.55
+_SURE, _LIKELY = 0.75, 0.55
 _SILENT_NOTES = 2
 _COLUMNS = {
     **{name: name for name in ("recurrence", "progression", "death")},
@@ -88,8 +88,8 @@ def support(claims: list[Event], events: Events, notes: list[ChartNote], event_t
 
 
 def at_least_likely(chance: float, claims: list[Event], events: Events, notes: list[ChartNote]) -> float:
-    """What the model and the assertion rules both affirm of a known cancer stands, unless a later finding denies it."""
-    sure = [claim for claim in claims if claim.is_asserted and claim.tumour and claim.confidence >= _EVEN]
+    """What the model is sure of, or the assertion rules affirm too, stands unless a later finding denies it."""
+    sure = [claim for claim in claims if claim.tumour and (claim.is_asserted or claim.confidence >= _SURE)]
     if not sure or len(notes) - sure[-1].note.number > _SILENT_NOTES:
         return chance
     later = events.of(sure[-1].type, modality=DENIED), events.all_clear

@@ -40,6 +40,7 @@ def _given_drugs(told: list[Event], events: Events, decisions: Decisions) -> set
     given = {
         name for name, own in by_drug.items() if decisions.chance("given", _of_drug(name, own, events), name) >= 0.5
     }
+    given.update(drug for event in told if "was_given" in event.qualifiers for drug in drugs_of(event))
     # A regimen is given whole, if it is given at all.
     regimens = (drugs_of(event) for event in told if event.modality == FACT)
     return given.union(*(drugs for drugs in regimens if 2 * len(given.intersection(drugs)) > len(drugs)))

@@ -161,3 +161,21 @@ def test_spans_lie_in_the_text_whatever_it_holds(pipeline):
             assert all(each["text"].strip() for each in (diagnosis, *diagnosis["elements"]))
     assert all(any(record[name] for record in records) for name in ("parts", "diagnoses", "amendments"))
     assert all(patient.value("error") is None for patient in ocpipe.summarize(records))
+
+
+def test_a_size_that_a_reviewer_struck_out_stays_out(pipeline):
+    document = pipeline("DIAGNOSIS:\nLeft breast, biopsy: invasive ductal carcinoma, grade 2, 1.8 cm.")
+    document.add(own.REVIEWED, 0, len(document.text), basis=own.EDITED)
+
+    def cells():
+        [tumour] = ocpipe.summarize([to_record(pipeline(document))])[0].tumours
+        return str(tumour.value("grade")), tumour.value("size_mm")
+
+    assert cells() == ("2", 18)
+    for frame in document.select(own.FRAME):
+        frame.frameElements = document.array(each for each in frame.frameElements.elements if each.role != "SIZE")
+    assert cells() == ("2", None)
+
+
+def test_the_word_all_is_no_leukaemia(read):
+    assert [diagnosis["text"] for diagnosis in facts(read("She has ALL. Her children are all well."))] == ["ALL"]

@@ -13,7 +13,7 @@ from ocpipe.pipeline.tick_boxes import blank_unticked
 
 _LOOKALIKES = tuple(zip("–—−‒‐‑×✕✖≥≤\xa0’“”Ⅰ¦│┃║•…‹›", '------xxx>< \'""I||||-:<>', strict=True))
 _LEADERS = {"...": re.compile(r"\.\.\.+"), "____": re.compile("____+")}
-_EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?! ?\d))")
+_EMPHASIS = re.compile(r"\*(?:\*|(?<!\w\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?! ?\d)|(?=:))")
 _UNDERLINED = re.compile(r"__(?<![\w]__)([A-Za-z][\w \-:]{0,40}?)__(?!\w)")
 # What de-identification leaves of a name or a number: "[**Last Name (STitle) 2010**]". It keeps dates, as "[**2145**]".
 _PLACEHOLDER = re.compile(r"\[\*\*(?![\d\-/]+\*\*\])[^\[\]]{1,80}\*\*\]")
@@ -29,7 +29,7 @@ _SPLIT_DECIMAL = re.compile(
           (?=[ ]?(?:[cm]m|x)) )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_STOP = re.compile(r"\.(?![^ \n])")
+_STOP = re.compile(r"\.(?![^ \n])(?!(?<=\bno\.) of )")  # not that of "no. of nodes"
 _SPACES = re.compile("  +")
 # Up to here a stop belongs to the sentence's number or letter: "12. Liver".
 _ENUMERATOR_LENGTH = 3

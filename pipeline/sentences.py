@@ -59,7 +59,7 @@ _ANSWERS = (
 _ANSWER_STARTS = frozenset(map(str.title, (*_ANSWERS, "not", "involved", "uninvolved", "cannot")))
 # A form's answer, below its question: "Not identified", "Uninvolved by carcinoma", "1.2 cm"
 _STARTS_ANSWER = re.compile(
-    rf"""(?:not[ ])? (?:{"|".join(_ANSWERS)}) [ \t]*+ (?:[.\r\n]|$)
+    rf"""(?:not[ ])? (?:{"|".join(_ANSWERS)}) [ \t]*+ (?:\.(?![ ]of[ ])|[\r\n]|$)
       | (?:un)?involved[ ]by | cannot[ ]be | [\d.]{{1,5}} [ ]? (?:[cm]m\b|x[ \d]|\+)""",
     re.VERBOSE | re.IGNORECASE,
 ).match

@@ -22,8 +22,9 @@ class _Edit(NamedTuple):
 # A line break as HL7, JSON, Excel, XML, HTML, RTF, mail or a URL escapes it, by a sign that such a note must hold.
 _ESCAPED_BREAKS = {
     "\\": re.compile(
-        r"""\\(?: (?:E\\)?\.(?:br|sp\d?)\\(?:E\\)? | X0[Dd](?:0[Aa]|\\\\X0[Aa])?\\ | X0[Aa]\\
-                | u000[dD](?:\\u000[aA])? | u000[aA] | x0[dD](?:\\x0[aA])? | x0[aA]
+        r"""\\(?: (?:E\\)?\.(?:br|ce|sp\d?)\\(?:E\\)? | X0[Dd](?:0[Aa]|\\\\X0[Aa])?\\ | X0[Aa]\\
+                | u000[dD](?:\\u000[aA])? | u000[aA] | (?:015\\)?012(?=[A-Z][a-z])
+                | x0[dD](?:\\x0[aA])? | x0[aA]
                 | \\?r\\{1,2}n | \\?n(?=[A-Z\-\s]|\\+n)
                 | (?:par|line)(?:[ ]|\r?\n|(?=\\)) )""",
         re.VERBOSE,

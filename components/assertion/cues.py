@@ -1,4 +1,4 @@
-"""The cues of assertion, read from cues.yaml and users' files into a tree of words."""
+"""The cues of assertion, read from pipeline/cues.yaml and users' files into a tree of words."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ocpipe.pipeline.denials import BUILT_IN_CUES
 from ocpipe.pipeline.rule_files import Rules, read_rules
 from ocpipe.pipeline.schema_files import BUILT_IN_SCHEMAS, load_schema
 from ocpipe.typesystem.sections import SECTIONS
@@ -24,7 +25,6 @@ POSITIONS = (
 _LETTER = r"[0-9a-z\xdf-\u1fff]"  # in lower case; quicker than \w
 TOKEN = re.compile(rf"({_LETTER}++(?:\.\d+)?|[,;:()\[\]?=/+&%]|[-–—](?:(?!{_LETTER})|(?<!{_LETTER}.)))")
 
-_BUILT_IN = Path(__file__).with_name("cues.yaml")
 _KEYS = (*ATTRIBUTES, "lists", "ignore", "ends", "through", "words", "sections", "elements", "own")
 _ENDS = ("every_cue", "person", "list", "news", "unchanged")
 _WORD_LISTS = (
@@ -91,7 +91,7 @@ class Cues:
             for word in words.split():
                 self._phrase((word,)).role = role
         self._in_site_file = False
-        self._read(_BUILT_IN)
+        self._read(BUILT_IN_CUES)
         self._in_site_file = True
         for path in files:
             self._read(path)

@@ -1,4 +1,4 @@
-"""Names that a note does not spell out: "breast or ovarian cancer", "n/v/d", "tamoxifen20mg".
+"""Names that a note does not spell out: "breast or ovarian cancer", "n/v/d", "tamoxifen20mg", "ABVDx4".
 
 Each is written out here, and the matcher looks the result up like any other text.
 """
@@ -19,6 +19,8 @@ _NAMES_PLACE = re.compile(r"\b(?:the|to|in|on|from|her|his|left|right)\s\Z", re.
 _LETTERS = re.compile(r"/(?<=(?<![\w/])[A-Za-z]/)[A-Za-z](?:/[A-Za-z])*(?![\w/]| (?i:intact|status|exam))")
 _UNIT = re.compile(r"m(?<=[\d ]m)c?g\b")
 _NAME_BEFORE_DOSE = re.compile(r"\b([A-Za-z]{5,30})\d[\d.]{0,5} ?\Z").search
+_CYCLES = re.compile(r"x(?<=[A-Z]x)\d\d?\b")
+_NAME_BEFORE_CYCLES = re.compile(r"\b[A-Za-z]{3,30}\Z").search
 _REACH = 40  # characters
 
 
@@ -37,6 +39,9 @@ def find_shorthand(text: str, matches: list[Match]) -> Iterator[Shorthand]:
     for unit in _UNIT.finditer(text):
         if name := _NAME_BEFORE_DOSE(text, unit.start() - _REACH, unit.start()):
             yield Shorthand(*name.span(1), name[1])
+    for cycles in _CYCLES.finditer(text):
+        if name := _NAME_BEFORE_CYCLES(text, cycles.start() - _REACH, cycles.start()):
+            yield Shorthand(*name.span(), name[0])
 
 
 def _sites_that_share_a_cancer(text: str, matches: list[Match]) -> Iterator[Shorthand]:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ocpipe.components.values.names import Names
 from ocpipe.components.values.value import Value
 from ocpipe.components.values.wording import Entry, Wording
+from ocpipe.pipeline.denials import find_denials
 from ocpipe.pipeline.fields import answers_in_turn
 from ocpipe.pipeline.layout import Layout
 
@@ -22,6 +24,7 @@ _JOINT = re.compile(r" ?/ ?|,? and |, ")
 _REST_OF_LIST = re.compile(rf"(?:(?:{_JOINT.pattern})(?:[a-z\-]+ ){{0,2}}?(?:invasion|extension|lvs?i|pni|e[nc]e))*")
 _ENDS_ANSWER = re.compile(r" ?(?:[\n,;.:()\-]|\Z|evidence|definit|identified|seen)")
 _NEXT_FINDING = re.compile(r" (?:for|margins?|lymph|nodes?)\b")
+# What leads up to a name, besides the denials of assertion. "Absent" and "nil" are a form's answers, put first.
 _CUE = re.compile(
     r"""\b(?: (?P<unanswered>with[ ]or[ ]without|presence[ ](?:or|/)[ ]?absence|if|whether|risk[ ]of|defined|to[ ]rule
                 | (?:evaluat|assess|look|examin|search)\w*[ ](?:for|of)|to[ ](?:evaluate|assess|exclude)
@@ -29,8 +32,7 @@ _CUE = re.compile(
             | (?P<indeterminate>(?:suspicious|suspicion|worrisome|concerning|suggestive|indeterminate|equivocal
                   |indefinite)[ ](?:for|of)|possible|probable|questionable|suspected|equivocal|(?:may|might)[ ]\w+
                 | (?:cannot|can[ ]not)[ ](?:\w+[ ])?(?:exclude|rule[ ]out))
-            | (?P<absent>no(?![ ]special)|without|w/o|negative[ ]for|absence[ ]of|absent|free[ ](?:of|from)|neither|nil
-                | lacks?|lacking|not[ ](?:show|demonstrate|reveal|identify|see|have|exhibit|associated[ ]with|find)\w*)
+            | (?P<absent>absent|nil)
             | (?P<present>with|including|positive[ ]for|presence[ ]of|show(?:s|ed|ing)?|there[ ](?:is|are|was|were)
                 | has | had | (?:demonstrat|reveal|exhibit)\w+) )\b
     | (?P<stop>[;:]|[ ]-[ ]|\b(?:but|however|although)\b)""",
@@ -48,10 +50,18 @@ _STATED_AFTER = re.compile(r" (?:by|in|within|into|involving|at)\b| \(")
 _OPTIONS = re.compile(r"[\s:(]*(?:select|yes ?/ ?no\b|present ?/ ?(?:absent|not)|1\W+yes)")
 # A CAP form answers with the kind of vessel. Where it lists both, its ticks were lost.
 _VESSEL_AS_ANSWER = re.compile(
-    r": (?:small|large) vessel(?: \(venous\))?(?:, (?:in|ex)tramural)*(?=\s*\Z|\n\s*(?!large|small)[^\n:]+:)"
+    r": (?:small|large) vessel(?: \(venous\))?(?:, (?:in|ex)tramural)*(?=\s*\Z| ?\n\s*+(?!large|small)[^\n:]+:)"
 )
 _VESSELS = (("lymphatic", re.compile(r"lymph(?:atic|angio| vessel)")), ("venous", re.compile("ven|blood|large|emvi")))
 _ALL_VESSELS = re.compile("vascular|angiolymph|angio lymph|capillary|small")
+
+
+class _Cue(NamedTuple):
+    """`status` is one of `_STATUSES`, or "stop" where the reach of earlier cues ends."""
+
+    begin: int
+    end: int
+    status: str
 
 
 class Findings:
@@ -78,18 +88,17 @@ class Findings:
         if in_turn := self._answer_in_turn(layout, name):
             return in_turn
         cue, own = _cue_before(layout, begin), self._own_answer(layout, name)
-        said = cue.lastgroup if cue else None
         if own:
             status = _status(own)
-            if cue and said != PRESENT and status == PRESENT and _governs(low, cue, name, own):
-                return said or "", cue.start(), own.end()
+            if cue and cue.status != PRESENT and status == PRESENT and _governs(low, cue, name, own):
+                return cue.status, cue.begin, own.end()
             return status, begin, own.end()
         if vessel := _VESSEL_AS_ANSWER.match(low, end):
             return PRESENT, begin, vessel.end()
         if layout.cased.startswith((":", " :"), end) or _OPTIONS.match(low, end):
             return _UNANSWERED, begin, end
-        if cue and said:
-            return said, cue.start(), end
+        if cue:
+            return cue.status, cue.begin, end
         if minus := layout.before(_MINUS_BEFORE, begin, 10):
             return ABSENT, minus.start(), end
         return PRESENT if _stands_as_finding(layout, name) else _UNANSWERED, begin, end
@@ -98,7 +107,7 @@ class Findings:
         """The answer at the name's place in "LVI/PNI: present/absent". There must be as many answers as names."""
         rest = _REST_OF_LIST.match(layout.low, name.end(), name.end() + 90)
         answers = answers_in_turn(layout, rest.end()) if rest else []
-        if not rest or not answers or layout.low[answers[0][0]].isdigit():
+        if not rest or not answers or layout.low[answers[0][0]].isdigit() or _OPTIONS.match(layout.low, rest.end()):
             return None
         names = layout.low[layout.clause_start(name.start(), 90) : name.start()].rpartition(":")[2]
         place = len(_JOINT.findall(names))
@@ -129,22 +138,32 @@ def _status(answer: re.Match[str]) -> str:
     return {"plus": PRESENT, "minus": ABSENT}.get(answer.lastgroup or "") or answer.lastgroup or ""
 
 
-def _cue_before(layout: Layout, position: int) -> re.Match[str] | None:
+def _cue_before(layout: Layout, position: int) -> _Cue | None:
     """The words that lead up to a name. A denial or a doubt holds until a new phrase has a cue of its own."""
     cue = None
-    for found in _CUE.finditer(layout.low, layout.clause_start(position, 110), position):
-        if found.lastgroup == _UNANSWERED:
+    for found in _cues(layout.low, layout.clause_start(position, 110), position):
+        if found.status == _UNANSWERED:
             return found
-        if found.lastgroup == "stop":
+        if found.status == "stop":
             cue = None
-        elif not cue or cue.lastgroup == PRESENT or _NEW_PHRASE.search(layout.low, cue.end(), found.start()):
+        elif not cue or cue.status == PRESENT or _NEW_PHRASE.search(layout.low, cue.end, found.begin):
             cue = found
     return cue
 
 
-def _governs(low: str, cue: re.Match[str], name: re.Match[str], own: re.Match[str]) -> bool:
+def _cues(low: str, begin: int, end: int) -> Iterator[_Cue]:
+    """The cues in order. Of two that overlap, as in "fails to show", the first counts."""
+    cues = [_Cue(*found.span(), found.lastgroup or "") for found in _CUE.finditer(low, begin, end)]
+    done = begin
+    for cue in sorted([*cues, *(_Cue(*span, ABSENT) for span in find_denials(low, begin, end))]):
+        if cue.begin >= done:
+            done = cue.end
+            yield cue
+
+
+def _governs(low: str, cue: _Cue, name: re.Match[str], own: re.Match[str]) -> bool:
     """Whether a denial or a doubt reaches the last word of "no necrosis or perineural invasion is identified"."""
-    between = low[cue.end() : name.start()]
+    between = low[cue.end : name.start()]
     if ":" in own[0] or own.lastgroup == "plus" or own["below"]:
         return False
     is_one_list = " or " in between + name[0] + own[0] or " nor " in between + name[0] + own[0]

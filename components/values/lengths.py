@@ -25,7 +25,7 @@ UNIT_ANCHORS = Anchors(
 _DIRECTION = r"(?:medial|lateral|superior|inferior|anterior|posterior|superficial|deep|proximal|distal)"
 _AXES = (
     r"ap|tr|trv|trans|tv|cc|si|ml|rl|[lwhdt]|transverse(?:ly)?|cranio-?caudal(?:ly)?|antero-?posterior(?:ly)?|axial"
-    r"|sagittal|coronal|length|diameter|width|height|depth|long|wide|high|tall|thick(?:ness)?"
+    r"|sagittal|coronal|length|width|height|depth|long|wide|high|tall|thick(?:ness)?"
     rf"|{_DIRECTION}(?:[ ]to[ ]|[\-/]){_DIRECTION}"
 )
 _AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ](?:the[ ])?)?(?:{_AXES})(?:[ ](?:dimension|diameter|axis|plane))?\b)"
@@ -48,7 +48,10 @@ _SPELT = re.compile(
     rf"|(?:one[ \-])?half(?: of)?(?: an?)?|(?P<plain>(?!\d){_WHOLE}(?: by {_WHOLE}){{0,2}}))[ \-]\Z"
 )
 _UNIT = re.compile(LENGTH_UNIT)
-CHANGED_FROM = r"(?:creased?|grown|grew|growth|shr[ua]nk|reduc\w+|enlarge\w+|changed?|doubled|went)[a-z ,]{0,45} from"
+CHANGED_FROM = (
+    r"(?:creased?|grown|grew|growth|shr[ua]nk|reduc\w+|enlarge\w+|changed?|doubled|halved|went|diminished|gressed"
+    r"|improved|expanded)[a-z ,]{0,45} from"
+)
 # "decreased from 34 to 21 mm" has two lengths, and no range.
 _FROM_TO = re.compile(rf"(?P<from>{CHANGED_FROM} [\d.x ]+ to )[\d.x ]+\Z")
 _REACH = 85

@@ -18,7 +18,7 @@ INVOLVED = re.compile(
 # Staging counts a node with only these as negative.
 ISOLATED_CELLS = re.compile(r"isolated\s+tumou?r\s+cell|\bitcs?\b")
 _EXCEPTION = re.compile(
-    r"\ball but\b|\b(?:except|exception|apart from|aside from|other than|save for)\b|\bbut (?:one|two|\d)\b"
+    r"\ball but\b|\b(?:except|exception|apart from|aside from|other than|save)\b|\bbut (?:one|two|\d)\b"
 )
 
 

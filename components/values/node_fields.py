@@ -13,7 +13,8 @@ from ocpipe.pipeline.numerals import COUNT, count_of
 _COUNTING_WORDS = ("number*", "nomber", "total")
 _IS_COUNT = re.compile(r"n[uo]mber|total|\bno\b\.? (?:of|positive|examined|involved)|#|nodes?\b|\bs?lns?\b")
 _ANSWER = re.compile(
-    rf"(?P<bound>at least:? ?)?(?P<number>{COUNT}|o\b)(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
+    rf"(?P<bound>(?:at least|more than):? ?)?(?P<number>{COUNT}|o\b)"
+    r"(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
 )
 # Without a colon: "Number of nodes examined 12", "the total number of regional nodes examined is 24"
 _UNMARKED = re.compile(r"(?P<name>number[a-z \-()]{3,70}?) (?:i[sa] |was |- ?)?(?=\d|o\b)")
@@ -74,7 +75,7 @@ class NodeFields:
 
 def _unmarked(layout: Layout, position: int) -> Field | None:
     found = _UNMARKED.match(layout.low, position)
-    if not found:
+    if not found or found["name"].count("(") > found["name"].count(")"):
         return None
     answer_span = found.end(), layout.clause_end(found.end(), 20)
     return Field(found["name"], "", layout.low[slice(*answer_span)], found.span("name"), answer_span)

@@ -44,6 +44,7 @@ _DEFINITION = re.compile(
 )
 # "Cases with intense staining are reported as positive for "
 _CLASS_OF_CASES = re.compile(r"s with [^\n]*\bare (?:considered|interpreted|regarded|reported)[^\n]*\Z")
+_RESPECTIVELY = re.compile(r"[^\n;]{0,60}respectively")
 _REACH = 170
 _LONGEST_LIST = 8
 
@@ -70,7 +71,7 @@ def read_results(layout: Layout, names: Sequence[re.Match[str]], grammar: Gramma
         if _opens_tight_list(layout, names[index : index + _LONGEST_LIST]):
             continue
         own = grammar.result.match(layout.low, name.end(), limit)
-        if own and _DEFINITION.match(layout.low, own.end()):
+        if own and (_DEFINITION.match(layout.low, own.end()) or (len(listed) > 1 and _is_one_of_several(own))):
             continue
         if own and not (lead and ("\n" in own[0] or _completes(lead, own))):
             yield from (Result(each, own, each.start(), own.end(), limit) for each in listed)
@@ -97,6 +98,11 @@ def _in_turn(layout: Layout, names: list[re.Match[str]], answers: list[Span], gr
         sign = "%" if layout.low[begin:end].isdigit() and layout.low[answers[-1][1] - 1] == "%" else ""
         if said := grammar.result.match(layout.low[begin:end] + sign):
             yield Result(name, said, begin, min(end, begin + said.end()), end)
+
+
+def _is_one_of_several(own: re.Match[str]) -> bool:
+    """Whether a number after a list of names is the first name's alone, as "respectively" shows."""
+    return any(map(str.isdigit, own[0])) and bool(_RESPECTIVELY.match(own.string, own.end()))
 
 
 def _completes(lead: re.Match[str], own: re.Match[str]) -> bool:

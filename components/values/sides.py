@@ -16,7 +16,7 @@ _QUALIFIERS = (
     r"|true|invasive|ductal|lobular)"
 )
 _WORD = re.compile(r"(?P<word>b/l|[a-z]+)(?P<both> ?(?:and|&|/) ?(?:left|right)\b|(?<=\b[rl]) ?(?:and|&|/) ?[rl]\b)?")
-_VOLUME = re.compile(r"(?:\d\.|(?:\A|\n|\b(?:of|drained|removed|about|approximately|on)) ?)\d \Z")  # "drained 2 L"
+_LITRES = re.compile(r"(?<=\d )l (?:\w+ )?fluid")  # "2 L pleural fluid"
 _PART_LENGTH = 2000
 _FIELD_NAMES = ("laterality", "side")
 
@@ -61,7 +61,7 @@ def _is_side_letter(layout: Layout, found: re.Match[str]) -> bool:
     if layout.low[found.start() - 1 : found.start()] == "(" and after[:1] == ")":
         earlier_label = f"({chr(ord(found['word']) - 1)})"
         return layout.low.find(earlier_label, max(0, found.start() - _PART_LENGTH), found.start()) < 0
-    if found["word"] == "l" and layout.before(_VOLUME, found.start(), 14):
+    if _LITRES.match(layout.low, found.start()):
         return False
     if after[:2] == ") " and after.islower():
         return True  # Australian notes write "R) breast".

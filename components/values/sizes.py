@@ -67,7 +67,8 @@ class Sizes:
         self._organ = re.compile(f" {organs}")
         self._organ_measured = re.compile(
             rf"\b{organs}, (?:which|that) (?:measur|is\b)"
-            rf"|(?:,|\bwith|\band) (?:(?!(?:in|of|at|on|to|within|from|[a-z]+ing) )[a-z]+ ){{0,3}}{organs}{_MEASURING}"
+            rf"|(?:,(?! and)|\bwith|\band(?!.*measuring)) "
+            rf"(?:(?!(?:in|of|at|on|to|within|from|[a-z]+ing) )[a-z]+ ){{0,3}}{organs}{_MEASURING}"
         )
         # "with a spread of 6 mm", but not "with a diameter of 6 mm"
         self._other_quantity = re.compile(

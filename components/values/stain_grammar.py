@@ -18,7 +18,7 @@ SCORE = r"(?<![\w.])(?P<score>(?:0|zero)(?:[ ]?(?:or|to|-|/)[ ]?1[ ]?\+|\+)?(?![
 _BRACKETED_ASIDE = r"\((?![<> ]*[\d.\-]+[ ]?%|[+\-]\)|pos|neg|[0-3]\+|score|allred|[0-8]/8|\+)[^()]{0,45}\)"
 # An antibody's clone, in the column before the result: "PR  1294  Negative"
 _CLONE = r"(?<=\w[ ])(?:[a-z]{1,3}\d{1,4}|\d[a-z]\d\d?|\d{3,4})(?=[ ](?:pos|neg|equiv))"
-_MARKS = r"[\-=]> | [\s:=,?)~_`\x22\[] | [;^](?=[a-z]) | -(?![ ]?[,/;)]) | /[ ]?cep[ \-]?17"
+_MARKS = r"[\-=]> | [\s:=,?)~_`\x22] | \[(?=[\w ]+\]) | [;^](?=[a-z]) | -(?![ ]?[,/;)]) | /[ ]?cep[ \-]?17"
 # A hyphen is a minus in "ER-, PR-" and in "HER2- breast cancer", but not in "ER-positive".
 _MINUS = r"""
     [ ]?\(-(?:\)|(?=,)) | [ ]?-ve\b | [ ]?-(?=[ ]?[,/;)]) | (?<=her2)[ ]-(?=\n?\Z)

@@ -24,7 +24,7 @@ _CATEGORY = re.compile(
             (?P<t>is|4e|[1-4](?:mic?|[a-d](?:[1-3](?!\d))?)?|[li](?:mic?|[a-c][12]?)?|[0oxa])
           | n(?:[ ]|(?<=pn)-)?(?P<n>[1-3li](?:[ ]?mic?|[a-c](?:[12](?!\d))?)?|[0ox])
           | m[ ]?(?P<m>[1l](?:[a-d][12]?)?|[0ox]) )
-        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli]|(?:[lvrgs]|p[ln])[0-4ox]|sn|m\b)
+        (?=$|[^a-z0-9]|y?[pc]?[nm][ ]?[0-3oxli+]|(?:[lvrgs]|p[ln])[0-4ox]|sn|m\b)
         (?P<undecided>[/\-](?:t?[2-4](?![\d/])[a-d]?)(?=[\s,;)n]|$))?(?![.,/]\d|%)
         (?P<suffixes>(?:[ ]?\((?:m|sn|f|[2-9]|i[ ]?[+-]|mol[ ]?[+-]|mic?|dcis|lcis|paget)\)|sn\b|m\b(?![ ]?[01ox]\b)
               |[ ]?i[+-])*)""",
@@ -109,8 +109,10 @@ def _formula(layout: Layout, position: int) -> list[re.Match[str]]:
 
 
 def _is_word(layout: Layout, category: re.Match[str]) -> bool:
-    """Whether "no", "to" or "ml" is the word and not a misread category."""
+    """Whether "no", "to" or "ml" is the word and not a misread category, or a "C" is no prefix."""
     letter = _letter(category)
+    if layout.cased.startswith("C ", category.start()):
+        return True  # the letter of "stage III C T3c"
     if category[letter] not in ("o", "l", "i", "a", "is"):
         return False
     written = layout.cased[category.start() : category.end(letter)]

@@ -140,7 +140,7 @@ words:
   # The organs whose own size a report gives.
   measured_organs: >
     kidney, uterus, spleen, liver, prostate, ovary, testis, testicle, thyroid, gland, gallbladder, appendix, aorta,
-    artery, vein, duct, cbd, ureter, ventricle, endometrium, cecum, caecum, bowel, wall, renal pelvis
+    artery, vein, duct, cbd, ureter, ventricle, endometrium, cecum, caecum, bowel, renal pelvis
   # What may stand between the name of a number and the number.
   links: >
     is, was, were, are, of, at, to, a, an, the, his, her, now, today, currently, then, again, still, has, had, been,

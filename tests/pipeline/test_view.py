@@ -29,6 +29,14 @@ def lines(text):
         "%0D%0A",
         "\\\\n",
         "\\u000a",
+        "\\par ",
+        "\\x0d\\x0a",
+        "=0D=0A",
+        "<CR><LF>",
+        "[CRLF]",
+        "</p>",
+        "␍␊",
+        "↵",
     ],
 )
 def test_an_escaped_line_break_is_one_line_break(escape):
@@ -68,6 +76,10 @@ def test_characters_are_spelt_out():
 @pytest.mark.parametrize(
     "footer",
     [
+        "*** CONTINUED ***",
+        "\f",
+        "p. 2 of 4",
+        "End of page 1",
         "\nPage 1 of 2\n",
         "--- Page 2 ---",
         "Page 1 of 2   DOE, JANE   MRN 0000001",

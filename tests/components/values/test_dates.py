@@ -13,6 +13,13 @@ from tests.components.values.reading import cases, found
     She will return in 6 months. Surgery is scheduled on April 2. => 2021-09; 2021-04-02
     Surgery was on December 2. => 2020-12-02
     She may need 2000 mg, dose of 2000 cGy, at 1930, AJCC (2010), 2/30/2019, over the last year =>
+    Sections from 10/11/12 o'clock. =>
+    BP 120/80, GCS 4/5/16. =>
+    Seen in 1950 of the reads. =>
+    The PSA fell from 2010 to 1990 ng/mL. =>
+    Follow-up at 3/6/12 months. =>
+    Lymph node groups 5/6/12 are negative. =>
+    Scans are due at months 3/6/12. =>
 """)
 def test_dates(text, right):
     assert found(text, "date") == right
@@ -32,6 +39,14 @@ def test_dates(text, right):
     Seen 3/12/2148, and before that in 2145; Sep3,2020 => 2148-03-12; 2145; 2020-09-03
     HPV 6/11/16; exons 9/11/13; levels 2/3/10; 5/10/15 mg; T10/11/12; weeks 1/4/12; days 1/8/15/22 =>
     Phone 555-2019; S19-2015; version 1.2.10; in 2000 patients; Room 2015; lot 20190617; 1950-2000 mg =>
+    Biopsy on 3 / 14 / 2021. => 2021-03-14
+    Biopsy on 14.iii.2021. => 2021-03-14
+    Biopsy on 1\\14\\2020. => 2020-01-14
+    Biopsy on the fourteenth of March 2021. => 2021-03-14
+    Biopsy on March third, 2021. => 2021-03-03
+    Biopsy on 03/14/2021at noon. => 2021-03-14
+    Biopsy on 2021MAR14. => 2021-03-14
+    Biopsy on Aug/07/2018. => 2018-08-07
 """)
 def test_forms(text, right):
     assert found(text, "date") == right
@@ -51,6 +66,11 @@ def test_forms(text, right):
     March 2019-June 2019 => 2019-03; 2019-06
     Tamoxifen 2012-17; letrozole 2017–present => 2012; 2017; 2017
     2019-03-04-2019-05-06; 04-03-2019-25-05-2019 => 2019-03-04; 2019-05-06; 2019-03-04; 2019-05-25
+    Radiation 3/19-23/2019. => 2019-03-19; 2019-03-23
+    Radiation 2019-03-19/2019-04-23. => 2019-03-19; 2019-04-23
+    Infusions on March 3, 10 and 17, 2021. => 2021-03-03; 2021-03-10; 2021-03-17
+    Chemotherapy in May/June 2018. => 2018-05; 2018-06
+    Treated in 2018/2019. => 2018; 2019
 """)
 def test_ranges(text, right):
     assert found(text, "date") == right
@@ -62,6 +82,9 @@ def test_ranges(text, right):
     Reported: 12/04/2019⏎Collected 9 April 2019 => 2019-04-12; 2019-04-09
     03.04.2019 => 2019-04-03
     03.04.2019 and 03.25.2019 => 2019-03-04; 2019-03-25
+    Date (yy/mm/dd): 19/04/02 => 2019-04-02
+    Dates are day/month/year. Biopsy 02/03/2020. => 2020-03-02
+    Biopsy (D/M/Y) 2/3/2020. => 2020-03-02
 """)
 def test_order(text, right):
     assert found(text, "date") == right

@@ -29,6 +29,17 @@ from tests.components.values.reading import cases, found
     ER⏎PR⏎HER2⏎Positive⏎Negative =>
     ER:⏎PR: Positive => pr=positive
     ER/PR positive, negative for HER2 => er=positive; pr=positive; her2=negative
+    The Allred scores for ER and PR are 8 and 0, respectively. => er=positive; pr=negative
+    ER/PR: 8/0 => er=positive; pr=negative
+    ER/PgR/HER2 status: (+)/(-)/(-). => er=positive; pr=negative; her2=negative
+    ER/PR/HER2 ++- => er=positive; pr=positive; her2=negative
+    ER and PR were 8/8 and 0/8 respectively. => er=positive; pr=negative
+    ER & PR: Positive & Negative => er=positive; pr=negative
+    ER;PR;HER2: pos;neg;neg => er=positive; pr=negative; her2=negative
+    ER/PR (Allred): 7/0. => er=positive; pr=negative
+    ER-PR-HER2: positive-negative-negative => er=positive; pr=negative; her2=negative
+    ER, PR, and HER2 stained 95%, 60%, and 1+, respectively. => er=positive; pr=positive; her2=negative
+    ER and PR show 70% and <1% staining, respectively. => er=positive; pr=negative
 """)
 def test_results_by_position(text, right):
     assert found(text, "er", "pr", "her2", "ki67") == right
@@ -57,6 +68,18 @@ def test_results_by_position(text, right):
     ER (SP1) PR (1E2) HER2 (4B5)⏎Positive Positive Negative => er=positive; pr=positive; her2=negative
     PR (%): <1⏎Ki-67 index (percent) 15 => pr=negative; ki67=15
     ER (% positive cells): 90 => er=positive
+    Test;Result⏎ER;Positive⏎PR;Negative => er=positive; pr=negative
+    ER^Positive^95%⏎PR^Negative^0% => er=positive; pr=negative
+    % Ki-67 positive cells: 15 => ki67=15
+    "ER","Positive"⏎"PR","Negative" => er=positive; pr=negative
+    <b>ER:</b> positive⏎<b>PR:</b> negative => er=positive; pr=negative
+    ER [Positive]⏎PR [Negative] => er=positive; pr=negative
+    Invasive size/mm: 14 => size_mm=14
+    Tumor greatest dimension (cm.): 1.1 => size_mm=11
+    PR positivity (%) 0 => pr=negative
+    Percent Ki-67: 8 => ki67=8
+    ER ~ positive⏎PR ~ negative => er=positive; pr=negative
+    *HER2*: 3+ => her2=positive
 """)
 def test_rows_and_units(text, right):
     assert found(text, "er", "pr", "her2", "ki67", "size_mm") == right

@@ -58,6 +58,16 @@ from tests.components.values.reading import cases, found
     ER: Positive/Negative =>
     DCIS: ER positive, PR negative => er=positive/in situ; pr=negative/in situ
     ER negative in the invasive carcinoma; ER positive in the DCIS => er=negative; er=positive/in situ
+    ER score 8, PR score 0. => er=positive; pr=negative
+    ER Q8, PgR Q0. => er=positive/Allred 8/8; pr=negative/Allred 0/8
+    HER2 is not ampli ﬁed by FISH. => her2_fish=negative
+    Percentage of ER positive cells: 0% => er=negative/0%
+    ER +++ PR ++ HER2 - => er=positive; pr=positive; her2=negative
+    Carcinoma, ER⁺ PR⁻ HER2⁻. => er=positive; pr=negative; her2=negative
+    HER2 D-DISH negative. => her2_fish=negative
+    Carcinoma, ER + / PR – / HER2 –. => er=positive; pr=negative; her2=negative
+    PR ‹1%. => pr=negative/<1%
+    HER2 immunohistochemistry [negative: 0, 1+; equivocal: 2+] =>
 """)
 def test_receptors(text, right):
     assert found(text, "er", "pr", "her2", "ki67", "pd_l1", details=True) == right

@@ -61,6 +61,9 @@ from tests.components.values.reading import cases, find_values, found
     Six possible lymph nodes are unremarkable. =>
     No regional lymph node metastasis (based on four Delphian lymph nodes). =>
     Carcinoma in 3 hilar lymph nodes. Adrenal gland, no tumor. => 3
+    Number of Lymph Nodes with Macrometastases (greater than 2 mm): 1 => 1
+    No. of lymph nodes: 25⏎No. of positive nodes: 6 => 25; 6
+    Number of Lymph Nodes Examined: More than 12 => >12
 """)
 def test_nodes(text, right):
     assert found(text, "nodes") == right

@@ -51,6 +51,16 @@ def test_sizes(text, right):
     Tumor size: at least 2.0 cm => >20
     The tumor has a diameter of 1. 3 cm. => 13
     Tumor size: 2 .5 x 1 .8 cm => 25
+    The tumour is half a centimetre in diameter. => 5
+    The tumor measures 2 point 5 cm. => 25
+    The mass measures AP 2.1 cm, TR 3.3 cm, CC 4.0 cm. => 40
+    The mass measures 2.1 (anteroposterior) x 4.4 (superior-inferior) cm. => 44
+    The tumor measures 2.0 cm medial to lateral x 3.5 cm superior to inferior. => 35
+    The tumor measures three by four centimeters. => 40
+    The tumor measures four by three centimeters. => 40
+    The mass measures 5.2 CC x 3.0 AP x 4.1 TV cm. => 52
+    Invasive carcinoma, 2.4 cm diameter, 0.7 cm depth. => 24
+    A tumor that fills the hilum, and the renal vein measuring 12.5 x 7.5 cm. => 125
 """)
 def test_notation(text, right):
     assert found(text, "size_mm") == right
@@ -83,6 +93,13 @@ def test_notation(text, right):
     The nodule is stable at 6 mm. => 6
     Mass 2.1 cm. It previously measured 3.4 cm. => 21
     The mass measures 2.1 cm. Previously, the mass measured 3.4 cm. => 21
+    Liver lesion 32 mm -> 21 mm. => 21
+    The nodule, 6 mm in 2019, is 11 mm on this study. => 11
+    The lesion measures 12 mm (baseline 20 mm, nadir 10 mm). => 12
+    The mass measures 1.9 cm, as against 2.7 cm in May. => 19
+    The mass went from 2.2 cm to 3.0 cm. => 30
+    The nodule has doubled from 4 mm to 8 mm. => 8
+    The lesion has diminished from 19 mm to 12 mm. => 12
 """)
 def test_only_the_present_size_counts(text, right):
     assert found(text, "size_mm") == right
@@ -109,6 +126,13 @@ def test_only_the_present_size_counts(text, right):
     Nodules under 6 mm need no follow-up. =>
     For solid nodules 6-8 mm, CT at 6 months is recommended. =>
     A tumor with a diameter of 3 cm. => 30
+    There is a mass in the kidney, which measures 11 cm. =>
+    Tumour with extramural spread of 6 mm. =>
+    The mass displaces the midline 8 mm to the left. =>
+    Renal mass, with the aorta measuring 3.1 cm. =>
+    Pancreatic head mass, CBD 12 mm. =>
+    Mass, the pancreatic duct measures 6 mm. =>
+    Mass causing hydronephrosis, renal pelvis 22 mm. =>
 """)
 def test_other_lengths_are_no_sizes(text, right):
     assert found(text, "size_mm") == right

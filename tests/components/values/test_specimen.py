@@ -38,6 +38,15 @@ from tests.components.values.reading import cases, found
     BCC, excised completely. => negative
     CRM: not involved => negative
     The cyst was completely excised. The carcinoma should be completely excised. =>
+    Melanoma. The lines of excision are clear. => negative
+    Basal cell carcinoma, transected at the base. => positive
+    Adenocarcinoma.⏎Resection status: R1 => positive/R1
+    Adenocarcinoma.⏎Doughnuts: not involved⏎Circumferential margin involved: No => negative
+    Proximal and distal margins are negative and positive, respectively. => negative; positive
+    Margins = negative⏎Grade = 2 => negative
+    Not all margins are clear. =>
+    __Margins__: negative => negative
+    Besides the deep margin, all other margins are clear. =>
 """)
 def test_margins(text, right):
     assert found(text, "margins", details=True) == right
@@ -52,6 +61,12 @@ def test_margins(text, right):
     She left the clinic right away. Right-handed. =>
     (L) breast; R. lung; bilat ovarian masses; L-sided breast pain => left; right; bilateral; left
     (K) Skin (L) Breast. Outside: left clinic. =>
+    Lft kidney mass. => left
+    R) breast cancer. => right
+    Ca breast (L). => left
+    2 L pleural fluid drained. =>
+    LATERALITY: ( Left. => left/stated
+    2 L FRONTAL => left
 """)
 def test_sides(text, right):
     assert found(text, "laterality", details=True) == right
@@ -79,6 +94,17 @@ def test_sides(text, right):
     pT2: Solitary tumor with vascular invasion. Tumors with or without perineural invasion. =>
     Necrosis⏎Vascular invasion⏎Fibrosis =>
     pT2 N0, metastasis at L1. Perineural invasion: Yes/No =>
+    Lymphovascular space invasion is not a feature. => lymphovascular_invasion=absent
+    LVI/PNI: absent/present => lymphovascular_invasion=absent; perineural_invasion=present
+    LVI/PNI: present/absent =>
+    Lymphatic and / or Vascular Invasion: Large vessel (venous), extramural => lymphovascular_invasion=present
+    Lymphovascular invasion --> Present⏎Margins --> Negative => lymphovascular_invasion=present
+    Sections fail to show lymphovascular invasion. => lymphovascular_invasion=absent
+    There is no evidence to suggest the presence of vascular invasion. => lymphovascular_invasion=absent
+    Carcinoma of no special type with perineural invasion. => perineural_invasion=present
+    Carcinoma with perineural invasion (3/19). => perineural_invasion=present
+    'NO VASCULAR INVASION IS IDENTIFIED => lymphovascular_invasion=absent
+    Venous/lymphatic invasion (yes/no): no => lymphovascular_invasion=absent
 """)
 def test_invasion(text, right):
     assert found(text, "lymphovascular", "perineural", details=True) == right

@@ -42,6 +42,22 @@ from tests.components.values.reading import cases, found
     pT3N1bV1L0R0 => pT3; pN1b
     pN Category: pN1: One to three regional lymph nodes are positive => pN1
     Stage IV disease with an M1 segment occlusion =>
+    Carcinoma, (y)pT2 (y)pN0. => ypT2; ypN0
+    Breast carcinoma pT2 snN0. => pT2; pN0
+    Carcinoma, T₂N₁M₀. => T2; N1; M0
+    Carcinoma pT-2 pN-0. => pT2; pN0
+    Carcinoma, yp T1 yp N0. => ypT1; ypN0
+    Uveal melanoma cT4e N0 M0. => cT4e; cN0; cM0
+    Primary tumor (pT): 2; regional nodes (pN): 0 => pT2; pN0
+    Carcinoma, pT3.N1.Mx => pT3; pN1; pMX
+    Carcinoma, pT2_N0_M0. => pT2; pN0; pM0
+    Lung cancer, pT1b pN2a1. => pT1b; pN2a1
+    Carcinoma, c T3 c N2 c M0. => cT3; cN2; cM0
+    Prostate cancer pT2+ N0. => pT2; pN0
+    Ovarian carcinoma pT1c3 pN0. => pT1c3; pN0
+    Rectal cancer cT3/4 N+ M0. => cM0
+    FIGO stage III C T3c NX => T3c; NX
+    Gastric cancer cT4aN+M0. => cT4a; cM0
 """)
 def test_tnm(text, right):
     assert found(text, "tnm") == right
@@ -77,6 +93,20 @@ def test_tnm(text, right):
     THE STAGE IS UNKNOWN. FIGO 2. =>
     Stage 1 breast reconstruction. =>
     The stage is IIB. => IIB
+    Ovarian cancer, FIGO 3c. => IIIC
+    Breast cancer; second stage 2 weeks later. =>
+    Breast cancer, st. IIB. => IIB
+    Myeloma, ISS III. => III
+    Thymoma, Masaoka-Koga IIb. => IIB
+    Lymphoma, Ann Arbor IIIB. => IIIB
+    Breast cancer and NYHA stage III cardiomyopathy. =>
+    Rectal cancer with stage 3 haemorrhoids. =>
+    Given the early stage I recommended surgery. =>
+    Because of the advanced stage I explained that cure is unlikely. =>
+    Whatever the stage I believe she is fit. =>
+    Hodgkin lymphoma, stage IIISB. => IIIS
+    Endometrial carcinoma, FIGO stage IAm POLEmut. => IA
+    Colon cancer with stage 2 obesity. =>
 """)
 def test_stages(text, right):
     assert found(text, "stage", details=True) == right

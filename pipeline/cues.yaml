@@ -1,4 +1,5 @@
 # The cues of the assertion annotator; docs/assertion.md explains each key.
+# `values` takes the denials of findings such as lymphovascular invasion from here too.
 # Phrases are parted by commas. `{a|b}` is a or b, `{a|}` is a or nothing, and `$name` is any phrase of that list.
 # Case, hyphens, stops and fillers do not matter, and the longest phrase wins.
 version: 1
@@ -116,7 +117,7 @@ uncertain:
     {consideration|possibility} {is|would be} {of|}, {raise|raises|raising} consideration {for|of},
     {may|might|could} relate to, $cannot {be|} {distinguished|distinguish|tell} from, indistinguishable from, mimicking,
     insufficient for {a|the|} diagnosis of, working diagnosis {is|of|was}, considered to {be|represent},
-    {check|checked} for, differential :, {worried|concerned} {that|} {she|he|this|it|there} {has|is}, consider,
+    comment on any, {check|checked} for, differential :, {worried|concerned} {that|} {she|he|this|it|there} {has|is}, consider,
     {is|are|was|were|remains} {a|the} {concern|consideration|possibility} {of|for},
     {is|are|was|were} considered to {be|represent}, not {assessed|evaluated} for, {please|must|should} exclude,
     {needed|required|recommended} to confirm, {bordering|borders|verging|verges} on
@@ -125,7 +126,7 @@ uncertain:
     {is|was} uncertain {if|whether}
   before_item: >
     possible, poss, possibly, probable, probably, likely, presumed, presumably, presumptive, questionable, query,
-    perhaps, provisional, putative, ?, versus, vs, $is_possible, less likely, exclude, is this
+    perhaps, provisional, putative, ?, versus, vs, $is_possible, less likely, exclude, is this, is there
   after: >
     $cannot {be|been|} $excluded, {to|should|must} be $excluded,
     {is|are|was|were|remains} {a possibility|a consideration|in the differential}, $is_possible but,
@@ -255,11 +256,14 @@ ignore: >
   $span_of_time {history|hx} {of|}, {history|hx} of {the|} {present|presenting} illness,
   {clinical|social|natural|interval|interim|brief|recent|patient|short} history {of|}, history and physical, prior to,
   $span_of_time old, y/o, {as|even} if, {prior|previous} {study|studies|exam|examination|scan|imaging|report},
-  {mother|father} of, {with|by|per|to|from|unlike|like} {her|his|the|the patient's|} $companion,
+  {mother|father|grandmother|grandfather} of, {with|by|per|to|from|unlike|like} {her|his|the|the patient's|} $companion,
   {patient|she|he} and {her|his} $companion,
   {with|by} {her|his} {husband|wife|mother|father|son|daughter} and {her|his|} {son|daughter|mother|father|sister},
+  {cares|caring|carer|caregiver} for {her|his} $companion, single {mother|mum|mom|father|dad},
+  {she|he|patient} is a {young|} {mother|mum|mom|father|dad},
   $companion {who|has|is|} $tells, $companion and {was|is|has|had|presents}, sister mary joseph,
-  {daughter|son} {cyst|cysts|nodule|nodules|cells}, {low|high|intermediate|standard|average} risk, mum {1|on},
+  parent {vessel|artery|duct|tumor|tumour|lesion|drug|compound},
+  {daughter|son} {cyst|cysts|nodule|nodules|cells|lesion|lesions|tumor|tumors|tumour|tumours|focus|foci}, {low|high|intermediate|standard|average} risk, mum {1|on},
   fh {deficient|deficiency|mutation|mutated|gene|loss|retained|expression}, twin {pregnancy|gestation},
   {call|called|told|update|updated|informed|phoned} {her|his|the patient's} $companion, not in {complete|} remission,
   not aware of {the|her|his}, without {treatment|therapy} {the|her|his|this}, {by|per} history,

@@ -76,7 +76,7 @@ _SIGNS_IN_A_ROW = re.compile(r"(?=\++-|-+\+)[+\-]{2,4}(?![\w+\-])")  # "++-"
 _ENDS_LIST = re.compile(r" ?(?:[\n,;()]|\Z|(?:[a-z]+,? ){0,4}respectively|in (?:that|this) order)")
 _TO_LIST = re.compile(
     r"(?:\((?=\w*\d|allred|ihc)\w+\)|\((?![+\-]\))|[\s:=),]|-(?= [a-z\d])"
-    r"|(?:receptors?|status(?:es)?|results?|stains?|stained|staining|expression|are|were|is|was|respectively|show(?:s|ed)?|in)\b){0,14}+"
+    r"|(?:receptors?|status(?:es)?|results?|stains?|stained|staining|express(?:ion|ed)|are|were|is|was|respectively|show(?:s|ed)?|in)\b){0,14}+"
 )
 _IN_LIST = re.compile(r" ?(?P<slash>/) ?|,? and | & |[,;] ?|(?<=[a-z])-(?=pos|neg)| ?: ?|\s{1,4}")
 

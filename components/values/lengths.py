@@ -25,7 +25,7 @@ UNIT_ANCHORS = Anchors(
 _DIRECTION = r"(?:medial|lateral|superior|inferior|anterior|posterior|superficial|deep|proximal|distal)"
 _AXES = (
     r"ap|tr|trv|trans|tv|cc|si|ml|rl|[lwhdt]|transverse(?:ly)?|cranio-?caudal(?:ly)?|antero-?posterior(?:ly)?|axial"
-    r"|sagittal|coronal|length|width|height|depth|long|wide|high|tall|thick(?:ness)?"
+    r"|sagittal|coronal|length|width|height|depth|long|short|wide|high|tall|thick(?:ness)?"
     rf"|{_DIRECTION}(?:[ ]to[ ]|[\-/]){_DIRECTION}"
 )
 _AXIS = rf"(?:[ ]?\([a-z \-/]{{1,24}}\)|[ ](?:in[ ](?:the[ ])?)?(?:{_AXES})(?:[ ](?:dimension|diameter|axis|plane))?\b)"

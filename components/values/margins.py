@@ -52,7 +52,7 @@ _EXCISION_ANCHORS = Anchors(
 _EXCISION = re.compile(
     r"(?:(?P<partly>in)?completely|fully) excised|excised (?:completely|in its entirety)"
     r"|(?P<cut>transected at the (?:deep )?(?:base|edge|margin))"
-    r"|excision(?:[ :\-]|is\b|appears?|to be|seems|margins?|status){1,6}(?P<short>in|not )?complete\b"
+    r"|excision(?:[ :\-]|is\b|would|appears?|to be|seems|margins?|status){1,8}(?P<short>in|not )?complete\b"
 )
 _EXCISION_DENIED = re.compile(r"\bnot (?:been |appear )?\Z")
 _EXCISION_UNREAL = re.compile(r"\b(?:be|if|once|when|until|unless|whether|ensure|was|were|then)\b[^\n,;]{0,25}\Z")

@@ -40,7 +40,7 @@ _AFTER_MONTH = re.compile(
 _AFTER_DAY_AND_MONTH = re.compile(rf"{_YEAR_AFTER}|(?P<gap>[ \-/]?)(?P<dashed>\d\d)\b{_NOT_A_DAY}|")
 _DAY_BEFORE = re.compile(
     rf"\b(?=[\dfsten])(?<![\w.])(?<!\d[/:])(?:(?P<first_day>{_DAY}){_ORDINAL}{RANGE})?"
-    rf"(?P<day>\d\d?|(?:{_SPELT_DAY})(?= of )){_ORDINAL}(?P<gap> of |[\s\-/.]? ?)\Z"
+    rf"(?P<day>\d\d?|(?:{_SPELT_DAY})(?= (?:day )?of )){_ORDINAL}(?P<gap>(?: day)? of |[\s\-/.]? ?)\Z"
 )
 _YEAR_BEFORE = re.compile(rf"\b(?P<year>{_YEAR})[\-/ ]?\Z")
 _RANGE = re.compile(rf"{RANGE}|/")

@@ -13,7 +13,7 @@ from ocpipe.pipeline.numerals import COUNT, count_of
 _COUNTING_WORDS = ("number*", "nomber", "total")
 _IS_COUNT = re.compile(r"n[uo]mber|total|\bno\b\.? (?:of|positive|examined|involved)|#|nodes?\b|\bs?lns?\b")
 _ANSWER = re.compile(
-    rf"(?P<bound>(?:at least|more than):? ?)?(?P<number>{COUNT}|o\b)"
+    rf"(?P<bound>(?:at least|more than) ?:? ?)?(?P<number>{COUNT}|o\b)"
     r"(?![.,]\d|[ \-]?(?:[cm]m\b|%|/|x )| (?:out )?of\b|[)>])"
 )
 # Without a colon: "Number of nodes examined 12", "the total number of regional nodes examined is 24"

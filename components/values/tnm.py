@@ -64,6 +64,7 @@ _FIELD_ANCHORS = Anchors(
         for word in ("stage", "category", *(gap + level for gap in ("", " ", "  ") for level in "01234ix" if prefix))
     )
 )
+_PARTED_PREFIX = re.compile(r"(?:\([yr]\)|\by )\Z")  # "(y)pT2", "y pT2"
 _CASED = ("pT", "pN", "pM", "cT", "cN", "cM", "yp")
 _MISREAD = str.maketrans("lio", "110")
 
@@ -168,8 +169,8 @@ def _categories(layout: Layout, formula: list[re.Match[str]]) -> Iterator[Value]
         if "m" in own_prefix or category["multiple"]:
             suffixes.insert(0, "m")
         prefix = own_prefix.replace("m", "") or prefix
-        if layout.low.endswith(("(y)", "(r)"), 0, category.start()):
-            prefix = layout.low[category.start() - 2] + prefix[-1:]
+        if parted := layout.before(_PARTED_PREFIX, category.start(), 3):
+            prefix = parted[0].strip("() ") + prefix[-1:]
         if category["undecided"]:  # "cT3/4" leaves the category open.
             continue
         level = category[letter].replace(" ", "").replace("mic", "mi")

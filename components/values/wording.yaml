@@ -161,7 +161,7 @@ words:
     nuclear, {strong|weak|moderate|diffuse|focal}{|ly}, highly, essentially, completely, clone, sp{1|2|3|142|263}, 1e2,
     6f11, 1d5, ep1, cb11, 30 9, 22c3, 28 8, 4b5, dako, ventana, ventana's, pathway, rabbit, monoclonal, antibody, using,
     tm, m, fluorescen*, chromogenic, dual, situ, hybridization, hybridisation, proliferati*, labeling, labelling, index,
-    rate, fraction, percentage, estimated, approx, approximately, about, around, up, proportion, combined
+    modified, rate, fraction, percentage, estimated, approx, approximately, about, around, up, proportion, combined
   # The results of a stain or of FISH.
   positive: >
     ~positive, postitive, pos, amplified, over expressed, over expressing, immunoreactive

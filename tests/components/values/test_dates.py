@@ -47,6 +47,7 @@ def test_dates(text, right):
     Biopsy on 03/14/2021at noon. => 2021-03-14
     Biopsy on 2021MAR14. => 2021-03-14
     Biopsy on Aug/07/2018. => 2018-08-07
+    Biopsy on the 19th day of November, 2022. => 2022-11-19
 """)
 def test_forms(text, right):
     assert found(text, "date") == right

@@ -40,6 +40,7 @@ from tests.components.values.reading import cases, found
     ER-PR-HER2: positive-negative-negative => er=positive; pr=negative; her2=negative
     ER, PR, and HER2 stained 95%, 60%, and 1+, respectively. => er=positive; pr=positive; her2=negative
     ER and PR show 70% and <1% staining, respectively. => er=positive; pr=negative
+    ER and PR are expressed in 80% and 0% of cells, respectively. => er=positive; pr=negative
 """)
 def test_results_by_position(text, right):
     assert found(text, "er", "pr", "her2", "ki67") == right

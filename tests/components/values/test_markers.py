@@ -68,6 +68,7 @@ from tests.components.values.reading import cases, found
     Carcinoma, ER + / PR – / HER2 –. => er=positive; pr=negative; her2=negative
     PR ‹1%. => pr=negative/<1%
     HER2 immunohistochemistry [negative: 0, 1+; equivocal: 2+] =>
+    ER modified H-score 10. => er=positive/H-score 10
 """)
 def test_receptors(text, right):
     assert found(text, "er", "pr", "her2", "ki67", "pd_l1", details=True) == right

@@ -61,6 +61,7 @@ def test_sizes(text, right):
     The mass measures 5.2 CC x 3.0 AP x 4.1 TV cm. => 52
     Invasive carcinoma, 2.4 cm diameter, 0.7 cm depth. => 24
     A tumor that fills the hilum, and the renal vein measuring 12.5 x 7.5 cm. => 125
+    The mass measures 2.5 cm in short axis x 4.0 cm in long axis. => 40
 """)
 def test_notation(text, right):
     assert found(text, "size_mm") == right

@@ -47,6 +47,7 @@ from tests.components.values.reading import cases, found
     Not all margins are clear. =>
     __Margins__: negative => negative
     Besides the deep margin, all other margins are clear. =>
+    Melanoma. Excision would appear to be complete. => negative
 """)
 def test_margins(text, right):
     assert found(text, "margins", details=True) == right

@@ -58,6 +58,7 @@ from tests.components.values.reading import cases, found
     Rectal cancer cT3/4 N+ M0. => cM0
     FIGO stage III C T3c NX => T3c; NX
     Gastric cancer cT4aN+M0. => cT4a; cM0
+    Carcinoma, y pT2 N1. => ypT2; ypN1
 """)
 def test_tnm(text, right):
     assert found(text, "tnm") == right

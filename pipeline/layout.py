@@ -123,7 +123,7 @@ def _plain(text: str) -> str:
     if "*" in text:
         text = _PLACEHOLDER.sub(lambda placeholder: "[?]".ljust(len(placeholder[0])), text)
         text = _EMPHASIS.sub(lambda stars: " " * len(stars[0]), text)
-    if "__" in text:
+    if "_" in text:
         text = _UNDERLINED.sub(lambda words: f"  {words[1]}  ", text)
     if "\r" in text:
         text = text.replace("\r\n", "\n ").replace("\r", "\n")

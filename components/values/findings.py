@@ -87,17 +87,18 @@ class Findings:
         low, (begin, end) = layout.low, name.span()
         if in_turn := self._answer_in_turn(layout, name):
             return in_turn
-        cue, own = _cue_before(layout, begin), self._own_answer(layout, name)
+        own = self._own_answer(layout, name)
         if own:
             status = _status(own)
-            if cue and cue.status != PRESENT and status == PRESENT and _governs(low, cue, name, own):
+            cue = _cue_before(layout, begin) if status == PRESENT else None
+            if cue and cue.status != PRESENT and _governs(low, cue, name, own):
                 return cue.status, cue.begin, own.end()
             return status, begin, own.end()
         if vessel := _VESSEL_AS_ANSWER.match(low, end):
             return PRESENT, begin, vessel.end()
         if layout.cased.startswith((":", " :"), end) or _OPTIONS.match(low, end):
             return _UNANSWERED, begin, end
-        if cue:
+        if cue := _cue_before(layout, begin):
             return cue.status, cue.begin, end
         if minus := layout.before(_MINUS_BEFORE, begin, 10):
             return ABSENT, minus.start(), end
@@ -106,8 +107,10 @@ class Findings:
     def _answer_in_turn(self, layout: Layout, name: re.Match[str]) -> tuple[str, int, int] | None:
         """The answer at the name's place in "LVI/PNI: present/absent". There must be as many answers as names."""
         rest = _REST_OF_LIST.match(layout.low, name.end(), name.end() + 90)
-        answers = answers_in_turn(layout, rest.end()) if rest else []
-        if not rest or not answers or layout.low[answers[0][0]].isdigit() or _OPTIONS.match(layout.low, rest.end()):
+        if not rest or not (_JOINT.search(layout.low, max(0, name.start() - 6), rest.end())):
+            return None
+        answers = answers_in_turn(layout, rest.end())
+        if not answers or layout.low[answers[0][0]].isdigit() or _OPTIONS.match(layout.low, rest.end()):
             return None
         names = layout.low[layout.clause_start(name.start(), 90) : name.start()].rpartition(":")[2]
         place = len(_JOINT.findall(names))

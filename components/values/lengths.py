@@ -44,7 +44,8 @@ _DIMENSION = re.compile(rf"({DECIMAL})[\s:\-]{{0,2}}([cm](?=m|ent|ill)|i(?=nch))
 _WHOLE = rf"(?!none|single)(?:{SPELT}|\d\d?)"
 # "two", "2 point 5", "one and a half", "half a", "four by three"
 _SPELT = re.compile(
-    rf"\b(?:(?:(?P<units>{_WHOLE}) )?point (?P<tenths>{_WHOLE})|(?P<number>{_WHOLE}) and (?:a|one)[ \-]half"
+    rf"\b(?=[\dzotfsenhp])(?:(?:(?P<units>{_WHOLE}) )?point (?P<tenths>{_WHOLE})"
+    rf"|(?P<number>{_WHOLE}) and (?:a|one)[ \-]half"
     rf"|(?:one[ \-])?half(?: of)?(?: an?)?|(?P<plain>(?!\d){_WHOLE}(?: by {_WHOLE}){{0,2}}))[ \-]\Z"
 )
 _UNIT = re.compile(LENGTH_UNIT)

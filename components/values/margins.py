@@ -76,7 +76,9 @@ class Margins:
         for name in find_names(layout, self._anchors, self._name):
             if name.start() < done:
                 continue
-            if in_turn := list(self._in_turn(layout, name)):
+            if "respectively" in layout.low[name.end() : name.end() + 70] and (
+                in_turn := list(self._in_turn(layout, name))
+            ):
                 yield from in_turn
                 continue
             answer = self._answer.match(layout.low, name.end())
@@ -91,10 +93,9 @@ class Margins:
 
     def _in_turn(self, layout: Layout, name: re.Match[str]) -> Iterator[Value]:
         """Each answer of "the proximal and distal margins are negative and positive, respectively"."""
-        if layout.low.find("respectively", name.end(), layout.clause_end(name.end(), 70)) >= 0:
-            for span in answers_in_turn(layout, name.end()):
-                if answer := self._answer.match(layout.low, *span):
-                    yield Value("margins", next(status for status in _STATUSES if answer[status]), *span)
+        for span in answers_in_turn(layout, name.end()):
+            if answer := self._answer.match(layout.low, *span):
+                yield Value("margins", next(status for status in _STATUSES if answer[status]), *span)
 
     def _holds(self, layout: Layout, value: Value) -> bool:
         """A clear margin must have no exception, and what reaches a margin must be tumour, and not a stitch."""

@@ -13,7 +13,7 @@ _YEAR = r"(?:19|2[012])\d\d"  # De-identification moves dates as far as the year
 _SHAPE = bytes.maketrans(b"012345678.-", b"999999999//")
 _DATE_SHAPES = (re.compile(rb"9999"), re.compile(rb"/99?/99"))
 _DATE = re.compile(
-    rf"""(?:(?<![\w/\#])|(?<=-\d\d-\d\d/)|(?<=[ ]\d{{4}}/)(?={_YEAR}))(?<!\d[.,:])(?:
+    rf"""(?=\d)(?:(?<![\w/\#])|(?<=-\d\d-\d\d/)|(?<=[ ]\d{{4}}/)(?={_YEAR}))(?<!\d[.,:])(?:
       (?P<iso_year>{_YEAR})(?P<dash>[\-/.])(?P<iso_month>[01]?\d)(?P=dash)(?P<iso_day>[0-3]?\d)(?:(?=t\d)|\b)
     | (?P<packed>{_YEAR}[01]\d[0-3]\d)(?:\d{{4}}|\d{{6}})?\b
     | (?P<first>[0-3]?\d)(?P<mark>[/\-.\\]|[ ]?[/\-][ ])(?P<second>[0-3]?\d)(?P=mark)

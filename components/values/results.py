@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ocpipe.pipeline.anchors import Anchors
 from ocpipe.pipeline.fields import answers_in_turn
 from ocpipe.pipeline.layout import Layout
 from ocpipe.pipeline.spans import Span
@@ -35,6 +36,7 @@ _REFERENCE_TITLE = re.compile(
     r"reference (?:range|value|interval)|ranges\b|interpretation guide|scoring (?:criteria|guide|system)"
     r"|\blegend|\bkey:|unfavou?rable"
 )
+_REFERENCE_ANCHORS = Anchors("reference ", "ranges ", " guide", "scoring ", " legend", " key ", "unfavo")
 _CLOSED_REFERENCE = re.compile(r"\)|\n\s*\n|result")
 # "negative <1%, positive >=1%", "positive is defined as", "negative (0-1+), equivocal (2+)"
 _DEFINITION = re.compile(
@@ -121,5 +123,5 @@ def _is_of_a_class(layout: Layout, position: int) -> bool:
 
 
 def _under_reference_title(layout: Layout, position: int) -> bool:
-    title = layout.before(_REFERENCE_TITLE, position, 150)
+    title = layout.starts(_REFERENCE_ANCHORS) and layout.before(_REFERENCE_TITLE, position, 150)
     return bool(title and not _CLOSED_REFERENCE.search(layout.low, title.end() + 4, position))

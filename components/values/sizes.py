@@ -35,6 +35,7 @@ _BARE_NAME = re.compile(r"[ \-]*(?:size|(?:greatest|largest|maximum) (?:dimensio
 _WHOLE = re.compile(rf"\bwhole\b|(?:\+ ?|including (?:the )?)(?:{INVASIVE}|{IN_SITU})")
 _LENGTH_BEFORE = re.compile(r"\d ?[cm]m\b")
 _REACH = 130
+_BEFORE_NAME = 24  # the words before "size" in the name of a field
 _LARGEST_MM = 600
 
 
@@ -103,8 +104,10 @@ class Sizes:
 
     def _field_before(self, layout: Layout, position: int) -> re.Match[str] | None:
         names = layout.starts(self._name_anchors)
-        is_named = bisect_left(names, position - _REACH) < bisect_left(names, position)
-        return layout.before(self._field, position, _REACH) if is_named else None
+        first = bisect_left(names, position - _REACH)
+        if first == len(names) or names[first] >= position:
+            return None
+        return layout.before(self._field, position, min(_REACH, position - names[first] + _BEFORE_NAME))
 
     def _subject(self, layout: Layout, length: Length) -> str | None:
         """The words about the tumour that the length measures, if it measures one."""

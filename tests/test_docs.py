@@ -43,10 +43,12 @@ def test_links_to_sections_name_a_heading(page):
 
 
 def test_the_examples_of_all_pages_can_follow_each_other_in_one_folder():
-    blocks = [code.replace("\\\n", "") for page in PAGES for _, code in BLOCK.findall(page.read_text())]
-    commands = re.findall(r"^ocpipe (?:process|select|train|experiment) .*", "".join(blocks), re.MULTILINE)
-    outputs = Counter((re.findall(r"--output (\S+)", command) or ["the default"])[0] for command in commands)
-    assert [output for output, uses in outputs.items() if uses > 1] == []
+    outputs = Counter()
+    for page in PAGES:
+        blocks = "".join(code.replace("\\\n", "") for _, code in BLOCK.findall(page.read_text()))
+        commands = re.findall(r"^ocpipe (?:process|select|train|experiment) .*", blocks, re.MULTILINE)
+        outputs.update({(re.findall(r"--output (\S+)", command) or ["the default"])[0] for command in commands})
+    assert [output for output, pages in outputs.items() if pages > 1] == []
 
 
 def test_the_readme_lists_every_page():

@@ -42,7 +42,7 @@ def _relations(note: Findings, cancer: Cancer) -> Iterator[tuple[str, Place]]:
             prostate = organ_named("prostate")
             yield "score", Place(value.begin, value.end, prostate.site, prostate, "value")
     for element in cancer.site_elements:
-        yield from (("element", place) for place in note.places.overlapping(*element))
+        yield from (("element", place) for place in _with_conjuncts(note, note.places.overlapping(*element)))
     for element in members(cancer.frame.frameElements) if cancer.frame else ():
         if element.role == "LOCATION":
             yield from (("location", place) for place in note.places.overlapping(element.begin, element.end))
@@ -55,6 +55,17 @@ def _relations(note: Findings, cancer: Cancer) -> Iterator[tuple[str, Place]]:
         yield from (("previous sentence", place) for place in note.places.within(note.sentence(begin - 3)[0], begin))
     for place in note.places.within(max(begin, cancer.begin - _NEAR), min(end, cancer.end + _NEAR)):
         yield _relation_in_sentence(note, cancer, place), place
+
+
+def _with_conjuncts(note: Findings, places: list[Place]) -> list[Place]:
+    """Adds the other organ of a specimen such as "Thyroid and larynx", of which the tagger may mark only one."""
+    if not places or not (part := note.parts.at(places[0].begin)):
+        return places
+    return places + [
+        other
+        for other in note.places.within(part.begin, part.heading.end)
+        if " and " in (note.low[places[-1].end : other.begin], note.low[other.end : places[0].begin])
+    ]
 
 
 def _relation_in_sentence(note: Findings, cancer: Cancer, place: Place) -> str:
@@ -95,6 +106,6 @@ def place_roles(note: Findings) -> dict[int, set[str]]:
             spans.append((note.layout.in_note(colon), note.layout.in_note(colon) + _ANSWER_REACH, "site field"))
     roles: dict[int, set[str]] = {}
     for begin, end, role in spans:
-        for place in note.places.overlapping(begin, end):
+        for place in _with_conjuncts(note, note.places.overlapping(begin, end)):
             roles.setdefault(place.begin, set()).add(role)
     return roles

@@ -13,7 +13,6 @@ TABLE = TEXT.replace(" ", ",")
     ("name", "content"),
     [
         ("a.txt", TEXT.encode("utf-16")),
-        ("a.txt", TEXT.encode("windows-1252")),
         ("a.vec.gz", gzip.compress(f"2 2\n{TEXT}".encode())),
         ("a.txt", TEXT.replace(" ", "\t").encode()),
         ("a.csv", TABLE.encode()),
@@ -25,6 +24,12 @@ def test_spellings_of_one_file(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     read = {term: vector.tolist() for term, vector in read_vector_file(tmp_path / name)}
     assert read == {"café": [0.5, -1], "mass": [2, 0.25]}
+
+
+def test_a_file_in_another_encoding_is_refused(tmp_path):
+    (tmp_path / "a.txt").write_bytes(TEXT.encode("windows-1252"))
+    with pytest.raises(OcpipeError, match="Save it as UTF-8"):
+        list(read_vector_file(tmp_path / "a.txt"))
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])

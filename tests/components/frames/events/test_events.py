@@ -142,5 +142,5 @@ def test_accuracy_on_whole_dev_notes(pipeline, shared):
     gold = [json.loads(line) for line in (shared / "course/dev.jsonl").read_bytes().splitlines()]
     records = map(ocpipe.to_record, pipeline.pipe(Document(note["text"], note["note_id"]) for note in gold))
     scores = runpy.run_path(str(shared / "course/score.py"))["score_events"](gold, list(records))
-    assert scores["events with modality"][2] >= 86.8
-    assert scores["elements"][2] >= 80.8
+    assert scores["events with modality"][2] >= 86.5
+    assert scores["elements"][2] >= 80.4

@@ -62,6 +62,7 @@ events:
       adverse: >-
         toxicit*, adverse, side effect*, intoleran*, not tolerate*, induced, related, grade #, reaction*, irae*,
         attribut*, caus*
+      molecular_test: ngs, sequencing, genomic, molecular, foundation*, guardant*, caris, tempus, liquid biopsy
       other_disease: arthritis, ra, psoria*, lupus, crohn*, colitis, ectopic, transplant rejection, sclerosis
     gap:
       after_sequence: >-

@@ -239,6 +239,7 @@ def test_radiation_by_its_short_name(summarize):
         ("Erlotinib was stopped because of disease progression, and she started docetaxel.", "progression"),
         ("Erlotinib was discontinued because of a severe rash, and she started gefitinib.", "toxicity"),
         ("Erlotinib was switched to osimertinib because of a T790M mutation.", "molecular"),
+        ("Erlotinib caused a rash. Based on the Guardant result, she stopped erlotinib.", "molecular"),
         ("She completed two years of adjuvant erlotinib.", "completed"),
         ("She continues erlotinib.", None),
     ],

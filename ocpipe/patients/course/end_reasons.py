@@ -114,9 +114,13 @@ def _during(course: Course, following: Course | None, events: Events) -> list[Ev
 
 
 def _stated_reason(event: Event) -> EndReason | None:
-    """A reason that is of no other kind is a side effect: there are too many of those to list."""
+    """A reason that is of no other kind is a side effect: there are too many of those to list.
+
+    A stop without a reason that is told in one sentence with a molecular test follows from that test.
+    """
     if "WHY" not in event.roles:
-        return None
+        is_changed = "STOP" in event.roles and "completed" not in event.qualifiers
+        return "molecular" if is_changed and "molecular_test" in event.qualifiers else None
     return next((reason for name, reason in _STATED.items() if name in event.qualifiers), "toxicity")
 
 
@@ -177,7 +181,8 @@ def _complaints(event: Event) -> Iterator[str]:
 
 def _evidence(reason: EndReason, course: Course, following: Course | None, during: list[Event]) -> list[Evidence]:
     stops = _stops(course)
-    stated = [event.roles["WHY"] for event in stops + _starts(following) if _stated_reason(event) == reason]
+    told = (event for event in stops + _starts(following) if _stated_reason(event) == reason)
+    stated = [event.roles["WHY"] for event in told if "WHY" in event.roles]
     setbacks = [event for event in during if event.modality == FACT and event.type in _SETBACKS]
     shown = [event.evidence for event in setbacks if event.type == "progression"] or [e.evidence for e in setbacks[-1:]]
     stopped = [event.roles.get("STOP", event.evidence) for event in stops[-1:]]

@@ -1,10 +1,8 @@
 """What a site's own lexicon and cue files say of a note's words, for the annotators that are learned models."""
 
-from bisect import bisect_left
-from itertools import accumulate
-
 from ocpipe.pipeline.covered import Covered
 from ocpipe.pipeline.document import Document
+from ocpipe.pipeline.overlaps import Overlaps
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import DENIED, FACT, OTHER_PERSON, SUSPECTED, UNREAL
 
@@ -25,8 +23,7 @@ class SiteRules:
 
     def __init__(self, document: Document) -> None:
         self._ignored = Covered(document.select(own.IGNORED))
-        self._scopes = document.select(own.CUE_SCOPE)
-        self._reaches = list(accumulate((scope.end for scope in self._scopes), max))
+        self._scopes = Overlaps(document.select(own.CUE_SCOPE))
 
     def ignores(self, begin: int, end: int) -> bool:
         """Whether the site's lexicon says to ignore any of these words."""
@@ -34,12 +31,7 @@ class SiteRules:
 
     def modality(self, begin: int, end: int, predicted: str) -> str:
         """The modality of an event with this trigger: that which the site's cues give it, or else the model's."""
-        said = set()
-        for position in range(bisect_left(self._reaches, begin + 1), len(self._scopes)):
-            if (scope := self._scopes[position]).begin >= end:
-                break
-            if scope.end > begin:
-                said.add((scope.attribute, scope.value))
+        said = {(scope.attribute, scope.value) for scope in self._scopes.between(begin, end)}
         for attribute, modality in _MODALITIES.items():
             if (attribute, GIVEN) in said:
                 return modality

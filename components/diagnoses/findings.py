@@ -101,12 +101,7 @@ class Findings:
     def concepts(self) -> Spans[Concept]:
         """The mentions of tumours, sites and body regions, and of whatever else implies a site."""
         concepts = []
-        # The mentions of a note that mean the same share their first concept, so each is looked up once.
-        meanings: dict[int, Meaning] = {}
-        for mention in self.document.mentions():
-            first = id(next(iter(getattr(mention.ontologyConceptArr, "elements", None) or ()), None))
-            if (meaning := meanings.get(first)) is None:
-                meaning = meanings[first] = self.meanings.of_annotation(mention)
+        for mention, meaning in self.meanings.of_annotations(self.document.mentions()):
             if meaning.site or meaning.histology or meaning.is_body_region or meaning.category == "cancer":
                 concepts.append(Concept(mention.begin, mention.end, meaning, mention))
         return Spans(concepts)

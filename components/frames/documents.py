@@ -16,7 +16,6 @@ from ocpipe.pipeline.document import Annotation, Document
 from ocpipe.pipeline.errors import OcpipeError
 from ocpipe.pipeline.site_rules import SiteRules
 from ocpipe.pipeline.tokens import tokens_of
-from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FrameKind, set_modality
 
 
@@ -41,19 +40,15 @@ class Tagger:
 
     def add_frames(self, documents: Sequence[Document]) -> None:
         frame_type = self._kind.frame_type
-        taken = {
-            document: Covered(
-                document.select(frame_type) + document.select(own.IGNORED) + document.reviewed(self._kind.name)
-            )
-            for document in documents
-        }
+        rules = {document: SiteRules(document) for document in documents}
+        taken = {each: Covered(each.select(frame_type) + each.reviewed(self._kind.name)) for each in documents}
         for number, chunk in enumerate(in_chunks(self._reader.likely_stretches(documents))):
             remember = number == 0  # later chunks are read again, to bound the memory
             for stretch, line in zip(chunk, self._reader.tag_triggers(chunk, remember), strict=True):
                 document = stretch.document
                 for trigger in line.triggers:
                     begin, end = tokens_of(document).offsets(trigger.span, stretch.span.start)
-                    if not taken[document].overlaps(begin, end):
+                    if not (taken[document].overlaps(begin, end) or rules[document].ignores(begin, end)):
                         frame = document.add(frame_type, begin, end)
                         frame.frame, frame.confidence = trigger.frame, self.task.confidence(trigger.log_odds)
                         self._found(document)[id(frame)] = _Waiting(

@@ -35,18 +35,14 @@ def note_hint_size(task: Task, vector_size: int) -> int:
 
 def token_hints(document: Document) -> NDArray[np.int64]:
     """Returns a hint for each token, from the note's mentions, dates and assertion cues."""
-    meanings = Meanings.of_document(document)
     marks = [(v.begin, v.end, _DATE << ASSERTIONS) for v in document.select(own.VALUE) if v.kind == "date"]
     marks += [
         (c.begin, c.end, _CUE | _CUE_BITS[c.attribute]) for c in document.select(own.CUE) if c.attribute in _CUE_BITS
     ]
-    classes: dict[int, int] = {}  # by concept, which the mentions of a note share
-    for mention in document.mentions():
-        concepts = mention.ontologyConceptArr
-        key = id(concepts.elements[0] if concepts is not None and concepts.elements else mention)
-        if key not in classes:
-            classes[key] = _class_of(mention, meanings) << ASSERTIONS
-        marks.append((mention.begin, mention.end, classes[key] | _assertion_of(mention)))
+    marks += [
+        (mention.begin, mention.end, _class_of(mention, meaning.category) << ASSERTIONS | _assertion_of(mention))
+        for mention, meaning in Meanings.of_document(document).of_annotations(document.mentions())
+    ]
     tokens = tokens_of(document)
     hints = np.zeros(len(tokens), np.int64)
     if marks:
@@ -63,8 +59,7 @@ def named_triggers(hints: NDArray[np.int64]) -> NDArray[np.intp]:
     return np.flatnonzero(_NAMES_A_TRIGGER[hints >> ASSERTIONS])
 
 
-def _class_of(mention: Annotation, meanings: Meanings) -> int:
-    category = meanings.of_annotation(mention).category
+def _class_of(mention: Annotation, category: str) -> int:
     return _CLASSES.get(category, _OTHER) if category else _CLASS_BY_TYPE.get(mention.type.name, _OTHER)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -160,6 +160,15 @@ class Meanings:
         concepts = members(mention.ontologyConceptArr)
         first = concepts[0] if concepts else None
         return self._of(*(getattr(first, feature, None) for feature in ("code", "cui", "preferredText")))
+
+    def of_annotations(self, mentions: Iterable[Annotation]) -> Iterator[tuple[Annotation, Meaning]]:
+        """Yields each mention with its meaning. Those that share their first concept are looked up once."""
+        known: dict[int, Meaning] = {}
+        for mention in mentions:
+            first = id(next(iter(members(mention.ontologyConceptArr)), None))
+            if (meaning := known.get(first)) is None:
+                meaning = known[first] = self.of_annotation(mention)
+            yield mention, meaning
 
     def of_code(self, code: str | None) -> Meaning:
         if not code:

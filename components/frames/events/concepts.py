@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
-from ocpipe.components.frames.events.overlap import Overlaps
 from ocpipe.pipeline.document import Annotation, Document, members
 from ocpipe.pipeline.lexicon import Meaning, Meanings
+from ocpipe.pipeline.lexicon.meanings import TUMOURS
+from ocpipe.pipeline.overlaps import Overlaps
 from ocpipe.typesystem import ctakes
 
 _SHORTEST_CLIPPED = 3  # "cis" and "len"
 _ALMOST = 0.9  # one slip in ten letters; "vincristine" and "vinblastine" are 0.73 alike
-_TUMOURS = ("cancer", "neoplasm")
-_SPREAD = ("metastasis", "recurrence", *_TUMOURS)
+_SPREAD = ("metastasis", "recurrence", *TUMOURS)
 _CATEGORIES = {
-    "cancer": _TUMOURS,
+    "cancer": TUMOURS,
     "metastasis": _SPREAD,
     "nodal_spread": _SPREAD,
     "recurrence": _SPREAD,

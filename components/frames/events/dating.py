@@ -7,8 +7,8 @@ from datetime import timedelta
 from itertools import pairwise
 
 from ocpipe.components.frames.events.intervals import Interval, MonthAlone, read_interval, read_month_alone
-from ocpipe.components.frames.events.overlap import Overlaps
 from ocpipe.pipeline.document import Annotation, Document, members
+from ocpipe.pipeline.overlaps import Overlaps
 from ocpipe.pipeline.partial_date import PartialDate
 from ocpipe.typesystem import own
 from ocpipe.typesystem.frame_kinds import FACT, SUSPECTED
